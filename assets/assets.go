@@ -1,0 +1,2 @@
+// Package assets embeds agentlight's data files.
+package assets

@@ -1,0 +1,111 @@
+// Package proc reads the process table without starting a process.
+package proc
+
+import (
+	"errors"
+	"os"
+	"slices"
+	"strings"
+)
+
+// ErrGone means that no such process runs. A zombie counts as gone.
+var ErrGone = errors.New("no such process")
+
+// ID names one process for good: a pid alone can be reused.
+type ID struct {
+	PID int `json:"pid"`
+	// Start is the start time in the system's own unit, or 0 if it is unknown.
+	Start int64 `json:"start,omitempty"`
+}
+
+// Info describes a running process.
+type Info struct {
+	ID
+	Parent int
+	Name   string // the program's short name, without ".exe"
+	// Group is its process group, and Foreground the group that leads its
+	// terminal. Foreground is 0 without a terminal; on Windows both are.
+	Group, Foreground int
+}
+
+// Self returns this process.
+func Self() ID {
+	if info, err := Stat(os.Getpid()); err == nil {
+		return info.ID
+	}
+	return ID{PID: os.Getpid()}
+}
+
+// Alive reports whether this very process still runs. One that we may not
+// inspect counts as running.
+func (id ID) Alive() bool {
+	info, err := Stat(id.PID)
+	if err != nil {
+		return !errors.Is(err, ErrGone)
+	}
+	return id.Start == 0 || id.Start == info.Start
+}
+
+const maxDepth = 64
+
+// Lineage returns the process and then its ancestors, nearest first.
+func Lineage(pid int) []Info {
+	var line []Info
+	for pid > 0 && len(line) < maxDepth {
+		info, err := Stat(pid)
+		// Windows keeps a dead parent's pid, which a younger process may now have.
+		if err != nil || len(line) > 0 && info.Start > line[len(line)-1].Start {
+			break
+		}
+		line, pid = append(line, info), info.Parent
+	}
+	return line
+}
+
+// Descendants returns the processes below pid, each after its parent.
+func Descendants(pid int) []Info {
+	children := childLister()
+	found := children(pid)
+	for i := 0; i < len(found) && len(found) < 4096; i++ {
+		found = append(found, children(found[i].PID)...)
+	}
+	return found
+}
+
+// Children returns the processes directly below pid.
+func Children(pid int) []Info { return childLister()(pid) }
+
+// tableLister answers from one reading of the whole table.
+func tableLister() func(int) []Info {
+	byParent := map[int][]Info{}
+	for _, info := range All() {
+		if info.Parent != info.PID {
+			byParent[info.Parent] = append(byParent[info.Parent], info)
+		}
+	}
+	return func(pid int) []Info { return byParent[pid] }
+}
+
+// Getenv returns a look-up in the environment with which the process started.
+// Every value is empty if that cannot be read.
+func Getenv(pid int) func(string) string {
+	entries := environ(pid)
+	return func(name string) string {
+		for _, entry := range entries {
+			if key, value, _ := strings.Cut(entry, "="); key == name {
+				return value
+			}
+		}
+		return ""
+	}
+}
+
+var shells = []string{
+	"sh", "bash", "dash", "ash", "zsh", "fish", "ksh", "mksh", "csh", "tcsh", "nu", "busybox",
+	"cmd", "powershell", "pwsh",
+}
+
+// IsShell reports whether a process name is a command shell's.
+func IsShell(name string) bool {
+	return slices.Contains(shells, strings.ToLower(strings.TrimPrefix(name, "-")))
+}

@@ -1,0 +1,100 @@
+// Package statefile reads and updates versioned JSON documents that several
+// processes share.
+package statefile
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"agentlight/internal/atomicfile"
+	"agentlight/internal/filelock"
+	"agentlight/internal/paths"
+)
+
+const (
+	// MaxSize is the largest document that is read.
+	MaxSize  = 8 << 20
+	lockWait = 5 * time.Second
+)
+
+// The ways in which a document can be there and yet unusable.
+var (
+	ErrNewer   = errors.New("written by a newer agentlight; upgrade to use it")
+	ErrCorrupt = errors.New("damaged")
+)
+
+// File is one document of type T, a struct with a "version" field.
+type File[T any] struct {
+	Dirs    paths.Dirs
+	Path    string
+	Version int // the newest format that T can hold whole
+}
+
+// Read returns the document. A missing one is the zero T and no error.
+func (f File[T]) Read() (T, error) {
+	doc, _, err := f.read()
+	return doc, err
+}
+
+func (f File[T]) read() (doc T, data []byte, err error) {
+	file, err := os.Open(f.Path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return doc, nil, nil
+	} else if err != nil {
+		return doc, nil, err
+	}
+	defer func() { _ = file.Close() }()
+	if data, err = io.ReadAll(io.LimitReader(file, MaxSize+1)); err != nil {
+		return doc, nil, err
+	}
+	var head struct{ Version int }
+	if len(data) > MaxSize {
+		err = fmt.Errorf("larger than %d MiB", MaxSize>>20)
+	} else if err = json.Unmarshal(data, &head); err == nil && head.Version > f.Version {
+		return doc, nil, fmt.Errorf("%s: format %d was %w", paths.Short(f.Path), head.Version, ErrNewer)
+	} else if err == nil {
+		err = json.Unmarshal(data, &doc)
+	}
+	if err != nil {
+		var zero T
+		return zero, nil, fmt.Errorf("%s is %w: %w", paths.Short(f.Path), ErrCorrupt, err)
+	}
+	return doc, data, nil
+}
+
+// Update changes the document under a lock and saves it durably, unless change
+// fails or changes nothing. change must set the version field. A damaged
+// document is set aside as Path+".damaged"; a newer one is left alone.
+func (f File[T]) Update(change func(*T) error) error {
+	release, err := filelock.Acquire(f.Dirs.Lock(filepath.Base(f.Path)), lockWait)
+	if err != nil {
+		return err
+	}
+	defer release()
+	doc, before, err := f.read()
+	if errors.Is(err, ErrCorrupt) {
+		err = os.Rename(f.Path, f.Path+".damaged")
+	}
+	if err != nil {
+		return err
+	}
+	if err := change(&doc); err != nil {
+		return err
+	}
+	after, err := json.Marshal(doc)
+	if after = append(after, '\n'); err != nil || bytes.Equal(before, after) {
+		return err
+	}
+	options := atomicfile.Options{Durable: true}
+	if filepath.Dir(f.Path) == f.Dirs.State {
+		options.TempDir = f.Dirs.Temp()
+	}
+	return atomicfile.Write(f.Path, after, options)
+}
