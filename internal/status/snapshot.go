@@ -1,0 +1,71 @@
+package status
+
+import "time"
+
+// Snapshot is everything that a surface draws, and the document of `status --json`.
+type Snapshot struct {
+	Version int    `json:"version"`
+	Light   Light  `json:"light"`
+	State   State  `json:"state"`
+	Counts  Counts `json:"counts"`
+	// Sessions is in Compare's order. The tray gets only the first ones, so that
+	// an event costs the same however many there are; Counts is always whole.
+	Sessions   []Session `json:"sessions"`
+	Hosts      []Host    `json:"hosts,omitempty"`
+	MutedUntil time.Time `json:"muted_until,omitzero"`
+}
+
+// Host is another machine whose sessions are merged into the list.
+type Host struct {
+	Name string `json:"name"`
+	// Problem says why the host is lost, and is empty while it is connected.
+	// A lost host has no sessions.
+	Problem string    `json:"problem,omitempty"`
+	Since   time.Time `json:"since"`
+}
+
+// Counts tallies sessions by what they show. A seen stop counts as idle.
+type Counts struct {
+	Waiting int `json:"waiting"`
+	Limited int `json:"limited"`
+	Error   int `json:"error"`
+	Working int `json:"working"`
+	Done    int `json:"done"`
+	Idle    int `json:"idle"`
+}
+
+// Total is the number of sessions.
+func (c Counts) Total() int { return c.Waiting + c.Limited + c.Error + c.Working + c.Done + c.Idle }
+
+// Add counts the session n times; n may be negative.
+func (c *Counts) Add(s Session, n int) {
+	switch {
+	case s.Light == Off:
+		c.Idle += n
+	case s.Light == Waiting:
+		c.Waiting += n
+	case s.Light == Working:
+		c.Working += n
+	case s.State == Limited:
+		c.Limited += n
+	case s.State == Error:
+		c.Error += n
+	default:
+		c.Done += n
+	}
+}
+
+// NewSnapshot heads sessions, which are in Compare's order, with their light.
+func NewSnapshot(sessions []Session, counts Counts) Snapshot {
+	s := Snapshot{Version: 1, Light: Off, State: Idle, Counts: counts, Sessions: sessions}
+	if len(sessions) == 0 {
+		s.Sessions = []Session{}
+	} else if first := sessions[0]; first.Light != Off {
+		s.Light, s.State = first.Light, first.State
+	}
+	return s
+}
+
+// Change is one row before and after. Before is zero for a new row, and After
+// for one that left.
+type Change struct{ Before, After Session }
