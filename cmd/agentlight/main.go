@@ -1,0 +1,10 @@
+// Command agentlight is a traffic light for coding agents.
+package main
+
+import (
+	"os"
+
+	"agentlight/internal/cli"
+)
+
+func main() { os.Exit(cli.Main()) }

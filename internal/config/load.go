@@ -1,0 +1,104 @@
+package config
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+	"github.com/spf13/viper"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"agentlight/internal/paths"
+)
+
+const (
+	formatVersion = 1
+	maxSize       = 256 << 10
+)
+
+// ErrUnreadable marks a problem that cost the whole file, not only one value.
+var ErrUnreadable = errors.New("the file cannot be used")
+
+// Load reads the settings at path. It always returns usable settings: whatever
+// is wrong comes back as a problem, and the default stands in for it.
+func Load(path string) (Settings, []error) {
+	data, err := readFile(path)
+	if err != nil {
+		return Defaults(), []error{fmt.Errorf("%w: %w", err, ErrUnreadable)}
+	}
+	return decode(paths.Short(path), data)
+}
+
+// readFile returns the file as UTF-8 with no byte order mark. Notepad adds one,
+// and Windows PowerShell redirects as UTF-16.
+func readFile(path string) ([]byte, error) {
+	f, err := os.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	defer func() { _ = f.Close() }()
+	data, err := io.ReadAll(io.LimitReader(transform.NewReader(f, unicode.BOMOverride(encoding.Nop.NewDecoder())), maxSize+1))
+	if err == nil && len(data) > maxSize {
+		err = fmt.Errorf("%s is larger than %d KiB", paths.Short(path), maxSize>>10)
+	}
+	return data, err
+}
+
+func parse(name string, data []byte) (*viper.Viper, error) {
+	v := viper.New()
+	v.SetConfigType("toml")
+	// An old editor's Latin-1 in a comment must not cost the settings.
+	err := v.ReadConfig(bytes.NewReader(bytes.ToValidUTF8(data, []byte("?"))))
+	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, column := syntax.Position()
+		return nil, fmt.Errorf("%s:%d:%d: %s", name, line, column, strings.TrimPrefix(syntax.Error(), "toml: "))
+	} else if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return v, nil
+}
+
+func decode(name string, data []byte) (Settings, []error) {
+	s := Defaults()
+	v, err := parse(name, data)
+	if err != nil {
+		return s, []error{fmt.Errorf("%w: %w", err, ErrUnreadable)}
+	}
+	var problems []error
+	unknown := slices.DeleteFunc(v.AllKeys(), func(key string) bool { return key == "version" })
+	for _, k := range Keys() {
+		unknown = slices.DeleteFunc(unknown, func(key string) bool { return key == k.Name })
+		if !v.IsSet(k.Name) {
+			continue
+		}
+		value := strings.TrimSpace(fmt.Sprint(v.Get(k.Name)))
+		if err := k.set(&s, value); err != nil {
+			problems = append(problems, fmt.Errorf("%s: %s = %q: %w; using %q", name, k.Name, value, err, k.Default))
+		}
+	}
+	for _, key := range []string{"light.waiting", "light.working"} {
+		if err := s.Light.hueOwner(key); err != nil {
+			d := Defaults().Light
+			s.Light.Waiting, s.Light.Working, s.Light.Stopped = d.Waiting, d.Working, d.Stopped
+			problems = append(problems, fmt.Errorf("%s: %s: %w; using the default hues", name, key, err))
+		}
+	}
+	// A newer release's keys are no mistake of the user's.
+	if v.GetInt("version") <= formatVersion {
+		slices.Sort(unknown)
+		for _, key := range unknown {
+			problems = append(problems, fmt.Errorf("%s: there is no setting %q; it is ignored", name, key))
+		}
+	}
+	return s, problems
+}

@@ -1,0 +1,158 @@
+package config
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/pelletier/go-toml/v2"
+	"github.com/pelletier/go-toml/v2/unstable"
+
+	"agentlight/internal/atomicfile"
+	"agentlight/internal/filelock"
+	"agentlight/internal/paths"
+)
+
+// Set checks one value and writes it to the settings file. Comments, order and
+// every other line stay as they are, which viper's own writer would not allow.
+func Set(dirs paths.Dirs, name, value string) error {
+	key, err := Lookup(name)
+	if err != nil {
+		return err
+	}
+	release, err := filelock.Acquire(dirs.Lock("config.toml"), 5*time.Second)
+	if err != nil {
+		return err
+	}
+	defer release()
+	path, short := dirs.Settings(), paths.Short(dirs.Settings())
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	data, err := readFile(path)
+	if err == nil {
+		_, err = parse(short, data)
+	}
+	if err != nil {
+		return fmt.Errorf("%w; nothing was changed", err)
+	}
+	settings, _ := decode(short, data)
+	if err = key.set(&settings, strings.TrimSpace(value)); err == nil {
+		err = settings.Light.hueOwner(name)
+	}
+	if err != nil {
+		return fmt.Errorf("%s cannot be %q: %w", name, value, err)
+	}
+	if len(data) == 0 {
+		data = fmt.Appendf(nil, "version = %d\n", formatVersion)
+	}
+	want := key.get(&settings)
+	data = assign(data, name, literal(want))
+	if v, err := parse(short, data); err != nil || v.Get(name) != want {
+		return fmt.Errorf("%s: cannot place %s in this file's layout; edit it by hand", short, name)
+	}
+	options := atomicfile.Options{Durable: true}
+	if info, err := os.Stat(path); err == nil {
+		options.Mode = info.Mode().Perm()
+	}
+	return atomicfile.Write(path, data, options)
+}
+
+// literal writes a bool or a string as TOML.
+func literal(value any) string {
+	line, _ := toml.Marshal(map[string]any{"v": value}) // cannot fail for these types
+	written := strings.TrimSpace(strings.TrimPrefix(string(line), "v = "))
+	if inner := strings.Trim(written, "'"); inner != written && !strings.ContainsAny(inner, `"\`) {
+		return `"` + inner + `"`
+	}
+	return written
+}
+
+// assign replaces the key's value where it stands, or else adds a line to the
+// key's table, or else adds the table.
+func assign(data []byte, name, value string) []byte {
+	newline := "\n"
+	if bytes.Contains(data, []byte("\r\n")) {
+		newline = "\r\n"
+	}
+	if !bytes.HasSuffix(data, []byte("\n")) {
+		data = append(data, newline...)
+	}
+	table, leaf := "", name
+	if dot := strings.LastIndexByte(name, '.'); dot >= 0 {
+		table, leaf = name[:dot], name[dot+1:]
+	}
+	at, added := len(data), newline+"["+table+"]"+newline+leaf
+	if table == "" {
+		at, added = 0, leaf
+	}
+	var p unstable.Parser
+	p.Reset(masked(data))
+	for current := ""; p.NextExpression(); {
+		node := p.Expression()
+		path, end := keyOf(node)
+		lineEnd := end + bytes.IndexByte(data[end:], '\n') + 1
+		if node.Kind != unstable.KeyValue {
+			if current = path + "."; path == table {
+				at, added = lineEnd, leaf
+			}
+			continue
+		}
+		if old, ok := findValue(&p, node, current, name); ok {
+			return slices.Concat(data[:old.Offset], []byte(value), data[old.Offset+old.Length:])
+		}
+		// A neighbour in the same table, which may be written with a dotted key.
+		if rest, ok := strings.CutPrefix(name, current); ok && strings.TrimSuffix(name, leaf) == tableOf(current+path) {
+			at, added = lineEnd, rest
+		}
+	}
+	return slices.Concat(data[:at], []byte(added+" = "+value+newline), data[at:])
+}
+
+func tableOf(path string) string { return path[:strings.LastIndexByte(path, '.')+1] }
+
+// keyOf returns a node's dotted key in lower case, and the offset of its end.
+func keyOf(node *unstable.Node) (path string, end int) {
+	var parts []string
+	for it := node.Key(); it.Next(); {
+		part := it.Node()
+		parts, end = append(parts, strings.ToLower(string(part.Data))), int(part.Raw.Offset+part.Raw.Length)
+	}
+	return strings.Join(parts, "."), end
+}
+
+// findValue looks for the named scalar in a key-value pair, through inline tables.
+func findValue(p *unstable.Parser, pair *unstable.Node, prefix, name string) (unstable.Range, bool) {
+	path, _ := keyOf(pair)
+	switch value := pair.Value(); {
+	case value.Kind == unstable.InlineTable:
+		for it := value.Children(); it.Next(); {
+			if found, ok := findValue(p, it.Node(), prefix+path+".", name); ok {
+				return found, true
+			}
+		}
+	case prefix+path != name || value.Kind == unstable.Array:
+	case value.Kind == unstable.String:
+		return value.Raw, true
+	default:
+		return p.Range(value.Data), true
+	}
+	return unstable.Range{}, false
+}
+
+// masked hides all that is not ASCII, at the same offsets, so that a comment in
+// another encoding does not stop the parser.
+func masked(data []byte) []byte {
+	data = slices.Clone(data)
+	for i, b := range data {
+		if b >= utf8.RuneSelf {
+			data[i] = '?'
+		}
+	}
+	return data
+}
