@@ -1,0 +1,74 @@
+# `make run` starts agentlight and `make test` tests it. docs/testing.md has the rest.
+
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+GOOS    ?= $(shell go env GOOS)
+EXE     := $(if $(filter windows,$(GOOS)),.exe)
+LDFLAGS := -s -w -X agentlight/internal/cli.release=$(VERSION)
+# The macOS tray is the only part that needs a C compiler.
+TRAY_CGO := $(if $(filter darwin,$(GOOS)),1,0)
+
+# RUN picks tests, benchmarks or fuzz targets by regular expression.
+RUN      ?= .
+FUZZTIME ?= 10s
+PARALLEL ?= 3
+GOTEST   := go test -trimpath
+SCRATCH  := -exec "sh '$(CURDIR)/test/scratch.sh'"
+
+LINT_VERSION := 2.15.0
+TOOLS        ?= $(CURDIR)/.cache/tools
+LINT         := $(TOOLS)/golangci-lint-$(LINT_VERSION)/golangci-lint
+
+.PHONY: build run test lint vet e2e e2e-wine bench fuzz clean
+
+build:
+	CGO_ENABLED=$(TRAY_CGO) go build -trimpath -ldflags '$(LDFLAGS)' -o bin/agentlight$(EXE) ./cmd/agentlight
+	CGO_ENABLED=0 go build -trimpath -ldflags '$(LDFLAGS)' -o bin/agentlight-hook$(EXE) ./cmd/agentlight-hook
+
+run: build
+	bin/agentlight$(EXE) tray
+
+test:
+	CGO_ENABLED=$(TRAY_CGO) $(GOTEST) $(SCRATCH) -run '$(RUN)' ./...
+
+lint: vet
+	@unformatted=$$(gofmt -l $$(find . -mindepth 1 -maxdepth 1 -type d ! -name '.*')); \
+		[ -z "$$unformatted" ] || { echo "gofmt would change:" $$unformatted; exit 1; }
+	@$(MAKE) --no-print-directory '$(LINT)'
+	CGO_ENABLED=$(TRAY_CGO) GOFLAGS="$$GOFLAGS -trimpath" '$(LINT)' run
+
+vet:
+	CGO_ENABLED=0 GOOS=linux go vet -trimpath -tags 'e2e bench wine' ./...
+	CGO_ENABLED=0 GOOS=windows go vet -trimpath ./...
+	sh .ci/vet-darwin
+
+# A copy of the right version on PATH saves building one.
+$(LINT):
+	mkdir -p '$(@D)'
+	if [ "$$(golangci-lint version --short 2>/dev/null)" = $(LINT_VERSION) ]; then \
+		cp "$$(command -v golangci-lint)" '$@'; \
+	else \
+		GOBIN='$(@D)' go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION); \
+	fi
+
+# The rig gives these three their scratch homes and namespaces.
+e2e:
+	CGO_ENABLED=0 $(GOTEST) -tags e2e -count 1 -v -timeout 40m -parallel $(PARALLEL) -run '$(RUN)' ./test/e2e
+
+e2e-wine:
+	CGO_ENABLED=0 $(GOTEST) -tags 'e2e wine' -count 1 -v -timeout 20m -run '$(if $(filter .,$(RUN)),Wine,$(RUN))' ./test/e2e
+
+bench:
+	CGO_ENABLED=0 $(GOTEST) -tags bench -timeout 40m -run '^$$' -bench '$(RUN)' ./test/bench
+
+# Go fuzzes one target at a time.
+fuzz:
+	@grep -rE --include '*_test.go' --exclude-dir '.?*' -o '^func Fuzz[A-Za-z0-9_]*' . | sed 's|/[^/]*:func | |' | grep -E '$(RUN)' | \
+		while read -r package target; do \
+			echo "$$package $$target"; \
+			$(GOTEST) $(SCRATCH) -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) "$$package" || exit 1; \
+		done
+
+clean:
+	rm -rf bin dist .cache
+
+-include assets/packaging/packaging.mk

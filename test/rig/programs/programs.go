@@ -1,0 +1,32 @@
+// Package programs builds the commands under test.
+package programs
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+)
+
+// Build compiles agentlight and agentlight-hook into dir, as `make build` does.
+func Build(dir string) error {
+	if runtime.GOOS != "darwin" {
+		return Compile(dir, "agentlight/cmd/...", "CGO_ENABLED=0")
+	}
+	if err := Compile(dir, "agentlight/cmd/agentlight", "CGO_ENABLED=1"); err != nil {
+		return err
+	}
+	return Compile(dir, "agentlight/cmd/agentlight-hook", "CGO_ENABLED=0")
+}
+
+// Compile builds the main packages that pattern names into dir, with env added
+// to Go's environment. The current folder must be inside the module.
+func Compile(dir, pattern string, env ...string) error {
+	cmd := exec.Command("go", "build", "-buildvcs=false", "-trimpath", "-ldflags=-s -w", "-o", dir+string(filepath.Separator), pattern)
+	cmd.Env = append(os.Environ(), env...)
+	if out, err := cmd.CombinedOutput(); err != nil {
+		return fmt.Errorf("go build %s: %w\n%s", pattern, err, out)
+	}
+	return nil
+}
