@@ -1,0 +1,77 @@
+package desktop
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/godbus/dbus/v5"
+)
+
+const (
+	// TrayWatcher is the bus name that a panel with a tray owns.
+	TrayWatcher   = "org.kde.StatusNotifierWatcher"
+	notifications = "org.freedesktop.Notifications"
+
+	busWait = 3 * time.Second
+)
+
+// BusAddress returns the session bus's address, or "" if nothing names one.
+func BusAddress() string {
+	if address := os.Getenv("DBUS_SESSION_BUS_ADDRESS"); address != "" && address != "autolaunch:" {
+		return address
+	}
+	if dir := os.Getenv("XDG_RUNTIME_DIR"); filepath.IsAbs(dir) {
+		socket := filepath.Join(dir, "bus")
+		if info, err := os.Stat(socket); err == nil && info.Mode().Type() == fs.ModeSocket {
+			return "unix:path=" + dbus.EscapeBusAddressValue(socket)
+		}
+	}
+	return ""
+}
+
+// SessionBus opens a connection of the caller's own, who must close it. Unlike
+// dbus.SessionBus it never runs dbus-launch, and gives up on a silent bus.
+// Every error wraps ErrNoBus.
+func SessionBus() (*dbus.Conn, error) {
+	address := BusAddress()
+	if address == "" {
+		return nil, ErrNoBus
+	}
+	conn, err := dbus.Dial(address)
+	if err != nil {
+		return nil, fmt.Errorf("%w (%w)", ErrNoBus, err)
+	}
+	giveUp := time.AfterFunc(busWait, func() { _ = conn.Close() })
+	defer giveUp.Stop()
+	if err = conn.Auth(nil); err == nil {
+		err = conn.Hello()
+	}
+	if err != nil {
+		_ = conn.Close()
+		return nil, fmt.Errorf("%w (%w)", ErrNoBus, err)
+	}
+	return conn, nil
+}
+
+// HasOwner reports whether a program holds the name now.
+func HasOwner(conn *dbus.Conn, name string) bool {
+	var owned bool
+	return askBus(conn, "NameHasOwner", &owned, name) == nil && owned
+}
+
+// activatable reports whether the bus would start a program for the name.
+func activatable(conn *dbus.Conn, name string) bool {
+	var names []string
+	return askBus(conn, "ListActivatableNames", &names) == nil && slices.Contains(names, name)
+}
+
+func askBus(conn *dbus.Conn, method string, answer any, args ...any) error {
+	ctx, cancel := context.WithTimeout(context.Background(), busWait)
+	defer cancel()
+	return conn.BusObject().CallWithContext(ctx, "org.freedesktop.DBus."+method, 0, args...).Store(answer)
+}
