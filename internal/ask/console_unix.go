@@ -1,0 +1,7 @@
+//go:build unix
+
+package ask
+
+import "os/exec"
+
+func hideConsole(*exec.Cmd) {}

@@ -1,0 +1,107 @@
+package terminal
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"agentlight/internal/ask"
+	"agentlight/internal/pane"
+	"agentlight/internal/proc"
+)
+
+type wezterm struct{}
+
+func (wezterm) name() string { return "WezTerm" }
+
+// runsAs accepts wezterm-gui and wezterm-mux-server, whose name the kernel cuts short.
+func (wezterm) runsAs(name string) bool { return strings.HasPrefix(name, "wezterm-") }
+
+func (w wezterm) serverIn(ids pane.IDs) (Server, bool) {
+	socket := ids["WEZTERM_UNIX_SOCKET"]
+	return Server{Host: w.name(), Address: socket}, socket != ""
+}
+
+func (wezterm) command(p Pane, args ...string) ask.Program {
+	return ask.Program{
+		Name: "wezterm", Args: append([]string{"cli", "--no-auto-start"}, args...),
+		Env: []string{"WEZTERM_UNIX_SOCKET=" + p.Address}, Dirs: programDirs(p.owner),
+	}
+}
+
+// weztermPane is one entry of `wezterm cli list`.
+type weztermPane struct {
+	ID          int    `json:"pane_id"`
+	TTY         string `json:"tty_name"`
+	Title       string `json:"title"`
+	WindowTitle string `json:"window_title"`
+}
+
+func (w wezterm) list(ctx context.Context, p Pane) (list []weztermPane, err error) {
+	err = w.decode(ctx, p, "list", &list)
+	return list, err
+}
+
+func (w wezterm) decode(ctx context.Context, p Pane, what string, into any) error {
+	output, err := w.command(p, what, "--format", "json").Output(ctx)
+	if err != nil {
+		return err
+	}
+	if err := json.Unmarshal([]byte(output), into); err != nil {
+		return fmt.Errorf("wezterm cli %s: %w", what, err)
+	}
+	return nil
+}
+
+func (w wezterm) panes(ctx context.Context, s Server) ([]Pane, error) {
+	// WezTerm names no process, so each is found by its terminal.
+	roots, owner := map[string]int{}, 0
+	for _, process := range proc.All() {
+		if w.runsAs(process.Name) && sharesHome(process.PID) {
+			owner = process.PID
+			for _, child := range proc.Children(owner) {
+				roots[proc.TTY(child.PID)] = child.PID
+			}
+		}
+	}
+	delete(roots, "")
+	list, err := w.list(ctx, Pane{Server: s, owner: owner})
+	var panes []Pane
+	for _, entry := range list {
+		panes = append(panes, entry.pane(s, roots[entry.TTY], owner))
+	}
+	return panes, err
+}
+
+func (e weztermPane) pane(s Server, root, owner int) Pane {
+	id := strconv.Itoa(e.ID)
+	return Pane{
+		Server: s, ID: id, TTY: e.TTY, PID: root, Title: e.Title, Label: "WezTerm " + id, owner: owner,
+		IDs: pane.IDs{"WEZTERM_UNIX_SOCKET": s.Address, "WEZTERM_PANE": id},
+	}
+}
+
+// now returns what WezTerm says about the pane at this moment.
+func (w wezterm) now(ctx context.Context, p Pane) (weztermPane, error) {
+	list, err := w.list(ctx, p)
+	for _, entry := range list {
+		if strconv.Itoa(entry.ID) == p.ID {
+			return entry, nil
+		}
+	}
+	if err == nil {
+		err = fmt.Errorf("WezTerm's pane %s has closed", p.ID)
+	}
+	return weztermPane{}, err
+}
+
+func (w wezterm) read(ctx context.Context, p Pane) (Screen, error) {
+	entry, err := w.now(ctx, p)
+	if err != nil {
+		return Screen{}, err
+	}
+	lines, err := w.command(p, "get-text", "--pane-id", p.ID).Output(ctx)
+	return Screen{Text: lines, Title: entry.Title}, err
+}
