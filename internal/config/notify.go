@@ -1,16 +1,75 @@
 package config
 
-// Notify holds the settings of desktop notifications.
+import (
+	"errors"
+	"net/url"
+	"strings"
+	"time"
+)
+
+// Notify holds the settings of desktop notifications. Done and Private bind push too.
 type Notify struct {
-	Enabled bool
+	Enabled, Done, Private, Sound bool
 }
 
-// Push holds the settings of notifications to a phone.
-type Push struct{}
+// Push holds the settings of notifications to a phone. Tokens are never among them.
+type Push struct {
+	NtfyURL, WebhookURL string // empty when off
+	Pushover            bool
+	PushoverURL         string
+	After               time.Duration
+	IgnoreFocus         bool
+}
+
+// Enabled reports whether there is anywhere to push to.
+func (p Push) Enabled() bool { return p.NtfyURL != "" || p.WebhookURL != "" || p.Pushover }
 
 func notifyKeys() []Key {
 	return []Key{
 		boolean("notify.enabled", "true", "show desktop notifications",
 			func(s *Settings) *bool { return &s.Notify.Enabled }),
+		boolean("notify.done", "true", "notify and push when a long turn finishes",
+			func(s *Settings) *bool { return &s.Notify.Done }),
+		boolean("notify.private", "false", `say only "An agent needs you"`,
+			func(s *Settings) *bool { return &s.Notify.Private }),
+		boolean("notify.sound", "false", "play a sound with each notification",
+			func(s *Settings) *bool { return &s.Notify.Sound }),
+		word("push.ntfy_url", "", "the ntfy topic to push to", optional(checkEndpoint),
+			func(s *Settings) *string { return &s.Push.NtfyURL }),
+		word("push.webhook_url", "", "where to post each alert as JSON", optional(checkEndpoint),
+			func(s *Settings) *string { return &s.Push.WebhookURL }),
+		boolean("push.pushover", "false", "push through Pushover",
+			func(s *Settings) *bool { return &s.Push.Pushover }),
+		word("push.pushover_url", "https://api.pushover.net/1/messages.json", "Pushover's endpoint", checkEndpoint,
+			func(s *Settings) *string { return &s.Push.PushoverURL }),
+		duration("push.after", "0s", "push only what has waited this long", 0, 24*time.Hour,
+			func(s *Settings) *time.Duration { return &s.Push.After }),
+		boolean("push.ignore_focus", "false", "push even for the pane that has the focus",
+			func(s *Settings) *bool { return &s.Push.IgnoreFocus }),
 	}
+}
+
+func optional(check func(string) error) func(string) error {
+	return func(value string) error {
+		if value == "" {
+			return nil
+		}
+		return check(value)
+	}
+}
+
+func checkEndpoint(value string) error {
+	u, err := url.Parse(value)
+	if err != nil || u.Scheme != "https" && u.Scheme != "http" || u.Hostname() == "" {
+		return errors.New("use a whole address, starting with https:// or http://")
+	}
+	holdsToken := u.User != nil
+	for name := range u.Query() {
+		name = strings.ToLower(name)
+		holdsToken = holdsToken || name == "auth" || strings.HasSuffix(name, "token")
+	}
+	if holdsToken {
+		return errors.New("leave the password or token out, and store it with `agentlight notify token set`")
+	}
+	return nil
 }

@@ -1,0 +1,49 @@
+//go:build darwin || windows
+
+package notify
+
+import (
+	"bytes"
+	"fmt"
+	"image/png"
+	"runtime"
+	"sync"
+
+	"github.com/gen2brain/beeep"
+
+	"agentlight/internal/desktop"
+)
+
+// Desktop is the system's notification centre. The zero value is ready for use.
+type Desktop struct{}
+
+var nameApp sync.Once
+
+func (*Desktop) show(m Message) error {
+	if !desktop.HasDisplay() {
+		return desktop.ErrNoDisplay
+	}
+	nameApp.Do(func() { beeep.AppName = appName })
+	defuse := defuseAppleScript
+	if runtime.GOOS == "windows" {
+		defuse = defuseToast
+	}
+	var icon any = "" // beeep refuses nil
+	if encoded := new(bytes.Buffer); m.Icon != nil && png.Encode(encoded, m.Icon) == nil {
+		icon = encoded.Bytes()
+	}
+	send := beeep.Notify
+	if m.Sound {
+		send = beeep.Alert
+	}
+	if err := send(defuse(m.Title), defuse(m.Body), icon); err != nil {
+		return fmt.Errorf("cannot show a notification: %w", err)
+	}
+	return nil
+}
+
+// Withdraw does nothing here: beeep cannot take a notification back.
+func (*Desktop) Withdraw(string) {}
+
+// Close does nothing here.
+func (*Desktop) Close() {}
