@@ -38,8 +38,11 @@ func Self() ID {
 
 // Alive reports whether this very process still runs. One that we may not
 // inspect counts as running.
-func (id ID) Alive() bool {
-	info, err := Stat(id.PID)
+func (id ID) Alive() bool { return id.AliveIn(System) }
+
+// AliveIn is Alive for the given table.
+func (id ID) AliveIn(table Table) bool {
+	info, err := table.Stat(id.PID)
 	if err != nil {
 		return !errors.Is(err, ErrGone)
 	}

@@ -1,0 +1,146 @@
+package hooks
+
+import (
+	"slices"
+
+	"agentlight/internal/status"
+)
+
+// repeatWithin is how close the same event must follow to count as delivered
+// twice, as when an agent runs both its own entry and Claude Code's.
+const repeatWithin Millis = 1000
+
+// maxOpen bounds each list of a record. The oldest entry gives way.
+const maxOpen = 64
+
+// apply folds one event into the record. It is pure.
+func (r *Record) apply(e event, now Millis) {
+	if r.late(e) {
+		return
+	}
+	if e.actor != "" && (e.kind == subagentStart || e.kind == toolStart || e.kind == ask) &&
+		!slices.Contains(r.Subagents, e.actor) {
+		r.Subagents = appendCapped(r.Subagents, e.actor)
+	}
+	switch e.kind {
+	case prompt:
+		if e.actor == "" {
+			r.drop(func(actor string) bool { return actor == "" })
+			r.Turn.Compacting = false
+		}
+		r.work(e, now)
+	case busy:
+		r.work(e, now)
+	case toolStart:
+		r.work(e, now)
+		r.startCall(e)
+		if e.asks != "" {
+			r.openRequest(e, now)
+		}
+	case toolEnd:
+		if r.Turn.Active == 0 { // the hooks were installed in mid-turn
+			r.work(e, now)
+		}
+		r.endCall(e)
+	case batchEnd:
+		r.drop(func(actor string) bool { return actor == e.actor })
+	case ask:
+		r.work(e, now)
+		r.openRequest(e, now)
+	case reminder:
+		if len(r.Requests) == 0 && (len(r.Calls) > 0 || r.Turn.Closed == 0) {
+			r.work(e, now)
+			r.openRequest(e, now)
+		}
+	case answer:
+		r.Requests = slices.DeleteFunc(r.Requests, func(q Request) bool { return q.ID == e.request })
+		r.Turn.Refused = e.refused && e.actor == ""
+	case turnEnd, subagentEnd:
+		if e.actor != "" {
+			r.endSubagent(e.actor, now)
+		} else if e.kind == turnEnd {
+			r.closeTurn(e, now)
+		}
+	case compactStart:
+		// A turn still open is one whose end no hook told of: nobody can compact in mid-turn.
+		if e.actor == "" {
+			r.drop(func(actor string) bool { return actor == "" })
+			r.Turn = Turn{Opened: now, Active: now, Compacting: true}
+		}
+	case compactEnd:
+		if r.Turn.Open() && r.Turn.Compacting {
+			r.closeTurn(e.ends(status.Idle), now)
+		}
+	case sessionEnd:
+		r.forget()
+		r.Ended = true
+	case ignored, sessionStart, subagentStart, quotas:
+	}
+}
+
+// late reports whether e belongs to a turn that is over.
+func (r *Record) late(e event) bool {
+	if e.actor != "" || r.Turn.Open() {
+		return false
+	}
+	if e.withinTurn {
+		return true
+	}
+	if e.turn == "" || e.turn != r.Turn.ID {
+		return false
+	}
+	// Someone else's Stop hook can make a finished turn go on; nothing revives any other.
+	return e.kind == ask || r.Turn.Outcome != status.Done && (e.kind == toolStart || e.kind == turnEnd)
+}
+
+// work notes that the main agent is in a turn. A subagent may outlive one.
+func (r *Record) work(e event, now Millis) {
+	if e.actor != "" && r.Turn.Closed != 0 {
+		return
+	}
+	switch {
+	case r.Turn.Open() && e.kind != prompt:
+	case e.kind != prompt && r.Turn.Opened != 0 && r.Handback > r.Turn.Closed:
+		// The task goes on after its subagents, so its length counts from its prompt.
+		r.Turn = Turn{Opened: r.Turn.Opened}
+	default:
+		r.Turn = Turn{Opened: now}
+	}
+	r.Turn.Active, r.Turn.Refused = now, false
+}
+
+func (r *Record) closeTurn(e event, now Millis) {
+	turn := &r.Turn
+	if e.outcome == status.Done && (turn.Compacting && turn.Open() || turn.Refused) {
+		e.outcome = status.Idle
+	}
+	if !turn.Open() && (e.outcome != turn.Outcome || now-turn.Closed > repeatWithin) {
+		*turn = Turn{Active: now} // a turn whose start had no event
+	}
+	if turn.Open() {
+		turn.Closed, turn.Outcome, turn.ID, turn.Refused = now, e.outcome, e.turn, false
+		turn.ResetsAt = MillisOf(e.resetsAt)
+	}
+	if e.running != nil {
+		r.Subagents = e.running[:min(len(e.running), maxOpen)]
+	} else if e.outcome != status.Done {
+		r.Subagents = nil
+	}
+	r.drop(func(actor string) bool { return !slices.Contains(r.Subagents, actor) })
+}
+
+func (r *Record) endSubagent(id string, now Millis) {
+	if i := slices.Index(r.Subagents, id); i >= 0 {
+		r.Subagents, r.Handback = slices.Delete(r.Subagents, i, i+1), now
+	}
+	r.drop(func(actor string) bool { return actor == id })
+}
+
+// forget clears all that belongs to one run of the agent.
+func (r *Record) forget() {
+	r.Turn, r.Calls, r.Requests, r.Subagents, r.Handback, r.Ended = Turn{}, nil, nil, nil, 0, false
+}
+
+func appendCapped[T any](list []T, item T) []T {
+	return append(list[max(len(list)+1-maxOpen, 0):], item)
+}

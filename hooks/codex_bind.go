@@ -1,0 +1,136 @@
+package hooks
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"agentlight/internal/pane"
+	"agentlight/internal/proc"
+)
+
+// launchWindow is how soon after its start a TUI opens its first thread, time
+// for a start-up dialog included.
+const launchWindow = 2 * time.Minute
+
+// locateCodex finds the TUI of a session. By default one daemon runs the hooks
+// of all terminals with the first one's environment, so neither the hook's
+// ancestors nor its variables say which it is.
+func locateCodex(r *Record, e event, in Invocation) bool {
+	runner := in.caller("")
+	if runner.ID == r.Process && r.Runner == (proc.ID{}) {
+		return true
+	}
+	if runner.ID != r.Runner && !hasWord(in.Processes.Args(runner.PID), "--managed-daemon") {
+		r.Runner = proc.ID{}
+		return r.attach(runner.ID, in, "exec", "e")
+	}
+	r.Runner = runner.ID
+	known := append([]proc.ID{r.Process}, r.Candidates...)
+	known = slices.DeleteFunc(known, func(id proc.ID) bool { return id == proc.ID{} })
+	// Only a start or a prompt proves that some TUI is attached. A turn goes on
+	// without one, and its events must not hand the row to a neighbour.
+	attached := e.actor == "" && (e.kind == sessionStart || e.kind == prompt)
+	alive := func(id proc.ID) bool { return id.AliveIn(in.Processes) }
+	if len(known) > 0 && (!attached || e.kind == prompt && slices.ContainsFunc(known, alive)) {
+		return true
+	}
+	r.Process, r.Candidates, r.Pane, r.Headless = proc.ID{}, nil, nil, false
+	fitting, all := codexTUIs(e, in)
+	switch {
+	case len(fitting) == 1:
+		r.Process, r.Pane = fitting[0], pane.FromEnv(in.Processes.Getenv(fitting[0].PID))
+	case len(fitting) > 1:
+		r.Candidates = fitting
+	case !attached:
+		return false
+	case len(all) > 0: // it works in another folder than it was started in
+		r.Candidates = all
+	default: // a client with no terminal
+		r.Candidates = []proc.ID{runner.ID}
+	}
+	return true
+}
+
+// codexTUIs returns the TUIs that can have opened the session, and all of them.
+func codexTUIs(e event, in Invocation) (fitting, all []proc.ID) {
+	previous, opened := threadTimes(e.home, e.session, in.Now)
+	var launched []proc.ID
+	for _, p := range in.Processes.All() {
+		if !strings.HasPrefix(p.Name, "codex") {
+			continue
+		}
+		args := in.Processes.Args(p.PID)
+		if hasWord(args, "app-server", "mcp-server", "exec", "e", "--no-daemon", "sandbox", "--sandbox-policy-cwd") {
+			continue
+		}
+		all = append(all, p.ID)
+		if !sameFolder(codexFolder(in.Processes.Cwd(p.PID), args), e.cwd) {
+			continue
+		}
+		// File times lag the clock by up to a scheduler tick.
+		started := in.Processes.StartedAt(p.ID).Add(-20 * time.Millisecond)
+		if started.After(opened) && !hasWord(args, "resume") {
+			continue
+		}
+		fitting = append(fitting, p.ID)
+		if started.After(previous) && opened.Sub(started) < launchWindow {
+			launched = append(launched, p.ID)
+		}
+	}
+	// The first thread to open after a TUI's start is that TUI's own, unless another started too.
+	if len(launched) == 1 && !opened.Equal(in.Now) {
+		fitting = launched
+	}
+	return fitting[:min(len(fitting), maxOpen)], all[:min(len(all), maxOpen)]
+}
+
+// threadTimes reads from Codex's lock files when the thread was opened, and when
+// the one before it was. Without its lock, the thread counts as opened now.
+func threadTimes(home, session string, now time.Time) (previous, opened time.Time) {
+	opened = now
+	var others []time.Time
+	entries, _ := os.ReadDir(filepath.Join(home, "thread-writer-locks"))
+	for _, entry := range entries {
+		if info, err := entry.Info(); err != nil || strings.HasPrefix(entry.Name(), ".") {
+			continue
+		} else if entry.Name() == session+".lock" {
+			opened = info.ModTime()
+		} else {
+			others = append(others, info.ModTime())
+		}
+	}
+	for _, other := range others {
+		if other.Before(opened) && other.After(previous) {
+			previous = other
+		}
+	}
+	return previous, opened
+}
+
+// codexFolder is where a TUI works: its own directory, or the one given with -C.
+func codexFolder(cwd string, args []string) string {
+	for i, arg := range args {
+		dir, ok := strings.CutPrefix(arg, "--cd=")
+		if (arg == "-C" || arg == "--cd") && i+1 < len(args) {
+			dir, ok = args[i+1], true
+		}
+		if ok && filepath.IsAbs(dir) {
+			return dir
+		} else if ok {
+			return filepath.Join(cwd, dir)
+		}
+	}
+	return cwd
+}
+
+func sameFolder(a, b string) bool {
+	if a == b {
+		return a != ""
+	}
+	first, errA := os.Stat(a)
+	second, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(first, second)
+}

@@ -1,0 +1,71 @@
+package hooks
+
+import (
+	"time"
+
+	"agentlight/internal/status"
+)
+
+// eventKind is a step in a session's life, in no agent's words.
+type eventKind int
+
+const (
+	ignored       eventKind = iota
+	sessionStart            // the session exists; it says nothing of a turn
+	prompt                  // the user began a turn, so no dialog of the main agent is open
+	busy                    // the model works, with no user involved
+	toolStart               // before a tool, and before any approval of it
+	toolEnd                 // after a tool, however it ended
+	batchEnd                // all of an actor's tools are over and its turn goes on
+	ask                     // a dialog opened
+	reminder                // some dialog is still open
+	answer                  // the named request was answered
+	turnEnd                 // see event.outcome
+	compactStart            // the user asked for compaction, which is no task that can be done
+	compactEnd              // the compaction is over
+	subagentStart           // see event.actor
+	subagentEnd             // see event.actor
+	sessionEnd              // the row should leave
+	quotas                  // usage figures, which belong to no session
+)
+
+// event is what a payload says, with the content left behind.
+type event struct {
+	kind    eventKind
+	session string // the agent's id for the session; the parent's for a subagent
+	actor   string // the subagent that it comes from; empty for the main agent
+	turn    string // the agent's id for the turn, if it has one
+	cwd     string
+	log     string // the session's own log, for the side-signal reader
+	home    string // the agent's config folder, likewise
+
+	tool      string
+	call      string // the agent's id for the call, if it has one
+	input     uint64 // a fingerprint of the tool's input, 0 if unknown; stored only salted
+	delegates bool   // the call only waits for a subagent, so a dialog is never its own
+
+	request string      // the agent's id for the request, if it has one
+	asks    status.Kind // on toolStart too, for a tool that is itself a question
+	refused bool        // an answer after which the turn may just stop
+
+	outcome  status.State // Done, Idle, Error or Limited
+	resetsAt time.Time
+	// running lists the subagents that outlive the turn. It is nil if the agent does not say.
+	running []string
+
+	joinsOnly  bool // it never makes a new row
+	withinTurn bool // it counts only while a turn is open
+	quotas     []Quota
+}
+
+// ends makes e the end of a turn.
+func (e event) ends(outcome status.State) event {
+	e.kind, e.outcome = turnEnd, outcome
+	return e
+}
+
+// is gives e its kind.
+func (e event) is(kind eventKind) event {
+	e.kind = kind
+	return e
+}

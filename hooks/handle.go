@@ -1,0 +1,88 @@
+package hooks
+
+import (
+	"cmp"
+	"errors"
+	"time"
+
+	"agentlight/internal/proc"
+)
+
+// Invocation is one run of the hook.
+type Invocation struct {
+	Agent, Event string
+	Payload      string
+	Now          time.Time
+	Getenv       func(string) string
+	Parent       int // the pid that started the hook
+	Processes    proc.Table
+}
+
+// Handle records what the invocation says. Its errors hold no content.
+func (s Store) Handle(in Invocation) error {
+	p := parsePayload(in.Payload)
+	agent, ok := sender(in, p)
+	if !ok {
+		return errors.New("unknown agent")
+	}
+	if agent.Name != in.Agent {
+		in.Event = "" // spelled for another agent
+	}
+	e := agent.decode(cmp.Or(in.Event, p.text("hook_event_name")), p, in)
+	switch {
+	case e.kind == ignored:
+		return nil
+	case e.kind == quotas:
+		return s.keepQuotas(agent.Name, e, in.Now)
+	case e.session == "":
+		return errors.New("the payload names no session")
+	}
+	now := MillisOf(in.Now)
+	return s.update(agent.Name, e.session, now, func(r *Record, isNew bool) bool {
+		opens := e.actor == "" && (e.kind == sessionStart || e.kind == prompt)
+		if isNew && e.joinsOnly || r.Ended && !opens {
+			return false
+		}
+		before := r.Process
+		if !agent.locate(r, e, in) {
+			return false
+		}
+		moved := before != r.Process && before != proc.ID{}
+		if moved && e.kind == sessionEnd && before.AliveIn(in.Processes) {
+			return false // the session was resumed elsewhere before its old process got to say so
+		}
+		if r.Ended || moved && e.kind == sessionStart {
+			r.forget()
+			r.Started = now
+		}
+		r.Report = nil
+		r.describe(e)
+		r.apply(e, now)
+		return true
+	})
+}
+
+// sender finds the agent that really ran the hook. Cursor and Copilot also run
+// Claude Code's entries, at times without their arguments.
+func sender(in Invocation, p payload) (Agent, bool) {
+	named, ok := Find(in.Agent)
+	if in.Agent == "" || in.Agent == borrowed {
+		for _, agent := range Agents() {
+			if agent.sent != nil && agent.sent(p, in) {
+				return agent, true
+			}
+		}
+	}
+	return named, ok
+}
+
+// describe keeps the first working directory: a `cd` must not rename the row.
+func (r *Record) describe(e event) {
+	if r.Cwd == "" || e.kind == sessionStart && e.cwd != "" {
+		r.Cwd = e.cwd
+	}
+	if e.actor == "" {
+		r.Log = cmp.Or(e.log, r.Log)
+	}
+	r.Home = cmp.Or(e.home, r.Home)
+}

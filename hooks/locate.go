@@ -1,0 +1,67 @@
+package hooks
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"agentlight/internal/pane"
+	"agentlight/internal/proc"
+)
+
+// caller returns the process that the variable names, or else the hook's
+// nearest ancestor that is not a shell. It is zero if there is none to be seen.
+func (in Invocation) caller(variable string) proc.Info {
+	if pid, err := strconv.Atoi(in.Getenv(variable)); err == nil && pid > 0 {
+		if info, err := in.Processes.Stat(pid); err == nil {
+			return info
+		}
+		return proc.Info{ID: proc.ID{PID: pid}}
+	}
+	for pid, depth := in.Parent, 0; pid > 0 && depth < 16; depth++ {
+		info, err := in.Processes.Stat(pid)
+		if err != nil {
+			break
+		}
+		if !proc.IsShell(info.Name) {
+			return info
+		}
+		pid = info.Parent
+	}
+	return proc.Info{}
+}
+
+// attach ties the record to a process that shares the hook's terminal. The run
+// is headless if one of the given words is among that process's arguments.
+func (r *Record) attach(id proc.ID, in Invocation, headless ...string) bool {
+	if id != r.Process || id == (proc.ID{}) {
+		r.Process, r.Candidates, r.Pane = id, nil, pane.FromEnv(in.Getenv)
+		r.Headless = len(headless) > 0 && hasWord(in.Processes.Args(id.PID), headless...)
+	}
+	return true
+}
+
+// hasWord looks for arguments, and for flags with their value after "=".
+func hasWord(args []string, words ...string) bool {
+	return slices.ContainsFunc(args, func(arg string) bool {
+		name, _, _ := strings.Cut(arg, "=")
+		return slices.Contains(words, name)
+	})
+}
+
+// configFolder is the agent's folder: where the variable says, or else below the home.
+func (in Invocation) configFolder(variable, name string) string {
+	if dir := asPath(in.Getenv(variable)); filepath.IsAbs(dir) {
+		return dir
+	}
+	home := in.Getenv("HOME")
+	if profile := in.Getenv("USERPROFILE"); os.PathSeparator == '\\' && profile != "" {
+		home = profile
+	}
+	if home == "" {
+		return ""
+	}
+	return filepath.Join(home, name)
+}

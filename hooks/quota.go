@@ -1,0 +1,67 @@
+package hooks
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"agentlight/internal/atomicfile"
+	"agentlight/internal/status"
+)
+
+// Quota is one usage window, as an agent told its status line.
+type Quota struct {
+	Agent       string    `json:"agent"`
+	Home        string    `json:"home,omitempty"` // the config folder, which stands for the account
+	Window      string    `json:"window"`
+	UsedPercent float64   `json:"used_percent"`
+	ResetsAt    time.Time `json:"resets_at,omitzero"`
+	SampledAt   time.Time `json:"sampled_at"`
+}
+
+type quotaFile struct {
+	Version int     `json:"version"`
+	Quotas  []Quota `json:"quotas"`
+}
+
+// QuotaFolder holds one file of quotas for each agent and config folder.
+func (s Store) QuotaFolder() string { return filepath.Join(s.dirs.State, "quotas") }
+
+func (s Store) keepQuotas(agent string, e event, now time.Time) error {
+	path := filepath.Join(s.QuotaFolder(), status.ID(agent, e.home)+".json")
+	for i := range e.quotas {
+		e.quotas[i].Agent, e.quotas[i].Home, e.quotas[i].SampledAt = agent, e.home, now.UTC().Truncate(time.Second)
+	}
+	// A status line is redrawn many times with the same figures.
+	unchanged := slices.EqualFunc(readQuotas(path), e.quotas, func(old, q Quota) bool {
+		return old.UsedPercent == q.UsedPercent && old.ResetsAt.Equal(q.ResetsAt) && now.Sub(old.SampledAt).Abs() < time.Minute
+	})
+	if unchanged || len(e.quotas) == 0 {
+		return nil
+	}
+	data, err := json.Marshal(quotaFile{Version: 1, Quotas: e.quotas})
+	if err != nil {
+		return err
+	}
+	return atomicfile.Write(path, data, atomicfile.Options{TempDir: s.dirs.Temp()})
+}
+
+func readQuotas(path string) []Quota {
+	var file quotaFile
+	if data, err := readCapped(path); err != nil || json.Unmarshal(data, &file) != nil || file.Version != 1 {
+		return nil
+	}
+	return file.Quotas
+}
+
+// Quotas returns the latest figures of every account.
+func (s Store) Quotas() []Quota {
+	var all []Quota
+	entries, _ := os.ReadDir(s.QuotaFolder())
+	for _, entry := range entries {
+		all = append(all, readQuotas(filepath.Join(s.QuotaFolder(), entry.Name()))...)
+	}
+	return all
+}

@@ -1,0 +1,112 @@
+package hooks
+
+import (
+	"time"
+
+	"agentlight/internal/pane"
+	"agentlight/internal/proc"
+	"agentlight/internal/status"
+)
+
+const recordVersion = 1
+
+// Record is what the hooks have said of one session. It holds facts, not a
+// state: that is for the resolver, which has other evidence too.
+type Record struct {
+	Version int    `json:"version"`
+	Agent   string `json:"agent"`
+	Session string `json:"session"` // the agent's own id
+	Cwd     string `json:"cwd,omitempty"`
+	Log     string `json:"log,omitempty"`  // the agent's own log of the session
+	Home    string `json:"home,omitempty"` // the agent's config folder
+	Salt    uint32 `json:"salt,omitempty"`
+
+	// Process is the terminal program. If that is unsure, it is one of Candidates.
+	Process    proc.ID   `json:"process,omitzero"`
+	Candidates []proc.ID `json:"candidates,omitempty"`
+	Runner     proc.ID   `json:"runner,omitzero"` // runs the tools, if Process does not
+	Pane       pane.IDs  `json:"pane,omitempty"`
+	Headless   bool      `json:"headless,omitempty"`
+	// Lapses marks an agent that may drop a turn or a session without a word.
+	Lapses bool `json:"lapses,omitempty"`
+
+	Started Millis `json:"started"`
+	Updated Millis `json:"updated"`
+	Ended   bool   `json:"ended,omitempty"` // kept for a while, so that late events find it
+
+	Turn      Turn      `json:"turn,omitzero"`
+	Calls     []Call    `json:"calls,omitempty"`
+	Requests  []Request `json:"requests,omitempty"` // oldest first
+	Subagents []string  `json:"subagents,omitempty"`
+	Handback  Millis    `json:"handback,omitempty"` // when a subagent last ended
+	Report    *Report   `json:"report,omitempty"`   // set instead of all that by `agentlight report`
+}
+
+// ID is the session's id in agentlight.
+func (r Record) ID() string { return status.ID(r.Agent, r.Session) }
+
+// Turn is the latest turn.
+type Turn struct {
+	Opened Millis `json:"opened,omitempty"` // 0 if its start was not seen
+	// Active is the last event that proves the turn was running. The end of a
+	// tool is not one: it can trail an interrupt.
+	Active     Millis       `json:"active,omitempty"`
+	Closed     Millis       `json:"closed,omitempty"`
+	Outcome    status.State `json:"outcome,omitempty"`
+	ResetsAt   Millis       `json:"resets_at,omitempty"`
+	ID         string       `json:"id,omitempty"`         // as named by the event that closed it
+	Compacting bool         `json:"compacting,omitempty"` // the turn is only a compaction
+	Refused    bool         `json:"refused,omitempty"`    // a stop now would be a denial's doing
+}
+
+// Open reports whether the hooks have begun a turn and not ended it.
+func (t Turn) Open() bool { return t.Active != 0 && t.Closed == 0 }
+
+// Call is a tool call that has not ended.
+type Call struct {
+	ID        string `json:"id"` // the agent's, or else the digest
+	Tool      string `json:"tool,omitempty"`
+	Digest    string `json:"digest,omitempty"`
+	Actor     string `json:"actor,omitempty"`
+	Delegates bool   `json:"delegates,omitempty"`
+}
+
+// Request is a dialog that no hook has seen settled.
+type Request struct {
+	ID     string      `json:"id"`
+	At     Millis      `json:"at"`
+	Kind   status.Kind `json:"kind"`
+	Tool   string      `json:"tool,omitempty"`
+	Digest string      `json:"digest,omitempty"`
+	Actor  string      `json:"actor,omitempty"`
+	// Calls are those that may have asked. The end of the last one settles it.
+	Calls []string `json:"calls,omitempty"`
+}
+
+// Report is a state that a script gave outright.
+type Report struct {
+	State    status.State `json:"state"`
+	Kind     status.Kind  `json:"kind,omitempty"`
+	Since    Millis       `json:"since"`
+	ResetsAt Millis       `json:"resets_at,omitempty"`
+}
+
+// Millis is a time in milliseconds since 1970, and 0 for none.
+type Millis int64
+
+// MillisOf converts a time.
+func MillisOf(t time.Time) Millis {
+	if t.IsZero() {
+		return 0
+	}
+	return Millis(t.UnixMilli())
+}
+
+// Time converts m, in UTC. One that JSON could not write counts as none.
+func (m Millis) Time() time.Time {
+	const year9999 = 253370764800000
+	if m <= 0 || m > year9999 {
+		return time.Time{}
+	}
+	return time.UnixMilli(int64(m)).UTC()
+}

@@ -1,0 +1,47 @@
+package hooks
+
+import (
+	"time"
+
+	"agentlight/internal/pane"
+	"agentlight/internal/proc"
+	"agentlight/internal/status"
+)
+
+// Statement is a state that a script gives outright.
+type Statement struct {
+	Agent, Session string
+	State          status.State // empty to take the row off the list
+	Kind           status.Kind
+	ResetsAt       time.Time
+	Cwd            string
+	Pane           pane.IDs
+	Process        proc.ID // zero if the row should outlive its reporter
+}
+
+// Report records a statement. Agent must be fit for a file name.
+func (s Store) Report(st Statement, at time.Time) error {
+	now := MillisOf(at)
+	return s.update(st.Agent, asID(st.Session), now, func(r *Record, isNew bool) bool {
+		if st.State == "" {
+			r.Ended = true
+			return !isNew
+		}
+		next := Report{State: st.State, Kind: st.Kind, Since: now, ResetsAt: MillisOf(st.ResetsAt)}
+		last := Report{State: status.Idle}
+		if r.Report != nil && !r.Ended {
+			last = *r.Report
+		}
+		if last.Since != 0 && last.Kind == next.Kind &&
+			(last.State == next.State || last.State.Light() == status.Working && next.State.Light() == status.Working) {
+			next.Since = last.Since // a heartbeat
+		} else if light := last.State.Light(); light == status.Off || light == status.Stopped {
+			r.Turn = Turn{Opened: now}
+		}
+		r.Report, r.Ended, r.Cwd, r.Pane = &next, false, asPath(st.Cwd), st.Pane
+		if st.Process != (proc.ID{}) || !r.Process.Alive() {
+			r.Process = st.Process
+		}
+		return true
+	})
+}
