@@ -1,0 +1,45 @@
+// Package child runs other programs in the background, where they can neither
+// prompt the user nor open a window, and ends them with all that they started.
+package child
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"runtime"
+	"time"
+)
+
+// Command is exec.CommandContext for a program that must stay out of sight.
+func Command(ctx context.Context, name string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, name, args...)
+	// A jump host's ssh does not inherit BatchMode, and would open a password dialog.
+	cmd.Env = append(os.Environ(), "SSH_ASKPASS_REQUIRE=never", "SSH_ASKPASS=")
+	cmd.WaitDelay = time.Second // a grandchild may hold the pipes open
+	detach(cmd)
+	return cmd
+}
+
+// Run is cmd.Run. On Linux the program also ends if this process is killed.
+func Run(cmd *exec.Cmd) error {
+	// The kernel sends that signal when the starting thread ends, so keep the thread.
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	return cmd.Run()
+}
+
+// Tail is a writer that keeps only the last Limit bytes.
+type Tail struct {
+	Limit int
+	kept  []byte
+}
+
+func (t *Tail) Write(p []byte) (int, error) {
+	t.kept = append(t.kept, p...)
+	if over := len(t.kept) - t.Limit; over > 0 {
+		t.kept = t.kept[:copy(t.kept, t.kept[over:])]
+	}
+	return len(p), nil
+}
+
+func (t *Tail) String() string { return string(t.kept) }

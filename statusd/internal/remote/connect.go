@@ -1,0 +1,143 @@
+package remote
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os/exec"
+	"strings"
+	"time"
+
+	"agentlight/internal/status"
+	"agentlight/internal/text"
+	"agentlight/statusd/internal/child"
+)
+
+const (
+	maxLine   = 4 << 20
+	maxBanner = 64 << 10 // what a login script may print before the first document
+	firstWait = 30 * time.Second
+	// A flood is read at this many bytes a second, and each line counts as at least lineCost.
+	readRate = 4 << 20
+	lineCost = 32 << 10
+)
+
+var (
+	errSilent  = fmt.Errorf("no status within %v; the command must run `agentlight %s`", firstWait, WatchArguments)
+	errLong    = fmt.Errorf("it sent a line of more than %d MiB", maxLine>>20)
+	errRefused = errors.New("ssh could not log in without asking; load a key into ssh-agent")
+)
+
+// connect hands over each document until the connection ends, and says why it did.
+func (r Remote) connect(ctx context.Context, shared bool, got func([]status.Session)) error {
+	if err := r.Check(); err != nil {
+		return err
+	}
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	silence := time.AfterFunc(firstWait, func() { cancel(errSilent) })
+	defer silence.Stop()
+
+	cmd, stderr := r.command(ctx, shared), child.Tail{Limit: 4 << 10}
+	out, pipe := io.Pipe()
+	cmd.Stdout, cmd.Stderr = pipe, &stderr
+	ended := make(chan error, 1)
+	go func() {
+		ended <- child.Run(cmd)
+		_ = pipe.Close()
+	}()
+	answered := false
+	if err := read(ctx, r.Name, out, func(sessions []status.Session) {
+		answered = true
+		silence.Stop()
+		got(sessions)
+	}); err != nil {
+		cancel(err)
+	}
+	_ = out.Close()
+	exit := <-ended
+	if err := context.Cause(ctx); err != nil {
+		return err
+	}
+	return r.diagnose(exit, stderr.String(), answered)
+}
+
+// read decodes a stream until it ends or goes wrong.
+func read(ctx context.Context, host string, stream io.Reader, got func([]status.Session)) error {
+	lines := bufio.NewScanner(stream)
+	lines.Buffer(nil, maxLine)
+	lines.Split(wholeLines)
+	banner, spent, second := maxBanner, 0, time.Now()
+	for lines.Scan() {
+		line := bytes.TrimSpace(lines.Bytes())
+		sessions, err := decode(host, line)
+		if err == nil {
+			banner = 0
+			got(sessions)
+		} else if banner -= len(line); len(line) > 0 && (banner < 0 || !errors.Is(err, errNotStatus)) {
+			return err
+		}
+		if spent += max(len(line), lineCost); spent >= readRate {
+			if !pause(ctx, time.Second-time.Since(second)) {
+				return nil
+			}
+			spent, second = 0, time.Now()
+		}
+	}
+	if errors.Is(lines.Err(), bufio.ErrTooLong) {
+		return errLong
+	}
+	return nil
+}
+
+// wholeLines drops a last line that the end of the connection cut off.
+func wholeLines(data []byte, _ bool) (int, []byte, error) { return bufio.ScanLines(data, false) }
+
+// pause waits, and reports whether ctx is still alive.
+func pause(ctx context.Context, d time.Duration) bool {
+	timer := time.NewTimer(d)
+	defer timer.Stop()
+	select {
+	case <-ctx.Done():
+		return false
+	case <-timer.C:
+		return true
+	}
+}
+
+// diagnose turns a command's end into a sentence with the next step.
+func (r Remote) diagnose(ended error, stderr string, answered bool) error {
+	stderr = strings.TrimSpace(stderr)
+	last := text.Clean(stderr[strings.LastIndexByte(stderr, '\n')+1:], 200)
+	says := func(words string) bool { return strings.Contains(strings.ToLower(stderr), words) }
+	code := 0
+	if exit, ok := errors.AsType[*exec.ExitError](ended); ok {
+		code = exit.ExitCode()
+	}
+	// A shell's status, then the words of cmd.exe, PowerShell and Docker.
+	missing := code == 127 || says("is not recognized as") || says("executable file not found")
+	switch {
+	case errors.Is(ended, exec.ErrNotFound):
+		return errors.New("ssh is not on this machine's PATH; install OpenSSH")
+	case answered && last == "":
+		return errors.New("the connection ended")
+	case answered:
+		return fmt.Errorf("the connection ended: %s", last)
+	case missing && r.Command == "":
+		return fmt.Errorf("agentlight is not installed on %s, or not on the PATH that ssh gives it; install it there, or add the host again with --path", r.Name)
+	case missing && says("agentlight"):
+		return fmt.Errorf("agentlight is not installed on %s, or not on its PATH; install it there (%s)", r.Name, last)
+	case r.Command == "" && code == 255 && says("host key verification failed"):
+		return fmt.Errorf("its host key is unknown or has changed; run `ssh %s` once to check it", r.Name)
+	case r.Command == "" && code == 255 && says("permission denied ("):
+		return errRefused
+	case last != "":
+		return errors.New(last)
+	case ended != nil:
+		return fmt.Errorf("the command failed: %w", ended)
+	}
+	return fmt.Errorf("the command ended without a status; it must run `agentlight %s`", WatchArguments)
+}

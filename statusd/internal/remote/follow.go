@@ -1,0 +1,99 @@
+package remote
+
+import (
+	"context"
+	"errors"
+	"math/rand/v2"
+	"reflect"
+	"time"
+
+	"agentlight/internal/evidence"
+	"agentlight/internal/status"
+	"agentlight/internal/text"
+)
+
+const (
+	firstRetry = time.Second
+	maxRetry   = time.Minute
+	// Repeated failed logins get an address banned.
+	maxRefusedRetry = 15 * time.Minute
+	// A connection that lasted this long starts the back-off afresh.
+	steady = 30 * time.Second
+)
+
+// Follow stays connected until ctx ends, and publishes each change. A lost
+// host has a Problem and no sessions.
+func (r Remote) Follow(ctx context.Context, publish func(evidence.Remote)) {
+	var (
+		last     evidence.Remote
+		times    clock
+		failures int
+		shared   bool
+	)
+	tell := func(problem string, sessions []status.Session) {
+		next := evidence.Remote{Host: status.Host{Name: text.Clean(r.Name, maxName), Problem: problem, Since: last.Host.Since}, Sessions: sessions}
+		if next.Host.Since.IsZero() || (problem == "") != (last.Host.Problem == "") {
+			next.Host.Since = time.Now().UTC()
+		}
+		if !reflect.DeepEqual(next, last) {
+			last = next
+			publish(next)
+		}
+	}
+	for {
+		var connected time.Time
+		err := r.connect(ctx, shared, func(sessions []status.Session) {
+			times.adjust(sessions, connected.IsZero(), time.Now())
+			if connected.IsZero() {
+				connected = time.Now()
+			}
+			tell("", sessions)
+		})
+		if ctx.Err() != nil {
+			return
+		}
+		tell(err.Error(), []status.Session{})
+		if !connected.IsZero() && time.Since(connected) > steady {
+			failures = 0
+		}
+		// A host that wants a password or a second factor can still be reached
+		// through a master connection that the user has opened.
+		refused := errors.Is(err, errRefused)
+		shared = shared || refused
+		wait := retryAfter(failures, refused)
+		failures++
+		if !pause(ctx, wait+rand.N(wait/4)) {
+			return
+		}
+	}
+}
+
+func retryAfter(failures int, refused bool) time.Duration {
+	if refused {
+		return min(firstRetry<<min(4*failures, 12), maxRefusedRetry)
+	}
+	return min(firstRetry<<min(failures, 12), maxRetry)
+}
+
+// Probe connects once, and returns the number of sessions there.
+func (r Remote) Probe(ctx context.Context) (int, error) {
+	count, err := r.probe(ctx, false)
+	if errors.Is(err, errRefused) {
+		return r.probe(ctx, true)
+	}
+	return count, err
+}
+
+func (r Remote) probe(ctx context.Context, shared bool) (int, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	count := -1
+	err := r.connect(ctx, shared, func(sessions []status.Session) {
+		count = len(sessions)
+		cancel()
+	})
+	if count < 0 {
+		return 0, err
+	}
+	return count, nil
+}

@@ -1,0 +1,92 @@
+package remote
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"agentlight/internal/paths"
+	"agentlight/internal/statefile"
+)
+
+const (
+	version    = 1
+	maxRemotes = 32
+)
+
+type list struct {
+	Version int      `json:"version"`
+	Remotes []Remote `json:"remotes"`
+}
+
+// Path is the file that lists the remotes.
+func Path(dirs paths.Dirs) string { return filepath.Join(dirs.Config, "remotes.json") }
+
+func file(dirs paths.Dirs) statefile.File[list] {
+	path := Path(dirs)
+	// The file may be a link into a dotfiles repository, and should stay one.
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	return statefile.File[list]{Dirs: dirs, Path: path, Version: version}
+}
+
+// Load returns the remotes. The file may have been edited, so each is checked again before it is run.
+func Load(dirs paths.Dirs) ([]Remote, error) {
+	doc, err := file(dirs).Read()
+	if errors.Is(err, statefile.ErrCorrupt) {
+		return nil, fmt.Errorf("%w; mend or delete it", err)
+	} else if len(doc.Remotes) > maxRemotes {
+		return nil, fmt.Errorf("%s lists more than %d remotes; remove some", paths.Short(Path(dirs)), maxRemotes)
+	}
+	var remotes []Remote
+	for _, r := range doc.Remotes {
+		remotes = put(remotes, r)
+	}
+	return remotes, err
+}
+
+// put adds a remote, in the place of one with its name.
+func put(remotes []Remote, r Remote) []Remote {
+	if i := slices.IndexFunc(remotes, func(old Remote) bool { return old.Name == r.Name }); i >= 0 {
+		remotes[i] = r
+		return remotes
+	}
+	return append(remotes, r)
+}
+
+// Add stores a remote, replacing one of the same name.
+func Add(dirs paths.Dirs, r Remote) error {
+	if err := r.Check(); err != nil {
+		return err
+	}
+	return update(dirs, func(doc *list) error {
+		if doc.Remotes = put(doc.Remotes, r); len(doc.Remotes) > maxRemotes {
+			return fmt.Errorf("there are already %d remotes, which is the limit; remove one first", maxRemotes)
+		}
+		return nil
+	})
+}
+
+// Remove forgets a remote.
+func Remove(dirs paths.Dirs, name string) error {
+	return update(dirs, func(doc *list) error {
+		count := len(doc.Remotes)
+		if doc.Remotes = slices.DeleteFunc(doc.Remotes, func(r Remote) bool { return r.Name == name }); len(doc.Remotes) == count {
+			return fmt.Errorf("there is no remote %q; `agentlight remote list` shows them", name)
+		}
+		return nil
+	})
+}
+
+func update(dirs paths.Dirs, change func(*list) error) error {
+	// Update would set a damaged file aside, but this one is the user's work.
+	if _, err := file(dirs).Read(); errors.Is(err, statefile.ErrCorrupt) {
+		return fmt.Errorf("%w; mend or delete it. Nothing was changed", err)
+	}
+	return file(dirs).Update(func(doc *list) error {
+		doc.Version = version
+		return change(doc)
+	})
+}

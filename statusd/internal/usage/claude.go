@@ -1,0 +1,69 @@
+package usage
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+const claudeMaxFile = 32 << 20
+
+// Claude Code's figures come from what it has cached and from its status line.
+// Its login is never read: Anthropic's terms reserve that for its own programs.
+func claude() Provider { return Provider{Agent: "claude", Name: "Claude Code", scan: scanClaude} }
+
+func scanClaude(r Reader) (meters []Meter, err error) {
+	if r.Settings.SideSignals {
+		var data []byte
+		data, err = readCapped(filepath.Join(cmp.Or(r.Getenv("CLAUDE_CONFIG_DIR"), r.Home), ".claude.json"), claudeMaxFile)
+		if errors.Is(err, fs.ErrNotExist) {
+			err = nil
+		}
+		meters = claudeCached(data)
+	}
+	for _, live := range r.Reported("claude") {
+		live.Label = claudeLabel(live.Label)
+		if i := slices.IndexFunc(meters, func(m Meter) bool { return m.Label == live.Label }); i < 0 {
+			meters = append(meters, live)
+		} else if live.SampledAt.After(meters[i].SampledAt) {
+			meters[i] = live
+		}
+	}
+	slices.SortStableFunc(meters, func(a, b Meter) int { return cmp.Compare(a.Label, b.Label) })
+	return meters, err
+}
+
+// claudeCached picks two keys out of .claude.json and leaves the rest undecoded.
+func claudeCached(data []byte) (meters []Meter) {
+	if !json.Valid(data) {
+		return nil
+	}
+	cache := gjson.GetBytes(data, "cachedUsageUtilization")
+	at := moment(cache.Get("fetchedAtMs"))
+	if at.IsZero() || cache.Get("accountUuid").Str != gjson.GetBytes(data, "oauthAccount.accountUuid").Str {
+		return nil // left by another account, or by one that signed out
+	}
+	for key, window := range cache.Get("utilization").ForEach {
+		switch name := key.Str; {
+		case !window.IsObject():
+		case strings.HasPrefix(name, "five_hour"), strings.HasPrefix(name, "seven_day"):
+			meters = append(meters, Meter{Kind: Quota, Label: claudeLabel(name), UsedPercent: figure(window.Get("utilization")),
+				ResetsAt: moment(window.Get("resets_at")), SampledAt: at})
+		case name == "extra_usage" && window.Get("is_enabled").Bool():
+			meters = append(meters, Meter{Kind: Spend, Label: "extra usage", Amount: cents(window.Get("used_credits")),
+				Limit: cents(window.Get("monthly_limit")), Unit: cmp.Or(label(window.Get("currency").Str), "USD"), SampledAt: at})
+		}
+	}
+	return meters
+}
+
+// claudeLabel turns "seven_day_opus" into "7d opus".
+func claudeLabel(window string) string {
+	return label(strings.NewReplacer("five_hour", "5h", "seven_day", "7d").Replace(window))
+}

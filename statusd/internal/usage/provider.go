@@ -1,0 +1,46 @@
+package usage
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+)
+
+// Provider is one agent's source of figures. It has scan or fetch, never both.
+type Provider struct {
+	Agent, Name string
+	// Consent names what is read and where it goes. It is empty for a provider
+	// that needs no credential.
+	Consent string
+
+	scan  func(Reader) ([]Meter, error)
+	fetch func(context.Context, Reader) ([]Meter, error)
+}
+
+// Providers lists every provider, in the order in which meters are shown.
+func Providers() []Provider {
+	return []Provider{claude(), codex(), copilot(), cursor()}
+}
+
+// OnRequest finds a provider that is off until the user consents.
+func OnRequest(agent string) (Provider, error) {
+	all := Providers()
+	i := slices.IndexFunc(all, func(p Provider) bool { return p.Agent == agent })
+	switch {
+	case i < 0:
+		return Provider{}, fmt.Errorf("there is no usage provider %q; see `agentlight usage providers`", agent)
+	case all[i].fetch == nil:
+		return Provider{}, fmt.Errorf("%s's figures are read from local files and need no consent; the setting usage.enabled turns them on and off", all[i].Name)
+	}
+	return all[i], nil
+}
+
+// errUnattended means that only a source which may raise a dialog is left.
+var errUnattended = errors.New("needs the user")
+
+// busyError is a provider's request to slow down.
+type busyError struct{ retryAfter time.Duration }
+
+func (busyError) Error() string { return "the provider asked for fewer requests (HTTP 429)" }
