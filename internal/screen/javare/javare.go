@@ -1,0 +1,163 @@
+// Package javare compiles regular expressions written for java.util.regex.
+// regexp2 speaks .NET's dialect, which has the same structure; this package
+// rewrites the escapes, classes and flags in which the two differ.
+package javare
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/dlclark/regexp2/v2"
+	"github.com/dlclark/regexp2/v2/syntax"
+)
+
+const (
+	maxLength = 4096 // characters
+	maxDepth  = 32   // of groups, and of classes
+)
+
+// Compile compiles a Java pattern.
+func Compile(pattern string, options regexp2.RegexOptions) (*regexp2.Regexp, error) {
+	t := translator{in: []rune(pattern)}
+	if len(t.in) > maxLength {
+		return nil, fmt.Errorf("it is longer than the limit of %d characters", maxLength)
+	}
+	translated := t.pattern()
+	if t.err != nil {
+		return nil, t.err
+	}
+	// Java numbers named groups along with the others.
+	compiled, err := regexp2.Compile(translated, options, regexp2.OptionMaintainCaptureOrder())
+	if cause, ok := errors.AsType[*syntax.Error](err); ok {
+		// The whole error would quote the translation, which nobody wrote.
+		return nil, fmt.Errorf(string(cause.Code), cause.Args...)
+	}
+	return compiled, err
+}
+
+type translator struct {
+	in  []rune
+	err error
+	flags
+}
+
+// flags are the two that change how a pattern is read.
+type flags struct {
+	unicode  bool // (?U): \d, \s, \w and the POSIX classes go beyond ASCII
+	comments bool // (?x)
+}
+
+func (t *translator) fail(format string, args ...any) {
+	if t.err == nil {
+		t.err = fmt.Errorf(format, args...)
+	}
+	t.in = nil
+}
+
+func (t *translator) next() rune {
+	if len(t.in) == 0 {
+		t.fail("it ends too early")
+		return 0
+	}
+	r := t.in[0]
+	t.in = t.in[1:]
+	return r
+}
+
+func (t *translator) sees(prefix string) bool {
+	return len(t.in) >= len(prefix) && string(t.in[:len(prefix)]) == prefix
+}
+
+func (t *translator) take(prefix string) bool {
+	if !t.sees(prefix) {
+		return false
+	}
+	t.in = t.in[len(prefix):]
+	return true
+}
+
+// until returns what comes before end, and skips end. found is false if there is none.
+func (t *translator) until(end string) (text string, found bool) {
+	var out strings.Builder
+	for len(t.in) > 0 {
+		if t.take(end) {
+			return out.String(), true
+		}
+		out.WriteRune(t.next())
+	}
+	return out.String(), false
+}
+
+// skipComments drops what (?x) ignores, which in Java it does in classes too.
+func (t *translator) skipComments() {
+	for t.comments && len(t.in) > 0 && strings.ContainsRune(" \t\n\v\f\r#", t.in[0]) {
+		if t.next() == '#' {
+			t.until("\n")
+		}
+	}
+}
+
+func (t *translator) pattern() string {
+	var out strings.Builder
+	var outer []flags
+	for t.skipComments(); len(t.in) > 0; t.skipComments() {
+		switch r := t.next(); r {
+		case '\\':
+			out.WriteString(t.escape())
+		case '[':
+			out.WriteString(t.class(0).String())
+		case '(':
+			before := t.flags
+			opening, opens := t.group()
+			out.WriteString(opening)
+			if opens {
+				if outer = append(outer, before); len(outer) > maxDepth {
+					t.fail("groups are nested deeper than %d", maxDepth)
+				}
+			}
+		case ')':
+			if len(outer) > 0 {
+				t.flags, outer = outer[len(outer)-1], outer[:len(outer)-1]
+			}
+			out.WriteRune(r)
+		default:
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}
+
+// group translates what follows an opening bracket. (?i) opens no group.
+func (t *translator) group() (opening string, opens bool) {
+	if !t.take("?") {
+		return "(", true
+	}
+	if len(t.in) > 0 && strings.ContainsRune("=!<>", t.in[0]) {
+		return "(?", true
+	}
+	kept, on := "", true
+	for t.err == nil {
+		switch r := t.next(); r {
+		case ':':
+			return "(?" + strings.TrimSuffix(kept, "-") + ":", true
+		case ')':
+			if kept = strings.TrimSuffix(kept, "-"); kept == "" {
+				return "", false
+			}
+			return "(?" + kept + ")", false
+		case '-':
+			kept, on = kept+"-", false
+		case 'i', 'm', 's':
+			kept += string(r)
+		case 'U':
+			t.unicode = on
+		case 'x':
+			t.comments = on
+		case 'u', 'd': // Unicode case and \n as the only line end are always on
+		default:
+			t.fail("unknown flag or group (?%c", r)
+		}
+	}
+	return "", false
+}
