@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"strings"
 )
 
 // Build compiles agentlight and agentlight-hook into dir, as `make build` does.
@@ -29,4 +30,18 @@ func Compile(dir, pattern string, env ...string) error {
 		return fmt.Errorf("go build %s: %w\n%s", pattern, err, out)
 	}
 	return nil
+}
+
+// GoEnv returns the variables that keep Go's caches and settings under another HOME.
+func GoEnv() ([]string, error) {
+	names := []string{"GOCACHE", "GOMODCACHE", "GOPATH", "GOENV", "GOFLAGS", "GOTOOLCHAIN"}
+	out, err := exec.Command("go", append([]string{"env"}, names...)...).Output()
+	if err != nil {
+		return nil, fmt.Errorf("go env: %w", err)
+	}
+	var env []string
+	for i, value := range strings.Split(string(out), "\n")[:len(names)] {
+		env = append(env, names[i]+"="+value)
+	}
+	return env, nil
 }

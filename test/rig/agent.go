@@ -1,0 +1,138 @@
+//go:build linux
+
+package rig
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"time"
+
+	"agentlight/test/rig/model"
+)
+
+// Agents names the real agents that the rig can drive.
+var Agents = []string{"claude", "codex", "copilot", "gemini", "opencode"}
+
+// Launch says how to start an agent. Its zero value is the usual way.
+type Launch struct {
+	Prefix     []string // a command to start it under, such as agentlight run --
+	Args       []string // for the agent
+	Env        []string // NAME=VALUE, over the rig's own
+	Dir        string   // relative to the home; the world's Project if empty
+	Subscriber bool     // Claude Code: a plan login, which has usage limits, instead of an API key
+}
+
+// Agent is a real agent in a tmux pane, talking to the world's fake model.
+// Package model lists the prompts that it acts on.
+type Agent struct {
+	*Pane
+	Name string
+
+	driver driver
+}
+
+// driver is what the rig knows about one agent.
+type driver struct {
+	// prepare answers the first-run questions, leaving hooks alone, and returns
+	// the variables and words that start the agent in dir.
+	prepare func(w *World, dir string, launch Launch) (env, command []string)
+	// ready, dialog and busy are screen patterns: at the prompt, at an approval, at work.
+	ready, dialog, busy string
+	// greet answers a dialog at start-up, if there is one on the screen.
+	greet func(*Pane)
+	// escapes is how often Esc must be pressed to end a turn.
+	escapes int
+}
+
+var drivers = map[string]driver{"claude": claude, "codex": codex, "copilot": copilot, "gemini": gemini, "opencode": opencode}
+
+// Model is the world's fake model.
+func (w *World) Model() *model.Server {
+	if w.model == nil {
+		w.model = model.Start()
+	}
+	return w.model
+}
+
+// AgentCommand sets an agent up to run in launch.Dir, and returns the command
+// that starts it there, for a test that brings its own terminal.
+func (w *World) AgentCommand(name string, launch Launch) []string {
+	w.t.Helper()
+	Need(w.t, name, "node", "git")
+	dir := w.mkdir(w.Path(cmp.Or(launch.Dir, w.Project)))
+	w.Run("git", "init", "--quiet", dir)
+	env, command := drivers[name].prepare(w, dir, launch)
+	return slices.Concat([]string{"env"}, env, launch.Env, launch.Prefix, command, launch.Args)
+}
+
+// Agent starts one of Agents and waits for its prompt, trusting the hooks if it
+// asks. Run `agentlight install NAME` first for a session with hooks.
+func (w *World) Agent(name string, launch Launch) *Agent {
+	w.t.Helper()
+	a := &Agent{Name: name, driver: drivers[name]}
+	a.Pane = w.PaneIn(cmp.Or(launch.Dir, w.Project), w.AgentCommand(name, launch)...)
+	w.Until(name+" is at its prompt", func() bool {
+		if a.driver.greet != nil {
+			a.driver.greet(a.Pane)
+		}
+		return a.Shows(a.driver.ready)
+	})
+	return a
+}
+
+// Prompt types a prompt and submits it.
+func (a *Agent) Prompt(text string) {
+	a.w.t.Helper()
+	a.Draft(text)
+	a.Press("Enter")
+}
+
+// Draft types a prompt, and returns once Enter would submit it.
+func (a *Agent) Draft(text string) {
+	a.w.t.Helper()
+	before := a.Screen()
+	a.Type(text)
+	typed := regexp.MustCompile(regexp.QuoteMeta(text[:min(len(text), 60)]))
+	a.w.Until(a.Name+" shows the draft", func() bool {
+		screen := a.Screen()
+		return screen != before && typed.MatchString(screen)
+	})
+	// Agents take an Enter that comes right after text for a part of a paste.
+	time.Sleep(keyPause)
+}
+
+// keyPause is a person's pause before a key that agents ignore if it comes at once.
+const keyPause = 400 * time.Millisecond
+
+// AwaitDialog waits until the agent asks for approval and will take an answer.
+func (a *Agent) AwaitDialog() {
+	a.w.t.Helper()
+	a.Await(a.driver.dialog)
+	time.Sleep(keyPause)
+}
+
+// Approve waits for the approval dialog and says yes, once.
+func (a *Agent) Approve() {
+	a.w.t.Helper()
+	a.AwaitDialog()
+	a.Press("Enter")
+}
+
+// Interrupt ends a running turn with Esc. At a dialog, Press("Escape") is enough.
+func (a *Agent) Interrupt() {
+	a.w.t.Helper()
+	a.Press("Escape")
+	if a.driver.escapes == 2 {
+		a.Await(`esc again`)
+		a.Press("Escape")
+	}
+}
+
+// AwaitPrompt waits until the agent neither works nor asks.
+func (a *Agent) AwaitPrompt() {
+	a.w.t.Helper()
+	a.w.Until(a.Name+" is back at its prompt", func() bool {
+		return a.Shows(a.driver.ready) && !a.Shows(a.driver.busy+"|"+a.driver.dialog)
+	})
+}

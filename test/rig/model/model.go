@@ -1,0 +1,153 @@
+// Package model is a fake language model on loopback. It speaks the four APIs
+// that the real agents use, and the latest prompt chooses its reply:
+//
+//	SAY [text]        that text, or Finished
+//	SLOW seconds      text streamed for that long
+//	HOLD              text streamed until Release
+//	RUN command       a shell call; one that writes, such as `touch x`, needs approval
+//	PARALLEL command  the same beside a call that needs none
+//	EDIT              writes notes.txt
+//	ASK               the question tool (Codex allows it only in Plan mode)
+//	SUBAGENT prompt   a subagent that gets the prompt
+//	FAIL status       that HTTP error; 429 is a usage limit
+//
+// Any other prompt, and any tool's result, is answered with Finished.
+package model
+
+import (
+	"crypto/rand"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/tidwall/gjson"
+)
+
+// What the replies say.
+const (
+	Finished  = "That is all."
+	Streaming = "Still writing" // each line of SLOW and HOLD
+)
+
+// Server is a running model.
+type Server struct {
+	URL string
+
+	http    *httptest.Server
+	mu      sync.Mutex
+	release chan struct{}
+}
+
+// Start listens on a free port.
+func Start() *Server {
+	s := &Server{release: make(chan struct{})}
+	s.http = httptest.NewServer(http.HandlerFunc(s.serve))
+	s.URL = s.http.URL
+	return s
+}
+
+// Close drops all connections and stops listening.
+func (s *Server) Close() {
+	s.http.CloseClientConnections()
+	s.http.Close()
+}
+
+// Release lets the replies that HOLD now finish.
+func (s *Server) Release() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	close(s.release)
+	s.release = make(chan struct{})
+}
+
+func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
+	body, _ := io.ReadAll(r.Body)
+	s.mu.Lock()
+	x := &exchange{ResponseWriter: w, request: r, body: gjson.ParseBytes(body), release: s.release}
+	s.mu.Unlock()
+	switch path := r.URL.Path; {
+	case r.Method != http.MethodPost:
+		http.NotFound(w, r)
+	case strings.HasPrefix(path, "/v1/messages"):
+		anthropic(x)
+	case path == "/v1/responses":
+		responses(x)
+	case strings.HasSuffix(path, "/chat/completions"):
+		chat(x)
+	case strings.Contains(path, "/models/"):
+		gemini(x)
+	default:
+		http.NotFound(w, r)
+	}
+}
+
+type object = map[string]any
+
+// exchange is one request and its reply.
+type exchange struct {
+	http.ResponseWriter
+	request *http.Request
+	body    gjson.Result
+	release <-chan struct{}
+}
+
+func (x *exchange) json(status int, value any) {
+	x.Header().Set("Content-Type", "application/json")
+	x.WriteHeader(status)
+	_, _ = io.WriteString(x, encode(value))
+}
+
+// event sends one server-sent event. A client that has left is no error: the user pressed Esc.
+func (x *exchange) event(name, data string) {
+	x.Header().Set("Content-Type", "text/event-stream")
+	if name != "" {
+		name = "event: " + name + "\n"
+	}
+	_, _ = fmt.Fprintf(x, "%sdata: %s\n\n", name, data)
+	_ = http.NewResponseController(x.ResponseWriter).Flush()
+}
+
+// typedEvent sends an event that also carries its name as the field "type".
+func (x *exchange) typedEvent(name string, fields object) {
+	fields["type"] = name
+	x.event(name, encode(fields))
+}
+
+// speak hands the text of the reply to send, piece by piece, and returns all of it.
+func (x *exchange) speak(o order, send func(string)) string {
+	var whole strings.Builder
+	say := func(piece string) {
+		whole.WriteString(piece)
+		send(piece)
+	}
+	var timeUp <-chan time.Time
+	if o.verb == "SLOW" {
+		timeUp = time.After(time.Duration(o.number()) * time.Second)
+	}
+	for line, more := 1, o.verb == "SLOW" || o.verb == "HOLD"; more; line++ {
+		// The numbers keep agents from taking the reply for a loop.
+		say(fmt.Sprintf("%s, line %d.\n\n", Streaming, line))
+		select {
+		case <-time.After(500 * time.Millisecond):
+			continue
+		case <-timeUp:
+		case <-x.release:
+		case <-x.request.Context().Done():
+		}
+		more = false
+	}
+	say(o.text())
+	return whole.String()
+}
+
+func encode(value any) string {
+	data, _ := json.Marshal(value)
+	return string(data)
+}
+
+func newID(prefix string) string { return prefix + "_" + rand.Text() }

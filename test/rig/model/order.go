@@ -1,0 +1,80 @@
+package model
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// `opencode run` puts the prompt in quotes.
+var orderLine = regexp.MustCompile(`(?m)^"?(SAY|SLOW|HOLD|RUN|PARALLEL|EDIT|ASK|SUBAGENT|FAIL)\b *(.*?)"?$`)
+
+// order is what the latest prompt asks for. The zero order is a plain reply.
+type order struct {
+	verb, argument string
+	results        []string // what tools have answered since
+}
+
+// hear takes in the next text from the user's side of the conversation.
+func (o *order) hear(text string) {
+	if found := orderLine.FindAllStringSubmatch(text, -1); found != nil {
+		last := found[len(found)-1]
+		*o = order{verb: last[1], argument: last[2]}
+	} else if !strings.HasPrefix(strings.TrimSpace(text), "<") { // agents add context in tags
+		*o = order{}
+	}
+}
+
+// hearContent takes in a string, or a list of parts that may have a text.
+func (o *order) hearContent(content gjson.Result) {
+	for _, part := range content.Array() {
+		if part.Type == gjson.String {
+			o.hear(part.Str)
+		} else if text := part.Get("text"); text.Exists() {
+			o.hear(text.Str)
+		}
+	}
+}
+
+func (o order) number() int {
+	n, _ := strconv.Atoi(o.argument)
+	return n
+}
+
+// failure is the HTTP status to fail with, or 0.
+func (o order) failure() int {
+	if o.verb != "FAIL" {
+		return 0
+	}
+	return max(o.number(), 400)
+}
+
+func (o order) text() string {
+	if o.verb == "SAY" && o.argument != "" {
+		return o.argument
+	}
+	return Finished
+}
+
+// call is one use of a tool.
+type call struct {
+	tool  string
+	input object
+}
+
+// calls picks the order's entry, unless the tools have answered already.
+func (o order) calls(byVerb map[string][]call) []call {
+	if len(o.results) > 0 {
+		return nil
+	}
+	return byVerb[o.verb]
+}
+
+const question = "Tabs or spaces?"
+
+var choices = []object{
+	{"label": "Tabs", "description": "One for each level"},
+	{"label": "Spaces", "description": "Four for each level"},
+}

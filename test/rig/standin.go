@@ -1,0 +1,62 @@
+//go:build linux
+
+package rig
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os/exec"
+
+	"agentlight/internal/status"
+)
+
+// StandIn is a Claude Code session without Claude Code: a sleeping process on
+// whose behalf the test runs the real hook. Killing it ends the session.
+type StandIn struct {
+	*Process
+	ID string // as in `agentlight status`
+
+	w        *World
+	key, cwd string
+}
+
+// StandIn starts a session in the folder ~/project. It has no row until Send.
+func (w *World) StandIn(project string) *StandIn {
+	w.t.Helper()
+	p := w.Start("sleep", "infinity")
+	key := fmt.Sprint("stand-in-", p.PID)
+	return &StandIn{Process: p, ID: status.ID("claude", key), w: w, key: key, cwd: w.mkdir(w.Home, project)}
+}
+
+// Send runs the hook for each event in turn, such as UserPromptSubmit,
+// PreToolUse, PermissionRequest, PostToolUse and Stop.
+func (s *StandIn) Send(events ...string) {
+	s.w.t.Helper()
+	for _, event := range events {
+		_, err := output(s.Hook(event, nil))
+		s.w.check(err)
+	}
+}
+
+// Hook prepares the hook's command for an event. Tool events are about one Bash
+// call; fields add to the payload or replace parts of it.
+func (s *StandIn) Hook(event string, fields map[string]any) *exec.Cmd {
+	payload := map[string]any{"session_id": s.key, "cwd": s.cwd, "hook_event_name": event}
+	switch event {
+	case "PreToolUse", "PostToolUse":
+		payload["tool_use_id"] = "call-1"
+		fallthrough
+	case "PermissionRequest":
+		payload["tool_name"], payload["tool_input"] = "Bash", object{"command": "make"}
+	}
+	maps.Copy(payload, fields)
+	data, _ := json.Marshal(payload)
+	cmd := s.w.Command(Bin()+"/agentlight-hook", "claude", event)
+	cmd.Stdin = bytes.NewReader(data)
+	cmd.Env = append(cmd.Env, "CLAUDECODE=1", fmt.Sprint("CLAUDE_PID=", s.PID))
+	return cmd
+}
+
+type object = map[string]any

@@ -1,0 +1,36 @@
+//go:build linux
+
+package rig
+
+import "time"
+
+// Patience is how long the rig waits for anything. It only matters to a test
+// that is going to fail, so it suits the slowest machine.
+const Patience = 90 * time.Second
+
+// Until waits for a condition, which what describes: "the pop-in is shown".
+func (w *World) Until(what string, condition func() bool) {
+	w.t.Helper()
+	if !poll(Patience, condition) {
+		w.t.Fatalf("waited in vain until %s", what)
+	}
+}
+
+// Holds checks that a condition is true now and stays true for a while.
+func (w *World) Holds(what string, span time.Duration, condition func() bool) {
+	w.t.Helper()
+	if poll(span, func() bool { return !condition() }) {
+		w.t.Fatalf("it did not hold that %s", what)
+	}
+}
+
+func poll(span time.Duration, condition func() bool) bool {
+	deadline := time.Now().Add(span)
+	for pause := 10 * time.Millisecond; !condition(); pause = min(2*pause, 160*time.Millisecond) {
+		if time.Now().After(deadline) {
+			return false
+		}
+		time.Sleep(pause)
+	}
+	return true
+}
