@@ -1,0 +1,93 @@
+// Package autostart makes the tray start at login: an XDG autostart entry, a
+// LaunchAgent, or a value under the Windows Run key.
+package autostart
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"agentlight/internal/paths"
+)
+
+// State is what will happen at the next login.
+type State struct {
+	On bool `json:"on"`
+	// Registered is true also for an entry that will not work; Problem says why not.
+	Registered bool   `json:"registered"`
+	Problem    string `json:"problem,omitempty"`
+	Place      string `json:"place"`
+	Program    string `json:"program,omitempty"`
+}
+
+// entry is what the system has on record.
+type entry struct {
+	program  string
+	disabled bool // in the desktop's own settings
+}
+
+// Status reads the entry. One that cannot be read starts nothing, and counts as absent.
+func Status() State {
+	e, registered := read()
+	state := State{Registered: registered, Place: place(), Program: e.program}
+	switch _, err := exec.LookPath(e.program); {
+	case !registered:
+	case e.disabled:
+		state.Problem = "the entry is switched off in your desktop's settings"
+	case err != nil:
+		state.Problem = fmt.Sprintf("the entry starts %q, which is gone", e.program)
+	default:
+		state.On = true
+	}
+	return state
+}
+
+// Enable registers the running program, in place of any earlier entry.
+func Enable() error {
+	program, err := trayProgram()
+	if err == nil && (!utf8.ValidString(program) || strings.ContainsFunc(program, unicode.IsControl)) {
+		err = fmt.Errorf("the path %q cannot be stored; move the program", program)
+	}
+	if err == nil {
+		err = write(program)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot write %s: %w", paths.Short(place()), err)
+	}
+	return nil
+}
+
+// Disable removes the entry, if there is one.
+func Disable() error {
+	if err := remove(); err != nil {
+		return fmt.Errorf("cannot remove %s: %w", paths.Short(place()), err)
+	}
+	return nil
+}
+
+func trayProgram() (string, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	if runtime.GOOS == "windows" {
+		// The zip's second build of this program opens no console.
+		if windowless, err := exec.LookPath(filepath.Join(filepath.Dir(self), "agentlight-tray.exe")); err == nil {
+			return windowless, nil
+		}
+	}
+	// A link on PATH outlives the versioned folder that a package manager points it at.
+	if link, err := exec.LookPath("agentlight"); err == nil && filepath.IsAbs(link) {
+		a, errA := os.Stat(link)
+		b, errB := os.Stat(self)
+		if errA == nil && errB == nil && os.SameFile(a, b) {
+			return link, nil
+		}
+	}
+	return self, nil
+}

@@ -1,0 +1,57 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"agentlight/internal/autostart"
+	"agentlight/internal/paths"
+	"agentlight/internal/text"
+)
+
+func init() { commands = append(commands, autostartCommand) }
+
+func autostartCommand(*app) *cobra.Command {
+	turn := func(use, short string, change func() error) *cobra.Command {
+		return &cobra.Command{
+			Use: use, Short: short, Args: cobra.NoArgs,
+			RunE: func(cmd *cobra.Command, _ []string) error {
+				err := change()
+				if err == nil {
+					printAutostart(cmd, autostart.Status())
+				}
+				return err
+			},
+		}
+	}
+	var asJSON bool
+	status := &cobra.Command{
+		Use: "status", Short: "Say whether the tray starts at login", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			state := autostart.Status()
+			if asJSON {
+				return printJSON(cmd, struct {
+					Version int `json:"version"`
+					autostart.State
+				}{1, state})
+			}
+			printAutostart(cmd, state)
+			return nil
+		},
+	}
+	status.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	return parent("autostart", "Start the tray at login", groupSetUp,
+		turn("on", "Start the tray at login", autostart.Enable),
+		turn("off", "Stop starting the tray at login", autostart.Disable),
+		status)
+}
+
+func printAutostart(cmd *cobra.Command, state autostart.State) {
+	switch {
+	case state.On:
+		cmd.Println(text.Clean("on: "+paths.Short(state.Place)+" starts "+paths.Short(state.Program), 2000))
+	case state.Problem != "":
+		cmd.Println(text.Clean("off: "+state.Problem+"; `agentlight autostart on` mends that", 2000))
+	default:
+		cmd.Println("off")
+	}
+}
