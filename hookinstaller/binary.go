@@ -1,0 +1,170 @@
+package hookinstaller
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+
+	"agentlight/hookinstaller/internal/dialect"
+	"agentlight/hookinstaller/internal/receipts"
+	"agentlight/internal/atomicfile"
+	"agentlight/internal/paths"
+)
+
+// Refresh brings an installed hook, and installed plugins, up to this release.
+// It touches no config, and installs nothing that is not installed. When all
+// is current it only reads.
+func (in *Installer) Refresh() error {
+	book, err := receipts.Read(in.dirs)
+	if err != nil || !in.hookStale(book) && len(in.stalePlugins(book)) == 0 {
+		return err
+	}
+	return receipts.Edit(in.dirs, func(book *receipts.Book) error {
+		var failures []error
+		if in.hookStale(book) {
+			failures = append(failures, in.placeHook(book))
+		}
+		for _, c := range in.stalePlugins(book) {
+			failures = append(failures, applyInstall(book, c))
+		}
+		return errors.Join(failures...)
+	})
+}
+
+func (in *Installer) hookStale(book *receipts.Book) bool {
+	if _, err := os.Stat(in.dirs.Hook()); err != nil && len(book.Installs) == 0 {
+		return false
+	}
+	source, err := in.findHook()
+	return err == nil && !in.hookIs(source) || !in.pointsHere()
+}
+
+// stalePlugins leaves out a plugin that the user has edited.
+func (in *Installer) stalePlugins(book *receipts.Book) []change {
+	var changes []change
+	for _, t := range in.remembered(book) {
+		if receipt, known := book.Find(t.config); known && t.IsPlugin() {
+			c, err := planInstall(t, dialect.Want{Hook: in.dirs.Hook()})
+			if err == nil && c.needed() && receipts.Digest(c.file.Data) == receipt.Written {
+				changes = append(changes, c)
+			}
+		}
+	}
+	return changes
+}
+
+// shippedHook finds the hook that came with the running program.
+func shippedHook() (string, error) {
+	self, err := os.Executable()
+	if err == nil {
+		self, err = filepath.EvalSymlinks(self)
+	}
+	if err != nil {
+		return "", err
+	}
+	return hookNear(filepath.Dir(self))
+}
+
+func hookNear(folder string) (string, error) {
+	for _, place := range []string{".", "../libexec/agentlight", "../lib/agentlight", "../libexec"} {
+		path := filepath.Join(folder, place, paths.HookName())
+		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+			return path, nil
+		}
+	}
+	return "", fmt.Errorf("%s is missing from %s; keep the two programs in one folder", paths.HookName(), paths.Short(folder))
+}
+
+// placeHook copies the hook to the path that configs name, so that moving or
+// upgrading the program never changes a stored command.
+func (in *Installer) placeHook(book *receipts.Book) error {
+	hook := in.dirs.Hook()
+	source, err := in.findHook()
+	if err != nil {
+		return err
+	}
+	book.WillCreate(filepath.Dir(hook))
+	sweep(filepath.Dir(hook))
+	if !in.pointsHere() {
+		err = atomicfile.Write(paths.StatePointer(hook), []byte(in.dirs.State+"\n"), atomicfile.Options{Durable: true})
+	}
+	if err == nil && !in.hookIs(source) {
+		var program []byte
+		if program, err = os.ReadFile(source); err == nil {
+			err = atomicfile.Write(hook, program, atomicfile.Options{Mode: 0o700, Durable: true})
+		}
+	}
+	if err != nil {
+		return fault(hook, err)
+	}
+	return nil
+}
+
+func (in *Installer) pointsHere() bool {
+	dirs, err := paths.ForHook(in.dirs.Hook())
+	_, missing := os.Stat(paths.StatePointer(in.dirs.Hook()))
+	return err == nil && missing == nil && dirs.State == in.dirs.State
+}
+
+// hookIs reports whether the installed hook is a runnable copy of source.
+func (in *Installer) hookIs(source string) bool {
+	info, err := os.Stat(in.dirs.Hook())
+	if err != nil || runtime.GOOS != "windows" && info.Mode()&0o100 == 0 {
+		return false
+	}
+	installed := fileSum(in.dirs.Hook())
+	return installed != nil && bytes.Equal(installed, fileSum(source))
+}
+
+// fileSum streams: the daemon calls it at each start, and should stay small.
+func fileSum(path string) []byte {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil
+	}
+	defer func() { _ = f.Close() }()
+	sum := sha256.New()
+	if _, err := io.Copy(sum, f); err != nil {
+		return nil
+	}
+	return sum.Sum(nil)
+}
+
+// dropUnusedHook removes the hook once no config names it.
+func (in *Installer) dropUnusedHook(book *receipts.Book) {
+	if len(book.Installs) > 0 || slices.ContainsFunc(in.Agents(), func(a Agent) bool { return a.Installed }) {
+		return
+	}
+	hook := in.dirs.Hook()
+	sweep(filepath.Dir(hook))
+	_ = os.Remove(paths.StatePointer(hook))
+	// With AGENTLIGHT_HOME around the program itself, that hook is the only copy.
+	if source, err := in.findHook(); err != nil || !sameFile(source, hook) {
+		_ = os.Remove(hook)
+	}
+	if in.dirs.Data != in.dirs.Config {
+		removeIfEmpty(filepath.Dir(hook), in.dirs.Data)
+	}
+}
+
+func sameFile(a, b string) bool {
+	first, errA := os.Stat(a)
+	second, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(first, second)
+}
+
+// removeIfEmpty spares a link to a folder, which os.Remove would not.
+func removeIfEmpty(folders ...string) {
+	for _, folder := range folders {
+		if info, err := os.Lstat(folder); err == nil && info.Mode().Type() == fs.ModeDir {
+			_ = os.Remove(folder)
+		}
+	}
+}

@@ -1,0 +1,116 @@
+package hookinstaller
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"agentlight/hookinstaller/internal/receipts"
+	"agentlight/hookinstaller/internal/userfile"
+	"agentlight/internal/paths"
+)
+
+// attempts is how often an edit is planned afresh when someone else changes the file.
+const attempts = 3
+
+// change is a planned edit of one config. A dry run stops here.
+type change struct {
+	target
+	file  userfile.File
+	after userfile.Content
+}
+
+func (c change) needed() bool { return !c.file.Equal(c.after) }
+
+func (c change) result() Result {
+	r := c.target.result()
+	r.Changed = c.needed()
+	label := func(content userfile.Content) string {
+		if !content.Exists {
+			return "/dev/null"
+		}
+		return c.config
+	}
+	r.Diff = udiff.Unified(label(c.file.Content), label(c.after), string(c.file.Data), string(c.after.Data))
+	return r
+}
+
+// plan reads the config and works out what edit makes of it.
+func plan(t target, edit func(userfile.Content) (userfile.Content, error)) (change, error) {
+	c := change{target: t}
+	var err error
+	if c.file, err = userfile.Read(t.config); err == nil {
+		c.after, err = edit(c.file.Content)
+	}
+	if err == nil && c.needed() {
+		err = c.file.Writable()
+	}
+	if err != nil {
+		return c, c.fault(err)
+	}
+	return c, nil
+}
+
+func (c change) write() error {
+	if !c.needed() {
+		return nil
+	}
+	sweep(filepath.Dir(c.file.Target))
+	if err := c.file.Replace(c.after); err != nil {
+		return c.fault(err)
+	}
+	return nil
+}
+
+func (c change) fault(err error) error {
+	err = fault(c.config, err)
+	if c.file.Target != "" && c.file.Target != c.config {
+		return fmt.Errorf("%w (it is a link to %s)", err, paths.Short(c.file.Target))
+	}
+	return err
+}
+
+// retry plans and writes again while other programs get in between.
+func retry(do func() error) error {
+	err := do()
+	for try := 1; try < attempts && errors.Is(err, userfile.ErrChanged); try++ {
+		err = do()
+	}
+	return err
+}
+
+// withoutUs returns a config with our entries taken out: its backup if nobody
+// has touched it since we did, or else the file less our entries.
+func withoutUs(book *receipts.Book, t target, now userfile.Content) (userfile.Content, error) {
+	var original *userfile.Content
+	receipt, known := book.Find(t.config)
+	if known {
+		original = book.Original(receipt)
+	}
+	if original != nil && now.Exists && receipt.Written == receipts.Digest(now.Data) {
+		return *original, nil
+	}
+	return t.Format.Strip(now, original)
+}
+
+// sweep removes the temporary files of an installer that was killed. Only
+// installers write to these folders, and the caller holds their lock.
+func sweep(folder string) {
+	entries, _ := os.ReadDir(folder)
+	for _, entry := range entries {
+		if name := entry.Name(); strings.HasPrefix(name, ".agentlight-") && strings.HasSuffix(name, ".tmp") {
+			_ = os.Remove(filepath.Join(folder, name))
+		}
+	}
+}
+
+func hookCount(n int) string {
+	if n == 1 {
+		return "1 hook"
+	}
+	return fmt.Sprintf("%d hooks", n)
+}

@@ -1,0 +1,138 @@
+package hookinstaller
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"agentlight/hookinstaller/internal/dialect"
+	"agentlight/hookinstaller/internal/receipts"
+	"agentlight/hookinstaller/internal/userfile"
+	"agentlight/hooks"
+	"agentlight/internal/paths"
+)
+
+// Install copies the hook to its stable path and registers it with the named
+// agent, found or not. After an error the config is as it was.
+func (in *Installer) Install(ctx context.Context, name string, o Options) (Result, error) {
+	t, err := in.target(name)
+	if err != nil {
+		return t.result(), err
+	}
+	want, version := in.want(ctx, t)
+	want.StatusLine = o.StatusLine
+	// A first plan finds a broken config before anything at all is created.
+	c, err := planInstall(t, want)
+	if err == nil && !o.DryRun {
+		err = receipts.Edit(in.dirs, func(book *receipts.Book) error {
+			defer in.dropUnusedHook(book)
+			if err := in.placeHook(book); err != nil {
+				return err
+			}
+			return retry(func() (err error) {
+				if c, err = planInstall(t, want); err != nil {
+					return err
+				}
+				return applyInstall(book, c)
+			})
+		})
+	}
+	if err != nil {
+		return t.result(), fmt.Errorf("%w; the config was not changed", err)
+	}
+	return in.installResult(c, want, version), nil
+}
+
+// want starts the agent only if its version makes a difference.
+func (in *Installer) want(ctx context.Context, t target) (want dialect.Want, version string) {
+	if slices.ContainsFunc(t.agent.Events, func(s hooks.Subscription) bool { return s.Since != "" }) {
+		version = t.Version(ctx, in.env)
+	}
+	want = dialect.Want{Env: in.env, Config: t.config, Hook: in.dirs.Hook()}
+	want.Events, want.IfPresent = dialect.Known(t.agent, version)
+	return want, version
+}
+
+func planInstall(t target, want dialect.Want) (change, error) {
+	return plan(t, func(now userfile.Content) (userfile.Content, error) {
+		data, err := t.Format.Add(now.Data, want)
+		return userfile.Content{Data: data, Exists: true}, err
+	})
+}
+
+func applyInstall(book *receipts.Book, c change) error {
+	previous, known := book.Find(c.config)
+	if known && !c.needed() {
+		return nil
+	}
+	original, err := withoutUs(book, c.target, c.file.Content)
+	if err != nil {
+		return c.fault(err)
+	}
+	book.WillCreate(filepath.Dir(c.file.Target))
+	receipt, err := book.Record(c.Name, c.config, original, c.after.Data)
+	if err != nil {
+		err = fault(filepath.Dir(book.Backup(receipt)), err)
+	} else {
+		err = c.write()
+	}
+	if err != nil && known {
+		book.Put(previous)
+	} else if err != nil {
+		book.Drop(c.config)
+	}
+	return err
+}
+
+func (in *Installer) installResult(c change, want dialect.Want, version string) Result {
+	r, where := c.result(), paths.Short(c.config)
+	before, _ := c.Format.Entries(c.file.Data) // both were parsed for the plan
+	after, _ := c.Format.Entries(c.after.Data)
+	switch {
+	case !r.Changed:
+		r.Summary = "already installed in " + where
+	case len(before) == 0:
+		r.Summary = "added " + describeEntries(c.target, after) + " to " + where
+	default:
+		r.Summary = "updated " + where + ", which now has " + describeEntries(c.target, after)
+	}
+	if left := eventsMissing(c.agent.Events, after); len(left) > 0 && version != "" {
+		r.Notes = append(r.Notes, fmt.Sprintf("Version %s is too old for %s; install again after upgrading it.", version, strings.Join(left, ", ")))
+	} else if left := eventsMissing(want.IfPresent, after); len(left) > 0 {
+		r.Notes = append(r.Notes, fmt.Sprintf("Its version is unknown, so these were left out: %s. Install again once `%s --version` works.",
+			strings.Join(left, ", "), c.Programs[0]))
+	}
+	var health dialect.Health
+	if c.Inspect != nil {
+		health = c.Inspect(dialect.Site{Env: in.env, Config: c.config, Data: c.after.Data, Entries: after})
+	}
+	for _, p := range health.Problems {
+		r.Notes = append(r.Notes, p.What+": "+p.Fix+".")
+	}
+	if r.Changed && c.Next != "" && !health.SwitchedOff {
+		r.Notes = append(r.Notes, c.Next)
+	}
+	return r
+}
+
+func describeEntries(t target, entries []dialect.Entry) string {
+	if t.IsPlugin() {
+		return "the plugin"
+	}
+	if slices.ContainsFunc(entries, func(e dialect.Entry) bool { return e.Event == dialect.StatusLineEvent }) {
+		return hookCount(len(entries)-1) + " and the status line"
+	}
+	return hookCount(len(entries))
+}
+
+func eventsMissing(events []hooks.Subscription, entries []dialect.Entry) []string {
+	var names []string
+	for _, s := range events {
+		if !slices.ContainsFunc(entries, func(e dialect.Entry) bool { return e.Event == s.Event || e.Event == dialect.PluginEvent }) {
+			names = append(names, s.Event)
+		}
+	}
+	return names
+}

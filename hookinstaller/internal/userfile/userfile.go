@@ -1,0 +1,121 @@
+// Package userfile reads and replaces a file that belongs to someone else. It
+// keeps links, mode and owner, and never overwrites a change made meanwhile.
+package userfile
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"agentlight/internal/atomicfile"
+)
+
+const (
+	// MaxSize is the largest file that is read.
+	MaxSize  = 4 << 20
+	maxLinks = 40
+)
+
+// ErrChanged means that the file is no longer what Read saw.
+var ErrChanged = errors.New("another program keeps changing it")
+
+// Content is a file's bytes, or its absence.
+type Content struct {
+	Data   []byte
+	Exists bool
+}
+
+// Equal tells an empty file from a missing one.
+func (c Content) Equal(other Content) bool {
+	return c.Exists == other.Exists && bytes.Equal(c.Data, other.Data)
+}
+
+// File is what was at a path at one moment.
+type File struct {
+	Content
+	Target string // the path with links followed
+	info   fs.FileInfo
+}
+
+// Read reads the file at path, which need not exist.
+func Read(path string) (File, error) {
+	target, err := follow(path)
+	if err != nil {
+		return File{}, err
+	}
+	f := File{Target: target}
+	switch f.info, err = os.Stat(target); {
+	case errors.Is(err, fs.ErrNotExist):
+		return f, nil
+	case err != nil:
+		return f, err
+	case !f.info.Mode().IsRegular():
+		return f, errors.New("not a regular file")
+	case f.info.Size() > MaxSize:
+		return f, fmt.Errorf("larger than %d MiB", MaxSize>>20)
+	}
+	f.Data, err = os.ReadFile(target)
+	f.Exists = true
+	return f, err
+}
+
+// follow also follows a link whose target is yet to be made.
+func follow(path string) (string, error) {
+	for range maxLinks {
+		target, err := os.Readlink(path)
+		if err != nil {
+			return path, nil //nolint:nilerr // not a link; Stat reports anything worse
+		}
+		if !filepath.IsAbs(target) {
+			// A ".." counts from the folder's real place.
+			folder, err := filepath.EvalSymlinks(filepath.Dir(path))
+			if err != nil {
+				return "", err
+			}
+			target = filepath.Join(folder, target)
+		}
+		path = target
+	}
+	return "", errors.New("its links form a loop")
+}
+
+// Writable refuses a file that its owner has locked, which a rename would ignore.
+func (f File) Writable() error {
+	if f.Exists && f.info.Mode().Perm()&0o200 == 0 {
+		return errors.New("the file is read-only")
+	}
+	return nil
+}
+
+// Replace writes or removes the file, if it still is what was read.
+func (f File) Replace(with Content) error {
+	if !with.Exists {
+		if err := f.unchanged(); err != nil {
+			return err
+		}
+		return os.Remove(f.Target)
+	}
+	options := atomicfile.Options{Durable: true, BeforeRename: func(temp string) error {
+		if f.Exists {
+			if err := keepOwner(temp, f.info); err != nil {
+				return err
+			}
+		}
+		return f.unchanged()
+	}}
+	if f.Exists {
+		options.Mode = f.info.Mode().Perm()
+	}
+	return atomicfile.Write(f.Target, with.Data, options)
+}
+
+func (f File) unchanged() error {
+	now, err := Read(f.Target)
+	if err == nil && (!now.Equal(f.Content) || now.Target != f.Target) {
+		return ErrChanged
+	}
+	return err
+}

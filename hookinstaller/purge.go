@@ -1,0 +1,73 @@
+package hookinstaller
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"agentlight/hookinstaller/internal/receipts"
+	"agentlight/internal/filelock"
+	"agentlight/internal/paths"
+)
+
+// stateNames are what a purge takes from a folder that AGENTLIGHT_HOME names,
+// which may hold more than our state.
+var stateNames = []string{
+	"sessions", "evidence", "logs", "tmp", "last-event", "quotas", "usage",
+	"marks.json", "inbox.json", "inbox-snapshot.json",
+}
+
+// Purge removes agentlight's state: sessions, marks, inbox and logs. Settings
+// stay, and so does whatever hooks that are still installed need.
+func (in *Installer) Purge() error {
+	if sameFile(in.dirs.State, in.env.Home) {
+		return errors.New("AGENTLIGHT_HOME is your home folder, where our files cannot be told from yours; nothing was purged")
+	}
+	locks := filepath.Dir(in.dirs.Lock("any"))
+	err := receipts.Edit(in.dirs, func(book *receipts.Book) error {
+		entries, err := os.ReadDir(in.dirs.State)
+		for _, entry := range entries {
+			if path := filepath.Join(in.dirs.State, entry.Name()); path != locks && in.purges(path, len(book.Installs) > 0) {
+				err = errors.Join(err, os.RemoveAll(path))
+			}
+		}
+		removeFreeLocks(locks)
+		return err
+	})
+	if err != nil {
+		return fmt.Errorf("cannot empty %s: %w", paths.Short(in.dirs.State), err)
+	}
+	removeIfEmpty(locks)
+	if in.dirs.State != in.dirs.Config {
+		removeIfEmpty(in.dirs.State)
+	}
+	return nil
+}
+
+func (in *Installer) purges(path string, installed bool) bool {
+	switch name := filepath.Base(path); {
+	case path == filepath.Dir(in.dirs.Hook()): // inside the state folder on Windows
+		return false
+	case name == receipts.FileName, name == receipts.BackupsName:
+		return !installed && in.dirs.State != in.dirs.Config
+	default:
+		return in.dirs.State != in.dirs.Config || slices.Contains(stateNames, name)
+	}
+}
+
+// removeFreeLocks spares the lock of a daemon that runs, or a second could start.
+func removeFreeLocks(folder string) {
+	entries, _ := os.ReadDir(folder)
+	for _, entry := range entries {
+		path := filepath.Join(folder, entry.Name())
+		if info, err := entry.Info(); err != nil || !info.Mode().IsRegular() || info.Size() > 0 {
+			continue
+		}
+		if release, err := filelock.Acquire(path, 0); err == nil {
+			release()
+			_ = os.Remove(path)
+		}
+	}
+}

@@ -1,0 +1,120 @@
+package hookinstaller
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"agentlight/hookinstaller/internal/dialect"
+	"agentlight/hookinstaller/internal/receipts"
+	"agentlight/hookinstaller/internal/userfile"
+	"agentlight/internal/paths"
+)
+
+// Uninstall takes our entries out of the named agent's config. When they were
+// the last, the hook, the backups and the folders that we made go too.
+func (in *Installer) Uninstall(name string, o Options) (Result, error) {
+	t, err := in.target(name)
+	if err != nil {
+		return t.result(), err
+	}
+	result := t.result()
+	err = in.withBook(o, func(book *receipts.Book) (err error) {
+		result, err = in.uninstall(book, t, o)
+		for _, r := range book.Installs {
+			if r.Agent == t.Name && r.Config != t.config {
+				result.Notes = append(result.Notes, fmt.Sprintf("Still installed in %s: set %s to remove that one, or name no agent to remove all.",
+					paths.Short(r.Config), t.Variable))
+			}
+		}
+		return err
+	})
+	return result, err
+}
+
+// UninstallAll cleans every config that was ever installed in, whatever the
+// environment is now. It returns those that held something of ours; one that
+// fails does not stop the rest.
+func (in *Installer) UninstallAll(o Options) ([]Result, error) {
+	var results []Result
+	err := in.withBook(o, func(book *receipts.Book) error {
+		var failures []error
+		for _, t := range in.remembered(book) {
+			if result, err := in.uninstall(book, t, o); err != nil {
+				failures = append(failures, fmt.Errorf("%s: %w", t.agent.Title, err))
+			} else if result.Changed {
+				results = append(results, result)
+			}
+		}
+		return errors.Join(failures...)
+	})
+	return results, err
+}
+
+func (in *Installer) withBook(o Options, do func(*receipts.Book) error) error {
+	if o.DryRun {
+		book, err := receipts.Read(in.dirs)
+		if err != nil {
+			return err
+		}
+		return do(book)
+	}
+	return receipts.Edit(in.dirs, func(book *receipts.Book) error {
+		defer in.dropUnusedHook(book)
+		return do(book)
+	})
+}
+
+func (in *Installer) uninstall(book *receipts.Book, t target, o Options) (Result, error) {
+	var c change
+	err := retry(func() (err error) {
+		c, err = plan(t, func(now userfile.Content) (userfile.Content, error) {
+			// A broken file with nothing of ours in it is no business of ours.
+			if !bytes.Contains(now.Data, []byte("agentlight")) {
+				return now, nil
+			}
+			return withoutUs(book, t, now)
+		})
+		if err != nil || o.DryRun {
+			return err
+		}
+		return c.write()
+	})
+	receipt, known := book.Find(t.config)
+	switch {
+	case err != nil && !known && c.file.Data == nil:
+		// It cannot be read, and nothing says that we ever wrote to it.
+		c.after = c.file.Content
+	case err != nil && known && receipt.Original != "":
+		return t.result(), fmt.Errorf("%w; the config was not changed, and its backup is %s", err, paths.Short(book.Backup(receipt)))
+	case err != nil:
+		return t.result(), fmt.Errorf("%w; the config was not changed", err)
+	}
+	if known && !o.DryRun {
+		sweep(filepath.Dir(c.file.Target))
+		book.Drop(t.config)
+	}
+	return in.uninstallResult(c), nil
+}
+
+func (in *Installer) uninstallResult(c change) Result {
+	r, where := c.result(), paths.Short(c.config)
+	entries, _ := c.Format.Entries(c.file.Data) // only counted
+	switch {
+	case !r.Changed:
+		r.Summary = "not installed in " + where
+	case !c.after.Exists:
+		r.Summary = "removed " + where
+	case len(entries) == 0:
+		r.Summary = "removed our hooks from " + where
+	default:
+		r.Summary = "removed " + describeEntries(c.target, entries) + " from " + where
+	}
+	if r.Changed && c.Parting != nil {
+		if note := c.Parting(dialect.Site{Env: in.env, Config: c.config, Data: c.file.Data, Entries: entries}); note != "" {
+			r.Notes = append(r.Notes, note)
+		}
+	}
+	return r
+}

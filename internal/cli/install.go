@@ -1,0 +1,116 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"agentlight/hookinstaller"
+	"agentlight/hooks"
+	"agentlight/internal/text"
+)
+
+func init() { commands = append(commands, installCommand) }
+
+func installCommand(a *app) *cobra.Command {
+	var options hookinstaller.Options
+	cmd := &cobra.Command{
+		Use: "install [AGENT...]", Short: "Add the hooks to your agents", GroupID: groupSetUp,
+		Long: "Add the hooks to every agent that is found, or to those named, found or not.\n" +
+			"Your own settings and hooks stay as they are, and `agentlight uninstall` undoes it.\n\n" +
+			"Agents: " + strings.Join(hookedAgents(), ", ") + ".",
+		Example: "  agentlight install\n  agentlight install codex --dry-run\n  CLAUDE_CONFIG_DIR=~/.claude-work agentlight install claude",
+		Args:    hookedAgentArgs, ValidArgs: hookedAgents(),
+		RunE: func(cmd *cobra.Command, names []string) error {
+			return install(cmd, hookinstaller.New(a.dirs), names, options)
+		},
+	}
+	cmd.Flags().BoolVar(&options.DryRun, "dry-run", false, "print the changes and make none")
+	cmd.Flags().BoolVar(&options.StatusLine, "status-line", false, "also read Claude Code's usage figures from its status line; yours keeps working")
+	return cmd
+}
+
+func install(cmd *cobra.Command, installer *hookinstaller.Installer, names []string, options hookinstaller.Options) error {
+	var chosen, absent []string
+	statusLine := false
+	for _, agent := range installer.Agents() {
+		if slices.Contains(names, agent.Name) || len(names) == 0 && agent.Found {
+			chosen, statusLine = append(chosen, agent.Name), statusLine || agent.HasStatusLine
+		} else if len(names) == 0 {
+			absent = append(absent, agent.Name)
+		}
+	}
+	if len(chosen) == 0 {
+		return errors.New("no agent was found; name one to install it anyway: " + strings.Join(absent, ", "))
+	}
+	if options.StatusLine && !statusLine {
+		return usagef("--status-line is for Claude Code; run `agentlight install claude --status-line`")
+	}
+	var status error
+	for _, name := range chosen {
+		result, err := installer.Install(cmd.Context(), name, options)
+		status = errors.Join(status, printResult(cmd, result, err, options))
+	}
+	if len(absent) > 0 {
+		cmd.Printf("Not found: %s. Name one to install it anyway.\n", strings.Join(absent, ", "))
+	}
+	return endInstall(cmd, status, options)
+}
+
+// printResult reports on one agent, and returns exit status 1 for a failure.
+func printResult(cmd *cobra.Command, r hookinstaller.Result, err error, options hookinstaller.Options) error {
+	if err != nil {
+		warn(cmd, fmt.Errorf("%s: %w", r.Title, err))
+		return exitStatus(1)
+	}
+	cmd.Println(text.Clean(r.Title+": "+r.Summary, 2000))
+	if options.DryRun {
+		printDiff(cmd, r.Diff)
+	}
+	for _, note := range r.Notes {
+		cmd.Println("  " + text.Clean(note, 2000))
+	}
+	return nil
+}
+
+// printDiff is exact for a pipe, so that patch can read it. On a terminal, the
+// config's own text must not steer it.
+func printDiff(cmd *cobra.Command, diff string) {
+	if isTerminal(cmd.OutOrStdout()) {
+		diff = strings.Map(func(r rune) rune {
+			if r != '\n' && r != '\t' && r != ' ' && text.Clean("."+string(r)+".", 3) != "."+string(r)+"." {
+				return -1
+			}
+			return r
+		}, diff)
+	}
+	cmd.Print(diff)
+}
+
+func endInstall(cmd *cobra.Command, status error, options hookinstaller.Options) error {
+	if options.DryRun {
+		cmd.Println("This was a dry run: nothing was changed.")
+	}
+	return status
+}
+
+func hookedAgents() []string {
+	var names []string
+	for _, agent := range hooks.Agents() {
+		names = append(names, agent.Name)
+	}
+	return names
+}
+
+func hookedAgentArgs(_ *cobra.Command, names []string) error {
+	for _, name := range names {
+		if !slices.Contains(hookedAgents(), name) {
+			return fmt.Errorf("there are no hooks for %q; choose from %s.\nOther agents need no install: start them in tmux, or with `agentlight run`",
+				name, strings.Join(hookedAgents(), ", "))
+		}
+	}
+	return nil
+}
