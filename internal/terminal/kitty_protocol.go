@@ -78,7 +78,9 @@ type kittyWindow struct {
 	kittyActive
 	ID, PID int
 	Title   string
-	Alt     *bool `json:"in_alternate_screen"` // missing in older versions
+	Alt     bool `json:"in_alternate_screen"` // missing in older versions
+	// Created marks the versions that can bracket the text that they are sent.
+	Created float64 `json:"created_at"`
 }
 
 // kittyActive holds the names that one flag has had.

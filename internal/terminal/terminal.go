@@ -31,7 +31,9 @@ type Pane struct {
 	// IDs holds the variables that a process in this pane would have.
 	IDs pane.IDs
 
-	owner int // the host's own process, if known
+	owner     int   // the host's own process, if known
+	refusal   error // why nothing may be typed into it
+	scrolling bool  // the host, not the program, has the keyboard
 }
 
 // Screen is what a pane shows now.

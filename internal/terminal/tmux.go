@@ -2,6 +2,7 @@ package terminal
 
 import (
 	"context"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -57,28 +58,48 @@ func tmuxRows(output string, fields int) (rows [][]string) {
 
 var tmuxPaneFields = []string{
 	"pane_id", "pane_tty", "pane_pid", "pane_dead", "pid", "session_id", "session_name", "window_index", "pane_index",
-	"pane_title",
+	"window_id", "pane_in_mode", "pane_synchronized", "pane_input_off", "pane_title",
 }
 
-func (t tmux) panes(ctx context.Context, s Server) ([]Pane, error) {
+// tmuxPane is a pane in one session. A window can be linked into several.
+type tmuxPane struct {
+	Pane
+	session, window string
+}
+
+func (t tmux) panes(ctx context.Context, s Server) (panes []Pane, err error) {
 	output, err := t.command(Pane{Server: s}, "list-panes", "-a", "-F", tmuxFormat(tmuxPaneFields...)).Output(ctx)
-	return parseTmuxPanes(s, output), err
+	listed := map[string]bool{}
+	for _, p := range parseTmuxPanes(s, output) {
+		if !listed[p.ID] {
+			listed[p.ID], panes = true, append(panes, p.Pane)
+		}
+	}
+	return panes, err
 }
 
-func parseTmuxPanes(s Server, output string) (panes []Pane) {
+func parseTmuxPanes(s Server, output string) (panes []tmuxPane) {
 	for _, row := range tmuxRows(output, len(tmuxPaneFields)) {
-		id, tty, dead, server, session := row[0], row[1], row[3] == "1", row[4], strings.TrimPrefix(row[5], "$")
-		// A window that is linked into several sessions is listed once for each.
-		if dead || !strings.HasPrefix(id, "%") || slices.ContainsFunc(panes, func(p Pane) bool { return p.ID == id }) {
+		field := func(name string) string { return row[slices.Index(tmuxPaneFields, name)] }
+		number := func(name string) int { n, _ := strconv.Atoi(field(name)); return n }
+		if number("pane_dead") != 0 || !strings.HasPrefix(field("pane_id"), "%") {
 			continue
 		}
-		pid, _ := strconv.Atoi(row[2])
-		owner, _ := strconv.Atoi(server)
-		panes = append(panes, Pane{
-			Server: s, ID: id, TTY: tty, PID: pid, Title: row[9], owner: owner,
-			Label: "tmux " + text.Clean(row[6], 24) + ":" + text.Clean(row[7]+"."+row[8], 12),
-			IDs:   pane.IDs{"TMUX": s.Address + "," + server + "," + session, "TMUX_PANE": id},
-		})
+		p := Pane{
+			Server: s, ID: field("pane_id"), TTY: field("pane_tty"), PID: number("pane_pid"), Title: field("pane_title"),
+			Label: fmt.Sprintf("tmux %s:%d.%d", text.Clean(field("session_name"), 24), number("window_index"), number("pane_index")),
+			IDs: pane.IDs{
+				"TMUX":      s.Address + "," + field("pid") + "," + strings.TrimPrefix(field("session_id"), "$"),
+				"TMUX_PANE": field("pane_id"),
+			},
+			owner: number("pid"), scrolling: number("pane_in_mode") != 0,
+		}
+		if number("pane_synchronized") != 0 {
+			p.refusal = fmt.Errorf("%w: synchronize-panes is on in %s, so other panes would get the keys too", ErrNoChannel, p.Label)
+		} else if number("pane_input_off") != 0 {
+			p.refusal = fmt.Errorf("%w: input is turned off in %s", ErrNoChannel, p.Label)
+		}
+		panes = append(panes, tmuxPane{p, field("session_id"), field("window_id")})
 	}
 	return panes
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"os"
 	"strconv"
 	"strings"
 
@@ -33,10 +34,10 @@ func (wezterm) command(p Pane, args ...string) ask.Program {
 
 // weztermPane is one entry of `wezterm cli list`.
 type weztermPane struct {
-	ID          int    `json:"pane_id"`
-	TTY         string `json:"tty_name"`
-	Title       string `json:"title"`
-	WindowTitle string `json:"window_title"`
+	ID     int    `json:"pane_id"`
+	TTY    string `json:"tty_name"`
+	Title  string `json:"title"`
+	Window int    `json:"window_id"`
 }
 
 func (w wezterm) list(ctx context.Context, p Pane) (list []weztermPane, err error) {
@@ -104,4 +105,34 @@ func (w wezterm) read(ctx context.Context, p Pane) (Screen, error) {
 	}
 	lines, err := w.command(p, "get-text", "--pane-id", p.ID).Output(ctx)
 	return Screen{Text: lines, Title: entry.Title}, err
+}
+
+func (w wezterm) send(ctx context.Context, p Pane, text string, flags ...string) error {
+	command := w.command(p, append([]string{"send-text", "--pane-id", p.ID}, flags...)...)
+	command.Input = text
+	_, err := command.Output(ctx)
+	return err
+}
+
+func (w wezterm) press(ctx context.Context, p Pane, key Key) error {
+	return w.send(ctx, p, string(key), "--no-paste")
+}
+
+func (w wezterm) paste(ctx context.Context, p Pane, text string) error { return w.send(ctx, p, text) }
+
+func (w wezterm) activate(ctx context.Context, p Pane) error {
+	_, err := w.command(p, "activate-pane", "--pane-id", p.ID).Output(ctx)
+	return err
+}
+
+func (w wezterm) split(ctx context.Context, p Pane, command []string) error {
+	folder, err := os.Getwd()
+	if err != nil {
+		return err
+	}
+	args := append([]string{"split-pane", "--pane-id", p.ID, "--right", "--cwd", folder, "--"}, command...)
+	if _, err = w.command(p, args...).Output(ctx); err == nil {
+		_ = w.activate(ctx, p) // a new pane takes the focus; the agent runs either way
+	}
+	return err
 }

@@ -1,0 +1,53 @@
+package terminal
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"agentlight/internal/ask"
+	"agentlight/internal/window"
+)
+
+// scriptedApp is a macOS terminal that finds its panes by their tty.
+type scriptedApp struct {
+	title, bundle string
+	// current returns the tty of the pane in front. choose selects the pane
+	// whose tty is in the variable "wanted", and returns "ok" if it found one.
+	current, choose string
+}
+
+// run passes the tty as an argument, never inside the script's text. A bare
+// "tell" would start an application that has quit.
+func (a scriptedApp) run(ctx context.Context, body, tty string, limit time.Duration) (string, error) {
+	script := fmt.Sprintf("on run argv\nset wanted to item 1 of argv\n"+
+		"if application id %[1]q is not running then return \"\"\n"+
+		"tell application id %[1]q\n%[2]s\nend tell\nreturn \"\"\nend run", a.bundle, body)
+	output, err := ask.Program{Name: "osascript", Args: []string{"-e", script, tty}, Limit: limit}.Output(ctx)
+	if err != nil && strings.Contains(err.Error(), "-1743") {
+		err = fmt.Errorf("macOS does not let agentlight control %s; allow it under Privacy & Security, Automation", a.title)
+	}
+	return strings.TrimSpace(output), err
+}
+
+// consentTime lets the user answer the question that macOS asks on first use.
+const consentTime = time.Minute
+
+func (a scriptedApp) view(ctx context.Context, sv *Survey, tty string, pids []int) view {
+	return view{
+		window: window.Query{PIDs: pids}, tracksWindows: true, raises: true,
+		showing: func(context.Context) bool {
+			front, _ := once(sv, a.bundle, func() (string, error) { return a.run(ctx, a.current, tty, ask.Limit) })
+			return front == tty
+		},
+		show: func(ctx context.Context) error {
+			found, err := a.run(ctx, a.choose, tty, consentTime)
+			if err == nil && found != "ok" {
+				return errors.New("no tab of " + a.title + " has its terminal, " + tty)
+			}
+			return err
+		},
+	}
+}

@@ -1,0 +1,69 @@
+package terminal
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+
+	"github.com/godbus/dbus/v5"
+
+	"agentlight/internal/ask"
+	"agentlight/internal/desktop"
+)
+
+type ghostty struct{ mac bool }
+
+// A folder would find a terminal in older versions too, but may find the wrong one.
+var ghosttyApp = scriptedApp{
+	title: "Ghostty", bundle: "com.mitchellh.ghostty",
+	current: "return tty of focused terminal of selected tab of front window",
+	choose: `repeat with t in terminals
+	if tty of t is wanted then
+		focus t
+		activate
+		return "ok"
+	end if
+end repeat`,
+}
+
+func (ghostty) name() string { return ghosttyApp.title }
+
+func (h ghostty) locate(_ context.Context, _ *Survey, s seat) (Pane, error) {
+	if s.owner.Name != "ghostty" {
+		return Pane{}, errNotHere
+	}
+	return Pane{Server: Server{Host: h.name()}, Label: h.name()}, nil
+}
+
+func (h ghostty) views(ctx context.Context, sv *Survey, s seat, _ Pane) ([]view, error) {
+	v := windowOnly(s)
+	surface, err := strconv.ParseUint(s.ids["GHOSTTY_SURFACE_ID"], 0, 64)
+	switch {
+	case v.tabs <= 1: // the window is enough, in any version
+	case h.mac:
+		v = ghosttyApp.view(ctx, sv, s.tty, s.windowPIDs)
+	case err == nil:
+		v.showing, v.raises, v.tabs = known(false), true, 0
+		v.show = func(ctx context.Context) error { return presentSurface(ctx, s.owner.PID, surface) }
+	}
+	return []view{v}, nil
+}
+
+func presentSurface(ctx context.Context, owner int, surface uint64) error {
+	ctx, cancel := context.WithTimeout(ctx, ask.Limit)
+	defer cancel()
+	conn, err := desktop.SessionBus()
+	if err != nil {
+		return err
+	}
+	defer func() { _ = conn.Close() }()
+	// Another instance would ignore the id without a word.
+	var pid uint32
+	err = conn.BusObject().CallWithContext(ctx, "org.freedesktop.DBus.GetConnectionUnixProcessID", 0, ghosttyApp.bundle).Store(&pid)
+	if err != nil || int(pid) != owner {
+		return fmt.Errorf("this Ghostty is not on the session bus as %s; start it with --gtk-single-instance=true", ghosttyApp.bundle)
+	}
+	return conn.Object(ghosttyApp.bundle, "/com/mitchellh/ghostty").CallWithContext(ctx,
+		"org.freedesktop.Application.ActivateAction", dbus.FlagNoAutoStart,
+		"present-surface", []dbus.Variant{dbus.MakeVariant(surface)}, map[string]dbus.Variant{}).Err
+}

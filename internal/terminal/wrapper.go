@@ -1,0 +1,57 @@
+package terminal
+
+import (
+	"context"
+	"strings"
+
+	"agentlight/internal/pane"
+	"agentlight/internal/ptysocket"
+)
+
+// wrapper is `agentlight run`. Its pane has no label: that of the terminal around it serves.
+type wrapper struct{}
+
+func (wrapper) name() string { return "agentlight run" }
+
+func (h wrapper) locate(ctx context.Context, _ *Survey, s seat) (Pane, error) {
+	socket := s.ids[pane.WrapperSocket]
+	if socket == "" {
+		return Pane{}, errNotHere
+	}
+	if who, err := ptysocket.Who(ctx, socket); err != nil || who.Wrapper != s.owner.ID {
+		return Pane{}, errNotHere
+	}
+	return Pane{Server: Server{Host: h.name(), Address: socket}}, nil
+}
+
+func (wrapper) views(_ context.Context, _ *Survey, s seat, _ Pane) ([]view, error) {
+	return []view{{client: s.owner.PID, showing: known(true)}}, nil
+}
+
+func (wrapper) read(ctx context.Context, p Pane) (Screen, error) {
+	screen, err := ptysocket.Read(ctx, p.Address)
+	return Screen{Text: screen.Text, Title: screen.Title, Alt: screen.Alternate}, err
+}
+
+func (wrapper) press(ctx context.Context, p Pane, key Key) error {
+	if key == Up || key == Down {
+		modes, err := ptysocket.Read(ctx, p.Address)
+		if err != nil {
+			return err
+		} else if modes.ApplicationCursor {
+			key = "\x1bO" + key[2:]
+		}
+	}
+	return ptysocket.Write(ctx, p.Address, []byte(key))
+}
+
+func (wrapper) paste(ctx context.Context, p Pane, text string) error {
+	modes, err := ptysocket.Read(ctx, p.Address)
+	if err != nil {
+		return err
+	}
+	if text = strings.ReplaceAll(text, "\n", "\r"); modes.BracketedPaste {
+		text = "\x1b[200~" + text + "\x1b[201~"
+	}
+	return ptysocket.Write(ctx, p.Address, []byte(text))
+}
