@@ -2,17 +2,47 @@ package config
 
 import (
 	"fmt"
+	"image/color"
+	"slices"
 	"time"
+
+	"agentlight/internal/status"
 )
 
 // Hues are the names of the palette.
 var Hues = []string{"red", "orange", "yellow", "green", "teal", "cyan", "blue", "purple", "pink", "white"}
+
+// colours holds the 0xRRGGBB of each of Hues.
+var colours = []uint32{0xff5f57, 0xff9a3d, 0xffd23f, 0x3ddc6f, 0x22c7b0, 0x5fd8ff, 0x5b96ff, 0xb48aff, 0xff80c4, 0xf0f1f5}
+
+// HueColour returns the colour of one of Hues. Any other name is the grey of no light.
+func HueColour(name string) color.NRGBA {
+	rgb := uint32(0xa4a9b4)
+	if i := slices.Index(Hues, name); i >= 0 {
+		rgb = colours[i]
+	}
+	return color.NRGBA{R: byte(rgb >> 16), G: byte(rgb >> 8), B: byte(rgb), A: 255}
+}
 
 // Light holds the look of the three lights.
 type Light struct {
 	Style                     string
 	Waiting, Working, Stopped string // one of Hues each
 	StoppedFor                time.Duration
+}
+
+// Hue returns the name of the light's hue, or "" for a light that is off.
+func (l Light) Hue(light status.Light) string {
+	switch light {
+	case status.Waiting:
+		return l.Waiting
+	case status.Working:
+		return l.Working
+	case status.Stopped:
+		return l.Stopped
+	default:
+		return ""
+	}
 }
 
 // Popin holds the pop-in's behaviour.
