@@ -1,0 +1,74 @@
+// Package occurrence says when two rows tell of the same request or stop, and
+// in what words. The inbox and the announcements share it, and so agree.
+package occurrence
+
+import (
+	"time"
+
+	"agentlight/internal/status"
+)
+
+// Window is how far apart two sources may date the same occurrence.
+const Window = 45 * time.Second
+
+// Occurrence is one request or one stop.
+type Occurrence struct {
+	State status.State `json:"state"`
+	Since time.Time    `json:"since"`
+	// Episodes holds each source's own name for it.
+	Episodes map[status.Source]string `json:"episodes"`
+}
+
+// In reports whether the row tells of an occurrence. A state from a newer
+// release does so only if it names an episode.
+func In(s status.Session) bool {
+	light := s.State.Light()
+	return light == status.Waiting || light == status.Stopped || !s.State.Valid() && s.Episode != ""
+}
+
+// Of returns the occurrence that the row tells of.
+func Of(s status.Session) Occurrence {
+	o := Occurrence{State: s.State, Since: s.Since}
+	o.Join(s)
+	return o
+}
+
+// Named reports whether the row calls the occurrence by one of its known names.
+func (o Occurrence) Named(s status.Session) bool {
+	if s.State != o.State {
+		return false
+	}
+	for _, name := range o.Episodes {
+		if name == episode(s) {
+			return true
+		}
+	}
+	return false
+}
+
+// TakenOverBy reports whether the row is a further source's word on an
+// occurrence that is still open. A new name from a known source is a new one.
+func (o Occurrence) TakenOverBy(s status.Session) bool {
+	_, known := o.Episodes[s.Source]
+	return !known && s.State == o.State && s.Since.Sub(o.Since).Abs() <= Window
+}
+
+// Join adds the row's name for the occurrence.
+func (o *Occurrence) Join(s status.Session) {
+	if o.Episodes == nil {
+		o.Episodes = map[status.Source]string{}
+	}
+	o.Episodes[s.Source] = episode(s)
+}
+
+// LookedAt reports whether the user has looked at the row since it began.
+func (o Occurrence) LookedAt(s status.Session) bool {
+	return !s.LookedAt.IsZero() && !s.LookedAt.Before(o.Since)
+}
+
+func episode(s status.Session) string {
+	if s.Episode == "" {
+		return s.Since.UTC().Format(time.RFC3339Nano)
+	}
+	return s.Episode
+}
