@@ -99,8 +99,10 @@ func (k kitty) read(ctx context.Context, p Pane) (Screen, error) {
 	if err != nil {
 		return Screen{}, err
 	}
-	lines, err := kittyCall(ctx, p.Server, "get-text", map[string]any{"match": "id:" + p.ID, "extent": "screen"})
-	return Screen{Text: lines, Title: w.Title, Alt: w.Alt}, err
+	lines, err := kittyCall(ctx, p.Server, "get-text", map[string]any{"match": "id:" + p.ID, "extent": "screen", "cursor": true})
+	// The cursor follows the text as escape sequences, one of them "ESC [ row ; column H".
+	lines, cursor, _ := strings.Cut(lines, "\x1b")
+	return Screen{Text: lines, Title: w.Title, Alt: w.Alt, AtLineStart: strings.Contains(cursor, ";1H")}, err
 }
 
 func (kitty) send(ctx context.Context, p Pane, data, bracket string) error {

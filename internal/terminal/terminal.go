@@ -41,6 +41,8 @@ type Screen struct {
 	Text  string // the visible lines, without colours or trailing blanks
 	Title string
 	Alt   bool // the alternate screen is on; false if the host does not tell
+	// AtLineStart is set if the cursor is known to be in the first column.
+	AtLineStart bool
 }
 
 // A lister is a host whose panes can be listed without a process to start from.

@@ -38,6 +38,7 @@ type weztermPane struct {
 	TTY    string `json:"tty_name"`
 	Title  string `json:"title"`
 	Window int    `json:"window_id"`
+	Column *int   `json:"cursor_x"`
 }
 
 func (w wezterm) list(ctx context.Context, p Pane) (list []weztermPane, err error) {
@@ -104,7 +105,7 @@ func (w wezterm) read(ctx context.Context, p Pane) (Screen, error) {
 		return Screen{}, err
 	}
 	lines, err := w.command(p, "get-text", "--pane-id", p.ID).Output(ctx)
-	return Screen{Text: lines, Title: entry.Title}, err
+	return Screen{Text: lines, Title: entry.Title, AtLineStart: entry.Column != nil && *entry.Column == 0}, err
 }
 
 func (w wezterm) send(ctx context.Context, p Pane, text string, flags ...string) error {
