@@ -57,8 +57,9 @@ e2e:
 e2e-wine:
 	CGO_ENABLED=0 $(GOTEST) -tags 'e2e wine' -count 1 -v -timeout 20m -run '$(if $(filter .,$(RUN)),Wine,$(RUN))' ./test/e2e
 
+# SHORT=1 tries the benchmarks at a fraction of their size.
 bench:
-	CGO_ENABLED=0 $(GOTEST) -tags bench -timeout 40m -run '^$$' -bench '$(RUN)' ./test/bench
+	CGO_ENABLED=0 $(GOTEST) -tags bench -timeout 40m -run '^$$' -bench '$(RUN)' $(if $(SHORT),-short) ./test/bench
 
 # Go fuzzes one target at a time.
 fuzz:

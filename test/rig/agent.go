@@ -4,10 +4,13 @@ package rig
 
 import (
 	"cmp"
+	"path/filepath"
 	"regexp"
 	"slices"
+	"syscall"
 	"time"
 
+	"agentlight/internal/proc"
 	"agentlight/test/rig/model"
 )
 
@@ -43,6 +46,10 @@ type driver struct {
 	greet func(*Pane)
 	// escapes is how often Esc must be pressed to end a turn.
 	escapes int
+	// launched is set if the command is a launcher whose child is the terminal program.
+	launched bool
+	// limit matches the screen at a usage limit. If giveUp is set, that is a dialog, which this key closes.
+	limit, giveUp string
 }
 
 var drivers = map[string]driver{"claude": claude, "codex": codex, "copilot": copilot, "gemini": gemini, "opencode": opencode}
@@ -119,14 +126,55 @@ func (a *Agent) Approve() {
 	a.Press("Enter")
 }
 
-// Interrupt ends a running turn with Esc. At a dialog, Press("Escape") is enough.
-func (a *Agent) Interrupt() {
+// Interrupt ends a running turn with Esc, and returns the time of the last
+// key. At a dialog, Press("Escape") is enough.
+func (a *Agent) Interrupt() time.Time {
 	a.w.t.Helper()
-	a.Press("Escape")
 	if a.driver.escapes == 2 {
-		a.Await(`esc again`)
 		a.Press("Escape")
+		a.Await(`esc again`)
 	}
+	pressed := time.Now()
+	a.Press("Escape")
+	return pressed
+}
+
+// AwaitLimit waits until the agent has stopped at a usage limit. If it asks
+// whether to keep trying, AwaitLimit says no and returns the time of that.
+func (a *Agent) AwaitLimit() (answered time.Time) {
+	a.w.t.Helper()
+	a.Await(a.driver.limit)
+	if a.driver.giveUp == "" {
+		return time.Time{}
+	}
+	time.Sleep(keyPause)
+	answered = time.Now()
+	a.Press(a.driver.giveUp)
+	return answered
+}
+
+// Kill is kill -9 of the terminal program alone: not of its launcher, its tools or Codex's daemon.
+func (a *Agent) Kill() {
+	a.w.t.Helper()
+	a.w.check(syscall.Kill(a.Program(), syscall.SIGKILL))
+}
+
+// Program is the pid of the terminal program.
+func (a *Agent) Program() int {
+	a.w.t.Helper()
+	var found []int
+	for _, pid := range Family(a.PID) {
+		if args := proc.Args(pid); len(args) > 0 && slices.Contains([]string{a.Name, "node"}, filepath.Base(args[0])) {
+			found = append(found, pid)
+		}
+	}
+	if a.driver.launched && len(found) > 0 {
+		found = found[1:]
+	}
+	if len(found) == 0 {
+		a.w.t.Fatalf("%s is not running", a.Name)
+	}
+	return found[0]
 }
 
 // AwaitPrompt waits until the agent neither works nor asks.

@@ -16,6 +16,7 @@ const fakeKey = "not-a-real-key"
 
 var claude = driver{
 	ready: `\? for shortcuts|manual mode on`, dialog: `Do you want to .*\?`, busy: `esc to interrupt`, escapes: 1,
+	limit: `API Error|[Ll]imit reached`,
 	prepare: func(w *World, dir string, launch Launch) (env, command []string) {
 		w.WriteFile(dir+"/../outside.txt", "Reading this needs approval.\n")
 		w.mergeJSON(cmp.Or(w.Getenv("CLAUDE_CONFIG_DIR"), w.Home)+"/.claude.json", object{
@@ -44,6 +45,7 @@ model_providers.rig = { name = "rig", wire_api = "responses", base_url = "%s/v1"
 
 var codex = driver{
 	ready: `GPT-5.5 .*· `, dialog: `Would you like to .*\?`, busy: `esc to interrupt`, escapes: 1,
+	limit: `hit your usage limit`, launched: true,
 	prepare: func(w *World, dir string, _ Launch) (env, command []string) {
 		path := cmp.Or(w.Getenv("CODEX_HOME"), ".codex") + "/config.toml"
 		config := w.ReadFile(path)
@@ -71,6 +73,7 @@ var codex = driver{
 
 var copilot = driver{
 	ready: `/ commands · \? help`, dialog: `❯ 1\. Yes`, busy: `esc interrupt|esc again|Working`, escapes: 2,
+	limit: `Failed to get response`, launched: true,
 	prepare: func(w *World, dir string, _ Launch) (env, command []string) {
 		w.mergeJSON(cmp.Or(w.Getenv("COPILOT_HOME"), ".copilot")+"/config.json", object{"trustedFolders": []string{w.Home, dir}})
 		return []string{
@@ -83,6 +86,7 @@ var copilot = driver{
 
 var gemini = driver{
 	ready: `Type your message`, dialog: `1\. Allow once`, busy: `esc to cancel|Executing Hook`, escapes: 1,
+	limit: `Keep trying`, giveUp: "2", launched: true,
 	prepare: func(w *World, dir string, _ Launch) (env, command []string) {
 		folder := cmp.Or(w.Getenv("GEMINI_CLI_HOME"), w.Home) + "/.gemini"
 		w.mergeJSON(folder+"/trustedFolders.json", object{dir: "TRUST_FOLDER"})
@@ -98,6 +102,7 @@ var gemini = driver{
 
 var opencode = driver{
 	ready: `ctrl\+p commands`, dialog: `Permission required`, busy: `esc interrupt|esc again`, escapes: 2,
+	limit: `┃ +Usage limit reached`,
 	prepare: func(w *World, _ string, _ Launch) (env, command []string) {
 		config, err := json.Marshal(object{
 			"model": "rig/fake",

@@ -6,6 +6,7 @@ import (
 	"image"
 	"image/color"
 	"strings"
+	"time"
 
 	"github.com/godbus/dbus/v5"
 )
@@ -65,6 +66,22 @@ func (t *Tray) Icon() image.Image {
 		icon.SetNRGBA(i%int(p.Width), i/int(p.Width), color.NRGBA{A: argb[0], R: argb[1], G: argb[2], B: argb[3]})
 	}
 	return icon
+}
+
+// IconChanges delivers the time of each new icon that the panel is told of.
+func (t *Tray) IconChanges() <-chan time.Time {
+	t.w.t.Helper()
+	t.w.check(t.w.Bus().AddMatchSignal(dbus.WithMatchInterface(itemInterface), dbus.WithMatchMember("NewIcon")))
+	signals, changes := make(chan *dbus.Signal, 64), make(chan time.Time, 64)
+	t.w.Bus().Signal(signals)
+	go func() {
+		for signal := range signals {
+			if signal.Name == itemInterface+".NewIcon" && len(changes) < cap(changes) {
+				changes <- time.Now()
+			}
+		}
+	}()
+	return changes
 }
 
 // Tooltip is the text shown on hover.

@@ -72,8 +72,8 @@ func claudeCalls(o order) []call {
 	shell := call{"Bash", object{"command": o.argument, "description": "Do as told"}}
 	return o.calls(map[string][]call{
 		"RUN": {shell},
-		// Claude Code overlaps only calls that write nothing, so the one that asks is a read outside the project.
-		"PARALLEL": {{"Read", object{"file_path": "../outside.txt"}}, {"Bash", object{"command": "sleep 1"}}, shell},
+		// Claude Code overlaps only calls that write nothing, so a read outside the project asks in the command's place.
+		"PARALLEL": {{"Read", object{"file_path": "../outside.txt"}}, {"Bash", object{"command": "sleep 1"}}},
 		"EDIT":     {{"Write", object{"file_path": "notes.txt", "content": "a note\n"}}},
 		"ASK":      {{"AskUserQuestion", object{"questions": []object{{"header": "Style", "question": question, "options": choices, "multiSelect": false}}}}},
 		"SUBAGENT": {{"Agent", object{"subagent_type": "general-purpose", "description": "Do as told", "prompt": o.argument}}},

@@ -3,7 +3,7 @@
 //
 //	SAY [text]        that text, or Finished
 //	SLOW seconds      text streamed for that long
-//	HOLD              text streamed until Release
+//	HOLD [label]      text, with the label, streamed until Release
 //	RUN command       a shell call; one that writes, such as `touch x`, needs approval
 //	PARALLEL command  the same beside a call that needs none
 //	EDIT              writes notes.txt
@@ -41,6 +41,7 @@ type Server struct {
 	http    *httptest.Server
 	mu      sync.Mutex
 	release chan struct{}
+	asked   time.Time
 }
 
 // Start listens on a free port.
@@ -65,10 +66,20 @@ func (s *Server) Release() {
 	s.release = make(chan struct{})
 }
 
+// Asked is when the model was last asked for a turn's reply. Tool calls and errors follow at once.
+func (s *Server) Asked() time.Time {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.asked
+}
+
 func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	body, _ := io.ReadAll(r.Body)
 	s.mu.Lock()
 	x := &exchange{ResponseWriter: w, request: r, body: gjson.ParseBytes(body), release: s.release}
+	if x.body.Get("tools.#").Int() > 0 && !x.body.Get("text.format.schema").Exists() {
+		s.asked = time.Now()
+	}
 	s.mu.Unlock()
 	switch path := r.URL.Path; {
 	case r.Method != http.MethodPost:
@@ -131,7 +142,7 @@ func (x *exchange) speak(o order, send func(string)) string {
 	}
 	for line, more := 1, o.verb == "SLOW" || o.verb == "HOLD"; more; line++ {
 		// The numbers keep agents from taking the reply for a loop.
-		say(fmt.Sprintf("%s, line %d.\n\n", Streaming, line))
+		say(fmt.Sprintf("%s %s, line %d.\n\n", Streaming, o.argument, line))
 		select {
 		case <-time.After(500 * time.Millisecond):
 			continue

@@ -1,0 +1,37 @@
+//go:build linux
+
+package rig
+
+import (
+	"crypto/rand"
+	"fmt"
+	"os"
+)
+
+// Tool is a shell command that needs approval and runs until it is released.
+type Tool struct {
+	Command string // for the model's RUN
+
+	w    *World
+	path string
+}
+
+// Tool makes a Tool, which works in any folder directly under the home.
+func (w *World) Tool() *Tool {
+	w.t.Helper()
+	name := "job-" + rand.Text()[:6]
+	path := w.WriteFile(name, `: >"$0.started"; until [ -e "$0.released" ]; do sleep 0.05; done`+"\n")
+	return &Tool{w: w, path: path, Command: fmt.Sprint("sh ../", name)}
+}
+
+// Started reports whether the command has begun.
+func (t *Tool) Started() bool {
+	_, err := os.Stat(t.path + ".started")
+	return err == nil
+}
+
+// Release lets the command end.
+func (t *Tool) Release() {
+	t.w.t.Helper()
+	t.w.WriteFile(t.path+".released", "")
+}
