@@ -1,0 +1,9 @@
+package assets
+
+import "embed"
+
+// Words holds the words of the tray and the pop-in as words/LANGUAGE.json.
+// The translations are model-written.
+//
+//go:embed words/*.json
+var Words embed.FS
