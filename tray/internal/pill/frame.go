@@ -1,0 +1,76 @@
+package pill
+
+import (
+	"image"
+	"image/color"
+	"image/draw"
+	"math"
+
+	"agentlight/tray/internal/look"
+	"agentlight/tray/internal/paint"
+	"agentlight/tray/internal/showing"
+	"agentlight/tray/internal/window"
+)
+
+const (
+	gap        = 8  // from the bar down to the pill
+	margin     = 28 // round the pill, for its shadow
+	listRadius = 16
+)
+
+// Frame puts a sheet on its ground, in a pose. from is the pill out of which a
+// list grows, and hovered is the id of the session under the pointer.
+func (r Renderer) Frame(sheet, from Sheet, pose showing.Pose, hovered string) window.Frame {
+	frame := window.Frame{Width: int(sheet.width) + 2*margin, Height: gap + int(sheet.height) + margin}
+	c := paint.New(float64(frame.Width), float64(frame.Height), r.Scale)
+	grown := 1.0
+	if pose.List {
+		grown = pose.Grow
+	}
+	between := func(from, to float64) float64 { return c.Snap(from + (to-from)*grown) }
+	whole := paint.Rect{X: c.Snap(margin), Y: c.Snap(gap - (1-pose.Slide)*(gap+sheet.height)), W: sheet.width, H: sheet.height}
+	inset := between((sheet.width-from.width)/2, 0)
+	body := paint.Rect{X: whole.X + inset, Y: whole.Y, W: c.Snap(sheet.width) - 2*inset, H: between(from.height, sheet.height)}
+	radius := headHeight / 2.0
+	if sheet.height > headHeight {
+		radius = between(radius, listRadius)
+	}
+
+	if r.Shadow {
+		below := body.Inset(2)
+		below.Y += 6
+		c.Blur(paint.Rounded(below, radius), 18, paint.Fade(color.NRGBA{A: 255}, 0.34*pose.Slide))
+	}
+	ground := paint.Rounded(body, radius)
+	c.Fill(ground, look.Panel)
+	for _, row := range sheet.rows {
+		if row.id == hovered && grown == 1 {
+			row.box.X, row.box.Y = whole.X+row.box.X, whole.Y+row.box.Y
+			c.Fill(paint.Rounded(row.box, listRadius-listPad), look.Hover)
+		}
+	}
+	// The content starts at the ground's corner, and fades in as that grows.
+	clip := c.Pixels(body.Inset(1))
+	corner := image.Pt(int(math.Round(body.X*r.Scale)), int(math.Round(body.Y*r.Scale)))
+	if grown < 1 {
+		fade := image.NewUniform(color.Alpha{A: byte(255 * grown)})
+		draw.DrawMask(c.RGBA, clip, sheet.canvas.RGBA, clip.Min.Sub(corner), fade, image.Point{}, draw.Over)
+	} else {
+		draw.Draw(c.RGBA, clip, sheet.canvas.RGBA, clip.Min.Sub(corner), draw.Over)
+	}
+	c.Fill(ground.Outline(hairline(c)), paint.Fade(look.Text, 0.14))
+
+	frame.Image, frame.Body = c.RGBA, c.Pixels(whole).Intersect(c.Rect)
+	return frame
+}
+
+// At says what lies at a point of the sheet's frame: a session's row, or the head.
+func (s Sheet) At(p paint.Point) (id string, head bool) {
+	p.X, p.Y = p.X-margin, p.Y-gap
+	for _, row := range s.rows {
+		if row.box.Contains(p) {
+			return row.id, false
+		}
+	}
+	return "", p.Y < headHeight
+}

@@ -1,0 +1,190 @@
+package popin
+
+import (
+	"encoding/json"
+	"io"
+	"runtime/debug"
+	"time"
+
+	"agentlight/tray/internal/look"
+	"agentlight/tray/internal/paint"
+	"agentlight/tray/internal/pill"
+	"agentlight/tray/internal/showing"
+	"agentlight/tray/internal/typeset"
+	"agentlight/tray/internal/window"
+	"agentlight/tray/internal/words"
+)
+
+// Play is the child's end: it shows the scenes from in until the pop-in has
+// left or in ends. It must be called on the main goroutine.
+func Play(in io.Reader, out io.Writer) error {
+	debug.SetGCPercent(400) // the first picture comes before the first collection
+	scenes := make(chan Scene)
+	go func() {
+		defer close(scenes)
+		for decoder := json.NewDecoder(in); ; {
+			var scene Scene
+			if decoder.Decode(&scene) != nil {
+				return
+			}
+			scenes <- scene
+		}
+	}()
+	return window.Run(func(w window.Window) error {
+		return (&player{window: w, reports: json.NewEncoder(out)}).run(scenes)
+	})
+}
+
+// player joins the scene, the timing and the renderer to a window.
+type player struct {
+	window   window.Window
+	reports  *json.Encoder
+	scene    Scene
+	machine  showing.Machine
+	renderer pill.Renderer
+
+	pill, list pill.Sheet
+	stale      bool      // the sheets no longer show the scene
+	listed     time.Time // when the list's ages were written
+	pointer    *paint.Point
+	drawn      picture
+}
+
+// picture is what a frame depends on besides the sheets.
+type picture struct {
+	pose    showing.Pose
+	hovered string
+}
+
+func (p *player) run(scenes <-chan Scene) error {
+	first, ok := <-scenes
+	if !ok {
+		return nil
+	}
+	setter, err := typeset.New(first.Language, first.FontIndex)
+	if err != nil {
+		return err
+	}
+	p.renderer = pill.Renderer{Words: words.For(first.Language), Setter: setter}
+	// Loading a system font can take longer than the slide, so it comes before the clock starts.
+	p.scene, p.scene.Cue = first, 0
+	p.compose(time.Now(), first.List)
+	p.take(first, time.Now())
+	p.stale = false
+	for {
+		now := time.Now()
+		if !p.machine.Pose(now).Visible {
+			return nil
+		}
+		if err := p.draw(now); err != nil {
+			return err
+		}
+		select {
+		case scene, ok := <-scenes:
+			if !ok {
+				return nil
+			}
+			p.take(scene, time.Now())
+		case event := <-p.window.Events():
+			if event.Kind == window.Lost {
+				return event.Err
+			}
+			p.handle(event, time.Now())
+		case <-p.alarm(now):
+		}
+	}
+}
+
+// alarm rings when the picture next changes by itself, if it does.
+func (p *player) alarm(now time.Time) <-chan time.Time {
+	wait, ok := p.machine.Next(now)
+	if tick := p.listed.Add(time.Second).Sub(now); p.drawn.pose.List && (!ok || tick < wait) {
+		wait, ok = tick, true
+	}
+	if !ok {
+		return nil
+	}
+	return time.After(wait - time.Since(now))
+}
+
+func (p *player) take(scene Scene, now time.Time) {
+	cued := scene.Cue != p.scene.Cue
+	p.machine.Hold, p.machine.Motion = scene.Popin.Hold, scene.Popin.Motion
+	switch {
+	case cued && scene.List:
+		p.machine.Open(now)
+	case scene.Subject.ID == "":
+		if !p.machine.Pose(now).List {
+			p.machine.Dismiss(now)
+		}
+	case cued:
+		p.machine.Pop(now)
+	}
+	if p.scene, p.stale = scene, true; cued {
+		_ = p.reports.Encode(report{Cue: scene.Cue}) // if the tray is gone, so are the scenes
+	}
+}
+
+func (p *player) handle(event window.Event, now time.Time) {
+	at := paint.Point{X: event.X, Y: event.Y}
+	switch event.Kind {
+	case window.Move:
+		p.pointer = &at
+		p.machine.Hover(now)
+	case window.Leave:
+		p.pointer = nil
+		p.machine.Leave(now)
+	case window.Click:
+		p.click(at, now)
+	default:
+		p.stale = true
+	}
+}
+
+func (p *player) click(at paint.Point, now time.Time) {
+	if !p.drawn.pose.List {
+		// The pill came between the pointer and what the user was about to click. That is no wish to jump.
+		p.machine.Open(now)
+		return
+	}
+	id, head := p.list.At(at)
+	if head && !p.scene.List {
+		id = p.scene.Subject.ID // the head lies where the pill was
+	}
+	if id != "" {
+		_ = p.reports.Encode(report{Clicked: id})
+		p.machine.Dismiss(now)
+	}
+}
+
+// compose draws the sheets anew. A pill whose subject is gone keeps its last words as it leaves.
+func (p *player) compose(now time.Time, list bool) {
+	screen, r := p.window.Screen(), &p.renderer
+	r.Theme, r.Scale, r.Width, r.Height, r.Shadow = look.Theme(p.scene.Light), screen.Scale, screen.Width, screen.Height, screen.Shadow
+	if p.scene.Subject.ID != "" && !p.scene.List {
+		p.pill = r.Pill(p.scene.Subject, now)
+	}
+	if list {
+		p.list, p.listed = r.List(p.scene.Snapshot, p.pill, now), now
+	}
+}
+
+func (p *player) draw(now time.Time) error {
+	next := picture{pose: p.machine.Pose(now)}
+	sheet := &p.pill
+	if next.pose.List {
+		sheet = &p.list
+		p.stale = p.stale || !p.drawn.pose.List || now.Sub(p.listed) >= time.Second
+	}
+	if p.stale {
+		p.compose(now, next.pose.List)
+	}
+	if p.pointer != nil {
+		next.hovered, _ = sheet.At(*p.pointer)
+	}
+	if next == p.drawn && !p.stale {
+		return nil
+	}
+	p.drawn, p.stale = next, false
+	return p.window.Show(p.renderer.Frame(*sheet, p.pill, next.pose, next.hovered))
+}

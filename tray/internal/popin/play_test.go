@@ -1,0 +1,139 @@
+package popin
+
+import (
+	"bytes"
+	"encoding/json"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"agentlight/internal/config"
+	"agentlight/internal/status"
+	"agentlight/tray/internal/window"
+)
+
+// stage is a player on a window that only keeps its frames, under a fake clock.
+type stage struct {
+	scene   Scene
+	scenes  chan Scene
+	events  chan window.Event
+	frames  chan window.Frame
+	reports bytes.Buffer
+	ended   chan error
+}
+
+func (s *stage) Screen() window.Screen       { return window.Screen{Scale: 1, Width: 1280, Height: 768} }
+func (s *stage) Events() <-chan window.Event { return s.events }
+
+func (s *stage) Show(f window.Frame) error {
+	s.frames <- f
+	return nil
+}
+
+func session(id string, state status.State) status.Session {
+	return status.Session{ID: id, Agent: "claude", Project: id, State: state, Light: state.Light(), Since: time.Now()}
+}
+
+func newStage() *stage {
+	s := &stage{scenes: make(chan Scene), events: make(chan window.Event), frames: make(chan window.Frame, 1000), ended: make(chan error, 1)}
+	sessions := []status.Session{session("first", status.AwaitingInput), session("second", status.Done)}
+	s.scene = Scene{
+		Light: config.Defaults().Light, Popin: config.Popin{On: "all", Hold: 7 * time.Second}, Cue: 1,
+		Snapshot: status.NewSnapshot(sessions, status.Counts{Waiting: 1, Done: 1}), Subject: sessions[1],
+	}
+	go func() { s.ended <- (&player{window: s, reports: json.NewEncoder(&s.reports)}).run(s.scenes) }()
+	s.scenes <- s.scene
+	synctest.Wait()
+	return s
+}
+
+func (s *stage) point(kind window.Kind, y float64) {
+	s.events <- window.Event{Kind: kind, X: 100, Y: y}
+	synctest.Wait()
+}
+
+func (s *stage) end(t *testing.T, after time.Duration, reports string) {
+	t.Helper()
+	start := time.Now()
+	if err := <-s.ended; err != nil || time.Since(start) != after {
+		t.Errorf("it ended after %v with %v, want after %v", time.Since(start), err, after)
+	}
+	if got := strings.Join(strings.Fields(s.reports.String()), " "); got != reports {
+		t.Errorf("it reported %s, want %s", got, reports)
+	}
+}
+
+func TestAStillPillIsDrawnOnceAndEndsWithItsHold(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := newStage()
+		if s.end(t, 7*time.Second, `{"Cue":1}`); len(s.frames) != 1 {
+			t.Errorf("%d frames", len(s.frames))
+		}
+	})
+}
+
+func TestNewsWithoutACueDoesNotHoldItLonger(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := newStage()
+		time.Sleep(5 * time.Second)
+		s.scenes <- s.scene
+		s.end(t, 2*time.Second, `{"Cue":1}`)
+	})
+}
+
+func TestThePillGoesWhenItsNewsIsOver(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := newStage()
+		s.scene.Advance(s.scene.Snapshot, []status.Change{{After: session("second", status.Idle)}})
+		s.scenes <- s.scene
+		s.end(t, 0, `{"Cue":1}`)
+	})
+}
+
+func TestAClickNamesTheRowOrAtTheHeadThePillsSession(t *testing.T) {
+	for y, want := range map[float64]string{70: "first", 102: "second", 28: "second"} {
+		synctest.Test(t, func(t *testing.T) {
+			s := newStage()
+			s.point(window.Move, 28)
+			time.Sleep(10 * time.Second)
+			s.point(window.Click, y)
+			s.end(t, 0, `{"Cue":1} {"Clicked":"`+want+`"}`)
+		})
+	}
+}
+
+func TestAClickThatThePillGotInTheWayOfJumpsNowhere(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := newStage()
+		s.point(window.Click, 28)
+		s.end(t, 7*time.Second, `{"Cue":1}`)
+	})
+}
+
+func TestTheSubjectFollowsItsSession(t *testing.T) {
+	waiting, working := session("a", status.AwaitingInput), session("a", status.Executing)
+	older := working
+	working.Since, older.Since = waiting.Since.Add(time.Second), waiting.Since.Add(-time.Second)
+	for name, c := range map[string]struct {
+		on     string
+		change status.Change
+		want   status.State
+	}{
+		"answered":                      {"all", status.Change{After: working}, status.Executing},
+		"answered, and work is no news": {"attention", status.Change{After: working}, ""},
+		"gone":                          {"all", status.Change{Before: waiting}, ""},
+		"news from before the cue":      {"all", status.Change{After: older}, status.AwaitingInput},
+		"another session":               {"all", status.Change{Before: session("b", status.Done)}, status.AwaitingInput},
+	} {
+		scene := Scene{Popin: config.Popin{On: c.on}}
+		scene.Announce(waiting)
+		if scene.Advance(status.Snapshot{}, []status.Change{c.change}); scene.Subject.State != c.want {
+			t.Errorf("%s: got %q, want %q", name, scene.Subject.State, c.want)
+		}
+	}
+	late := Scene{Popin: config.Popin{On: "all"}, Snapshot: status.Snapshot{Sessions: []status.Session{working}}}
+	if late.Announce(waiting); late.Subject.State != status.Executing {
+		t.Errorf("a late cue shows %q", late.Subject.State)
+	}
+}
