@@ -71,7 +71,7 @@ func (in *Installer) uninstall(book *receipts.Book, t target, o Options) (Result
 	err := retry(func() (err error) {
 		c, err = plan(t, func(now userfile.Content) (userfile.Content, error) {
 			// A broken file with nothing of ours in it is no business of ours.
-			if !bytes.Contains(now.Data, []byte("agentlight")) {
+			if !mentionsUs(now.Data) {
 				return now, nil
 			}
 			return withoutUs(book, t, now)
@@ -118,3 +118,5 @@ func (in *Installer) uninstallResult(c change) Result {
 	}
 	return r
 }
+
+func mentionsUs(config []byte) bool { return bytes.Contains(config, []byte("agentlight")) }

@@ -10,7 +10,6 @@ import (
 	"runtime"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"agentlight/internal/paths"
 )
@@ -50,7 +49,7 @@ func Status() State {
 // Enable registers the running program, in place of any earlier entry.
 func Enable() error {
 	program, err := trayProgram()
-	if err == nil && (!utf8.ValidString(program) || strings.ContainsFunc(program, unicode.IsControl)) {
+	if err == nil && !storable(program) {
 		err = fmt.Errorf("the path %q cannot be stored; move the program", program)
 	}
 	if err == nil {
@@ -60,6 +59,11 @@ func Enable() error {
 		return fmt.Errorf("cannot write %s: %w", paths.Short(place()), err)
 	}
 	return nil
+}
+
+// storable refuses control characters and broken UTF-8, which no format can hold.
+func storable(path string) bool {
+	return !strings.ContainsFunc(path, func(r rune) bool { return unicode.IsControl(r) || r >= '\ufffd' && r <= '\uffff' })
 }
 
 // Disable removes the entry, if there is one.

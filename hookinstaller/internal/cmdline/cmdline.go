@@ -14,8 +14,10 @@ import (
 type Shell int
 
 const (
-	// Posix is sh, bash, zsh or fish.
+	// Posix is sh or bash.
 	Posix Shell = iota
+	// LoginShell is the user's own, which may also be zsh or fish.
+	LoginShell
 	// PowerShell gets the line as a script, and the payload on its own stdin.
 	PowerShell
 	// PowerShellPipe puts the line after a '|', where a try block cannot stand.
@@ -62,10 +64,15 @@ func (s Shell) Line(c Call) (string, error) {
 	if c.Answer != "" {
 		end = "; echo '" + c.Answer + "'"
 	}
-	return Quote(c.Hook) + args + " >/dev/null 2>&1" + end, nil
+	line := Quote(c.Hook) + args + " >/dev/null 2>&1" + end
+	if s == LoginShell { // at an unknown command, fish gives up before the ||
+		line = "test -x " + Quote(c.Hook) + " && " + line
+	}
+	return line, nil
 }
 
 const (
+	hookName   = "agentlight-hook"
 	quotedWord = `(?:'[^']*'|\\.)+`
 	plainPath  = `[\w:.\\/~-]+`
 	psWord     = `\(?(?:'[^']*'\+?)+\)?`
@@ -76,7 +83,7 @@ const (
 // lines matches a whole line in any of the forms, whatever the hook's path.
 // It is compiled on use: the tray seldom needs it.
 var lines = lazyRegexp(`^(?:` + strings.Join([]string{
-	`(?P<hook>` + quotedWord + `)` + callArgs + ` >/dev/null 2>&1(?: \|\| true|` + echo + `)`,
+	`(?:test -x ` + quotedWord + ` && )?(?P<hook>` + quotedWord + `)` + callArgs + ` >/dev/null 2>&1(?: \|\| true|` + echo + `)`,
 	`(?:try \{ )?& (?P<hook>` + psWord + `)` + callArgs + ` 2>&1 \| Out-Null(?: \} catch \{\})?(?:` + echo + `)?; exit 0`,
 	`(?P<hook>(?:'[^']*'|"[^"]*"|[\w:./-])+)` + callArgs + ` \| sort(?:` + echo + `)?; exit 0`,
 	`if exist ` + plainPath + ` \((?P<hook>` + plainPath + `)` + callArgs + `\) & exit 0`,
@@ -85,7 +92,7 @@ var lines = lazyRegexp(`^(?:` + strings.Join([]string{
 // Ours reports whether Line wrote line for this agent. A line of the user's
 // that also happens to call the hook is theirs.
 func Ours(line, agent string) bool {
-	if !strings.Contains(line, "agentlight-hook") {
+	if !strings.Contains(line, hookName) {
 		return false
 	}
 	found := map[string]string{}
@@ -93,7 +100,7 @@ func Ours(line, agent string) bool {
 		found[lines().SubexpNames()[i]] += part
 	}
 	hook := strings.TrimSuffix(strings.TrimRight(found["hook"], "')"), ".exe")
-	return found["agent"] == agent && strings.HasSuffix(hook, "agentlight-hook")
+	return found["agent"] == agent && strings.HasSuffix(hook, hookName)
 }
 
 // unquotedPath returns a path to the hook that needs no quotes. A relative one

@@ -28,7 +28,7 @@ func codex() Dialect {
 		Config: func(e Env) string { return filepath.Join(folder(e), "hooks.json") },
 		Traces: func(e Env) []string { return []string{folder(e)} },
 		Format: hookFile{
-			agent: "codex", section: "hooks", windows: cmdline.PowerShell,
+			agent: "codex", section: "hooks", unix: cmdline.LoginShell, windows: cmdline.PowerShell,
 			// Interrupt and SessionEnd warn about a timeout above 3.
 			handler: func(command string, _ cmdline.Shell) any {
 				return handler{Type: "command", Command: command, Timeout: 3}
@@ -85,7 +85,7 @@ func inspectCodex(s Site) (h Health) {
 	if len(disabled) > 0 {
 		h.off("these hooks are turned off in Codex: "+strings.Join(disabled, ", "), "turn them on under /hooks in codex")
 	}
-	if h.Untrusted = len(untrusted) > 0; h.Untrusted {
+	if h.Trusted = new(len(untrusted) == 0); !*h.Trusted {
 		what := fmt.Sprintf("Codex does not yet trust %d of the %d hooks, and will not run them", len(untrusted), len(s.Entries))
 		h.Problems = append(h.Problems, Problem{Broken: true, What: what, Fix: codexTrustStep})
 	}

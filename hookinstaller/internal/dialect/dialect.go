@@ -82,8 +82,9 @@ type Site struct {
 
 // Health is what Inspect found.
 type Health struct {
-	Untrusted, SwitchedOff bool
-	Problems               []Problem
+	Trusted     *bool // nil if the agent has no review step
+	SwitchedOff bool
+	Problems    []Problem
 }
 
 // Problem is one thing to tell the user, with the step that mends it.

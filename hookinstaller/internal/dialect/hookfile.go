@@ -13,8 +13,9 @@ import (
 type hookFile struct {
 	agent   string
 	syntax  jsonedit.Syntax
-	section string        // the top-level key that holds the events
-	windows cmdline.Shell // what runs a command on Windows
+	section string // the top-level key that holds the events
+	// unix and windows are what runs a command there.
+	unix, windows cmdline.Shell
 	// handler is the entry for one command.
 	handler func(command string, shell cmdline.Shell) any
 	// group, if set, may wrap a handler in a {"hooks": […]} group.
@@ -42,9 +43,9 @@ type group struct {
 
 func plainGroup(_ string, handler any) any { return group{Hooks: []any{handler}} }
 
-// Shell returns what runs the commands of a format on e, if it has commands.
-func Shell(f Format, e Env) (cmdline.Shell, bool) {
-	file, ok := f.(interface{ shell(Env) cmdline.Shell })
+// Shell returns what runs the agent's commands, if it has commands.
+func (d Dialect) Shell(e Env) (cmdline.Shell, bool) {
+	file, ok := d.Format.(interface{ shell(Env) cmdline.Shell })
 	if !ok {
 		return 0, false
 	}
@@ -55,7 +56,7 @@ func (f hookFile) shell(e Env) cmdline.Shell {
 	if e.OS == "windows" {
 		return f.windows
 	}
-	return cmdline.Posix
+	return f.unix
 }
 
 func (f hookFile) Add(data []byte, want Want) ([]byte, error) {

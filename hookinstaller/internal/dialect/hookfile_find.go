@@ -85,15 +85,22 @@ func (f hookFile) Strip(now userfile.Content, original *userfile.Content) (userf
 	if section := doc.At(f.section); doc.Bare(section) && !had(before, f.section) {
 		err = doc.Remove(doc.Root(), section)
 	}
-	// With no record, a "version" may be the user's.
-	version := doc.At("version")
-	if err == nil && f.versioned && before != nil && !had(before, "version") && version.Raw == "1" && len(doc.At(f.section).Children()) == 0 {
+	if version := doc.At("version"); err == nil && version.Raw == "1" && f.versionIsOurs(doc, before) {
 		err = doc.Remove(doc.Root(), version)
 	}
 	if original != nil && len(bytes.TrimSpace(original.Data)) == 0 && string(bytes.TrimSpace(doc.Bytes())) == "{}" {
 		return *original, err
 	}
 	return userfile.Content{Data: doc.Bytes(), Exists: true}, err
+}
+
+// versionIsOurs is false with no record of the original, and once the user has
+// put their first hooks into the file, which need it.
+func (f hookFile) versionIsOurs(doc, before *jsonedit.Doc) bool {
+	if !f.versioned || before == nil || had(before, "version") {
+		return false
+	}
+	return len(doc.At(f.section).Children()) == 0 || len(before.At(f.section).Children()) > 0
 }
 
 // removeAll takes out the entries that doomed picks, and the lists that this empties.

@@ -3,13 +3,13 @@ package dialect
 import (
 	"cmp"
 	"context"
-	"os/exec"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"agentlight/hookinstaller/internal/cmdline"
 	"agentlight/hooks"
 )
 
@@ -23,11 +23,9 @@ func (d Dialect) Version(ctx context.Context, e Env) string {
 	}
 	ctx, cancel := context.WithTimeout(ctx, versionWait)
 	defer cancel()
-	cmd := exec.CommandContext(ctx, path, "--version")
-	cmd.WaitDelay = time.Second // a launcher's child may hold the pipe open
+	cmd := cmdline.Command(ctx, path, "--version")
 	var out head
 	cmd.Stdout = &out
-	hideWindow(cmd)
 	if cmd.Run() != nil {
 		return ""
 	}

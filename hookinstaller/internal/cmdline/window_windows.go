@@ -1,4 +1,4 @@
-package dialect
+package cmdline
 
 import (
 	"os/exec"

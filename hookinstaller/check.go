@@ -1,0 +1,150 @@
+package hookinstaller
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"agentlight/hookinstaller/internal/dialect"
+	"agentlight/hookinstaller/internal/receipts"
+	"agentlight/hooks"
+	"agentlight/internal/atomicfile"
+	"agentlight/internal/paths"
+)
+
+// Checkup is the health of one config of one agent.
+type Checkup struct {
+	Agent
+	Trusted     *bool     `json:"trusted,omitempty"` // nil unless the agent has a review step
+	SwitchedOff bool      `json:"switched_off"`
+	DryRun      *bool     `json:"dry_run_passed,omitempty"` // nil if there was nothing to run
+	LastEvent   time.Time `json:"last_event,omitzero"`
+	Problems    []Problem `json:"-"`
+}
+
+// Problem is one thing that is amiss, with the step that mends it.
+type Problem struct {
+	Broken    bool // hooks that should work do not
+	What, Fix string
+}
+
+// Check examines each agent, in every config that hooks were installed in. It
+// also returns the problems that all agents share. It leaves nothing behind.
+func (in *Installer) Check(ctx context.Context) ([]Checkup, []Problem) {
+	var shared []Problem
+	book, err := receipts.Read(in.dirs)
+	if err != nil {
+		shared = append(shared, Problem{Broken: true, What: err.Error(), Fix: "install and uninstall need that file; mend it, or upgrade"})
+	}
+	targets := in.remembered(book)
+	checkups, last := make([]Checkup, len(targets)), hooks.NewStore(in.dirs).LastEvents()
+	var all sync.WaitGroup
+	for i, t := range targets {
+		_, expected := book.Find(t.config)
+		checkups[i] = Checkup{Agent: in.describe(t), LastEvent: last[t.Name].UTC()}
+		all.Go(func() { in.check(ctx, t, expected, &checkups[i]) })
+	}
+	all.Wait()
+	if slices.ContainsFunc(checkups, func(c Checkup) bool { return c.Installed }) {
+		shared = append(shared, in.checkHook()...)
+	}
+	return checkups, shared
+}
+
+func (in *Installer) check(ctx context.Context, t target, expected bool, c *Checkup) {
+	install := "run `agentlight install " + t.Name + "`"
+	if t.config != t.Config(in.env) {
+		install += " with " + t.Variable + " set for that folder"
+	}
+	add := func(broken bool, what, fix string) { c.Problems = append(c.Problems, Problem{broken, what, fix}) }
+	site, err := in.site(t)
+	switch {
+	case err != nil:
+		add(expected || mentionsUs(site.Data), fault(t.config, err).Error(), "mend that file, then "+install)
+		return
+	case !c.Installed && expected:
+		add(true, "something took the hooks out of "+paths.Short(t.config), install+", or uninstall to forget them")
+		return
+	case !c.Installed && c.Found:
+		add(false, "it has no hooks, so only its screen can be read", install)
+		return
+	case !c.Installed:
+		return
+	}
+	if t.Inspect != nil {
+		health := t.Inspect(site)
+		c.Trusted, c.SwitchedOff = health.Trusted, health.SwitchedOff
+		for _, p := range health.Problems {
+			c.Problems = append(c.Problems, Problem(p))
+		}
+	}
+	want, _ := in.want(ctx, t)
+	current, err := t.Format.Add(site.Data, want)
+	if err != nil {
+		add(true, fault(t.config, err).Error(), "mend that file")
+		return
+	}
+	wanted, _ := t.Format.Entries(current) // Add parsed it
+	// Only a line that we would write today is run: another may name any program.
+	switch stray := strays(site.Entries, wanted); {
+	case len(stray) > 0:
+		add(true, "these hooks are doubled, name an old path, or are unknown to this version: "+strings.Join(stray, ", "), install)
+		return
+	case t.IsPlugin() && !bytes.Equal(current, site.Data):
+		add(false, "the plugin was edited, or is from another release", install)
+	case len(wanted) > len(site.Entries):
+		add(false, "these hooks are missing: "+strings.Join(eventsMissing(want.Events, site.Entries), ", "), install)
+	}
+	err = in.dryRun(ctx, t, site.Entries)
+	if c.DryRun = new(err == nil); err != nil {
+		add(true, "a dry run of the stored command failed: "+err.Error(), install)
+	}
+}
+
+// strays names the events of the entries that an install would change or remove.
+func strays(have, wanted []dialect.Entry) []string {
+	var events []string
+	wanted = slices.Clone(wanted)
+	for _, e := range have {
+		if i := slices.IndexFunc(wanted, func(w dialect.Entry) bool { return w.Event == e.Event && w.Command == e.Command }); i >= 0 {
+			wanted = slices.Delete(wanted, i, i+1)
+		} else {
+			events = append(events, e.Event)
+		}
+	}
+	return events
+}
+
+func (in *Installer) checkHook() []Problem {
+	const fix = "run `agentlight install`, or restart the tray"
+	hook := in.dirs.Hook()
+	if _, err := os.Stat(hook); err != nil {
+		return []Problem{{true, paths.Short(hook) + " is gone, so no events are recorded", "run `agentlight install`"}}
+	}
+	var problems []Problem
+	if !in.pointsHere() {
+		problems = append(problems, Problem{true, "the hook does not write to " + paths.Short(in.dirs.State), fix})
+	}
+	if source, err := in.findHook(); err != nil {
+		problems = append(problems, Problem{false, err.Error(), "install agentlight again"})
+	} else if !in.hookIs(source) {
+		problems = append(problems, Problem{false, "the installed hook is not the one of this release", fix})
+	}
+	if err := in.canRecord(); err != nil {
+		problems = append(problems, Problem{true, fault(in.dirs.State, err).Error(), "free some space, or make that folder writable"})
+	}
+	return problems
+}
+
+// canRecord writes a byte where the hook writes, and removes it.
+func (in *Installer) canRecord() error {
+	probe := filepath.Join(in.dirs.Temp(), fmt.Sprint("doctor-", os.Getpid()))
+	defer func() { _ = os.Remove(probe) }()
+	return atomicfile.Write(probe, []byte{0}, atomicfile.Options{})
+}

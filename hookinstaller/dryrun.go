@@ -1,0 +1,75 @@
+package hookinstaller
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"agentlight/hookinstaller/internal/cmdline"
+	"agentlight/hookinstaller/internal/dialect"
+	"agentlight/internal/paths"
+	"agentlight/internal/text"
+)
+
+const dryRunWait = 20 * time.Second
+
+// dryRunPayload opens a session in any agent's words.
+const dryRunPayload = `{"session_id":"dry-run","conversation_id":"dry-run","conversationId":"dry-run",` +
+	`"invocationNum":0,"properties":{"sessionID":"dry-run"}}`
+
+// dryRun runs the stored command of the agent's first event. A guarded line
+// succeeds whatever happens, so the proof is the record that it writes. To keep
+// that out of the list, the line runs a link to the hook in a subfolder, which
+// has a state folder of its own.
+func (in *Installer) dryRun(ctx context.Context, t target, entries []dialect.Entry) error {
+	first := t.agent.Events[0]
+	i := slices.IndexFunc(entries, func(e dialect.Entry) bool { return e.Event == first.Event || e.Event == dialect.PluginEvent })
+	if i < 0 {
+		return fmt.Errorf("there is none for %s", first.Event)
+	}
+	if _, err := os.Stat(in.dirs.Hook()); err != nil {
+		return errors.New("the hook is gone")
+	}
+	scratch, err := os.MkdirTemp(filepath.Dir(in.dirs.Hook()), "dry-run-")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(scratch) }()
+	link := filepath.Join(scratch, paths.HookName())
+	if err := errors.Join(linkOrCopy(in.dirs.Hook(), link), os.WriteFile(paths.StatePointer(link), []byte(scratch), 0o600)); err != nil {
+		return err
+	}
+	words := []string{link, t.Name, first.Event}
+	if shell, ok := t.Shell(in.env); ok {
+		words = shell.Words(shell.Nested(entries[i].Command, filepath.Base(scratch)))
+	}
+	ctx, cancel := context.WithTimeout(ctx, dryRunWait)
+	defer cancel()
+	cmd := cmdline.Command(ctx, words...)
+	cmd.Dir, cmd.Stdin = filepath.Dir(t.config), strings.NewReader(dryRunPayload)
+	out, err := cmd.CombinedOutput()
+	if answer := strings.TrimSpace(string(out)); err != nil || answer != first.Answer {
+		return fmt.Errorf("it printed %q and ended with %w", text.Clean(answer, 200), cmp.Or(err, errors.New("exit status 0")))
+	}
+	if records, _ := os.ReadDir(paths.Under(scratch).Sessions()); len(records) == 0 {
+		return errors.New("the hook recorded nothing; it may be damaged, or on a disk that runs no programs")
+	}
+	return nil
+}
+
+func linkOrCopy(from, to string) error {
+	if os.Link(from, to) == nil {
+		return nil
+	}
+	program, err := os.ReadFile(from)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(to, program, 0o700)
+}
