@@ -4,7 +4,6 @@ package rig
 
 import (
 	"crypto/rand"
-	"fmt"
 	"os"
 )
 
@@ -16,12 +15,12 @@ type Tool struct {
 	path string
 }
 
-// Tool makes a Tool, which works in any folder directly under the home.
+// Tool makes a Tool, for an agent that runs in the Project folder.
 func (w *World) Tool() *Tool {
 	w.t.Helper()
 	name := "job-" + rand.Text()[:6]
-	path := w.WriteFile(name, `: >"$0.started"; until [ -e "$0.released" ]; do sleep 0.05; done`+"\n")
-	return &Tool{w: w, path: path, Command: fmt.Sprint("sh ../", name)}
+	path := w.WriteFile(w.Project+"/"+name, `: >"$0.started"; until [ -e "$0.released" ]; do sleep 0.05; done`+"\n")
+	return &Tool{w: w, path: path, Command: "sh " + name}
 }
 
 // Started reports whether the command has begun.
