@@ -15,9 +15,10 @@ const maxOpen = 64
 
 // apply folds one event into the record. It is pure.
 func (r *Record) apply(e event, now Millis) {
-	if r.late(e) {
+	if r.late(e, now) {
 		return
 	}
+	open := len(r.Requests)
 	if e.actor != "" && (e.kind == subagentStart || e.kind == toolStart || e.kind == ask) &&
 		!slices.Contains(r.Subagents, e.actor) {
 		r.Subagents = appendCapped(r.Subagents, e.actor)
@@ -76,10 +77,13 @@ func (r *Record) apply(e event, now Millis) {
 		r.Ended = true
 	case ignored, sessionStart, subagentStart, quotas:
 	}
+	if len(r.Requests) < open {
+		r.Answered = now
+	}
 }
 
 // late reports whether e belongs to a turn that is over.
-func (r *Record) late(e event) bool {
+func (r *Record) late(e event, now Millis) bool {
 	if e.actor != "" || r.Turn.Open() {
 		return false
 	}
@@ -89,8 +93,10 @@ func (r *Record) late(e event) bool {
 	if e.turn == "" || e.turn != r.Turn.ID {
 		return false
 	}
-	// Someone else's Stop hook can make a finished turn go on; nothing revives any other.
-	return e.kind == ask || r.Turn.Outcome != status.Done && (e.kind == toolStart || e.kind == turnEnd)
+	// Claude Code ends a turn under the id of the prompt queued after it, so the
+	// id alone does not make a tool or a stop late.
+	raced := r.Turn.Outcome != status.Done && now-r.Turn.Closed <= repeatWithin/2
+	return e.kind == ask || raced && (e.kind == toolStart || e.kind == turnEnd)
 }
 
 // work notes that the main agent is in a turn. A subagent may outlive one.

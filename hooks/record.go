@@ -37,6 +37,7 @@ type Record struct {
 	Turn      Turn      `json:"turn,omitzero"`
 	Calls     []Call    `json:"calls,omitempty"`
 	Requests  []Request `json:"requests,omitempty"` // oldest first
+	Answered  Millis    `json:"answered,omitempty"` // when a request was last settled
 	Subagents []string  `json:"subagents,omitempty"`
 	Handback  Millis    `json:"handback,omitempty"` // when a subagent last ended
 	Report    *Report   `json:"report,omitempty"`   // set instead of all that by `agentlight report`

@@ -25,8 +25,7 @@ type Session struct {
 	Cwd       string `json:"cwd"`
 	Host      string `json:"host,omitempty"` // empty on this machine
 	PID       int    `json:"pid,omitempty"`
-	// Since is when the light last changed or the request opened. It does not
-	// move between thinking and executing.
+	// Since is when the request opened, the turn stopped, or the running turn began.
 	Since    time.Time `json:"since"`
 	ResetsAt time.Time `json:"resets_at,omitzero"`
 	Source   Source    `json:"source"`
