@@ -1,0 +1,179 @@
+// Package resolve is the one place that decides a session's state: a pure
+// function of evidence and a clock.
+package resolve
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"agentlight/hooks"
+	"agentlight/internal/evidence"
+	"agentlight/internal/status"
+	"agentlight/internal/text"
+	"agentlight/statusd/internal/marks"
+	"agentlight/statusd/internal/side"
+)
+
+// Evidence is all that is known of one row.
+type Evidence struct {
+	ID string
+	// Record is nil for a program that only a terminal has seen.
+	Record    *hooks.Record
+	Side      side.Reading
+	Sightings []evidence.Sighting
+	// Remote is the row as another machine resolved it. Only marks apply to it.
+	Remote *status.Session
+	// Gone means that the session's process has ended, and RunnerGone the one that ran its tools.
+	Gone, RunnerGone bool
+	Mark             marks.Mark
+}
+
+// Options are the settings that bear on a row.
+type Options struct {
+	StoppedFor   time.Duration
+	HideHeadless bool
+}
+
+// Result is a row, if there is one.
+type Result struct {
+	Session status.Session
+	Shown   bool
+	// Over means that the session has ended, and is not merely hidden.
+	Over bool
+	// Next is when the passing of time alone may change the result. It is zero if it cannot.
+	Next time.Time
+}
+
+// The age limits of a session whose end nothing would tell of.
+const (
+	forgetUnwatched = 24 * time.Hour // no process is known
+	forgetLapsing   = 12 * time.Hour // the process is an editor that outlives its chats
+)
+
+// Resolve decides one row.
+func Resolve(e Evidence, o Options, now time.Time) Result {
+	c := &clock{now: now}
+	var s status.Session
+	switch r := e.Record; {
+	case e.Remote != nil:
+		s = *e.Remote
+	case r != nil && (r.Ended || e.Gone || forgotten(*r, c)), r == nil && len(e.Sightings) == 0:
+		return Result{Over: true}
+	default:
+		s = identify(e)
+		v := decide(e, c)
+		if e.Side.Left && v.state.Light() != status.Working && v.state != status.AwaitingInput {
+			return Result{Next: c.next}
+		}
+		v.fill(&s)
+	}
+	if s.Headless && o.HideHeadless {
+		return Result{Next: c.next}
+	}
+	applyMarks(&s, e.Mark, o, c)
+	return Result{Session: s, Shown: true, Next: c.next}
+}
+
+func forgotten(r hooks.Record, c *clock) bool {
+	switch {
+	case r.Process.PID == 0 && len(r.Candidates) == 0:
+		return c.passed(r.Updated.Time(), forgetUnwatched)
+	case r.Lapses:
+		return c.passed(r.Updated.Time(), forgetLapsing)
+	}
+	return false
+}
+
+const maxName = 80
+
+// identify fills in who and where the session is.
+func identify(e Evidence) status.Session {
+	s := status.Session{ID: e.ID}
+	if r := e.Record; r != nil {
+		s.Agent, s.Cwd, s.Process, s.Pane, s.Headless = r.Agent, r.Cwd, r.Process, r.Pane, r.Headless
+	}
+	for _, seen := range e.Sightings {
+		s.Agent, s.AgentName = cmp.Or(s.Agent, seen.Agent), cmp.Or(s.AgentName, seen.AgentName)
+		s.Cwd, s.Process = cmp.Or(s.Cwd, seen.Cwd), cmp.Or(s.Process, seen.Process)
+		if len(s.Pane) == 0 {
+			s.Pane = seen.Pane
+		}
+	}
+	s.Agent, s.PID = text.Clean(s.Agent, maxName), s.Process.PID
+	s.AgentName = text.Clean(cmp.Or(titles[s.Agent], s.AgentName, s.Agent), maxName)
+	if s.Cwd != "" {
+		s.Project = text.Clean(path.Base(strings.ReplaceAll(s.Cwd, `\`, "/")), maxName)
+	}
+	if r := e.Record; r != nil && r.Report != nil { // a script's id is a name that its author chose
+		s.Alias = text.Clean(r.Session, maxName)
+	}
+	s.Project = cmp.Or(s.Project, s.AgentName)
+	return s
+}
+
+var titles = func() map[string]string {
+	titles := map[string]string{}
+	for _, agent := range hooks.Agents() {
+		titles[agent.Name] = agent.Title
+	}
+	return titles
+}()
+
+// applyMarks adds what the user and the passing of time have done to a row.
+func applyMarks(s *status.Session, mark marks.Mark, o Options, c *clock) {
+	s.Alias = cmp.Or(text.Clean(mark.Alias, maxName), s.Alias)
+	if looked := mark.LookedAt.Time(); looked.After(s.LookedAt) {
+		s.LookedAt = looked
+	}
+	if until := marks.Quiet(mark.SnoozedUntil, c.now); !until.IsZero() {
+		s.SnoozedUntil = until
+		c.wakeAt(until)
+	}
+	if s.State.Light() != status.Stopped {
+		return
+	}
+	looked := mark.Seen != "" && mark.Seen == s.Episode
+	switch {
+	case s.State == status.Limited && !s.ResetsAt.IsZero() && c.passed(s.ResetsAt, 0):
+		verdict{state: status.Idle, since: s.ResetsAt, source: s.Source, why: whyReset}.fill(s)
+	case s.State == status.Done && looked:
+		verdict{state: status.Idle, since: s.Since, source: s.Source, why: whySeen}.fill(s)
+	case looked || s.Seen || c.passed(s.Since, o.StoppedFor):
+		s.Seen, s.Light = true, status.Off
+	}
+}
+
+// verdict is a state with its grounds.
+type verdict struct {
+	state    status.State
+	kind     status.Kind
+	tool     string
+	since    time.Time
+	source   status.Source
+	why      string
+	rule     string
+	episode  string
+	resetsAt time.Time
+	ran      time.Duration
+	agree    []status.Source // other sources that see the same
+}
+
+func (v verdict) fill(s *status.Session) {
+	s.State, s.Light, s.Kind, s.Tool = v.state, v.state.Light(), v.kind, text.Clean(v.tool, maxName)
+	s.Since, s.ResetsAt = wholeMillis(v.since), wholeMillis(v.resetsAt)
+	s.Source, s.Why, s.Rule = v.source, text.Clean(v.why, 200), text.Clean(v.rule, maxName)
+	s.Episode, s.RanSeconds, s.Sources, s.Seen = v.episode, int(max(v.ran, 0)/time.Second), nil, false
+	if v.episode != "" {
+		s.Sources = []status.Source{v.source}
+		for _, source := range v.agree {
+			if !slices.Contains(s.Sources, source) {
+				s.Sources = append(s.Sources, source)
+			}
+		}
+	}
+}
+
+func wholeMillis(t time.Time) time.Time { return hooks.MillisOf(t).Time() }

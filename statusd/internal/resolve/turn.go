@@ -1,0 +1,198 @@
+package resolve
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"agentlight/internal/status"
+)
+
+const (
+	// hookFirst is how long an agent's word that it is idle waits for the hook
+	// that says why. It also bridges the dip as a subagent hands back.
+	hookFirst = 250 * time.Millisecond
+	// wordLag is how long after a prompt the word may still be that of the turn before.
+	wordLag = 800 * time.Millisecond
+	// handbackLag is the wait for the turn that follows the last subagent's end.
+	handbackLag = time.Second
+	// blip is how long work with no hook must last after a turn: a slash command is none.
+	blip = 400 * time.Millisecond
+	// lapseAfter ends work that may have stopped without a word.
+	lapseAfter = 30 * time.Minute
+)
+
+func decide(e Evidence, c *clock) verdict {
+	f := gather(e)
+	if f.Report != nil {
+		return f.reported()
+	}
+	if v, ok := f.waiting(c); ok {
+		return v
+	}
+	if f.Turn.Active == 0 {
+		return f.withoutTurn()
+	}
+	v, ended := f.end(c)
+	switch {
+	case !ended:
+		v = f.working()
+	case v.state == status.Done && f.subagentsRun(c):
+		v = verdict{state: status.Executing, since: f.began(), source: status.FromHook, why: whySubagents}
+	case f.goesOn(v, c):
+		v = verdict{state: status.Thinking, since: f.began(), source: f.word.Source, why: whyStillBusy}
+	}
+	// A limit dialog fires no hook, and a failure's hook may not name the limit.
+	if f.screen.State == status.Limited && f.screen.Since.After(f.Turn.Active.Time()) &&
+		(v.state.Light() == status.Working || v.state == status.Error) {
+		v = sighted(f.screen)
+	}
+	if v.state.Light() == status.Stopped {
+		// Whichever source tells of it, the end of one turn is one episode.
+		v.episode, v.agree = episode("stop", f.Turn.Active.Time()), f.agreeing(v.state)
+		if f.Turn.Opened != 0 {
+			v.ran = v.since.Sub(f.Turn.Opened.Time())
+		}
+	}
+	if v.state == status.Limited {
+		if v.resetsAt = f.Turn.ResetsAt.Time(); f.side.ResetsAt.After(v.since) {
+			v.resetsAt = f.side.ResetsAt
+		}
+	}
+	return v
+}
+
+func (f facts) began() time.Time { return cmp.Or(f.Turn.Opened, f.Turn.Active).Time() }
+
+func (f facts) reported() verdict {
+	r := f.Report
+	v := verdict{state: status.Idle, since: r.Since.Time(), source: status.FromReport, why: whyReported}
+	if r.State.Valid() {
+		v.state = r.State
+	}
+	switch v.state.Light() {
+	case status.Waiting:
+		v.kind, v.episode = status.Question, episode("request", v.since)
+		if r.Kind.Valid() {
+			v.kind = r.Kind
+		}
+	case status.Stopped:
+		v.episode, v.resetsAt = episode("stop", v.since), r.ResetsAt.Time()
+		if f.Turn.Opened != 0 {
+			v.ran = v.since.Sub(f.Turn.Opened.Time())
+		}
+	case status.Working, status.Off:
+	}
+	return v
+}
+
+// withoutTurn decides where no hook has seen a turn.
+func (f facts) withoutTurn() verdict {
+	if f.word.State == status.AwaitingInput { // held back for its hook
+		f.word.State = status.Thinking
+	}
+	switch {
+	case f.word.State == status.Error && f.screen.State == status.Limited:
+		return sighted(f.screen)
+	case f.word.State != "" && f.word.State != status.Idle:
+		return sighted(f.word)
+	case f.screen.State.Light() == status.Stopped, f.screen.State.Light() == status.Working && f.word.State == "":
+		return sighted(f.screen)
+	case f.Updated != 0:
+		return verdict{state: status.Idle, since: f.Started.Time(), source: status.FromHook, why: whyNew}
+	case f.word.State != "":
+		return sighted(f.word)
+	case f.screen.State == status.Idle:
+		return sighted(f.screen)
+	}
+	return verdict{state: status.Idle, since: f.Started.Time(), source: status.FromSide, why: whyNew}
+}
+
+// end returns how the hooks' last turn ended, if it has. A screen has no say.
+func (f facts) end(c *clock) (verdict, bool) {
+	turn, active := f.Turn, f.Turn.Active.Time()
+	ended := func(state status.State, at time.Time, source status.Source) (verdict, bool) {
+		v := verdict{state: state, since: at, source: source, why: whyEnded(state)}
+		if state == status.Done {
+			v.since = latest(at, f.Handback.Time())
+		} else if state == status.Idle && turn.Compacting {
+			v.why = whyCompacted
+		}
+		return v, true
+	}
+	logged := f.side.End
+	inLog := logged.State != "" && !logged.At.Before(active)
+	switch {
+	case !turn.Open() && inLog && logged.State != turn.Outcome && turn.Outcome != status.Idle:
+		// A failed or cancelled turn can end in an ordinary stop event.
+		return ended(logged.State, logged.At, status.FromSide)
+	case !turn.Open() && turn.Outcome.Light() == status.Stopped:
+		return ended(turn.Outcome, turn.Closed.Time(), status.FromHook)
+	case !turn.Open():
+		return ended(status.Idle, turn.Closed.Time(), status.FromHook)
+	case inLog:
+		return ended(logged.State, logged.At, status.FromSide)
+	case f.atRest(active, c) && c.waited(active, wordLag):
+		return ended(f.word.State, f.word.Since, f.word.Source)
+	case f.runnerGone:
+		return verdict{state: status.Idle, since: f.Updated.Time(), source: status.FromProcess, why: whyRunnerGone}, true
+	case f.lapsed(c, f.Lapses || turn.Compacting):
+		return verdict{state: status.Idle, since: f.Updated.Time(), source: status.FromHook, why: whyLapsed}, true
+	}
+	return verdict{}, false
+}
+
+// atRest reports whether the agent has said, since t, that it does not work.
+func (f facts) atRest(t time.Time, c *clock) bool {
+	light := f.word.State.Light()
+	return f.word.State != "" && (light == status.Off || light == status.Stopped) &&
+		f.word.Since.After(t) && c.waited(f.word.Since, hookFirst)
+}
+
+// lapsed reports a long silence where no event would tell of an end, and nothing else shows work.
+func (f facts) lapsed(c *clock, applies bool) bool {
+	return applies && f.word.State.Light() != status.Working && f.screen.State.Light() != status.Working &&
+		c.passed(f.Updated.Time(), lapseAfter)
+}
+
+func (f facts) working() verdict {
+	v := verdict{state: status.Thinking, since: f.began(), source: status.FromHook, why: whyThinking}
+	if n := len(f.Calls); n > 0 {
+		v.state, v.tool, v.why = status.Executing, f.Calls[n-1].Tool, whyExecuting
+	} else if f.Turn.Compacting {
+		v.why = whyCompacting
+	}
+	if n := len(f.Requests); n > 0 && !f.side.Unattended {
+		if _, source, ok := f.answer(f.Requests[n-1]); ok {
+			v.source, v.why = source, whyAnswered
+		}
+	}
+	return v
+}
+
+// subagentsRun reports whether work goes on in the background of a finished turn.
+func (f facts) subagentsRun(c *clock) bool {
+	if f.Handback > f.Turn.Closed && !c.waited(f.Handback.Time(), handbackLag) {
+		return true
+	}
+	// A subagent that fails or is stopped may never fire its own end.
+	running := slices.ContainsFunc(f.Subagents, func(id string) bool {
+		one := f
+		one.word = f.wordOn(id)
+		return !one.atRest(f.Turn.Active.Time(), c)
+	})
+	return running && !f.runnerGone && !f.lapsed(c, len(f.Calls) == 0)
+}
+
+// goesOn reports whether the agent works although a hook ended the turn, as
+// with a queued prompt or someone else's Stop hook.
+func (f facts) goesOn(end verdict, c *clock) bool {
+	switch f.word.State.Light() {
+	case status.Working:
+		return f.word.Since.Sub(end.since) < time.Second || c.waited(f.word.Since, blip)
+	case status.Waiting: // held back for its hook
+		return true
+	default:
+		return false
+	}
+}

@@ -1,0 +1,63 @@
+package resolve
+
+import "agentlight/internal/status"
+
+// The reasons. Each is a fixed sentence, so that a row changes only when its grounds do.
+const (
+	whyNew        = "the session has had no prompt yet"
+	whyThinking   = "the model is working on a prompt"
+	whyExecuting  = "a tool is running"
+	whyAnswered   = "the request was answered and the turn goes on"
+	whySubagents  = "subagents are still running"
+	whyCompacting = "the conversation is being compacted"
+	whyCompacted  = "the compaction is over"
+	whyStillBusy  = "the agent says that it is working"
+	whyAtPrompt   = "the agent says that it is at its prompt"
+	whyLapsed     = "the agent has been silent for long, and cannot report an interrupt"
+	whyRunnerGone = "the process that ran the turn has ended"
+	whyReported   = "a script reported this state"
+	whySeen       = "the turn finished and you have seen it"
+	whyReset      = "the usage limit has reset"
+)
+
+func whyAsked(kind status.Kind) string {
+	switch kind {
+	case status.Question:
+		return "the agent asked a question"
+	case status.Auth:
+		return "the agent needs you to sign in"
+	default:
+		return "the agent asked for permission"
+	}
+}
+
+func whyEnded(state status.State) string {
+	switch state {
+	case status.Done:
+		return "the agent finished its turn"
+	case status.Limited:
+		return "the agent hit a usage limit"
+	case status.Error:
+		return "the turn failed"
+	default:
+		return "the turn was interrupted"
+	}
+}
+
+// whyOnScreen stands in where a sighting brings no sentence of its own.
+func whyOnScreen(state status.State) string {
+	switch state {
+	case status.AwaitingInput:
+		return "the screen shows a dialog"
+	case status.Limited:
+		return "the screen shows a usage limit"
+	case status.Error:
+		return "the screen shows a failure"
+	case status.Thinking, status.Executing:
+		return "the screen shows the agent working"
+	case status.Done:
+		return "the screen shows that the work has ended"
+	default:
+		return "the screen shows no work and no dialog"
+	}
+}
