@@ -1,0 +1,28 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"agentlight/statusd"
+)
+
+func init() { commands = append(commands, daemonCommand) }
+
+func daemonCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use: "daemon", Short: "Run without any window: screen rules, inbox, notifications and remotes",
+		GroupID: groupLight, Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			ctx, stop := untilInterrupted(cmd)
+			defer stop()
+			return statusd.Open(a.dirs).Serve(ctx, statusd.Surface{
+				Show: func(u statusd.Update) {
+					if u.First {
+						cmd.PrintErrln("agentlight: the daemon is running; `agentlight status` lists the sessions")
+					}
+				},
+				Warn: func(err error) { warn(cmd, err) },
+			})
+		},
+	}
+}

@@ -1,0 +1,157 @@
+package statusd
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"agentlight/internal/filelock"
+	"agentlight/internal/status"
+)
+
+// ErrRunning means that another daemon serves the same state folder.
+var ErrRunning = errors.New("agentlight is already running")
+
+// Surface is what a daemon draws on. Any function may be nil. Each is called
+// from a goroutine of its own, so a slow one holds up nothing else.
+type Surface struct {
+	Show  func(Update) // its Snapshot holds the first 64 sessions
+	PopIn func(status.Session)
+	Warn  func(error)
+}
+
+const (
+	surfaceRows = 64
+	// lockWait outlasts a Running that only tries the lock.
+	lockWait     = 200 * time.Millisecond
+	restartPause = 2 * time.Second
+	// stopWait is how long the services get to withdraw their evidence and alerts.
+	stopWait = 3 * time.Second
+)
+
+// service is a part of the daemon. It returns once updates is closed. A slow
+// one gets merged Updates, and one that panics is started again.
+type service func(ctx context.Context, d *daemon, updates <-chan Update)
+
+var services = []service{showSurface, logDecisions, followFeeds}
+
+type daemon struct {
+	store   *Store
+	surface Surface
+	warning sync.Mutex
+}
+
+func (d *daemon) warn(err error) {
+	d.warning.Lock()
+	defer d.warning.Unlock()
+	if err != nil && d.surface.Warn != nil {
+		d.surface.Warn(err)
+	}
+}
+
+func showSurface(_ context.Context, d *daemon, updates <-chan Update) {
+	for u := range updates {
+		if d.surface.Show != nil {
+			d.surface.Show(u)
+		}
+	}
+}
+
+func (s *Store) daemonLock() string { return s.dirs.Lock("daemon") }
+
+// Running reports whether a daemon serves this state folder.
+func (s *Store) Running() bool {
+	if _, err := os.Stat(s.daemonLock()); err != nil {
+		return false
+	}
+	release, err := filelock.Acquire(s.daemonLock(), 0)
+	if err == nil {
+		release()
+	}
+	return errors.Is(err, filelock.ErrHeld)
+}
+
+// Serve is the daemon. It runs until ctx ends.
+func (s *Store) Serve(ctx context.Context, surface Surface) error {
+	release, err := filelock.Acquire(s.daemonLock(), lockWait)
+	if errors.Is(err, filelock.ErrHeld) {
+		return ErrRunning
+	} else if err != nil {
+		return fmt.Errorf("cannot write to the state folder: %w; make it writable, or set AGENTLIGHT_HOME to one that is", err)
+	}
+	defer func() { release() }()
+	s.sweepTemp()
+
+	ctx, cancel := context.WithCancel(ctx)
+	d := &daemon{store: s, surface: surface}
+	var running sync.WaitGroup
+	boxes := make([]*mailbox, len(services))
+	for i, run := range services {
+		boxes[i] = newMailbox()
+		running.Go(func() { d.keepRunning(ctx, run, boxes[i]) })
+	}
+	err = (&watch{
+		store: s, limit: surfaceRows, keepEnded: daemonKeepsEnded, warn: d.warn,
+		show: func(u Update) {
+			for _, box := range boxes {
+				box.put(u)
+			}
+		},
+		// A deleted state folder takes the lock with it.
+		rescanned: func() {
+			if _, err := os.Stat(s.dirs.Sessions()); err != nil {
+				return
+			}
+			if again, err := filelock.Acquire(s.daemonLock(), 0); err == nil {
+				release()
+				release = again
+			}
+		},
+	}).run(ctx)
+	cancel()
+	stopped := make(chan struct{})
+	go func() { running.Wait(); close(stopped) }()
+	select {
+	case <-stopped:
+	case <-time.After(stopWait):
+	}
+	return err
+}
+
+func (d *daemon) keepRunning(ctx context.Context, run service, box *mailbox) {
+	for pause := restartPause; !d.runOnce(ctx, run, box); pause *= 2 {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(pause):
+			box.rewind()
+		}
+	}
+}
+
+// runOnce reports whether the service ended by itself.
+func (d *daemon) runOnce(ctx context.Context, run service, box *mailbox) (ended bool) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer func() {
+		if cause := recover(); cause != nil {
+			d.warn(fmt.Errorf("a part of the daemon failed and will start again: %v", cause))
+		}
+	}()
+	run(ctx, d, box.deliver(ctx))
+	return true
+}
+
+// sweepTemp removes what writers left behind when they were killed.
+func (s *Store) sweepTemp() {
+	entries, _ := os.ReadDir(s.dirs.Temp())
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > time.Minute {
+			_ = os.Remove(filepath.Join(s.dirs.Temp(), entry.Name()))
+		}
+	}
+}

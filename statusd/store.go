@@ -1,0 +1,65 @@
+// Package statusd is agentlight's headless core. It resolves the files that
+// hooks and terminals write into one Snapshot, and keeps the user's marks and
+// inbox. Everything but Serve works with or without a daemon.
+package statusd
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"math"
+	"os"
+	"time"
+
+	"agentlight/internal/config"
+	"agentlight/internal/paths"
+	"agentlight/internal/proc"
+	"agentlight/internal/status"
+	"agentlight/statusd/internal/board"
+)
+
+// How long the record of an ended session is kept. Only the daemon is sure to
+// see the agents' processes, so other readers wait longer before deleting one.
+const (
+	daemonKeepsEnded = 10 * time.Minute
+	readerKeepsEnded = 24 * time.Hour
+)
+
+// Store is one user's agentlight. It is safe for concurrent use.
+type Store struct{ dirs paths.Dirs }
+
+// Open returns the Store in the given folders, which need not exist.
+func Open(dirs paths.Dirs) *Store { return &Store{dirs: dirs} }
+
+func (s *Store) boardConfig(keepEnded time.Duration) board.Config {
+	home, _ := os.UserHomeDir()
+	return board.Config{Dirs: s.dirs, Processes: proc.System, Getenv: os.Getenv, Home: home, KeepEnded: keepEnded}
+}
+
+func (s *Store) look(now time.Time) *board.Board {
+	settings, _ := config.Load(s.dirs.Settings()) // what is wrong has its default
+	b := board.New(s.boardConfig(readerKeepsEnded), settings)
+	b.Settle(now)
+	return b
+}
+
+// readable keeps a folder that cannot be read from passing for an empty one.
+func (s *Store) readable() error {
+	f, err := os.Open(s.dirs.Sessions())
+	if err == nil {
+		return f.Close()
+	} else if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return fmt.Errorf("cannot read the sessions: %w", err)
+}
+
+// Snapshot resolves every session from the files as they are now.
+func (s *Store) Snapshot() (status.Snapshot, error) {
+	now := time.Now()
+	return s.look(now).Snapshot(math.MaxInt, now), s.readable()
+}
+
+// SideProblems lists the side signals of running sessions that are missing or
+// have changed. Those sessions rest on their hooks alone.
+func (s *Store) SideProblems() []error { return s.look(time.Now()).Problems() }
