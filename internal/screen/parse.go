@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dlclark/regexp2/v2"
 	"github.com/tailscale/hujson"
 	"github.com/tidwall/gjson"
 
@@ -90,10 +89,10 @@ func parseRule(d *document, v *hujson.Value, earlier []rule) rule {
 		alt:         o.flag("alternateScreen"),
 	}
 	for _, source := range o.list("anyLineRegex") {
-		r.anyLine = append(r.anyLine, d.pattern(&source, r.id, "anyLineRegex", regexp2.None))
+		r.anyLine = append(r.anyLine, d.pattern(&source, r.id, "anyLineRegex"))
 	}
-	r.whole = d.pattern(o.fields["regex"], r.id, "regex", regexp2.Multiline|regexp2.Singleline)
-	r.title = d.pattern(o.fields["title"], r.id, "title", regexp2.None)
+	r.whole = d.pattern(o.fields["regex"], r.id, "regex")
+	r.title = d.pattern(o.fields["title"], r.id, "title")
 
 	switch {
 	case !isName(r.id):
@@ -112,7 +111,7 @@ func parseRule(d *document, v *hujson.Value, earlier []rule) rule {
 	return r
 }
 
-func (d *document) pattern(v *hujson.Value, id, key string, options regexp2.RegexOptions) *regexp2.Regexp {
+func (d *document) pattern(v *hujson.Value, id, key string) *javare.Pattern {
 	source := d.text(v, key)
 	if v == nil || d.err != nil {
 		return nil
@@ -121,12 +120,11 @@ func (d *document) pattern(v *hujson.Value, id, key string, options regexp2.Rege
 		d.failAt(v.StartOffset, "rule %q: %s is empty, which would match everything", id, key)
 		return nil
 	}
-	pattern, err := javare.Compile(source, options)
+	pattern, err := javare.Compile(source, key == "regex", matchLimit)
 	if err != nil {
 		d.failAt(v.StartOffset, "rule %q: bad pattern in %s: %v", id, key, err)
 		return nil
 	}
-	pattern.MatchTimeout = matchLimit
 	return pattern
 }
 

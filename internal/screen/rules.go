@@ -5,8 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/dlclark/regexp2/v2"
-
+	"agentlight/internal/screen/javare"
 	"agentlight/internal/status"
 )
 
@@ -66,9 +65,9 @@ type rule struct {
 	priority int
 
 	lines       int
-	anyLine     []*regexp2.Regexp
-	whole       *regexp2.Regexp
-	title       *regexp2.Regexp
+	anyLine     []*javare.Pattern
+	whole       *javare.Pattern
+	title       *javare.Pattern
 	contains    []string
 	notContains []string
 	alt         *bool
@@ -119,7 +118,7 @@ func (r *rule) match(p *page) (line string, ok bool, err error) {
 		if line = trimRow(p.Title); line == "" {
 			return "", false, nil
 		}
-		if ok, err := r.title.MatchString(line); !ok {
+		if at, err := r.title.Find([]rune(line)); at < 0 {
 			return "", false, err
 		}
 	}
@@ -136,11 +135,11 @@ func (r *rule) match(p *page) (line string, ok bool, err error) {
 		return "", false, nil
 	}
 	if r.whole != nil {
-		found, err := r.whole.FindRunesMatch(in.all())
-		if found == nil {
+		at, err := r.whole.Find(in.all())
+		if at < 0 {
 			return "", false, err
 		}
-		line = lineAt(in.all(), found.RuneIndex)
+		line = lineAt(in.all(), at)
 	} else if len(r.contains) > 0 {
 		line = lineWith(in.text[in.start().bytes:], r.contains[0])
 	}
@@ -155,14 +154,14 @@ func (r *rule) matchLine(in region) (line string, ok bool, err error) {
 	deadline := time.Now().Add(matchLimit)
 	for i := len(in.starts) - 1; i >= in.first; i-- {
 		for _, pattern := range r.anyLine {
-			if ok, err := pattern.MatchRunes(in.line(i)); err != nil {
-				return "", false, regexp2.ErrMatchTimeout // err quotes the screen
-			} else if ok {
+			if at, err := pattern.Find(in.line(i)); err != nil {
+				return "", false, err
+			} else if at >= 0 {
 				return string(in.line(i)), true, nil
 			}
 		}
 		if i > in.first && time.Now().After(deadline) {
-			return "", false, regexp2.ErrMatchTimeout
+			return "", false, javare.ErrTooSlow
 		}
 	}
 	return "", false, nil

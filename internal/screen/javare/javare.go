@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/dlclark/regexp2/v2"
 	"github.com/dlclark/regexp2/v2/syntax"
@@ -17,9 +18,19 @@ const (
 	maxDepth  = 32   // of groups, and of classes
 )
 
-// Compile compiles a Java pattern.
-func Compile(pattern string, options regexp2.RegexOptions) (*regexp2.Regexp, error) {
-	t := translator{in: []rune(pattern)}
+// Pattern is a compiled pattern, safe for any goroutine.
+type Pattern struct {
+	compiled *regexp2.Regexp
+	skips    bool // compiled matches the lines before the pattern, not the pattern
+}
+
+// ErrTooSlow means that a search ran out of time or of room to backtrack.
+var ErrTooSlow = errors.New("the pattern is too slow")
+
+// Compile compiles a Java pattern, whose searches give up after limit. With
+// block set, ^ and $ match at each line, and a dot matches a line's end too.
+func Compile(source string, block bool, limit time.Duration) (*Pattern, error) {
+	t := translator{in: []rune(source)}
 	if len(t.in) > maxLength {
 		return nil, fmt.Errorf("it is longer than the limit of %d characters", maxLength)
 	}
@@ -27,18 +38,49 @@ func Compile(pattern string, options regexp2.RegexOptions) (*regexp2.Regexp, err
 	if t.err != nil {
 		return nil, t.err
 	}
+	p, options := new(Pattern), regexp2.None
+	if block {
+		options = regexp2.Multiline | regexp2.Singleline
+		// regexp2 would start afresh at every character, at ten times the cost.
+		if p.skips = startsLines(translated) && !t.branches; p.skips {
+			translated = `\A(?>[^\n]*\n)*?(?=` + translated + ")"
+		}
+	}
 	// Java numbers named groups along with the others.
-	compiled, err := regexp2.Compile(translated, options, regexp2.OptionMaintainCaptureOrder())
+	var err error
+	p.compiled, err = regexp2.Compile(translated, options, regexp2.OptionMaintainCaptureOrder())
 	if cause, ok := errors.AsType[*syntax.Error](err); ok {
 		// The whole error would quote the translation, which nobody wrote.
 		return nil, fmt.Errorf(string(cause.Code), cause.Args...)
+	} else if err != nil {
+		return nil, err
 	}
-	return compiled, err
+	p.compiled.MatchTimeout = limit
+	return p, nil
+}
+
+func startsLines(pattern string) bool {
+	return len(pattern) > 1 && pattern[0] == '^' && !strings.ContainsRune("?*{", rune(pattern[1]))
+}
+
+// Find returns where the first match starts, or -1.
+func (p *Pattern) Find(text []rune) (int, error) {
+	match, err := p.compiled.FindRunesMatch(text)
+	switch {
+	case err != nil:
+		return -1, ErrTooSlow // err may quote the text
+	case match == nil:
+		return -1, nil
+	case p.skips:
+		return match.RuneLength, nil
+	}
+	return match.RuneIndex, nil
 }
 
 type translator struct {
-	in  []rune
-	err error
+	in       []rune
+	err      error
+	branches bool // there is a | outside all groups
 	flags
 }
 
@@ -117,11 +159,14 @@ func (t *translator) pattern() string {
 				}
 			}
 		case ')':
-			if len(outer) > 0 {
-				t.flags, outer = outer[len(outer)-1], outer[:len(outer)-1]
+			if len(outer) == 0 {
+				t.fail("a ) closes nothing")
+				break
 			}
+			t.flags, outer = outer[len(outer)-1], outer[:len(outer)-1]
 			out.WriteRune(r)
 		default:
+			t.branches = t.branches || r == '|' && len(outer) == 0
 			out.WriteRune(r)
 		}
 	}
