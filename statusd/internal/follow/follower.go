@@ -139,7 +139,7 @@ func (f *follower) judge(now time.Time, library *screen.Library, view View) *evi
 			f.Warn(fmt.Errorf("the screen rule %q of %s ran out of time and was skipped; simplify its pattern", id, f.agent.name))
 		}
 	}
-	f.lookBy(f.turn.see(now, verdict, rules.KnowsPrompt()))
+	f.lookBy(f.turn.see(now, reading{Verdict: verdict, atPrompt: verdict.Rule != "" || !rules.KnowsPrompt(), words: digest(view.Text)}))
 	if !f.turn.begun() {
 		return nil
 	}

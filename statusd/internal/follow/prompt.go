@@ -71,7 +71,7 @@ func (f *follower) findPrompt(settings config.Screen, view View) openPrompt {
 		}
 		found, ok := f.asker(w, leaders)
 		// An agent's reply can quote any wording, so under one the tool must run.
-		if !ok && w.own && f.agent.name == "" && len(leaders) > 0 {
+		if !ok && w.own && f.agent.name == "" && len(leaders) > 0 && !slices.ContainsFunc(leaders, isTmux) {
 			found, ok = openPrompt{wording: w, tool: w.tools[0], asker: leaders[0].ID}, true
 		}
 		if ok && !w.enabled(settings) {
@@ -82,6 +82,9 @@ func (f *follower) findPrompt(settings config.Screen, view View) openPrompt {
 	}
 	return openPrompt{}
 }
+
+// isTmux finds a client, which shows a pane that is followed in its own right.
+func isTmux(p proc.Info) bool { return p.Name == "tmux" || p.Name == "tmux: client" }
 
 // asker finds the tool among the leading processes. A tool that has started
 // its command no longer asks for a password: `sudo passwd` is not sudo asking.

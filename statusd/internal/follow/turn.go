@@ -3,6 +3,7 @@ package follow
 import (
 	"cmp"
 	"time"
+	"unicode"
 
 	"agentlight/internal/screen"
 	"agentlight/internal/status"
@@ -13,7 +14,26 @@ import (
 const (
 	confirmStop   = 600 * time.Millisecond
 	confirmDialog = 100 * time.Millisecond
+	// maxStreaming bounds how long changing words keep WORKING without a rule.
+	maxStreaming = 2 * time.Minute
 )
+
+// reading is one verdict, with what the turn needs to know about its screen.
+type reading struct {
+	screen.Verdict
+	atPrompt bool   // an IDLE verdict saw the prompt, not just a lack of anything else
+	words    uint64 // see digest
+}
+
+// digest changes when a screen's letters do. Spinners, clocks and counters do not move it.
+func digest(text string) (sum uint64) {
+	for _, r := range text {
+		if unicode.IsLetter(r) {
+			sum = sum*1099511628211 + uint64(r)
+		}
+	}
+	return sum
+}
 
 // turn folds one agent's verdicts into its state.
 type turn struct {
@@ -25,28 +45,22 @@ type turn struct {
 
 	declared bool      // the state is a DONE rule's, not inferred
 	started  time.Time // when the work was first seen; zero between turns
-	leaving  time.Time // when WORKING was first missed
+	worked   time.Time // when a rule last said WORKING
+	leaving  time.Time // since when the screen has said next, in these words
 	next     screen.State
+	words    uint64
 }
 
 func (t *turn) begun() bool { return t.state != "" }
 
 // see takes a verdict, and returns when it must be confirmed, if it must.
-// knowsPrompt is false for a file whose fallback stands for the prompt.
-func (t *turn) see(now time.Time, v screen.Verdict, knowsPrompt bool) (again time.Time) {
+func (t *turn) see(now time.Time, v reading) (again time.Time) {
 	if !t.begun() && v.Rule == "" {
 		return time.Time{}
 	}
 	stoppedAt := now
 	if t.state == status.Thinking && v.State != screen.Working && v.State != screen.Unknown {
-		if t.leaving.IsZero() || t.next != v.State {
-			t.leaving, t.next = now, v.State
-		}
-		wait := confirmStop
-		if v.State == screen.Blocked {
-			wait = confirmDialog
-		}
-		if again = t.leaving.Add(wait); now.Before(again) {
+		if again = t.confirmedAt(now, v); now.Before(again) {
 			return again
 		}
 		stoppedAt = t.leaving
@@ -55,7 +69,7 @@ func (t *turn) see(now time.Time, v screen.Verdict, knowsPrompt bool) (again tim
 
 	switch v.State {
 	case screen.Working:
-		t.started = cmp.Or(t.started, now)
+		t.started, t.worked = cmp.Or(t.started, now), now
 		t.enter(now, status.Thinking)
 	case screen.Blocked:
 		if v.Rule != t.rule {
@@ -69,7 +83,7 @@ func (t *turn) see(now time.Time, v screen.Verdict, knowsPrompt bool) (again tim
 		t.stop(now, stoppedAt, status.Done)
 		t.declared = true
 	case screen.Idle:
-		t.rest(now, stoppedAt, v, v.Rule != "" || !knowsPrompt)
+		t.rest(now, stoppedAt, v)
 	case screen.Unknown:
 		// It says nothing, except that a dialog has gone.
 		if t.state == status.AwaitingInput && t.started.IsZero() {
@@ -82,15 +96,29 @@ func (t *turn) see(now time.Time, v screen.Verdict, knowsPrompt bool) (again tim
 	return time.Time{}
 }
 
+// confirmedAt returns when a verdict will have held long enough to end WORKING.
+func (t *turn) confirmedAt(now time.Time, v reading) time.Time {
+	// Claude Code and Aider show no sign of work while a reply streams.
+	streaming := v.State == screen.Idle && v.words != t.words && now.Sub(t.worked) < maxStreaming
+	if t.leaving.IsZero() || t.next != v.State || streaming {
+		t.leaving, t.next, t.words = now, v.State, v.words
+	}
+	if v.State == screen.Blocked {
+		return t.leaving.Add(confirmDialog)
+	}
+	return t.leaving.Add(confirmStop)
+}
+
 // rest handles IDLE. Only work that ends at the prompt is done: a menu or a
 // pager that hides the prompt leaves the turn open.
-func (t *turn) rest(now, stoppedAt time.Time, v screen.Verdict, atPrompt bool) {
+func (t *turn) rest(now, stoppedAt time.Time, v reading) {
+	finished := t.state == status.Done && !t.declared
 	switch {
-	case t.started.IsZero() && !t.declared && (t.state == status.Done || t.state == status.Error):
+	case finished && v.Ending == screen.Failed: // drawn a moment after the prompt
+		t.enter(now, status.Error)
+	case finished && v.Ending == "", t.state == status.Error:
 		// It stays until the user has looked, which the resolver knows.
-	case t.started.IsZero():
-		t.enter(now, status.Idle)
-	case !atPrompt:
+	case t.started.IsZero(), !v.atPrompt:
 		t.enter(now, status.Idle)
 	case v.Ending == screen.Failed:
 		t.stop(now, stoppedAt, status.Error)
