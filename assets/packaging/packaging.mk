@@ -1,0 +1,39 @@
+# Included by the Makefile. docs/install.md describes the results.
+
+PREFIX ?= /usr/local
+DIST   ?= dist
+# The targets of `make dist`. A Mac adds its own, which needs Apple's compiler.
+SYSTEMS ?= linux-amd64 linux-arm64 windows-amd64 $(if $(filter darwin,$(GOOS)),macos-universal)
+
+PACKAGING          := assets/packaging
+EXTRAS             := .cache/extras
+NFPM_VERSION       := 2.45.2
+ACTIONLINT_VERSION := 1.7.12
+NFPM               := $(TOOLS)/nfpm-$(NFPM_VERSION)/nfpm
+ACTIONLINT         := $(TOOLS)/actionlint-$(ACTIONLINT_VERSION)/actionlint
+
+.PHONY: install extras dist dist-check lint-workflows
+
+install: build extras
+	sh $(PACKAGING)/lay-out.sh bin '$(EXTRAS)' "$(DESTDIR)$(PREFIX)"
+
+# Completions and man pages, from the commands themselves.
+extras:
+	rm -rf '$(EXTRAS)'
+	CGO_ENABLED=$(TRAY_CGO) go run -trimpath -tags manual -ldflags '$(LDFLAGS)' ./cmd/agentlight manual '$(EXTRAS)'
+
+dist: extras $(if $(filter linux-%,$(SYSTEMS)),$(NFPM))
+	VERSION='$(VERSION)' LDFLAGS='$(LDFLAGS)' EXTRAS='$(EXTRAS)' NFPM='$(NFPM)' sh $(PACKAGING)/dist.sh '$(DIST)' $(SYSTEMS)
+
+# Tries `make install` and the files of `make dist` in scratch folders. For Debian.
+dist-check: build
+	sh $(PACKAGING)/check.sh '$(DIST)'
+
+lint-workflows: $(ACTIONLINT)
+	'$(ACTIONLINT)' .github/workflows/*.yml
+
+$(NFPM):
+	GOBIN='$(@D)' go install github.com/goreleaser/nfpm/v2/cmd/nfpm@v$(NFPM_VERSION)
+
+$(ACTIONLINT):
+	GOBIN='$(@D)' go install github.com/rhysd/actionlint/cmd/actionlint@v$(ACTIONLINT_VERSION)
