@@ -1,0 +1,71 @@
+package cli
+
+import (
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"agentlight/hookinstaller"
+	"agentlight/internal/paths"
+	"agentlight/internal/text"
+)
+
+func (d *diagnosis) print(cmd *cobra.Command) error {
+	rows := [][]string{{"AGENT", "FOUND", "HOOKS", "DRY RUN", "LAST EVENT", "CONFIG"}}
+	for _, agent := range d.Agents {
+		dryRun, last := "-", "-"
+		if agent.DryRun != nil {
+			dryRun = either(*agent.DryRun, "passed", "failed")
+		}
+		if !agent.LastEvent.IsZero() {
+			last = text.Span(time.Since(agent.LastEvent)) + " ago"
+		} else if agent.Installed {
+			last = "none yet"
+		}
+		rows = append(rows, []string{agent.Name, either(agent.Found, "yes", "no"), hookStanding(agent), dryRun, last, text.Clean(paths.Short(agent.Config), 200)})
+	}
+	if err := printTable(cmd.OutOrStdout(), rows); err != nil {
+		return err
+	}
+	cmd.Printf("\nDaemon: %s. Tray host: %s. Notification service: %s. Start at login: %s.\n\n", either(d.Daemon, "running", "not running"),
+		either(d.TrayHost, "yes", "no"), either(d.Notifications, "yes", "no"), either(d.Autostart, "on", "off"))
+	for _, broken := range []bool{true, false} {
+		for _, f := range d.Findings {
+			if f.Broken == broken {
+				cmd.Printf("%s  %s: %s\n    fix: %s\n", either(broken, "BROKEN ", "warning"), f.Topic, f.Problem, f.Fix)
+			}
+		}
+	}
+	if d.OK {
+		cmd.Println("Nothing is broken.")
+	}
+	return nil
+}
+
+func hookStanding(agent hookinstaller.Checkup) string {
+	switch {
+	case !agent.Installed:
+		return "-"
+	case agent.SwitchedOff:
+		return "switched off"
+	case agent.Trusted != nil:
+		return either(*agent.Trusted, "trusted", "not trusted")
+	}
+	return "installed"
+}
+
+func either(condition bool, yes, no string) string {
+	if condition {
+		return yes
+	}
+	return no
+}
+
+// splitAdvice parts an error that reads "cause; next step".
+func splitAdvice(err error, otherwise string) (problem, fix string) {
+	if problem, fix, ok := strings.Cut(err.Error(), "; "); ok {
+		return problem, fix
+	}
+	return err.Error(), otherwise
+}
