@@ -139,7 +139,7 @@ func fileSum(path string) []byte {
 
 // dropUnusedHook removes the hook once no config names it.
 func (in *Installer) dropUnusedHook(book *receipts.Book) {
-	if len(book.Installs) > 0 || slices.ContainsFunc(in.Agents(), func(a Agent) bool { return a.Installed }) {
+	if len(book.Installs) > 0 || in.anyInstalled() {
 		return
 	}
 	hook := in.dirs.Hook()
@@ -152,6 +152,10 @@ func (in *Installer) dropUnusedHook(book *receipts.Book) {
 	if in.dirs.Data != in.dirs.Config {
 		removeIfEmpty(filepath.Dir(hook), in.dirs.Data)
 	}
+}
+
+func (in *Installer) anyInstalled() bool {
+	return slices.ContainsFunc(in.Agents(), func(a Agent) bool { return a.Installed })
 }
 
 func sameFile(a, b string) bool {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 
 	"agentlight/hookinstaller/internal/dialect"
@@ -53,7 +54,8 @@ func (in *Installer) UninstallAll(o Options) ([]Result, error) {
 }
 
 func (in *Installer) withBook(o Options, do func(*receipts.Book) error) error {
-	if o.DryRun {
+	// With nothing to undo there is nothing to lock, and the home may be read-only.
+	if o.DryRun || !in.everInstalled() {
 		book, err := receipts.Read(in.dirs)
 		if err != nil {
 			return err
@@ -64,6 +66,12 @@ func (in *Installer) withBook(o Options, do func(*receipts.Book) error) error {
 		defer in.dropUnusedHook(book)
 		return do(book)
 	})
+}
+
+func (in *Installer) everInstalled() bool {
+	_, noState := os.Stat(in.dirs.State)
+	_, noHook := os.Stat(filepath.Dir(in.dirs.Hook()))
+	return noState == nil || noHook == nil || in.anyInstalled()
 }
 
 func (in *Installer) uninstall(book *receipts.Book, t target, o Options) (Result, error) {
