@@ -40,6 +40,7 @@ func hostNamed(name string) host {
 type view struct {
 	client int
 	window window.Query
+	lost   error // why neither is known
 
 	// showing reports whether the pane is the one in front there. It may be slow.
 	showing func(context.Context) bool

@@ -35,7 +35,7 @@ func (sv *Survey) Jump(ctx context.Context, t Target) error {
 	case err == nil:
 	case selected == nil:
 		return err
-	case selected.caller, selected.client != 0 && errors.Is(noDesktop, window.ErrNoDesktop):
+	case selected.caller, errors.Is(noDesktop, window.ErrNoDesktop):
 		// Through ssh or on a console, the client's terminal is as far as it goes.
 	default:
 		return fmt.Errorf("%s is selected, but %w", selected.pane.Label, err)
@@ -69,6 +69,9 @@ func (sv *Survey) best(ctx context.Context, routes []route) route {
 }
 
 func (sv *Survey) raise(ctx context.Context, s step) error {
+	if s.lost != nil {
+		return s.lost
+	}
 	d, err := sv.desktop()
 	var w window.Window
 	var siblings int

@@ -72,7 +72,7 @@ func (t tmux) locate(ctx context.Context, sv *Survey, s seat) (Pane, error) {
 	return Pane{}, cmp.Or(err, fmt.Errorf("no pane of tmux has its terminal, %s", s.tty))
 }
 
-// trustFocusFor bounds a client's word that it has the focus: a laptop that
+// trustFocusFor bounds a client's word, or its last key, as a sign of the user: a laptop that
 // sleeps or an ssh link that drops never takes it back.
 const trustFocusFor = time.Minute
 
@@ -93,7 +93,7 @@ func (t tmux) views(ctx context.Context, sv *Survey, _ seat, p Pane) ([]view, er
 		v := view{
 			client: c.pid, showing: known(c.pane == p.ID),
 			focused: c.focused && time.Since(c.activity) < trustFocusFor,
-			caller:  i == 0 && socket != "" && followLinks(socket) == p.Address,
+			caller:  i == 0 && socket != "" && followLinks(socket) == p.Address && time.Since(c.activity) < trustFocusFor,
 			show: func(ctx context.Context) error {
 				_, err := t.command(p, "switch-client", "-c", c.tty, "-t", place.session+":"+place.window+"."+p.ID).Output(ctx)
 				return err

@@ -80,6 +80,9 @@ func (z zellij) views(ctx context.Context, sv *Survey, _ seat, p Pane) ([]view, 
 	if len(focused) == 1 {
 		v.client = zellijClient(sv.processes(), p.Address)
 	}
+	if v.client == 0 {
+		v.lost = errors.New("nothing tells which terminal is attached to it; attach by name, and only once")
+	}
 	return []view{v}, nil
 }
 

@@ -1,0 +1,49 @@
+// Package gaze notices when the user looks at a session that wants attention.
+// With no such session it holds no timer, watch or connection.
+package gaze
+
+import (
+	"context"
+	"time"
+
+	"agentlight/internal/status"
+	"agentlight/internal/terminal"
+	"agentlight/statusd/internal/reach"
+)
+
+// checkLimit is short because alerts wait for the answer.
+const checkLimit = 2 * time.Second
+
+// Finding is what one look at some sessions found.
+type Finding struct {
+	Looked []status.Session
+	// For the others: the files and the desktop on which a change would show.
+	inputs, outputs []string
+	windowed        bool
+}
+
+// Check finds the sessions that the user is looking at now.
+func Check(ctx context.Context, sessions ...status.Session) (f Finding) {
+	ctx, cancel := context.WithTimeout(ctx, checkLimit)
+	defer cancel()
+	var survey terminal.Survey
+	for _, session := range sessions {
+		target, err := reach.Target(session)
+		if err != nil {
+			continue
+		}
+		if look := survey.Look(ctx, target); look.Looking {
+			f.Looked = append(f.Looked, session)
+		} else {
+			f.inputs, f.outputs = append(f.inputs, look.Inputs...), append(f.outputs, look.Outputs...)
+			f.windowed = f.windowed || look.Windowed
+		}
+	}
+	return f
+}
+
+// unseen reports whether a look at the session would change anything.
+func unseen(s status.Session) bool {
+	_, err := reach.Target(s)
+	return err == nil && (s.Light == status.Stopped || s.Episode != "" && s.State != status.Idle && s.LookedAt.Before(s.Since))
+}
