@@ -1,0 +1,14 @@
+package shellinit
+
+import "path/filepath"
+
+// An rcfile stands in for ~/.bashrc only; bash still reads the system's file by itself.
+var bash = Shell{
+	Name: "bash", snippet: "marks.bash",
+	inject: func(marks, folder string, _ func(string) (string, bool)) Launch {
+		return Launch{
+			Args:  []string{"--rcfile", filepath.Join(folder, "bashrc")},
+			files: map[string]string{"bashrc": "if [[ -r ~/.bashrc ]]; then builtin source ~/.bashrc; fi\n" + marks},
+		}
+	},
+}
