@@ -1,0 +1,133 @@
+package wrapped
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"reflect"
+	"runtime"
+	"strings"
+	"sync"
+
+	"agentlight/internal/escape"
+	"agentlight/internal/evidence"
+	"agentlight/internal/proc"
+	"agentlight/internal/status"
+)
+
+// board is this wrapper's evidence: at most one sighting from each source.
+type board struct {
+	writer evidence.Writer
+	mu     sync.Mutex
+	shown  map[status.Source]*evidence.Sighting // nil once closed
+}
+
+// put writes s, or withdraws the last one if s is nil. A failure is not
+// printed, since that would land in the middle of the user's program.
+func (b *board) put(source status.Source, s *evidence.Sighting) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.shown == nil || reflect.DeepEqual(b.shown[source], s) {
+		return
+	}
+	// No word is better than an old one.
+	if s == nil || b.writer.Put(string(source), evidence.File{Sighting: s}) != nil {
+		s = nil
+		_ = b.writer.Remove(string(source))
+	}
+	b.shown[source] = s
+}
+
+func (b *board) close() {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for source := range b.shown {
+		_ = b.writer.Remove(string(source))
+	}
+	b.shown = nil
+}
+
+// publish writes what the sequences have said. They are folded as they pass, so
+// however far this falls behind, it skips only states that are already over.
+func (s *Session) publish(ctx context.Context) {
+	var speaker job
+	for epoch := -1; ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-s.said:
+		}
+		s.mu.Lock()
+		p, app, ended, directory := s.program, s.program.app(), s.ending, s.directory
+		s.mu.Unlock()
+		if p.state != "" && (p.epoch != epoch || !speaker.Alive()) {
+			speaker, epoch = s.findJob(p.group), p.epoch
+		}
+		s.board.put(status.FromOSC, s.programSighting(p.verdict, app, speaker, directory))
+		s.board.put(status.FromShell, s.commandSighting(ended, directory))
+	}
+}
+
+func (s *Session) programSighting(v verdict, app string, speaker job, directory escape.Directory) *evidence.Sighting {
+	if v.state == "" || speaker.PID == 0 || speaker.wrapped {
+		return nil
+	}
+	process := speaker.ID
+	if s.agent != "" {
+		app, process = s.agent, s.child // as the screen's sighting has it
+	}
+	if app == "" && speaker.agent != nil {
+		app = speaker.agent.Name
+	}
+	title := cmp.Or(app, speaker.name())
+	name := strings.ToLower(title)
+	if library, _ := s.setup(); name != "" {
+		if agent, err := library.Find(name); err == nil {
+			name, title = agent.Name, agent.DisplayName
+		}
+	}
+	sighting := s.sighting(status.FromOSC, v, name, title, process)
+	sighting.Cwd = cmp.Or(proc.Cwd(process.PID), localPath(directory), s.folder)
+	return sighting
+}
+
+func (s *Session) commandSighting(e ending, directory escape.Directory) *evidence.Sighting {
+	if e.state == "" {
+		return nil
+	}
+	sighting := s.sighting(status.FromShell, e.verdict, "shell", e.name, s.child)
+	if sighting.Why = "a long shell command finished"; e.state == status.Error {
+		sighting.Why = "a long shell command failed"
+	}
+	// The mark comes first here: PowerShell and nushell move without their process.
+	sighting.Cwd = cmp.Or(localPath(directory), proc.Cwd(s.child.PID), s.folder)
+	return sighting
+}
+
+func (s *Session) sighting(source status.Source, v verdict, agent, title string, process proc.ID) *evidence.Sighting {
+	return &evidence.Sighting{
+		Source: source, Agent: agent, AgentName: title, Process: process, Pane: s.pane,
+		State: v.state, Kind: v.kind, Since: v.since, RanSeconds: v.ran,
+	}
+}
+
+// localPath returns "" unless the report names a folder on this machine. Any
+// output can hold an OSC 7, and its text must not be stored on its word alone.
+func localPath(d escape.Directory) string {
+	host, _ := os.Hostname()
+	if d.Host != "" && d.Host != "localhost" && !strings.EqualFold(d.Host, host) {
+		return ""
+	}
+	path := d.Path
+	if runtime.GOOS == "windows" {
+		// Only a drive's path is looked at: to stat a share is to log in to it.
+		if path = filepath.FromSlash(strings.TrimPrefix(path, "/")); len(filepath.VolumeName(path)) != len("C:") {
+			return ""
+		}
+	}
+	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+		return ""
+	}
+	return filepath.Clean(path)
+}
