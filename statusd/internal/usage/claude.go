@@ -27,8 +27,15 @@ func scanClaude(r Reader) (meters []Meter, err error) {
 		}
 		meters = claudeCached(data)
 	}
-	for _, live := range r.Reported("claude") {
-		live.Label = claudeLabel(live.Label)
+	own := filepath.Clean(cmp.Or(r.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(r.Home, ".claude")))
+	for _, q := range r.Reported() {
+		if q.Agent != "claude" {
+			continue
+		}
+		live := Meter{Kind: Quota, Label: claudeLabel(q.Window), UsedPercent: &q.UsedPercent, ResetsAt: q.ResetsAt, SampledAt: q.SampledAt}
+		if q.Home != "" && filepath.Clean(q.Home) != own { // another account
+			live.Label += " (" + label(filepath.Base(q.Home)) + ")"
+		}
 		if i := slices.IndexFunc(meters, func(m Meter) bool { return m.Label == live.Label }); i < 0 {
 			meters = append(meters, live)
 		} else if live.SampledAt.After(meters[i].SampledAt) {

@@ -30,7 +30,7 @@ func copilot() Provider {
 
 // fetchCopilot tries gh first, which is far lighter and knows the reset date.
 func fetchCopilot(ctx context.Context, r Reader) ([]Meter, error) {
-	err := errors.New("neither gh nor copilot is on PATH; install one and sign in")
+	var err error = unsentError{errors.New("neither gh nor copilot is on PATH; install one and sign in")}
 	if _, missing := exec.LookPath("gh"); missing == nil {
 		var meters []Meter
 		meters, err = askGH(ctx, r.Now())

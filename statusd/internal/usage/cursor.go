@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"agentlight/internal/secret"
 	"agentlight/statusd/internal/child"
 )
 
@@ -70,10 +71,13 @@ func cursorToken(ctx context.Context, r Reader, refused string) (string, error) 
 	if !r.Attended {
 		return "", errUnattended
 	}
-	if token, _ := r.Keyring(ctx, "cursor-access-token", "cursor-user"); usable(token) {
+	token, err := r.Keyring(ctx, "cursor-access-token", "cursor-user")
+	if usable(token) {
 		return token, nil
+	} else if errors.Is(err, secret.ErrLocked) {
+		return "", unsentError{err}
 	}
-	return "", errors.New("found no Cursor login; run `cursor-agent login`, or install sqlite3 to use the editor's")
+	return "", unsentError{errors.New("found no Cursor login; run `cursor-agent login`, or install sqlite3 to use the editor's")}
 }
 
 // cursorEditorToken asks sqlite3, which minds the write-ahead log of an open editor.

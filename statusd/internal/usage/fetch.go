@@ -67,16 +67,16 @@ func (r Reader) Fetch(ctx context.Context, p Provider) (tooSoon time.Duration, e
 		return 0, nil // we gave up; that is no news about the provider
 	}
 	return 0, r.update(p, func(rec *record) error {
-		if errors.Is(failure, errUnattended) {
-			rec.AskedAt, rec.NextAt = before.AskedAt, before.NextAt // nothing was sent
-			return nil
+		unattended := errors.Is(failure, errUnattended)
+		if _, unsent := errors.AsType[unsentError](failure); unsent || unattended {
+			rec.AskedAt, rec.NextAt = before.AskedAt, before.NextAt
 		}
 		if busy, ok := errors.AsType[busyError](failure); ok {
 			rec.Refusals++
 			rec.NextAt = r.Now().UTC().Add(backOff(rec.Refusals, busy.retryAfter))
 		}
-		if rec.ConsentedAt.IsZero() {
-			return nil // turned off meanwhile
+		if unattended || rec.ConsentedAt.IsZero() { // or turned off meanwhile
+			return nil
 		}
 		if rec.Problem = describe(failure); failure == nil {
 			rec.Meters, rec.Refusals = stamp(p, meters), 0

@@ -43,7 +43,7 @@ func (r Reader) origin(variable, usual string) (string, error) {
 			return u.Scheme + "://" + u.Host, nil
 		}
 	}
-	return "", fmt.Errorf("%s must be a loopback address such as http://127.0.0.1:8080; nothing was sent", variable)
+	return "", unsentError{fmt.Errorf("%s must be a loopback address such as http://127.0.0.1:8080; nothing was sent", variable)}
 }
 
 // client follows no redirect, which would take the token elsewhere, and keeps no idle connection.

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"agentlight/hooks"
 )
 
 // tokenCount is a rollout line as Codex writes it.
@@ -86,13 +88,15 @@ func claudeJSON(account string) string {
 func TestNewerOfClaudesCacheAndStatusLineWins(t *testing.T) {
 	w := newWorld(t)
 	w.write(".claude.json", "\ufeff"+claudeJSON("mine"))
-	w.Reported = func(string) []Meter {
-		return []Meter{
-			{Kind: Quota, Label: "five_hour", UsedPercent: new(55.0), SampledAt: noon},
-			{Kind: Quota, Label: "seven_day", UsedPercent: new(1.0), SampledAt: noon.Add(-2 * time.Hour)},
+	w.Reported = func() []hooks.Quota {
+		return []hooks.Quota{
+			{Agent: "claude", Home: filepath.Join(w.Home, ".claude"), Window: "five_hour", UsedPercent: 55, SampledAt: noon},
+			{Agent: "claude", Home: filepath.Join(w.Home, "work"), Window: "five_hour", UsedPercent: 9, SampledAt: noon},
+			{Agent: "claude", Window: "seven_day", UsedPercent: 1, SampledAt: noon.Add(-2 * time.Hour)},
 		}
 	}
-	w.shows("claude|quota|5h|55%||0s ago", "claude|quota|7d|12%|resets in 3d|1h00m ago", "claude|spend|extra usage|$4.20 of $20.00||1h00m ago")
+	w.shows("claude|quota|5h|55%||0s ago", "claude|quota|5h (work)|9%||0s ago",
+		"claude|quota|7d|12%|resets in 3d|1h00m ago", "claude|spend|extra usage|$4.20 of $20.00||1h00m ago")
 }
 
 func TestClaudesCacheIsIgnoredWhenForeignOrCutOff(t *testing.T) {

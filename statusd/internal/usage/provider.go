@@ -40,6 +40,9 @@ func OnRequest(agent string) (Provider, error) {
 // errUnattended means that only a source which may raise a dialog is left.
 var errUnattended = errors.New("needs the user")
 
+// unsentError is a failure before any request, so the next try need not wait.
+type unsentError struct{ error }
+
 // busyError is a provider's request to slow down.
 type busyError struct{ retryAfter time.Duration }
 

@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"time"
 
+	"agentlight/hooks"
 	"agentlight/internal/config"
 	"agentlight/internal/paths"
 	"agentlight/internal/statefile"
@@ -36,8 +37,8 @@ type Reader struct {
 	Home, OS string
 	Getenv   func(string) string
 	Now      func() time.Time
-	// Reported returns the quotas that an agent handed to the hook, labelled in its own words.
-	Reported func(agent string) []Meter
+	// Reported returns the quotas that agents handed to the hook.
+	Reported func() []hooks.Quota
 	Keyring  func(ctx context.Context, service, account string) (string, error)
 	// Attended is set when the user asked just now, and so can answer a keyring's dialog.
 	Attended bool
@@ -76,6 +77,16 @@ func (r Reader) Read() Report { return r.report(r.scan) }
 // Stored is Read from the records alone.
 func (r Reader) Stored() Report {
 	return r.report(func(p Provider) (record, error) { return r.file(p).Read() })
+}
+
+// Refresh updates one provider's record from wherever its figures are. If it
+// is too soon to ask, it returns how long there is to go.
+func (r Reader) Refresh(ctx context.Context, p Provider) (tooSoon time.Duration, err error) {
+	if p.scan != nil && r.Settings.Usage.Enabled {
+		_, err = r.scan(p)
+		return 0, err
+	}
+	return r.Fetch(ctx, p)
 }
 
 // scan brings a local provider's record up to date, which wakes whoever watches it.

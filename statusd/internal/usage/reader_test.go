@@ -11,6 +11,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"agentlight/hooks"
 	"agentlight/internal/config"
 	"agentlight/internal/paths"
 )
@@ -33,7 +34,7 @@ func newWorld(t *testing.T) *world {
 		Dirs: paths.Under(filepath.Join(home, "agentlight")), Settings: config.Defaults(), Home: home, OS: "linux",
 		Getenv:   func(name string) string { return w.env[name] },
 		Now:      func() time.Time { return w.now },
-		Reported: func(string) []Meter { return nil },
+		Reported: func() []hooks.Quota { return nil },
 		Keyring:  func(context.Context, string, string) (string, error) { return "", errors.New("no keyring") },
 		Attended: true,
 	}
