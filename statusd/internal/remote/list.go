@@ -3,6 +3,7 @@ package remote
 import (
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -23,13 +24,18 @@ type list struct {
 // Path is the file that lists the remotes.
 func Path(dirs paths.Dirs) string { return filepath.Join(dirs.Config, "remotes.json") }
 
-func file(dirs paths.Dirs) statefile.File[list] {
-	path := Path(dirs)
-	// The file may be a link into a dotfiles repository, and should stay one.
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
+// Target is where Path leads. It may be a link into a dotfiles repository, and should stay one.
+func Target(dirs paths.Dirs) string {
+	if _, err := os.Readlink(Path(dirs)); err == nil {
+		if target, err := filepath.EvalSymlinks(Path(dirs)); err == nil {
+			return target
+		}
 	}
-	return statefile.File[list]{Dirs: dirs, Path: path, Version: version}
+	return Path(dirs)
+}
+
+func file(dirs paths.Dirs) statefile.File[list] {
+	return statefile.File[list]{Dirs: dirs, Path: Target(dirs), Version: version}
 }
 
 // Load returns the remotes. The file may have been edited, so each is checked again before it is run.

@@ -22,6 +22,16 @@ type Report struct {
 	Problems []Problem `json:"problems,omitempty"`
 }
 
+// NextReset is when the next meter will be dropped, or the zero time.
+func (r Report) NextReset() (next time.Time) {
+	for _, m := range r.Meters {
+		if !m.ResetsAt.IsZero() && (next.IsZero() || m.ResetsAt.Before(next)) {
+			next = m.ResetsAt
+		}
+	}
+	return next
+}
+
 // Problem says why a provider has no fresh figures.
 type Problem struct {
 	Agent     string    `json:"agent"`

@@ -1,0 +1,152 @@
+package statusd
+
+import (
+	"context"
+	"errors"
+	"os"
+	"reflect"
+	"runtime"
+	"sync"
+	"time"
+
+	"agentlight/hooks"
+	"agentlight/internal/config"
+	"agentlight/internal/dirwatch"
+	"agentlight/internal/secret"
+	"agentlight/statusd/internal/usage"
+)
+
+type (
+	// Usage is the document of `usage --json`: the meters, and why any are missing or stale.
+	Usage = usage.Report
+	// Meter is one usage figure. Its methods write and draw it by kind.
+	Meter = usage.Meter
+)
+
+// UsageProvider is one source of meters.
+type UsageProvider struct {
+	Agent   string `json:"agent"`
+	Name    string `json:"agent_name"`
+	Enabled bool   `json:"enabled"`
+	// Consent names what is read and where it goes. It is empty for a provider
+	// that only reads local files.
+	Consent string `json:"consent,omitempty"`
+}
+
+func (s *Store) usageReader() usage.Reader {
+	settings, _ := config.Load(s.dirs.Settings())
+	home, _ := os.UserHomeDir()
+	return usage.Reader{
+		Dirs: s.dirs, Settings: settings, Home: home, OS: runtime.GOOS, Getenv: os.Getenv, Now: time.Now,
+		Reported: hooks.NewStore(s.dirs).Quotas,
+		Keyring: func(ctx context.Context, service, account string) (string, error) {
+			return secret.Item{Service: service, Account: account}.Get(ctx)
+		},
+	}
+}
+
+// Usage returns the meters. It reads only files.
+func (s *Store) Usage() Usage { return s.usageReader().Read() }
+
+// FetchUsage asks each provider that has the user's consent, unless it was asked
+// too recently. Call it only when the user asks, since it may open the keyring.
+// A provider's own failure is no error: it shows in Usage.
+func (s *Store) FetchUsage(ctx context.Context) error {
+	reader, providers := s.usageReader(), usage.Providers()
+	reader.Attended = true
+	errs := make([]error, len(providers))
+	var fetches sync.WaitGroup
+	for i, p := range providers {
+		fetches.Go(func() { _, errs[i] = reader.Fetch(ctx, p) })
+	}
+	fetches.Wait()
+	return errors.Join(errs...)
+}
+
+// UsageProviders lists every provider.
+func (s *Store) UsageProviders() []UsageProvider {
+	reader := s.usageReader()
+	var providers []UsageProvider
+	for _, p := range usage.Providers() {
+		enabled := reader.Settings.Usage.Enabled && (p.Consent == "" || reader.Consented(p))
+		providers = append(providers, UsageProvider{p.Agent, p.Name, enabled, p.Consent})
+	}
+	return providers
+}
+
+// ConsentToUsage records the user's answer to a provider's Consent. Withdrawing
+// it also forgets the provider's figures.
+func (s *Store) ConsentToUsage(agent string, given bool) error {
+	p, err := usage.OnRequest(agent)
+	if err != nil {
+		return err
+	}
+	return s.usageReader().Consent(p, given)
+}
+
+// WatchUsage calls show at once and whenever the meters change, until ctx ends.
+// Its only timer is for the next reset.
+func (s *Store) WatchUsage(ctx context.Context, show func(Usage)) error {
+	watch, err := dirwatch.New()
+	if err != nil {
+		return err
+	}
+	defer watch.Close()
+	watch.Add(usage.Folder(s.dirs))
+	watch.Add(hooks.NewStore(s.dirs).QuotaFolder())
+	watch.AddFile(s.dirs.Settings())
+	var shown Usage
+	var scanned []any
+	for {
+		// The agents' own files are read again only if something that bears on them changed.
+		reader := s.usageReader()
+		read := reader.Stored
+		if inputs := []any{reader.Settings.Usage, reader.Settings.SideSignals, reader.Reported()}; !reflect.DeepEqual(inputs, scanned) {
+			read, scanned = reader.Read, inputs
+		}
+		if report := read(); !reflect.DeepEqual(report, shown) {
+			shown = report
+			show(report)
+		}
+		var reset <-chan time.Time
+		if next := shown.NextReset(); !next.IsZero() {
+			reset = time.After(time.Until(next))
+		}
+		for changed := false; !changed; {
+			select {
+			case <-ctx.Done():
+				return nil
+			case <-reset:
+				changed = true
+			case <-watch.Ready():
+				changed = len(watch.Take()) > 0
+			}
+		}
+	}
+}
+
+func init() { services = append(services, runUsage) }
+
+// runUsage refreshes an agent's meters after that agent did something, so it
+// neither reads nor asks at rest.
+func runUsage(ctx context.Context, d *daemon, updates <-chan Update) {
+	var plan usage.Plan
+	for {
+		var due <-chan time.Time
+		if next := plan.Next(); !next.IsZero() {
+			due = time.After(time.Until(next))
+		}
+		select {
+		case update, open := <-updates:
+			if !open {
+				return
+			} else if update.Settings.Usage.Enabled {
+				plan.Note(update.Changes, time.Now())
+			}
+		case <-due:
+			if err := plan.Run(ctx, d.store.usageReader()); err != nil {
+				d.warn(err)
+			}
+		}
+	}
+}
