@@ -1,0 +1,119 @@
+package statusd
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"agentlight/internal/proc"
+	"agentlight/internal/status"
+	"agentlight/internal/terminal"
+	"agentlight/statusd/internal/reach"
+)
+
+// ErrNoChannel is wrapped by the errors of Send, Prompt and Peek when the
+// session's terminal cannot be reached from outside. Jump may still work.
+var ErrNoChannel = terminal.ErrNoChannel
+
+// Send presses a key in the session's own pane: one character, or enter, esc,
+// tab, up, down or ctrl+c. Pass the session as the user saw it: nothing is sent
+// if its process, state or request is no longer the same.
+func (s *Store) Send(ctx context.Context, session status.Session, key string) error {
+	press, err := terminal.ParseKey(key)
+	if err != nil {
+		return err
+	}
+	p, err := s.typablePane(ctx, session)
+	if err == nil {
+		err = p.Press(ctx, press)
+	}
+	if err != nil {
+		return fmt.Errorf("nothing was sent to %s: %w", session.Name(), err)
+	}
+	return nil
+}
+
+// beforeEnter keeps Enter apart from the paste. Codex and Gemini CLI take an
+// Enter that follows at once for a line break.
+const beforeEnter = 300 * time.Millisecond
+
+// Prompt pastes text into the session's own pane and presses Enter, under
+// Send's conditions. It is refused while the session waits for a decision.
+func (s *Store) Prompt(ctx context.Context, session status.Session, text string) error {
+	var p terminal.Pane
+	paste, err := terminal.ParsePaste(text)
+	if session.State == status.AwaitingInput {
+		err = reach.ErrWaiting
+	}
+	if err == nil {
+		p, err = s.typablePane(ctx, session)
+	}
+	if err == nil {
+		err = p.Paste(ctx, paste)
+	}
+	if err != nil {
+		return fmt.Errorf("nothing was sent to %s: %w", session.Name(), err)
+	}
+	time.Sleep(beforeEnter)
+	// A turn may end meanwhile, but Enter would approve a dialog that has opened.
+	err = s.stillThere(session, func(now status.Session, _ error) error {
+		if now.State == status.AwaitingInput {
+			return errors.New("it has begun to wait for a decision")
+		}
+		return nil
+	})
+	if err == nil {
+		err = p.Press(ctx, terminal.Enter)
+	}
+	if err != nil {
+		return fmt.Errorf("the text was pasted into %s but not submitted: %w", session.Name(), err)
+	}
+	return nil
+}
+
+// typablePane checks the session last, so that the least time passes before the keys go.
+func (s *Store) typablePane(ctx context.Context, session status.Session) (terminal.Pane, error) {
+	if session.Headless {
+		return terminal.Pane{}, fmt.Errorf("%w: it runs without a screen and reads no keys", ErrNoChannel)
+	}
+	p, err := paneOf(ctx, session)
+	if err == nil {
+		err = p.Typable()
+	}
+	if err == nil {
+		err = s.stillThere(session, func(_ status.Session, changed error) error { return changed })
+	}
+	return p, err
+}
+
+func paneOf(ctx context.Context, session status.Session) (terminal.Pane, error) {
+	target, err := reach.Target(session)
+	if err != nil {
+		return terminal.Pane{}, fmt.Errorf("%w: %w", ErrNoChannel, err)
+	}
+	p, err := new(terminal.Survey).Locate(ctx, target)
+	if errors.Is(err, terminal.ErrNoTerminal) {
+		err = fmt.Errorf("%w: %w", ErrNoChannel, err)
+	}
+	return p, err
+}
+
+// stillThere lets judge see the session's row as it is now, and then checks
+// that its process is the one that reads the keyboard.
+func (s *Store) stillThere(session status.Session, judge func(now status.Session, changed error) error) error {
+	fresh, err := s.Snapshot()
+	if err == nil {
+		err = judge(reach.Current(session, fresh))
+	}
+	if err != nil {
+		return err
+	}
+	info, err := proc.Stat(session.Process.PID)
+	if err != nil || !session.Process.Alive() {
+		return terminal.ErrGone
+	} else if info.Group != info.Foreground {
+		return errors.New("it is not in the foreground of its terminal")
+	}
+	return nil
+}

@@ -1,0 +1,51 @@
+package statusd
+
+import (
+	"context"
+	"sync"
+
+	"agentlight/assets"
+	"agentlight/internal/config"
+	"agentlight/internal/paths"
+	"agentlight/internal/screen"
+	"agentlight/internal/status"
+	"agentlight/internal/text"
+)
+
+// Peek returns the line on the session's screen that is the evidence for its
+// state, or "" if there is none. The line is content: show it, and never store it.
+func (s *Store) Peek(ctx context.Context, session status.Session) (line string, err error) {
+	if settings, _ := config.Load(s.dirs.Settings()); !settings.Screen.Enabled || session.Headless {
+		return "", nil
+	}
+	p, err := paneOf(ctx, session)
+	if err != nil {
+		return "", err
+	}
+	now, err := p.Read(ctx)
+	if err != nil {
+		return "", err
+	}
+	shown := screen.Screen{Text: now.Text, Title: now.Title, Alt: now.Alt}
+	if line = peekRules(s.dirs).Evidence(session.Agent, shown); line == "" && session.Source == status.FromPrompt {
+		line = shown.LastLine()
+	}
+	return text.Clean(line, 300), nil
+}
+
+// peekLibrary keeps compiled rules from one Peek to the next.
+var peekLibrary struct {
+	sync.Mutex
+	dirs  paths.Dirs
+	rules *screen.Library
+}
+
+func peekRules(dirs paths.Dirs) *screen.Library {
+	peekLibrary.Lock()
+	defer peekLibrary.Unlock()
+	if peekLibrary.rules == nil || peekLibrary.dirs != dirs {
+		peekLibrary.dirs, peekLibrary.rules = dirs, screen.Open(assets.Rules(), dirs.Rules())
+	}
+	peekLibrary.rules = peekLibrary.rules.Refresh()
+	return peekLibrary.rules
+}
