@@ -103,7 +103,7 @@ func (s *Setter) shape(runes []rune, style Style) []shaping.Output {
 	}
 	var runs []shaping.Output
 	for _, part := range s.segmenter.Split(input, fallback{s, own}) {
-		runs = append(runs, s.shaper.ShapeNoExtents(part))
+		runs = append(runs, s.shaper.Shape(part))
 	}
 	return runs
 }

@@ -1,0 +1,63 @@
+package cli
+
+import (
+	"context"
+	"sync"
+
+	"github.com/spf13/cobra"
+
+	"agentlight/internal/desktop"
+	"agentlight/internal/paths"
+	"agentlight/statusd"
+	"agentlight/tray"
+)
+
+func init() { commands = append(commands, trayCommand, popInCommand) }
+
+func trayCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use: "tray", Short: "Show the light in the tray (the default command)", GroupID: groupLight, Args: cobra.NoArgs,
+		Long: "Run the daemon with its tray icon and pop-in, until Quit in the menu or Ctrl+C.\n" +
+			"With no desktop, the sessions are shown live in the terminal.",
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if statusd.Open(a.dirs).Running() {
+				return statusd.ErrRunning
+			}
+			offerSetUp(cmd, a.dirs)
+			ctx, stop := untilInterrupted(cmd)
+			defer stop()
+			return tray.Run(ctx, a.dirs, trayOptions(cmd, true))
+		},
+	}
+}
+
+// runTray runs the tray on any folders, without a way to set the machine up from them.
+func runTray(ctx context.Context, cmd *cobra.Command, dirs paths.Dirs) error {
+	return tray.Run(ctx, dirs, trayOptions(cmd, false))
+}
+
+func trayOptions(cmd *cobra.Command, setUp bool) tray.Options {
+	var printing sync.Mutex
+	options := tray.Options{SetUp: setUp, Warn: func(err error) {
+		printing.Lock()
+		defer printing.Unlock()
+		warn(cmd, err)
+	}}
+	switch has := desktop.Probe(); {
+	case has.Tray != nil && has.Display != nil:
+		cmd.PrintErrln("There is no desktop here, so the sessions are shown below. Ctrl+C ends it.")
+		options.Show = liveStatus(cmd)
+	case has.Bus != nil:
+		options.Show = liveStatus(cmd)
+	case isTerminal(cmd.OutOrStdout()):
+		cmd.Println("The light is on. Quit in its menu, or Ctrl+C, ends it.")
+	}
+	return options
+}
+
+func popInCommand(*app) *cobra.Command {
+	return &cobra.Command{
+		Use: tray.PopInCommand, Short: "Draw one pop-in for the tray", Hidden: true, Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return tray.PopIn(cmd.InOrStdin(), cmd.OutOrStdout()) },
+	}
+}

@@ -1,0 +1,129 @@
+package tray
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"agentlight/internal/status"
+	"agentlight/internal/text"
+	"agentlight/tray/internal/look"
+	"agentlight/tray/internal/statusitem"
+	"agentlight/tray/internal/words"
+)
+
+type entry = statusitem.Entry
+
+// The most lines of each kind. The menu always has this many, some hidden.
+const (
+	sessionRows = 10
+	hostRows    = 3
+	meterRows   = 12
+)
+
+var separator = entry{Separator: true}
+
+// quietSpans are the lengths of a mute or a snooze, with their phrases.
+var quietSpans = []struct {
+	key  string
+	span time.Duration
+}{{"for.15m", 15 * time.Minute}, {"for.1h", time.Hour}, {"for.8h", 8 * time.Hour}}
+
+func (v view) menu() []entry {
+	more := v.Counts.Total() - min(len(v.Sessions), sessionRows)
+	stopped := v.Counts.Done + v.Counts.Error + v.Counts.Limited
+	return slices.Concat(
+		[]entry{{Label: v.words.RollUp(v.Counts), Disabled: true}},
+		pool(sessionRows, v.Sessions, v.sessionEntry),
+		[]entry{{Label: v.words.Count("more", more), Disabled: true, Hidden: more <= 0}},
+		pool(hostRows, v.lostHosts(), caption),
+		[]entry{
+			{Label: v.words.Say("menu.hooks.offer"), Click: v.do.installFound, Hidden: !v.needsHooks()},
+			separator,
+			{Label: v.words.Say("menu.show"), Click: v.do.showSessions},
+			{Label: v.words.Say("menu.seen"), Click: v.do.markAllSeen, Disabled: stopped == 0},
+			v.usageMenu(), v.snoozeMenu(), v.muteMenu(),
+			separator,
+			v.lightsMenu(), v.popInMenu(), v.notifyMenu(), v.hooksMenu(), v.loginEntry(),
+			separator,
+			{Label: v.words.Say("menu.quit"), Click: v.do.leave},
+		},
+	)
+}
+
+// pool makes exactly size entries, hiding those for which there is no item.
+func pool[T any](size int, items []T, build func(T) entry) []entry {
+	var none T
+	spare := build(none)
+	spare.Label, spare.Hidden = "", true
+	entries := slices.Repeat([]entry{spare}, size)
+	for i, item := range items[:min(len(items), size)] {
+		entries[i] = build(item)
+	}
+	return entries
+}
+
+func caption(label string) entry { return entry{Label: label, Disabled: true} }
+
+func (v view) sessionEntry(s status.Session) entry {
+	lamp := look.Lamp{Light: s.Light, State: s.State}
+	if s.Light == status.Working {
+		lamp.State = status.Executing
+	}
+	return entry{
+		Label: v.describe(s, v.words.SteadyState(s, v.now)), Icon: v.icons.forRow(v.theme(), lamp),
+		Click: func() { v.do.jump(s) },
+	}
+}
+
+// quietEntries offers the spans, and an end to the quiet that lasts until the given time.
+func (v view) quietEntries(until time.Time, end string, set func(span time.Duration)) []entry {
+	var entries []entry
+	for _, choice := range quietSpans {
+		entries = append(entries, entry{Label: v.words.Say(choice.key), Click: func() { set(choice.span) }})
+	}
+	return append(entries, entry{Label: v.words.Say(end), Click: func() { set(0) }, Hidden: !until.After(v.now)})
+}
+
+func (v view) muteMenu() entry {
+	menu := entry{Label: v.words.Say("menu.mute"), Entries: v.quietEntries(v.MutedUntil, "menu.unmute", v.do.mute)}
+	if v.MutedUntil.After(v.now) {
+		menu.Label = v.until("muted", v.MutedUntil)
+	}
+	return menu
+}
+
+func (v view) snoozeMenu() entry {
+	// In an order that does not follow the states, so that it seldom changes.
+	sessions := slices.Clone(v.Sessions[:min(len(v.Sessions), sessionRows)])
+	slices.SortFunc(sessions, func(a, b status.Session) int {
+		return cmp.Or(cmp.Compare(words.Title(a), words.Title(b)), cmp.Compare(a.ID, b.ID))
+	})
+	return entry{Label: v.words.Say("menu.snooze"), Disabled: len(sessions) == 0, Entries: pool(sessionRows, sessions, func(s status.Session) entry {
+		e := entry{Label: words.Title(s), Entries: v.quietEntries(s.SnoozedUntil, "menu.unsnooze", func(span time.Duration) { v.do.snooze(s, span) })}
+		if s.SnoozedUntil.After(v.now) {
+			e.Label = words.Line(e.Label, v.until("snoozed", s.SnoozedUntil))
+		}
+		return e
+	})}
+}
+
+func (v view) usageMenu() entry {
+	var lines []string
+	for _, m := range v.meters {
+		var resets string
+		if !m.ResetsAt.IsZero() {
+			resets = v.until("usage.resets", m.ResetsAt)
+		}
+		value := m.Value()
+		if value == "unknown" {
+			value = v.words.Say("usage.unknown")
+		}
+		used, rest := m.Gauge(10)
+		reading := strings.TrimSpace(used + rest + " " + value)
+		lines = append(lines, text.Clean(words.Line(m.AgentName, m.Label, reading, resets, v.until("usage.sampled", m.SampledAt)), 140))
+	}
+	// Not disabled, which would grey out the very thing that the user came to read.
+	return entry{Label: v.words.Say("menu.usage"), Hidden: len(lines) == 0, Entries: pool(meterRows, lines, func(line string) entry { return entry{Label: line} })}
+}

@@ -1,0 +1,71 @@
+package tray
+
+import (
+	"errors"
+	"time"
+
+	"agentlight/internal/desktop"
+	"agentlight/internal/notify"
+	"agentlight/tray/internal/statusitem"
+)
+
+// menuDelay lets the icon and the pill go first, and gathers a burst into one
+// change of the menu, which a panel answers by reading all of it again.
+const menuDelay = 100 * time.Millisecond
+
+// present keeps the item in step with the facts.
+func (t *tray) present(item *statusitem.Item) {
+	var (
+		icons             icons
+		menuDue, outdated <-chan time.Time
+		built             bool
+		absence           absence
+	)
+	current := func() view { return view{facts: t.facts(), words: t.words, icons: &icons, now: time.Now(), do: t} }
+	for {
+		select {
+		case <-t.ctx.Done():
+			return
+		case err := <-item.Absent:
+			absence.tell(t, err)
+		case <-outdated:
+			wake(t.changed)
+		case <-t.changed:
+			v := current()
+			if !v.known {
+				continue
+			}
+			if !built {
+				item.SetMenu(v.menu())
+			}
+			if item.SetFace(v.face()); menuDue == nil {
+				built, menuDue = true, time.After(menuDelay)
+			}
+		case <-menuDue:
+			v := current()
+			item.SetMenu(v.menu())
+			menuDue, outdated = nil, nil
+			if until := v.trueUntil(); !until.IsZero() {
+				outdated = time.After(until.Sub(v.now))
+			}
+			if v.now.Sub(v.checked) > recheckAfter {
+				wake(t.recheck)
+			}
+		}
+	}
+}
+
+// absence says once why the icon cannot be seen.
+type absence struct{ warned, notified bool }
+
+func (a *absence) tell(t *tray, err error) {
+	if err != nil && !a.warned {
+		t.warn(err)
+	}
+	a.warned = err != nil
+	// Someone with no tray and no terminal would otherwise see nothing at all.
+	if err != nil && !a.notified && !errors.Is(err, desktop.ErrNoBus) && desktop.HasDisplay() {
+		a.notified = true
+		go t.notice(notify.Message{Title: t.words.Say("notice.tray"), Body: err.Error()})
+	}
+}

@@ -1,0 +1,55 @@
+package tray
+
+import (
+	"path/filepath"
+	"time"
+
+	"agentlight/hookinstaller"
+	"agentlight/internal/autostart"
+	"agentlight/internal/dirwatch"
+)
+
+// standing is how the machine is set up. It is zero in a tray that offers no set-up.
+type standing struct {
+	agents  []hookinstaller.Agent
+	atLogin bool
+	checked time.Time
+}
+
+// recheckAfter is how old the standing may be when the menu changes anyway.
+// That catches a config edited by hand, with no watch on the agents' busy folders.
+const recheckAfter = time.Minute
+
+// survey keeps the standing current, also through commands in a terminal.
+func (t *tray) survey() {
+	watcher, err := dirwatch.New()
+	if err != nil {
+		t.warn(err)
+		return
+	}
+	defer watcher.Close()
+	watcher.AddFile(filepath.Join(t.dirs.State, "installs.json")) // the installer's receipts
+	if place := autostart.Status().Place; filepath.IsAbs(place) {
+		watcher.AddFile(place)
+	}
+	// The receipts are written before the config, so a change is read again once it has settled.
+	var settled <-chan time.Time
+	for stale := true; ; {
+		if stale {
+			now := standing{hookinstaller.New(t.dirs).Agents(), autostart.Status().On, time.Now()}
+			t.learn(func(f *facts) { f.standing = now })
+		}
+		select {
+		case <-t.ctx.Done():
+			return
+		case <-t.recheck:
+			stale = true
+		case <-settled:
+			stale = true
+		case <-watcher.Ready():
+			if stale = len(watcher.Take()) > 0; stale {
+				settled = time.After(time.Second)
+			}
+		}
+	}
+}

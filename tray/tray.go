@@ -1,0 +1,149 @@
+// Package tray is the daemon with a face: an icon, a tooltip, a menu and the
+// pop-in. It draws the daemon's Snapshot, reports clicks and decides nothing.
+package tray
+
+import (
+	"context"
+	"io"
+	"path/filepath"
+	"sync"
+
+	"agentlight/internal/config"
+	"agentlight/internal/desktop"
+	"agentlight/internal/notify"
+	"agentlight/internal/paths"
+	"agentlight/internal/status"
+	"agentlight/statusd"
+	"agentlight/tray/internal/popin"
+	"agentlight/tray/internal/statusitem"
+	"agentlight/tray/internal/words"
+)
+
+// PopInCommand is the one argument with which Run starts its own program for
+// each showing of the pop-in. The program must then call PopIn.
+const PopInCommand = "pop-in"
+
+// PopIn is the whole work of a pop-in process, given its stdin and stdout.
+// It must be called on the main goroutine.
+func PopIn(in io.Reader, out io.Writer) error { return popin.Play(in, out) }
+
+// Options adjust Run. Each may be left out.
+type Options struct {
+	// Show also gets every update.
+	Show func(statusd.Update)
+	// Warn gets the problems that the tray carries on through.
+	Warn func(error)
+	// SetUp adds the menu entries that install hooks and start at login.
+	SetUp bool
+}
+
+// Run serves the folders until ctx ends or the user quits. It carries on
+// without whatever the desktop lacks. It must be called on the main goroutine,
+// and once in a process.
+func Run(ctx context.Context, dirs paths.Dirs, options Options) (err error) {
+	ctx, quit := context.WithCancel(ctx)
+	defer quit()
+	t := &tray{
+		ctx: ctx, quit: quit, dirs: dirs, options: options, store: statusd.Open(dirs), words: words.System(),
+		changed: make(chan struct{}, 1), recheck: make(chan struct{}, 1),
+	}
+	defer t.notices.Close()
+	t.popin = popin.Remote{Args: []string{PopInCommand}, Clicked: t.jump, Failed: t.popInFailed}
+	t.popin.Update(func(s *popin.Scene) {
+		defaults := config.Defaults() // a cue may overtake the first update
+		*s = popin.Scene{Light: defaults.Light, Popin: defaults.Popin, Language: t.words.Language, FontIndex: filepath.Join(dirs.State, "fonts")}
+	})
+	surface := statusd.Surface{Show: t.show, Warn: t.warn}
+	if desktop.HasDisplay() {
+		surface.PopIn = t.popIn
+	} else if !desktop.UsesBus {
+		return t.store.Serve(ctx, surface)
+	}
+	statusitem.Run(func(item *statusitem.Item) {
+		var parts sync.WaitGroup
+		parts.Go(func() { t.present(item) })
+		go t.followUsage()
+		if options.SetUp {
+			go t.survey()
+		}
+		err = t.store.Serve(ctx, surface)
+		quit()
+		parts.Wait()
+	})
+	return err
+}
+
+// tray is one run. It keeps the run's context for the clicks, which come with none.
+type tray struct {
+	ctx     context.Context
+	quit    func()
+	dirs    paths.Dirs
+	options Options
+	store   *statusd.Store
+	words   words.Catalogue
+	popin   popin.Remote
+	notices notify.Desktop
+
+	changed chan struct{} // wakes present
+	recheck chan struct{} // wakes survey
+
+	toldOfPopIn sync.Once
+	mu          sync.Mutex
+	latest      facts
+}
+
+// facts is everything that the item is drawn from.
+type facts struct {
+	statusd.Update
+	known  bool // the daemon has spoken
+	meters []statusd.Meter
+	standing
+}
+
+func (t *tray) learn(change func(*facts)) {
+	t.mu.Lock()
+	change(&t.latest)
+	t.mu.Unlock()
+	wake(t.changed)
+}
+
+func (t *tray) facts() facts {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.latest
+}
+
+func wake(sleeper chan<- struct{}) {
+	select {
+	case sleeper <- struct{}{}:
+	default:
+	}
+}
+
+// show never makes the daemon wait for a panel: in a burst, only the last update is drawn.
+func (t *tray) show(u statusd.Update) {
+	t.learn(func(f *facts) { f.Update, f.Changes, f.known = u, nil, true })
+	t.popin.Update(func(s *popin.Scene) {
+		s.Light, s.Popin = u.Settings.Light, u.Settings.Popin
+		s.Advance(u.Snapshot, u.Changes)
+	})
+	if t.options.Show != nil {
+		t.options.Show(u)
+	}
+}
+
+func (t *tray) followUsage() {
+	if err := t.store.WatchUsage(t.ctx, func(u statusd.Usage) { t.learn(func(f *facts) { f.meters = u.Meters }) }); err != nil {
+		t.warn(err)
+	}
+}
+
+func (t *tray) popIn(session status.Session) {
+	t.popin.Cue(t.ctx, func(s *popin.Scene) { s.Announce(session) })
+}
+
+func (t *tray) warn(err error) {
+	if t.options.Warn != nil {
+		t.options.Warn(err)
+	}
+}

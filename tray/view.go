@@ -1,0 +1,81 @@
+package tray
+
+import (
+	"time"
+
+	"agentlight/internal/status"
+	"agentlight/internal/text"
+	"agentlight/tray/internal/look"
+	"agentlight/tray/internal/statusitem"
+	"agentlight/tray/internal/words"
+)
+
+// view turns the facts of one moment into a face and a menu.
+type view struct {
+	facts
+	words words.Catalogue
+	icons *icons
+	now   time.Time
+	do    actions
+}
+
+func (v view) theme() look.Theme { return look.Theme(v.Settings.Light) }
+
+// tooltipRows is the most sessions that the tooltip lists.
+const tooltipRows = 12
+
+func (v view) face() statusitem.Face {
+	lines := []string{v.words.RollUp(v.Counts)}
+	lines = append(lines, v.lostHosts()...) // before the sessions, as Windows cuts the end off
+	listed := v.Sessions[:min(len(v.Sessions), tooltipRows)]
+	for _, s := range listed {
+		lines = append(lines, v.describe(s, v.words.State(s, v.now)))
+	}
+	if more := v.Counts.Total() - len(listed); more > 0 {
+		lines = append(lines, v.words.Count("more", more))
+	}
+	if v.MutedUntil.After(v.now) {
+		lines = append(lines, v.until("muted", v.MutedUntil))
+	}
+	if v.needsHooks() && len(listed) == 0 {
+		lines = append(lines, v.words.Say("hint.hooks"))
+	}
+	return statusitem.Face{Icon: v.icons.forTray(v.theme(), look.Summary(v.Snapshot)), Spoken: v.words.Spoken(v.State), Tooltip: lines}
+}
+
+func (v view) describe(s status.Session, state string) string {
+	return words.Line(words.Title(s), state, v.until("since", s.Since))
+}
+
+// until fills a phrase's {time}.
+func (v view) until(key string, t time.Time) string {
+	return v.words.Say(key, "time", v.words.Clock(t, v.now))
+}
+
+func (v view) lostHosts() []string {
+	var lines []string
+	for _, host := range v.Hosts {
+		if host.Problem != "" {
+			lines = append(lines, words.Line(v.words.Say("host.lost", "host", text.Clean(host.Name, 40)), v.until("since", host.Since)))
+		}
+	}
+	return lines
+}
+
+// trueUntil returns when a word of the face or the menu goes out of date by itself, or zero for never.
+func (v view) trueUntil() time.Time {
+	ends := []time.Time{v.MutedUntil}
+	for _, s := range v.Sessions {
+		ends = append(ends, s.SnoozedUntil)
+	}
+	if len(v.Sessions)+len(v.Hosts)+len(v.meters) > 0 { // today's times get their date
+		ends = append(ends, time.Date(v.now.Year(), v.now.Month(), v.now.Day()+1, 0, 0, 0, 0, v.now.Location()))
+	}
+	var first time.Time
+	for _, end := range ends {
+		if end.After(v.now) && (first.IsZero() || end.Before(first)) {
+			first = end
+		}
+	}
+	return first
+}

@@ -1,0 +1,203 @@
+package tray
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"agentlight/hookinstaller"
+	"agentlight/internal/config"
+	"agentlight/internal/status"
+	"agentlight/statusd"
+	"agentlight/tray/internal/popin"
+	"agentlight/tray/internal/words"
+)
+
+var now = time.Date(2026, 3, 4, 14, 30, 0, 0, time.UTC)
+
+// clicks records what the menu asks for.
+type clicks []string
+
+func (c *clicks) add(words ...any)                         { *c = append(*c, strings.TrimSpace(fmt.Sprintln(words...))) }
+func (c *clicks) jump(s status.Session)                    { c.add("jump", s.ID) }
+func (c *clicks) showSessions()                            { c.add("show") }
+func (c *clicks) markAllSeen()                             { c.add("seen") }
+func (c *clicks) mute(d time.Duration)                     { c.add("mute", d) }
+func (c *clicks) snooze(s status.Session, d time.Duration) { c.add("snooze", s.ID, d) }
+func (c *clicks) set(key, value string)                    { c.add("set", key, value) }
+func (c *clicks) install(agent string)                     { c.add("install", agent) }
+func (c *clicks) installFound()                            { c.add("install all") }
+func (c *clicks) uninstall(agent string)                   { c.add("uninstall", agent) }
+func (c *clicks) startAtLogin(on bool)                     { c.add("login", on) }
+func (c *clicks) leave()                                   { c.add("quit") }
+
+func session(project string, state status.State) status.Session {
+	return status.Session{ID: project, AgentName: "Codex", Project: project, State: state, Light: state.Light(), Since: now.Add(-time.Hour)}
+}
+
+func viewOf(sessions ...status.Session) view {
+	var counts status.Counts
+	for _, s := range sessions {
+		counts.Add(s, 1)
+	}
+	update := statusd.Update{Snapshot: status.NewSnapshot(sessions, counts), Settings: config.Defaults()}
+	return view{facts: facts{Update: update}, words: words.For("en"), icons: new(icons), now: now, do: new(clicks)}
+}
+
+// busyView has something of everything.
+func busyView() view {
+	snoozed := session("web", status.Thinking)
+	snoozed.SnoozedUntil = now.Add(time.Hour)
+	v := viewOf(session("api", status.AwaitingInput), snoozed, session("docs", status.Done))
+	v.MutedUntil = now.Add(2 * time.Hour)
+	v.Hosts = []status.Host{{Name: "fine"}, {Name: "build", Problem: "ssh ended", Since: now.Add(-24 * time.Hour)}}
+	v.agents = []hookinstaller.Agent{{Name: "claude", Title: "Claude Code", Found: true, Installed: true}, {Name: "codex", Title: "Codex"}}
+	v.meters = []statusd.Meter{{AgentName: "Codex", Kind: "quota", Label: "5h", UsedPercent: new(22.0), ResetsAt: now.Add(time.Hour), SampledAt: now}}
+	return v
+}
+
+// outline writes each visible entry with what a click on it does.
+func outline(v view, entries []entry, prefix string) []string {
+	var lines []string
+	for _, e := range entries {
+		if e.Hidden || e.Separator {
+			continue
+		}
+		line := prefix + e.Label
+		if e.Checked {
+			line += " [x]"
+		}
+		if log := v.do.(*clicks); e.Click != nil && !e.Disabled {
+			e.Click()
+			line += " = " + (*log)[len(*log)-1]
+		}
+		lines = append(append(lines, line), outline(v, e.Entries, prefix+e.Label+" > ")...)
+	}
+	return lines
+}
+
+func TestTheTooltipStartsWithTheRollUpAndListsTheSessions(t *testing.T) {
+	face := busyView().face()
+	want := []string{
+		"1 needs you · 1 working · 1 done",
+		"build: connection lost · since 3/3 14:30",
+		"Codex · api · Needs you · since 13:30",
+		"Codex · web · Thinking · since 13:30",
+		"Codex · docs · Done · since 13:30",
+		"Muted until 16:30",
+	}
+	if diff := cmp.Diff(want, face.Tooltip); diff != "" || face.Spoken != "Agent status: needs your input" {
+		t.Errorf("spoken %q\n%s", face.Spoken, diff)
+	}
+}
+
+func TestEachEntryDoesWhatItSays(t *testing.T) {
+	v := busyView()
+	menu := outline(v, v.menu(), "")
+	for _, want := range []string{
+		"Codex · api · Needs you · since 13:30 = jump api",
+		"Codex · web · Working · since 13:30 = jump web",
+		"build: connection lost · since 3/3 14:30",
+		"Show sessions = show",
+		"Mark all seen = seen",
+		"Usage > Codex · 5h · ██░░░░░░░░ 22% · resets 15:30 · as of 14:30",
+		"Snooze > Codex · api > For 15 minutes = snooze api 15m0s",
+		"Snooze > Codex · web · Snoozed until 15:30 > End the snooze = snooze web 0s",
+		"Muted until 16:30 > For 8 hours = mute 8h0m0s",
+		"Muted until 16:30 > Unmute = mute 0s",
+		"Lights > Classic [x] = set light.style classic",
+		"Lights > Working > Blue = set light.working blue",
+		"Lights > Working > Yellow (used for “Needs you”)",
+		"Pop-in > Never = set popin.on never",
+		"Pop-in > Slide in and out [x] = set popin.motion false",
+		"Notifications > Show notifications [x] = set notify.enabled false",
+		"Hooks > Uninstall from Claude Code = uninstall claude",
+		"Hooks > Install for Codex = install codex",
+		"Start at login = login true",
+		"Quit = quit",
+	} {
+		if !slices.Contains(menu, want) {
+			t.Errorf("no %q in\n%s", want, strings.Join(menu, "\n"))
+		}
+	}
+	for _, click := range *v.do.(*clicks) {
+		if words := strings.Fields(click); words[0] == "set" {
+			if key, err := config.Lookup(words[1]); err != nil || !slices.Contains(key.Choices, words[2]) {
+				t.Errorf("%q would be refused", click)
+			}
+		}
+	}
+}
+
+func TestHooksAreOfferedUntilAnAgentHasThem(t *testing.T) {
+	v := viewOf()
+	for _, c := range []struct{ found, installed, offered bool }{{true, false, true}, {true, true, false}, {false, false, false}} {
+		v.agents = []hookinstaller.Agent{{Found: c.found, Installed: c.installed}}
+		inMenu := slices.Contains(outline(v, v.menu(), ""), "Install hooks for my agents = install all")
+		if inTooltip := len(v.face().Tooltip) > 1; inMenu != c.offered || inTooltip != c.offered {
+			t.Errorf("%+v: in the menu %v, in the tooltip %v", c, inMenu, inTooltip)
+		}
+	}
+}
+
+func TestTheMenuKeepsOneShapeAndSaysWhatDoesNotFit(t *testing.T) {
+	var shape func([]entry) string
+	shape = func(entries []entry) (all string) {
+		for _, e := range entries {
+			all += fmt.Sprint("(", e.Separator, e.Checkbox, shape(e.Entries), ")")
+		}
+		return all
+	}
+	crowd := viewOf(slices.Repeat([]status.Session{session("api", status.Done)}, 64)...)
+	crowd.Counts.Idle = 936
+	crowd.Hosts, crowd.meters = slices.Repeat(busyView().Hosts, 20), slices.Repeat(busyView().meters, 20)
+	for _, v := range []view{busyView(), crowd} {
+		if shape(v.menu()) != shape(viewOf().menu()) {
+			t.Errorf("the menu for %d sessions has another shape", v.Counts.Total())
+		}
+	}
+	if !slices.Contains(outline(crowd, crowd.menu(), ""), "and 990 more") || !slices.Contains(crowd.face().Tooltip, "and 988 more") {
+		t.Error("the sessions that do not fit are not counted")
+	}
+}
+
+func TestGoingFromToolToToolChangesNeitherIconNorMenu(t *testing.T) {
+	thinking, executing := viewOf(session("api", status.Thinking)), viewOf(session("api", status.Executing))
+	executing.icons = thinking.icons
+	if thinking.face().Icon != executing.face().Icon || !slices.Equal(outline(thinking, thinking.menu(), ""), outline(executing, executing.menu(), "")) {
+		t.Error("they differ")
+	}
+}
+
+func TestTheOnlyTimerIsForWordsThatGoOutOfDate(t *testing.T) {
+	for want, v := range map[time.Time]view{
+		{}: viewOf(), now.Add(time.Hour): busyView(), now.Add(9*time.Hour + 30*time.Minute): viewOf(session("api", status.Idle)),
+	} {
+		if got := v.trueUntil(); !got.Equal(want) {
+			t.Errorf("got %v, want %v", got, want)
+		}
+	}
+}
+
+func TestANotificationStandsInOnlyForWhatHasNoneOfItsOwn(t *testing.T) {
+	on := config.Notify{Enabled: true}
+	for want, c := range map[string]struct {
+		scene    popin.Scene
+		settings config.Notify
+	}{
+		"Codex · api|Done":             {popin.Scene{Subject: session("api", status.Done)}, on},
+		"Agent status: working|":       {popin.Scene{Subject: session("api", status.Thinking)}, config.Notify{Enabled: true, Private: true}},
+		"1 failed|Codex · db · Failed": {popin.Scene{List: true, Snapshot: viewOf(session("db", status.Error)).Snapshot}, config.Notify{}},
+		"none: notified anyway":        {popin.Scene{Subject: session("api", status.AwaitingInput)}, on},
+		"none: turned off":             {popin.Scene{Subject: session("api", status.Done)}, config.Notify{}},
+	} {
+		m, ok := standIn(c.scene, c.settings, words.For("en"), now)
+		if ok == strings.HasPrefix(want, "none") || ok && m.Title+"|"+m.Body != want {
+			t.Errorf("got %+v, %v; want %s", m, ok, want)
+		}
+	}
+}
