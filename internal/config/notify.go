@@ -3,6 +3,7 @@ package config
 import (
 	"errors"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 )
@@ -23,6 +24,18 @@ type Push struct {
 
 // Enabled reports whether there is anywhere to push to.
 func (p Push) Enabled() bool { return p.NtfyURL != "" || p.WebhookURL != "" || p.Pushover }
+
+// Services names those that are switched on.
+func (p Push) Services() []string {
+	names := []string{}
+	for name, on := range map[string]bool{"ntfy": p.NtfyURL != "", "pushover": p.Pushover, "webhook": p.WebhookURL != ""} {
+		if on {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
 
 func notifyKeys() []Key {
 	return []Key{

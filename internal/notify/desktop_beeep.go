@@ -43,7 +43,7 @@ func (*Desktop) show(m Message) error {
 }
 
 // Withdraw does nothing here: beeep cannot take a notification back.
-func (*Desktop) Withdraw(string) {}
+func (*Desktop) Withdraw(string) bool { return false }
 
 // Close does nothing here.
 func (*Desktop) Close() {}

@@ -111,9 +111,19 @@ func (d *Desktop) send(m Message) error {
 		d.shown = slices.Delete(d.shown, 0, 1)
 	}
 	if m.Sound && !slices.Contains(can, "sound") {
-		_ = beeep.Beep(beeep.DefaultFreq, beeep.DefaultDuration) // a machine may have nothing to make a sound with
+		beep()
 	}
 	return nil
+}
+
+// beep is best effort: a machine may have no way to make a sound, or a player that hangs.
+func beep() {
+	played := make(chan error, 1)
+	go func() { played <- beeep.Beep(beeep.DefaultFreq, beeep.DefaultDuration) }()
+	select {
+	case <-played:
+	case <-time.After(time.Second):
+	}
 }
 
 // compose fits a message to a service with the given capabilities.
@@ -189,13 +199,15 @@ func (d *Desktop) dismiss(s shown) {
 	d.conn.Object(s.owner, servicePath).Call(service+".CloseNotification", 0, s.id)
 }
 
-// Withdraw takes the message with that key off the screen, if it is there.
-func (d *Desktop) Withdraw(key string) {
+// Withdraw takes the message with that key off the screen, and reports whether it was there.
+func (d *Desktop) Withdraw(key string) bool {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if entry, ok := d.take(key); ok && d.connect() == nil {
+	entry, ok := d.take(key)
+	if ok = ok && d.connect() == nil; ok {
 		d.dismiss(entry)
 	}
+	return ok
 }
 
 // Close withdraws the messages that offer actions, which nobody would answer

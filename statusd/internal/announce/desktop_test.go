@@ -121,11 +121,25 @@ var timing = map[string]scenario{
 	},
 	"a new name from the same source is a new request": {
 		func(s *sim) { s.enter("a", waiting); s.wait(20 * sec); s.enter("a", waiting) },
-		[]string{line(sec, "a", Announce, whyRequest), line(20*sec, "a", Withdraw, whyAnswered), line(21*sec, "a", Announce, whyRequest)},
+		[]string{line(sec, "a", Announce, whyRequest), line(21*sec, "a", Announce, whyRequest)},
 	},
-	"a session gets one alert in ten seconds": {
-		func(s *sim) { s.enter("a", waiting); s.wait(9 * sec); s.enter("a", waiting) },
-		[]string{line(sec, "a", Announce, whyRequest), line(9*sec, "a", Withdraw, whyAnswered), line(10*sec, "a", Skip, whyPerSession)},
+	"a session gets one alert in ten seconds, which stays up while it waits": {
+		func(s *sim) {
+			s.enter("a", waiting)
+			s.wait(9 * sec)
+			s.enter("a", waiting)
+			s.wait(9 * sec)
+			s.enter("a", working)
+		},
+		[]string{line(sec, "a", Announce, whyRequest), line(10*sec, "a", Skip, whyPerSession), line(18*sec, "a", Withdraw, whyAnswered)},
+	},
+	"an error that turns out to be a limit is one alert": {
+		func(s *sim) {
+			s.enter("a", status.Error, named("1"))
+			s.wait(20 * sec)
+			s.enter("a", status.Limited, named("1"))
+		},
+		[]string{line(sec, "a", Announce, whyStopped)},
 	},
 	"all sessions get five in ten seconds": {
 		func(s *sim) {

@@ -60,7 +60,9 @@ func (p *Policy) change(c status.Change, first bool) {
 	t := p.tracks[s.ID]
 	if t == nil {
 		t = &track{}
-		p.tracks[s.ID] = t
+		if p.tracks[s.ID] = t; c.Before.ID != "" { // a service that starts again is told of only some rows
+			p.change(status.Change{After: c.Before}, true)
+		}
 	}
 	before := t.session
 	t.session = s
@@ -102,7 +104,11 @@ func (p *Policy) follow(t *track) bool {
 	}
 	if t.open != nil || occurrence.In(s) {
 		p.cancel(t, whyMovedOn, PopIn, Desktop, Push)
-		p.withdraw(t, whyAnswered, Desktop, Push)
+		// While one request follows another, the last alert stays true, and the
+		// limit on alerts may allow no new one.
+		if t.open != nil && (t.open.State != status.AwaitingInput || s.State != status.AwaitingInput) {
+			p.withdraw(t, whyAnswered, Desktop, Push)
+		}
 		t.open = nil
 	}
 	if !occurrence.In(s) {

@@ -44,6 +44,9 @@ func TestWhatSilencesEveryChannel(t *testing.T) {
 		"a restart": {
 			func(s *sim) { s.enter("a", waiting); s.enter("b", working); s.restart() }, thrice(whyAtStart),
 		},
+		"a row that a restarted service hears of late": {
+			func(s *sim) { s.enter("a", waiting); s.Policy, s.log = Policy{}, nil; s.look("a") }, thrice(whyAtStart),
+		},
 		"a screen that a new daemon reads for the first time": {
 			func(s *sim) { s.restart(); s.wait(sec); s.enter("a", waiting, from(status.FromScreen)) }, thrice(whyAtStart),
 		},

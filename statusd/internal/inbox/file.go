@@ -27,6 +27,9 @@ type File struct {
 // Path is where the box is stored.
 func (f File) Path() string { return filepath.Join(f.Dirs.State, "inbox.json") }
 
+// SnapshotPath is where the unread events are published for other programs.
+func (f File) SnapshotPath() string { return filepath.Join(f.Dirs.State, "inbox-snapshot.json") }
+
 func (f File) store() statefile.File[Box] {
 	return statefile.File[Box]{Dirs: f.Dirs, Path: f.Path(), Version: formatVersion}
 }
@@ -70,7 +73,7 @@ func (f File) publish(v View) error {
 	if err := encoder.Encode(v); err != nil {
 		return err
 	}
-	path := filepath.Join(f.Dirs.State, "inbox-snapshot.json")
+	path := f.SnapshotPath()
 	if old, err := os.ReadFile(path); err == nil && bytes.Equal(old, data.Bytes()) {
 		return nil
 	}

@@ -8,10 +8,10 @@ import (
 	"math/rand/v2"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -52,7 +52,7 @@ func writeUntilKilled(f File) {
 }
 
 // killWriter starts a writer, kills it after delay, and returns what it had acknowledged.
-func killWriter(t *testing.T, root string, delay time.Duration) []string {
+func killWriter(root string, delay time.Duration) (acknowledged []string, err error) {
 	cmd := exec.Command(os.Args[0])
 	cmd.Env = append(os.Environ(), writerVariable+"="+root)
 	out, err := cmd.StdoutPipe()
@@ -60,56 +60,72 @@ func killWriter(t *testing.T, root string, delay time.Duration) []string {
 		err = cmd.Start()
 	}
 	if err != nil {
-		t.Fatal(err)
+		return nil, err
 	}
 	lines := bufio.NewScanner(out)
 	lines.Scan()
 	time.Sleep(delay)
 	_ = cmd.Process.Kill()
-	var acknowledged []string
 	for lines.Scan() {
 		acknowledged = append(acknowledged, lines.Text())
 	}
 	_ = cmd.Wait()
-	return acknowledged
+	return acknowledged, nil
+}
+
+// intact checks a store after a kill.
+func intact(f File, acknowledged []string) error {
+	box, err := f.Read()
+	if err != nil || len(acknowledged) == 0 {
+		return err
+	}
+	for _, session := range acknowledged {
+		if !slices.ContainsFunc(box.Entries, func(e entry) bool { return e.Session == session }) {
+			return fmt.Errorf("lost %q", session)
+		}
+	}
+	data, err := os.ReadFile(f.SnapshotPath())
+	if err == nil && !json.Valid(data) {
+		err = fmt.Errorf("the snapshot is torn: %q", data)
+	}
+	return err
 }
 
 func TestAThousandKillsInMidWriteLoseNoAcknowledgedEvent(t *testing.T) {
-	var f File
-	var kept []string
-	acknowledged, interrupted := 0, 0
-	// The delay settles around the time of one write, however fast this machine is.
-	span := time.Millisecond
-	for range 1000 {
-		if f.Dirs.State == "" || len(kept) > 20 { // well short of the 200 at which events make way
-			f, kept = File{Dirs: paths.Under(t.TempDir())}, nil
-		}
-		saved := killWriter(t, f.Dirs.State, rand.N(span))
-		if len(saved) == 0 {
-			span = min(span*11/10, 100*time.Millisecond)
-		} else {
-			span = span*8/10 + 1
-		}
-		kept, acknowledged = append(kept, saved...), acknowledged+len(saved)
-		box, err := f.Read()
-		if err != nil {
-			t.Fatal(err)
-		}
-		for _, session := range kept {
-			if !slices.ContainsFunc(box.Entries, func(e entry) bool { return e.Session == session }) {
-				t.Fatalf("lost %q", session)
+	const lanes = 4 // a writer mostly waits for the disk
+	var acknowledged, interrupted atomic.Int64
+	var running sync.WaitGroup
+	for range lanes {
+		running.Go(func() {
+			var f File
+			var kept []string
+			// The delay settles around the time of one write, however fast this machine is.
+			span := time.Millisecond
+			for range 1000 / lanes {
+				if f.Dirs.State == "" || len(kept) > 10 { // well short of the 200 at which events make way
+					f, kept = File{Dirs: paths.Under(t.TempDir())}, nil
+				}
+				saved, err := killWriter(f.Dirs.State, rand.N(span))
+				kept = append(kept, saved...)
+				if err := errors.Join(err, intact(f, kept)); err != nil {
+					t.Error(err)
+					return
+				}
+				if acknowledged.Add(int64(len(saved))); len(saved) == 0 {
+					span = min(span*11/10, time.Second)
+				} else {
+					span = span*7/10 + 100*time.Microsecond
+				}
+				if half, _ := os.ReadDir(f.Dirs.Temp()); len(half) > 0 {
+					interrupted.Add(1)
+					_ = os.RemoveAll(f.Dirs.Temp())
+				}
 			}
-		}
-		if data, err := os.ReadFile(filepath.Join(f.Dirs.State, "inbox-snapshot.json")); len(kept) > 0 && (err != nil || !json.Valid(data)) {
-			t.Fatalf("the snapshot is torn: %q, %v", data, err)
-		}
-		if half, _ := os.ReadDir(f.Dirs.Temp()); len(half) > 0 {
-			interrupted++
-			_ = os.RemoveAll(f.Dirs.Temp())
-		}
+		})
 	}
-	t.Logf("%d events were acknowledged, and %d kills left a file half written", acknowledged, interrupted)
-	if acknowledged == 0 || interrupted == 0 {
+	running.Wait()
+	t.Logf("%d events were acknowledged, and %d kills left a file half written", acknowledged.Load(), interrupted.Load())
+	if acknowledged.Load() == 0 || interrupted.Load() == 0 {
 		t.Error("the kills missed the writes")
 	}
 }
@@ -125,7 +141,7 @@ func TestWritersSideBySideLoseNothing(t *testing.T) {
 		})
 	}
 	writers.Wait()
-	data, _ := os.ReadFile(filepath.Join(f.Dirs.State, "inbox-snapshot.json"))
+	data, _ := os.ReadFile(f.SnapshotPath())
 	var snapshot View
 	if err := json.Unmarshal(data, &snapshot); err != nil || snapshot.Unread != 12 {
 		t.Errorf("the snapshot has %d of 12 events: %v", snapshot.Unread, err)
@@ -156,7 +172,7 @@ func TestVersion1IsReadAndPublishedAsDocumented(t *testing.T) {
 		`{"id":"e-17","time":"2026-12-25T08:00:00Z","session":"claude-76f1515f","agent":"claude","project":"api",` +
 		`"kind":"permission","severity":"needs-you","title":"Claude Code needs permission","body":"api: Bash",` +
 		`"sources":["hook","screen"],"confidence":"high","status":"unread","count":2}]}` + "\n"
-	if got, _ := os.ReadFile(filepath.Join(f.Dirs.State, "inbox-snapshot.json")); string(got) != want {
+	if got, _ := os.ReadFile(f.SnapshotPath()); string(got) != want {
 		t.Errorf("got  %swant %s", got, want)
 	}
 	if got := box.Ledger(morning.Add(10 * time.Second)); got.TodaySeconds != 40 || got.MedianSeconds != 20 {

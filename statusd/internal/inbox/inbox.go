@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"agentlight/internal/status"
@@ -15,9 +14,6 @@ import (
 )
 
 const maxKept = 200
-
-// ErrNothingUnread means that there was no event to pick.
-var ErrNothingUnread = errors.New("nothing in the inbox is unread")
 
 // Box is the stored document.
 type Box struct {
@@ -57,48 +53,47 @@ func (e *entry) name() string { return "e-" + strconv.Itoa(e.ID) }
 
 // Ref leads from an event back to its session.
 type Ref struct {
-	Session    string
-	Occurrence occurrence.Occurrence
+	Event, Session string
+	Occurrence     occurrence.Occurrence
 }
 
-// Find returns the event with the given id. For "" that is the oldest unread
-// request, or else the newest unread event.
-func (b *Box) Find(id string) (name string, ref Ref, err error) {
+func (e *entry) ref() Ref { return Ref{e.name(), e.Session, e.Occurrence} }
+
+// Find returns the event with the given id, whose "e-" may be left out.
+func (b *Box) Find(id string) (Ref, error) {
 	e, err := b.find(id)
 	if err != nil {
-		return "", Ref{}, err
+		return Ref{}, err
 	}
-	return e.name(), Ref{e.Session, e.Occurrence}, nil
+	return e.ref(), nil
 }
 
 func (b *Box) find(id string) (*entry, error) {
-	var newest *entry
-	for i := range b.Entries {
-		switch e := &b.Entries[i]; {
-		case id != "" && !e.Cleared && strconv.Itoa(e.ID) == strings.TrimPrefix(id, "e-"):
-			return e, nil
-		case id != "" || !e.unread():
-		case e.Kind.Request():
-			return e, nil
-		default:
-			newest = e
+	at := slices.IndexFunc(b.Entries, func(e entry) bool { return !e.Cleared && (e.name() == id || e.name() == "e-"+id) })
+	if at < 0 {
+		return nil, fmt.Errorf("there is no event %q; `agentlight inbox --all` lists them", id)
+	}
+	return &b.Entries[at], nil
+}
+
+// Next returns the oldest unread request of these sessions, or else their newest unread event.
+func (b *Box) Next(sessions []status.Session) (Ref, error) {
+	next, err := Ref{}, errors.New("no running session has an unread event")
+	for _, e := range b.Entries {
+		if !e.unread() || !slices.ContainsFunc(sessions, func(s status.Session) bool { return s.ID == e.Session }) {
+			continue
+		}
+		if next, err = e.ref(), nil; e.Kind.Request() {
+			break
 		}
 	}
-	if id != "" {
-		return nil, fmt.Errorf("there is no event %q; `agentlight inbox --all` lists them", id)
-	} else if newest == nil {
-		return nil, ErrNothingUnread
-	}
-	return newest, nil
+	return next, err
 }
 
 // Ack marks the named events read. If one is unknown, the caller must not save the box.
 func (b *Box) Ack(now time.Time, ids ...string) ([]Ref, error) {
 	var refs []Ref
 	for _, id := range ids {
-		if id == "" {
-			return nil, errors.New("an event's id is empty; `agentlight inbox` lists them")
-		}
 		e, err := b.find(id)
 		if err != nil {
 			return nil, err
@@ -122,7 +117,7 @@ func (b *Box) AckAll(now time.Time) []Ref {
 func (b *Box) ack(e *entry, now time.Time) Ref {
 	e.Looked = true
 	b.endWait(e, now, now)
-	return Ref{e.Session, e.Occurrence}
+	return e.ref()
 }
 
 // Clear removes the read events, or all, and returns how many.

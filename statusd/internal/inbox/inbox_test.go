@@ -2,6 +2,7 @@ package inbox
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -46,13 +47,8 @@ func (d *desk) edit(id string, edits ...edit) {
 	d.reconcile()
 }
 
-func (d *desk) reconcile() {
-	var rows []status.Session
-	for _, row := range d.rows {
-		rows = append(rows, row)
-	}
-	d.Reconcile(rows, d.now)
-}
+func (d *desk) list() []status.Session { return slices.Collect(maps.Values(d.rows)) }
+func (d *desk) reconcile()             { d.Reconcile(d.list(), d.now) }
 
 func (d *desk) wait(span time.Duration) { d.now = d.now.Add(span) }
 func (d *desk) end(id string)           { delete(d.rows, id); d.reconcile() }
@@ -206,7 +202,7 @@ func TestTheNewest200AreKeptAndUnreadRequestsGoLast(t *testing.T) {
 	d.wait(-time.Hour)
 	d.rows = map[string]status.Session{}
 	d.enter("late", waiting)
-	if _, ref, _ := d.Find(""); ref.Session != "late" {
+	if ref, _ := d.Next(d.list()); ref.Session != "late" {
 		t.Errorf("after the clock was set back, the next request is %q", ref.Session)
 	}
 }
@@ -217,10 +213,12 @@ func TestWithNoIDTheOldestRequestComesFirstAndThenTheNewestEvent(t *testing.T) {
 		d.wait(time.Second)
 		d.enter(fmt.Sprint(i), state)
 	}
+	d.enter("ended", status.Done)
+	d.end("ended")
 	var order []string
-	for id, _, err := d.Find(""); err == nil; id, _, err = d.Find("") {
-		order = append(order, id)
-		if _, err := d.Ack(d.now, id); err != nil {
+	for ref, err := d.Next(d.list()); err == nil; ref, err = d.Next(d.list()) {
+		order = append(order, ref.Event)
+		if _, err := d.Ack(d.now, ref.Event); err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -35,7 +35,7 @@ func Of(s status.Session) Occurrence {
 
 // Named reports whether the row calls the occurrence by one of its known names.
 func (o Occurrence) Named(s status.Session) bool {
-	if s.State != o.State {
+	if !alike(s.State, o.State) {
 		return false
 	}
 	for _, name := range o.Episodes {
@@ -50,7 +50,7 @@ func (o Occurrence) Named(s status.Session) bool {
 // occurrence that is still open. A new name from a known source is a new one.
 func (o Occurrence) TakenOverBy(s status.Session) bool {
 	_, known := o.Episodes[s.Source]
-	return !known && s.State == o.State && s.Since.Sub(o.Since).Abs() <= Window
+	return !known && alike(s.State, o.State) && s.Since.Sub(o.Since).Abs() <= Window
 }
 
 // Join adds the row's name for the occurrence.
@@ -64,6 +64,12 @@ func (o *Occurrence) Join(s status.Session) {
 // LookedAt reports whether the user has looked at the row since it began.
 func (o Occurrence) LookedAt(s status.Session) bool {
 	return !s.LookedAt.IsZero() && !s.LookedAt.Before(o.Since)
+}
+
+// alike lets a failure turn out to be a limit without becoming news again.
+func alike(a, b status.State) bool {
+	failed := func(s status.State) bool { return s == status.Error || s == status.Limited }
+	return a == b || failed(a) && failed(b)
 }
 
 func episode(s status.Session) string {

@@ -40,6 +40,12 @@ func About(s status.Session, private bool) Message {
 	return m
 }
 
+// Note returns a message that is about no session.
+func Note(title, body string, at time.Time) Message {
+	kind := occurrence.Info
+	return Message{Version: 1, Time: at.UTC(), Title: title, Body: body, Kind: kind, Severity: kind.Severity()}
+}
+
 // Target is one service that is switched on.
 type Target struct {
 	Name string

@@ -1,0 +1,44 @@
+package cli
+
+import (
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"agentlight/statusd"
+)
+
+func init() { commands = append(commands, snoozeCommand) }
+
+func snoozeCommand(a *app) *cobra.Command {
+	var wake bool
+	cmd := &cobra.Command{
+		Use: "snooze SESSION DURATION|--clear", Short: "Quiet one session's alerts for a while", GroupID: groupAlerts,
+		Example: "  agentlight snooze api 30m", Args: cobra.RangeArgs(1, 2),
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			var until time.Time
+			if wake == (len(args) == 2) {
+				return usagef("give a duration, such as 30m, or else --clear")
+			} else if !wake {
+				if until, err = quietUntil(args[1]); err != nil {
+					return err
+				}
+			}
+			store := statusd.Open(a.dirs)
+			snapshot, err := store.Snapshot()
+			if err != nil {
+				return err
+			}
+			session, err := snapshot.Find(args[0])
+			if err == nil {
+				err = store.Snooze(session, until)
+			}
+			if err == nil && !wake {
+				cmd.Printf("Snoozed %s until %s.\n", session.ID, quietEnd(until))
+			}
+			return err
+		},
+	}
+	cmd.Flags().BoolVar(&wake, "clear", false, "end the snooze")
+	return cmd
+}

@@ -1,0 +1,68 @@
+package statusd
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"agentlight/internal/config"
+	"agentlight/statusd/internal/announce"
+	"agentlight/statusd/internal/push"
+)
+
+// pushAlerts keeps an outbox for each service.
+type pushAlerts struct {
+	*daemon
+	outboxes map[string]*push.Outbox
+}
+
+func (p *pushAlerts) carryOut(ctx context.Context, v announce.Verdict, settings config.Settings) {
+	if v.Outcome == announce.Withdraw {
+		p.cancel(v.Session.ID)
+		return
+	}
+	if p.outboxes == nil {
+		p.outboxes = map[string]*push.Outbox{}
+	}
+	for _, target := range push.Targets(settings.Push) {
+		if p.outboxes[target.Name] == nil {
+			p.outboxes[target.Name] = new(push.Outbox)
+		}
+		p.outboxes[target.Name].Post(ctx, v.Session.ID, target, push.About(v.Session, settings.Notify.Private), func(err error) {
+			switch {
+			case err == nil:
+				p.recordVerdict(v, "sent", target.Name+": "+v.Why)
+			case errors.Is(err, push.ErrCancelled):
+				p.recordVerdict(v, string(announce.Withdraw), target.Name+": "+err.Error())
+			default:
+				p.recordVerdict(v, "failed", target.Name+": "+err.Error())
+				p.warn(fmt.Errorf("cannot push to %s: %w", target.Name, err))
+			}
+		})
+	}
+}
+
+// cancel calls off what has not got through for one session, or for "" all.
+func (p *pushAlerts) cancel(session string) {
+	for _, outbox := range p.outboxes {
+		outbox.Cancel(session)
+	}
+}
+
+func (p *pushAlerts) wait() {
+	for _, outbox := range p.outboxes {
+		outbox.Wait()
+	}
+}
+
+func testPush(ctx context.Context, title, body string, settings config.Push) []AlertResult {
+	var results []AlertResult
+	for _, target := range push.Targets(settings) {
+		results = append(results, AlertResult{target.Name, push.Sender{}.Send(ctx, target, push.Note(title, body, time.Now()))})
+	}
+	return results
+}
+
+// PushSecrets lists the names under which push looks for its tokens.
+func PushSecrets() []string { return push.Secrets() }

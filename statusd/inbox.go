@@ -1,0 +1,129 @@
+package statusd
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"agentlight/internal/config"
+	"agentlight/internal/status"
+	"agentlight/statusd/internal/inbox"
+)
+
+type (
+	// Inbox is the document of `inbox --json` and of inbox-snapshot.json.
+	Inbox = inbox.View
+	// InboxEvent is one request or stop.
+	InboxEvent = inbox.Event
+	// Ledger tells how long agents waited for the user.
+	Ledger = inbox.Ledger
+)
+
+func (s *Store) inboxFile() inbox.File {
+	settings, _ := config.Load(s.dirs.Settings()) // commands and the daemon report its problems
+	return inbox.File{Dirs: s.dirs, Private: settings.Notify.Private}
+}
+
+// inboxEdit changes a box that is up to date with the sessions.
+type inboxEdit func(box *inbox.Box, sessions []status.Session, now time.Time) error
+
+// editInbox first brings the box up to date, so that nothing needs a daemon.
+// The sessions are read under the box's lock, and so are newer than all it holds.
+func (s *Store) editInbox(file inbox.File, edit inboxEdit) (inbox.Box, error) {
+	return file.Update(func(box *inbox.Box) error {
+		snapshot, err := s.Snapshot()
+		if err != nil {
+			return err
+		}
+		now := time.Now()
+		if box.Reconcile(snapshot.Sessions, now); edit == nil {
+			return nil
+		}
+		return edit(box, snapshot.Sessions, now)
+	})
+}
+
+// Inbox returns the newest 60 unread events, or with all set every one that is kept.
+func (s *Store) Inbox(all bool) (Inbox, error) {
+	file := s.inboxFile()
+	box, err := s.editInbox(file, nil)
+	return box.View(all, file.Private), err
+}
+
+// Ledger returns the waits of today and of the week.
+func (s *Store) Ledger() (Ledger, error) {
+	box, err := s.editInbox(s.inboxFile(), nil)
+	return box.Ledger(time.Now()), err
+}
+
+// Ack marks events read. That counts as a look at each session that still
+// shows its event, and never settles a request. An unknown id changes nothing.
+func (s *Store) Ack(ids ...string) error {
+	return s.ack(func(box *inbox.Box, now time.Time) ([]inbox.Ref, error) { return box.Ack(now, ids...) })
+}
+
+// AckAll is Ack for every unread event.
+func (s *Store) AckAll() error {
+	return s.ack(func(box *inbox.Box, now time.Time) ([]inbox.Ref, error) { return box.AckAll(now), nil })
+}
+
+func (s *Store) ack(pick func(*inbox.Box, time.Time) ([]inbox.Ref, error)) error {
+	var seen []status.Session
+	_, err := s.editInbox(s.inboxFile(), func(box *inbox.Box, sessions []status.Session, now time.Time) error {
+		refs, err := pick(box, now)
+		for _, session := range sessions {
+			if slices.ContainsFunc(refs, func(r inbox.Ref) bool { return r.Session == session.ID && r.Occurrence.Named(session) }) {
+				seen = append(seen, session)
+			}
+		}
+		return err
+	})
+	if err != nil || len(seen) == 0 {
+		return err
+	}
+	return s.MarkSeen(seen...)
+}
+
+// ClearInbox removes the read events, or all of them, and returns how many.
+func (s *Store) ClearInbox(all bool) (cleared int, err error) {
+	_, err = s.editInbox(s.inboxFile(), func(box *inbox.Box, _ []status.Session, now time.Time) error {
+		cleared = box.Clear(now, all)
+		return nil
+	})
+	return cleared, err
+}
+
+// JumpToEvent goes to an event's session and, once there, marks the event read.
+// With no id it takes the oldest unread request, or else the newest unread
+// event, of a session that is still there.
+func (s *Store) JumpToEvent(ctx context.Context, id string) error {
+	var ref inbox.Ref
+	_, err := s.editInbox(s.inboxFile(), func(box *inbox.Box, sessions []status.Session, _ time.Time) (err error) {
+		if id != "" {
+			ref, err = box.Find(id)
+		} else {
+			ref, err = box.Next(sessions)
+		}
+		return err
+	})
+	if err == nil {
+		err = s.jumpToID(ctx, ref.Session)
+	}
+	if err != nil {
+		return err
+	}
+	return s.Ack(ref.Event)
+}
+
+func (s *Store) jumpToID(ctx context.Context, id string) error {
+	snapshot, err := s.Snapshot()
+	if err != nil {
+		return err
+	}
+	at := slices.IndexFunc(snapshot.Sessions, func(session status.Session) bool { return session.ID == id })
+	if at < 0 {
+		return errors.New("the session has ended")
+	}
+	return s.Jump(ctx, snapshot.Sessions[at])
+}
