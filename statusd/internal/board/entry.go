@@ -35,6 +35,7 @@ type entry struct {
 
 	reader  side.Reader
 	problem error
+	answers map[string]side.Answer
 
 	// What it is filed under.
 	paths     []string
@@ -107,7 +108,7 @@ func (b *Board) gone(r *hooks.Record) bool {
 
 // resolve brings one row up to date.
 func (b *Board) resolve(e *entry, now time.Time) (status.Change, bool) {
-	in := resolve.Evidence{ID: e.id, Record: e.record(), Remote: e.remote, Mark: b.marks.Sessions[e.id]}
+	in := resolve.Evidence{ID: e.id, Record: e.record(), Remote: e.remote, Mark: b.marks.Sessions[e.id], Answers: e.answers}
 	for _, file := range e.seen {
 		in.Sightings = append(in.Sightings, *file.Sighting)
 	}
@@ -121,6 +122,7 @@ func (b *Board) resolve(e *entry, now time.Time) (status.Change, bool) {
 	result := resolve.Resolve(in, resolve.Options{StoppedFor: b.settings.Light.StoppedFor, HideHeadless: b.settings.HideHeadless}, now)
 
 	next := result.Next
+	e.answers = result.Answers
 	fed := slices.ContainsFunc(in.Sightings, func(s evidence.Sighting) bool { return s.Source == status.FromSocket })
 	if poll := now.Add(gapPoll); in.Side.Poll && !fed && result.Session.State == status.AwaitingInput &&
 		(next.IsZero() || poll.Before(next)) {

@@ -17,6 +17,7 @@ type facts struct {
 	hooks.Record // empty if there is none
 	side         side.Reading
 	runnerGone   bool
+	settled      map[string]side.Answer
 	// word is the agent's own latest word on what it is doing: its status file,
 	// its daemon or OSC 7501. Its State is empty if there is none.
 	word evidence.Sighting

@@ -5,40 +5,68 @@ import (
 	"time"
 
 	"agentlight/hooks"
+	"agentlight/internal/evidence"
 	"agentlight/internal/status"
+	"agentlight/statusd/internal/side"
 )
 
 const (
 	// hookLag is how long a wait that the agent's word shows first is held back,
 	// so that it appears once, with the tool's name from the hook.
 	hookLag = 150 * time.Millisecond
+	// denialLag is how long an answer waits for the interrupt that follows if it
+	// was a no, so that a denial never shows as green.
+	denialLag = 150 * time.Millisecond
 	// sameDialog is how far a hook's request may precede the wait that it caused.
 	sameDialog = time.Second
 )
 
-// answer returns when and how a hook's request was settled without a hook, if it was.
-func (f facts) answer(q hooks.Request) (time.Time, status.Source, bool) {
+// answers returns the hooks' requests that were settled without a hook, by id.
+func (f facts) answers(known map[string]side.Answer, c *clock) map[string]side.Answer {
+	var answers map[string]side.Answer
+	for _, q := range f.Requests {
+		word := f.wordOn(q.Actor)
+		if word.State == status.AwaitingInput && word.Since.Sub(q.At.Time()).Abs() <= sameDialog {
+			continue // nothing weaker can overrule it
+		}
+		answer, ok := known[q.ID]
+		if !ok {
+			answer, ok = f.answer(q, word, c)
+		}
+		if ok && answers == nil {
+			answers = map[string]side.Answer{}
+		}
+		if ok {
+			answers[q.ID] = answer
+		}
+	}
+	return answers
+}
+
+// answer looks for the answer to one request. It is held back until it is known
+// whether the turn goes on.
+func (f facts) answer(q hooks.Request, word evidence.Sighting, c *clock) (side.Answer, bool) {
 	asked := q.At.Time()
-	word := f.wordOn(q.Actor)
-	if word.State == status.AwaitingInput && !word.Since.Before(asked.Add(-sameDialog)) {
-		return time.Time{}, "", false // nothing weaker can overrule it
-	}
-	if answer, ok := f.side.Settled[q.ID]; ok {
-		return answer.At, answer.Source, true
-	}
+	spoke := word.State != "" && word.State != status.AwaitingInput && word.Since.After(asked)
+	answer, settled := f.side.Settled[q.ID]
 	switch {
-	case word.State != "" && word.State != status.AwaitingInput && word.Since.After(asked):
-		return word.Since, word.Source, true
-	case f.side.Answered.After(asked):
-		return f.side.Answered, status.FromSide, true
-	case f.side.End.At.After(asked) && (q.Actor == "" || f.side.End.State != status.Done):
-		return f.side.End.At, status.FromSide, true
 	case f.side.Unattended && q.Kind == status.Permission, f.runnerGone:
-		return asked, status.FromSide, true
+		return side.Answer{At: asked, Source: status.FromSide}, true
+	case f.side.End.At.After(asked) && (q.Actor == "" || f.side.End.State != status.Done):
+		return side.Answer{At: f.side.End.At, Source: status.FromSide}, true
+	case spoke && word.State.Light() != status.Working:
+		return side.Answer{At: word.Since, Source: word.Source}, c.waited(word.Since, hookFirst) && c.waited(asked, wordLag)
+	case spoke:
+		answer = side.Answer{At: word.Since, Source: word.Source}
+	case settled:
+	case f.side.Answered.After(asked):
+		answer = side.Answer{At: f.side.Answered, Source: status.FromSide}
 	case f.screen.State.Light() == status.Working && f.screen.Rule != "" && f.screen.Since.Sub(asked) > sameDialog:
-		return f.screen.Since, f.screen.Source, true // the dialog has given way to the spinner
+		answer = side.Answer{At: f.screen.Since, Source: f.screen.Source} // the dialog gave way to the spinner
+	default:
+		return side.Answer{}, false
 	}
-	return time.Time{}, "", false
+	return answer, c.waited(answer.At, denialLag)
 }
 
 // waiting returns the request that needs the user, if any does.
@@ -53,8 +81,8 @@ func (f facts) request(c *clock) (verdict, bool) {
 	answered := latest(f.Answered.Time(), f.Turn.Opened.Time(), f.Turn.Closed.Time())
 	// The newest, so that each new request shows as a change.
 	for _, q := range slices.Backward(f.Requests) {
-		if at, _, ok := f.answer(q); ok {
-			answered = latest(answered, at)
+		if answer, ok := f.settled[q.ID]; ok {
+			answered = latest(answered, answer.At)
 			continue
 		}
 		if told && q.At.Time().Before(f.word.Since.Add(-sameDialog)) {

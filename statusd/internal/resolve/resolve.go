@@ -29,6 +29,7 @@ type Evidence struct {
 	// Gone means that the session's process has ended, and RunnerGone the one that ran its tools.
 	Gone, RunnerGone bool
 	Mark             marks.Mark
+	Answers          map[string]side.Answer // from the last Result
 }
 
 // Options are the settings that bear on a row.
@@ -45,6 +46,8 @@ type Result struct {
 	Over bool
 	// Next is when the passing of time alone may change the result. It is zero if it cannot.
 	Next time.Time
+	// Answers is for the next Evidence: the word that settled a request gives way to later ones.
+	Answers map[string]side.Answer
 }
 
 // The age limits of a session whose end nothing would tell of.
@@ -57,6 +60,7 @@ const (
 func Resolve(e Evidence, o Options, now time.Time) Result {
 	c := &clock{now: now}
 	var s status.Session
+	var answers map[string]side.Answer
 	switch r := e.Record; {
 	case e.Remote != nil:
 		s = *e.Remote
@@ -64,7 +68,10 @@ func Resolve(e Evidence, o Options, now time.Time) Result {
 		return Result{Over: true}
 	default:
 		s = identify(e)
-		v := decide(e, c)
+		f := gather(e)
+		f.settled = f.answers(e.Answers, c)
+		answers = f.settled
+		v := f.decide(c)
 		if e.Side.Left && v.state.Light() != status.Working && v.state != status.AwaitingInput {
 			return Result{Next: c.next}
 		}
@@ -74,7 +81,7 @@ func Resolve(e Evidence, o Options, now time.Time) Result {
 		return Result{Next: c.next}
 	}
 	applyMarks(&s, e.Mark, o, c)
-	return Result{Session: s, Shown: true, Next: c.next}
+	return Result{Session: s, Shown: true, Next: c.next, Answers: answers}
 }
 
 func forgotten(r hooks.Record, c *clock) bool {

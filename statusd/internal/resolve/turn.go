@@ -22,8 +22,7 @@ const (
 	lapseAfter = 30 * time.Minute
 )
 
-func decide(e Evidence, c *clock) verdict {
-	f := gather(e)
+func (f facts) decide(c *clock) verdict {
 	if f.Report != nil {
 		return f.reported()
 	}
@@ -31,7 +30,7 @@ func decide(e Evidence, c *clock) verdict {
 		return v
 	}
 	if f.Turn.Active == 0 {
-		return f.withoutTurn()
+		return f.withoutTurn(c)
 	}
 	v, ended := f.end(c)
 	switch {
@@ -87,9 +86,13 @@ func (f facts) reported() verdict {
 }
 
 // withoutTurn decides where no hook has seen a turn.
-func (f facts) withoutTurn() verdict {
-	if f.word.State == status.AwaitingInput { // held back for its hook
+func (f facts) withoutTurn(c *clock) verdict {
+	switch {
+	case f.word.State == status.AwaitingInput: // held back for its hook
 		f.word.State = status.Thinking
+	case f.word.Source == status.FromSide && f.word.State == status.Thinking &&
+		!f.word.Since.Equal(f.side.Answered) && !c.waited(f.word.Since, blip):
+		f.word.State = status.Idle
 	}
 	switch {
 	case f.word.State == status.Error && f.screen.State == status.Limited:
@@ -130,6 +133,8 @@ func (f facts) end(c *clock) (verdict, bool) {
 		return ended(turn.Outcome, turn.Closed.Time(), status.FromHook)
 	case !turn.Open():
 		return ended(status.Idle, turn.Closed.Time(), status.FromHook)
+	case turn.Refused: // should the turn go on after all, its next event says so
+		return ended(status.Idle, f.Answered.Time(), status.FromHook)
 	case inLog:
 		return ended(logged.State, logged.At, status.FromSide)
 	case f.atRest(active, c) && c.waited(active, wordLag):
@@ -163,8 +168,8 @@ func (f facts) working() verdict {
 		v.why = whyCompacting
 	}
 	if n := len(f.Requests); n > 0 && !f.side.Unattended {
-		if _, source, ok := f.answer(f.Requests[n-1]); ok {
-			v.source, v.why = source, whyAnswered
+		if answer, ok := f.settled[f.Requests[n-1].ID]; ok {
+			v.source, v.why = answer.Source, whyAnswered
 		}
 	}
 	return v
@@ -190,8 +195,8 @@ func (f facts) goesOn(end verdict, c *clock) bool {
 	switch f.word.State.Light() {
 	case status.Working:
 		return f.word.Since.Sub(end.since) < time.Second || c.waited(f.word.Since, blip)
-	case status.Waiting: // held back for its hook
-		return true
+	case status.Waiting: // held back for its hook, unless it is left from before the end
+		return f.word.Since.After(end.since)
 	default:
 		return false
 	}

@@ -51,7 +51,9 @@ func (a *approvals) settle(id string, answer Answer) {
 	if a.settled == nil {
 		a.settled = map[string]Answer{}
 	}
-	a.settled[id] = answer
+	if _, known := a.settled[id]; !known {
+		a.settled[id] = answer
+	}
 }
 
 // used reports whether the child with this start has answered a request already.

@@ -56,6 +56,11 @@ func (c *claudeReader) Read(r hooks.Record, now time.Time) Reading {
 		reading = c.last // once: it may be in the middle of a slow rewrite
 	}
 	reading.Problem = problem(r, claudeFile(r), err, now)
+	if c.last.Level.State == status.AwaitingInput && reading.Level.State == status.Thinking {
+		reading.Answered = reading.Level.Since
+	} else if reading.Level == c.last.Level && reading.Answered.IsZero() {
+		reading.Answered = c.last.Answered
+	}
 	if r.Turn.Outcome == status.Limited {
 		for _, quota := range c.world.Records.Quotas() {
 			if quota.Home == r.Home && quota.UsedPercent >= 100 && quota.ResetsAt.After(reading.ResetsAt) {

@@ -3,7 +3,6 @@ package side
 import (
 	"cmp"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -53,8 +52,8 @@ func (c *codexReader) Read(r hooks.Record, now time.Time) Reading {
 		reading.End.State = status.Idle
 	}
 	for _, q := range r.Requests {
-		if len(q.Calls) > 0 && !slices.ContainsFunc(q.Calls, func(id string) bool { return !slices.Contains(c.log.over, id) }) {
-			c.approvals.settle(q.ID, Answer{At: q.At.Time(), Source: status.FromSide})
+		if at, ok := c.log.resultOf(q.Calls); ok {
+			c.approvals.settle(q.ID, Answer{At: at, Source: status.FromSide})
 		}
 	}
 	// One daemon runs the commands of all sessions; each is told its thread.
@@ -77,7 +76,7 @@ func (c *codexReader) left(r hooks.Record, last time.Time) bool {
 	for _, entry := range entries {
 		thread, isLock := strings.CutSuffix(entry.Name(), ".lock")
 		info, err := entry.Info()
-		if !isLock || err != nil || thread == r.Session || filepath.Ext(entry.Name()) == entry.Name() || !info.ModTime().After(last) {
+		if !isLock || err != nil || thread == r.Session || strings.HasPrefix(thread, ".") || thread == "" || !info.ModTime().After(last) {
 			continue
 		}
 		// Its hooks may have told whose it is.
@@ -104,7 +103,23 @@ type codexLog struct {
 	end      End
 	reviewed bool
 	resetsAt time.Time // of the spent window that resets last
-	over     []string  // the latest calls that have a result
+	results  []result  // of the latest calls; a failed or declined one has no hook
+}
+
+type result struct {
+	call string
+	at   time.Time
+}
+
+// resultOf returns when the last of the calls got its result, if all have one.
+func (l *codexLog) resultOf(calls []string) (at time.Time, ok bool) {
+	found := 0
+	for _, r := range l.results {
+		if slices.Contains(calls, r.call) {
+			at, found = r.at, found+1
+		}
+	}
+	return at, found > 0 && found >= len(calls)
 }
 
 func (l *codexLog) reset() { *l = codexLog{} }
@@ -117,7 +132,8 @@ func (l *codexLog) take(line gjson.Result, written time.Time) bool {
 		l.reviewed = reviewer == "auto_review" || reviewer == "guardian_subagent"
 	case "response_item":
 		if strings.HasSuffix(payload.Get("type").Str, "_call_output") {
-			l.over = append(l.over[max(len(l.over)-63, 0):], strings.Clone(payload.Get("call_id").Str))
+			l.results = append(l.results[max(len(l.results)-63, 0):],
+				result{call: strings.Clone(payload.Get("call_id").Str), at: timeOf(line.Get("timestamp"), written)})
 		}
 	case "event_msg":
 		l.event(payload, timeOf(line.Get("timestamp"), written))

@@ -41,6 +41,9 @@ func (l *copilotLog) take(line gjson.Result, written time.Time) bool {
 	case "permission.completed":
 		delete(l.asking, line.Get("data.requestId").Str)
 		l.answered, l.asked = at(), at()
+		if line.Get("data.result.kind").Str == "cancelled" { // the abort can trail it by 0.2 s
+			ends(status.Idle)
+		}
 	case "abort":
 		ends(status.Idle)
 	case "session.error":

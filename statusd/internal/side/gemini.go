@@ -55,6 +55,7 @@ type geminiLog struct {
 	end     End
 	noted   time.Time // the last line from the program itself
 	replied time.Time // the last line from the model that calls no tool
+	called  bool      // the last line was a call, so a user line is its result
 }
 
 func (l *geminiLog) reset() { *l = geminiLog{} }
@@ -63,7 +64,7 @@ func (l *geminiLog) take(line gjson.Result, written time.Time) bool {
 	at := func() time.Time { return timeOf(line.Get("timestamp"), written) }
 	switch line.Get("type").Str {
 	case "info":
-		if l.noted = at(); strings.HasPrefix(line.Get("content").Str, "Request cancelled") {
+		if l.noted, l.called = at(), false; strings.HasPrefix(line.Get("content").Str, "Request cancelled") {
 			l.end = End{State: status.Idle, At: l.noted}
 		}
 	case "error":
@@ -71,10 +72,15 @@ func (l *geminiLog) take(line gjson.Result, written time.Time) bool {
 			l.end = End{State: hooks.Failure(line.Get("content").Str), At: l.noted}
 		}
 	case "gemini":
-		if !line.Get("toolCalls").Exists() {
+		if l.called = line.Get("toolCalls").Exists(); !l.called {
 			l.replied = at()
 		}
 	case "user":
+		// Where lines have no time, only their order tells that a new prompt has come.
+		if !l.called && !line.Get("timestamp").Exists() {
+			l.end = End{}
+		}
+		l.called = false
 	default:
 		return false
 	}
