@@ -1,0 +1,42 @@
+//go:build !linux
+
+package panes
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+
+	"agentlight/internal/dirwatch"
+	"agentlight/internal/terminal"
+)
+
+// polled is true: these systems do not report writes to another's terminal.
+const polled = true
+
+// signals notices a terminal that starts, so that nothing is polled until one runs.
+type signals struct{ watcher *dirwatch.Watcher }
+
+func newSignals() (*signals, error) {
+	watcher, err := dirwatch.New()
+	if err != nil {
+		return nil, err
+	}
+	if runtime.GOOS == "windows" {
+		return &signals{watcher}, nil
+	}
+	watcher.Add(terminal.TmuxDir())
+	// kitty's socket can be anywhere, but it starts each shell through login.
+	watcher.AddFile("/var/run/utmpx")
+	if home, err := os.UserHomeDir(); err == nil {
+		watcher.Add(filepath.Join(home, ".local", "share", "wezterm"))
+	}
+	return &signals{watcher}, nil
+}
+
+func (s *signals) terminals() <-chan struct{}  { return s.watcher.Ready() }
+func (s *signals) takeTerminals() bool         { return len(s.watcher.Take()) > 0 }
+func (s *signals) someOutput() <-chan struct{} { return nil }
+func (s *signals) close()                      { s.watcher.Close() }
+func (s *signals) arm(string, chan struct{})   {}
+func (s *signals) forget(chan struct{})        {}

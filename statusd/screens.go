@@ -1,0 +1,103 @@
+package statusd
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"agentlight/assets"
+	"agentlight/internal/config"
+	"agentlight/internal/dirwatch"
+	"agentlight/internal/evidence"
+	"agentlight/internal/screen"
+	"agentlight/internal/status"
+	"agentlight/statusd/internal/panes"
+)
+
+func init() { services = append(services, readScreens) }
+
+// screenSetup is the rules and switches that every pane is read with.
+type screenSetup struct {
+	library  *screen.Library
+	settings config.Screen
+}
+
+// readScreens follows the terminals' panes while screen.enabled is on.
+func readScreens(ctx context.Context, d *daemon, updates <-chan Update) {
+	for u := range updates {
+		if u.Settings.Screen.Enabled {
+			d.readScreensWhileOn(ctx, u.Settings.Screen, updates)
+		}
+	}
+}
+
+func (d *daemon) readScreensWhileOn(ctx context.Context, settings config.Screen, updates <-chan Update) {
+	var overridesChanged <-chan struct{}
+	overrides, err := dirwatch.New()
+	if err != nil {
+		d.warn(fmt.Errorf("cannot watch the screen rule overrides: %w; restart agentlight after changing one", err))
+	} else {
+		defer overrides.Close()
+		overrides.Add(d.store.dirs.Rules())
+		overridesChanged = overrides.Ready()
+	}
+	library := screen.Open(assets.Rules(), d.store.dirs.Rules())
+	d.warnOfOverrides(library)
+
+	var setup atomic.Pointer[screenSetup]
+	setup.Store(&screenSetup{library, settings})
+	recheck, activity := make(chan struct{}, 1), make(chan struct{}, 1)
+	ctx, stop := context.WithCancel(ctx)
+	var following sync.WaitGroup
+	defer following.Wait()
+	defer stop()
+	following.Go(func() {
+		d.warn(panes.Follow(ctx, panes.Options{
+			Setup:   func() (*screen.Library, config.Screen) { s := setup.Load(); return s.library, s.settings },
+			Publish: d.sightingPublisher(), Warn: d.warn, Recheck: recheck, Activity: activity,
+		}))
+	})
+
+	for {
+		select {
+		case <-overridesChanged:
+			if len(overrides.Take()) == 0 {
+				continue
+			}
+			if fresh := library.Refresh(); fresh != library {
+				library = fresh
+				d.warnOfOverrides(library)
+			}
+		case u, open := <-updates:
+			if settings = u.Settings.Screen; !open || !settings.Enabled {
+				return
+			}
+			if slices.ContainsFunc(u.Changes, func(c status.Change) bool { return c.Before.ID == "" }) {
+				panes.Wake(activity)
+			}
+		}
+		if next := (screenSetup{library, settings}); next != *setup.Load() {
+			setup.Store(&next)
+			panes.Wake(recheck)
+		}
+	}
+}
+
+func (d *daemon) warnOfOverrides(library *screen.Library) {
+	for _, warning := range library.Warnings() {
+		d.warn(warning)
+	}
+}
+
+func (d *daemon) sightingPublisher() func(string, *evidence.Sighting) {
+	writer := evidence.NewWriter(d.store.dirs)
+	return func(key string, s *evidence.Sighting) {
+		if s == nil {
+			d.warn(writer.Remove(key))
+		} else {
+			d.warn(writer.Put(key, evidence.File{Sighting: s}))
+		}
+	}
+}
