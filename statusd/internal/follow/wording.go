@@ -23,7 +23,7 @@ var wordings = sync.OnceValue(func() []wording {
 		own, common = true, false
 		// The stars are sudo's pwfeedback.
 		colon    = ` ?[:：] ?\**$`
-		password = `(?i)^.{0,60}(password|passwort|passe|contraseña|senha|wachtwoord|hasło|пароль|密码|密碼|パスワード|암호).{0,80}` + colon
+		password = `(?i)^[\pL' ]{0,40}(password|passwort|passe|contraseña|senha|wachtwoord|hasło|пароль|密码|密碼|パスワード|암호)[^:]{0,80}` + colon
 	)
 	sudo := func(own bool, pattern string) wording {
 		return wording{
