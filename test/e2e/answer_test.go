@@ -1,0 +1,102 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"strings"
+	"testing"
+
+	"agentlight/internal/status"
+	"agentlight/test/rig"
+	"agentlight/test/rig/model"
+)
+
+func TestKeysAndPromptsReachOnlyTheSessionsOwnPane(t *testing.T) {
+	for name, prefix := range map[string][]string{"tmux": nil, "wrapper": {"agentlight", "run", "--"}} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			w := rig.New(t)
+			w.Set("control.enabled", "true")
+			agent := w.Pane(append(prefix, jumpRecorder(w), "agent")...)
+			w.Tmux("split-window", "-t", agent.ID, w.Path("record"), "neighbour")
+			jumpPID(w, "neighbour")
+			s := newJumpSession(t, w, "web", jumpPID(w, "agent"))
+			agent.Await("recording")
+			w.Tmux("set-buffer", "the user's own", ";", "copy-mode", "-t", agent.ID)
+
+			s.asks()
+			jumpRefused(t, w, "waiting for a decision", "prompt", "web", "yes")
+			jumpRefused(t, w, "is over", "send", "web", "--key", "y", "--episode", "earlier")
+			for _, key := range []string{"Y", ";", "é", "-", "ESC", "up", "tab", "ctrl+c", "enter"} {
+				w.Run("agentlight", "send", "web", "--key", key)
+			}
+			s.send("PostToolUse", "Stop")
+			w.Run("agentlight", "prompt", "web", "one; #{pid}\x1b[201~\r\ntwo\n")
+			jumpAwaitKeys(w, "agent", "Y;é-\x1b\x1b[A\t\x03\r\x1b[200~one; #{pid}[201~\rtwo\x1b[201~\r")
+			if keys, buffers := w.ReadFile("neighbour.keys"), w.Tmux("list-buffers", "-F", "#{buffer_sample}"); keys != "" || buffers != "the user's own" {
+				t.Errorf("the focused pane got %q, and tmux's buffers are %q", keys, buffers)
+			}
+		})
+	}
+}
+
+func TestAKeyIsRefusedOnceTheAgentHasLeftItsPane(t *testing.T) {
+	t.Parallel()
+	w := rig.New(t)
+	w.Set("control.enabled", "true")
+	shell := w.Pane()
+	shell.Enter(`sh -c 'echo $$ >~/agent.pid; exec sleep 600'`)
+	s := newJumpSession(t, w, "web", jumpPID(w, "agent"))
+	s.asks()
+
+	shell.Press("C-z")
+	shell.Await("Stopped")
+	jumpRefused(t, w, "not in the foreground", "send", s.ID, "--key", "§")
+	shell.Enter("kill -KILL %1")
+	w.Reaches(s.ID, rig.Gone)
+	jumpRefused(t, w, "no session", "send", s.ID, "--key", "§")
+	shell.Enter("echo the end")
+	if shell.Await("^the end"); shell.Shows("§") {
+		t.Errorf("the shell got the key:\n%s", shell.Screen())
+	}
+}
+
+func TestAScriptDrivesRealAgents(t *testing.T) {
+	for name, yes := range map[string]string{"claude": "1", "codex": "y"} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			w := rig.New(t)
+			w.Run("agentlight", "install", name)
+			w.Set("control.enabled", "true")
+			w.Daemon()
+			agent := w.Agent(name, rig.Launch{})
+			agent.Prompt("hello")
+			w.Reaches(name, status.Done)
+			w.Run("agentlight", "prompt", name, "RUN echo approved >out.txt")
+			w.Run("agentlight", "wait", name, "--state", "awaiting_input", "--timeout", "90s")
+			agent.AwaitDialog()
+			w.Run("agentlight", "send", name, "--key", yes)
+			w.Run("agentlight", "wait", name, "--state", "done", "--timeout", "90s")
+			if agent.Await(model.Finished); w.ReadFile("api/out.txt") != "approved\n" {
+				t.Errorf("the command did not run:\n%s", agent.Screen())
+			}
+		})
+	}
+}
+
+func TestStartOpensASplitAndLeavesTheFocus(t *testing.T) {
+	t.Parallel()
+	w := rig.New(t)
+	w.Set("control.enabled", "true")
+	w.WriteFile("my bin/aider", "#!/bin/sh\nprintf '%s|' \"$PWD\" \"$@\" >~/started\nexec cat\n")
+	shell := w.Pane()
+	shell.Enter(`mkdir ~/'#(odd) folder'; cd ~/'#(odd) folder'; PATH="$HOME/my bin:$PATH" agentlight start aider -- --model 'a b;' '$HOME'; echo status $?`)
+	shell.Await("^status 0")
+	w.Until("the agent has started", func() bool { return strings.HasSuffix(w.ReadFile("started"), "$HOME|") })
+	if got, want := w.ReadFile("started"), w.Path("#(odd) folder")+"|--model|a b;|$HOME|"; got != want {
+		t.Errorf("it started as %q, want %q", got, want)
+	}
+	if got := w.Tmux("list-panes", "-t", shell.Session, "-F", "#{pane_active}"); got != "1\n0" {
+		t.Errorf("the panes' focus is %q", got)
+	}
+}
