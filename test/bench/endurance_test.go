@@ -82,6 +82,11 @@ func inStates(snapshot status.Snapshot, want map[string]status.State) bool {
 func BenchmarkMillionEventsLeaveNothingBehind(b *testing.B) {
 	const sessions, turnsInSession = 20, 20
 	w := rig.New(b)
+	// In memory, since a disk's cost for each rename would be most of the run.
+	if folder, err := os.MkdirTemp("/dev/shm", "agentlight"); err == nil {
+		defer os.RemoveAll(folder)
+		w.Dirs.State = folder
+	}
 	c := newCrowd(b, w, sessions)
 	var counts atomic.Pointer[status.Counts]
 	counts.Store(new(status.Counts))

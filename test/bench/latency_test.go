@@ -122,7 +122,7 @@ func BenchmarkTransitions(b *testing.B) {
 		b.Run(agent, func(b *testing.B) {
 			slowest := map[string]time.Duration{}
 			for b.Loop() {
-				for _, delay := range conversation.Run(b, agent) {
+				for _, delay := range conversation.Run(b, agent, rig.Hold/4) {
 					slowest[delay.Transition] = max(slowest[delay.Transition], delay.Took)
 				}
 			}

@@ -16,7 +16,7 @@ func TestLightIsRightThroughAWholeConversation(t *testing.T) {
 	for _, agent := range rig.Agents {
 		t.Run(agent, func(t *testing.T) {
 			t.Parallel()
-			t.Log(conversation.Run(t, agent))
+			t.Log(conversation.Run(t, agent, rig.Hold))
 		})
 	}
 }

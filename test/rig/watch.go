@@ -18,6 +18,9 @@ var Working = []status.State{status.Thinking, status.Executing}
 // Watcher follows `agentlight status --json --watch`, and so sees even a state
 // that is too brief for polling.
 type Watcher struct {
+	// Hold is how long Expect watches a state once it is reached.
+	Hold time.Duration
+
 	w *World
 
 	mu      sync.Mutex
@@ -33,7 +36,7 @@ type sighting struct {
 // Watch starts a Watcher and waits for its first Snapshot.
 func (w *World) Watch() *Watcher {
 	w.t.Helper()
-	watcher := &Watcher{w: w, checked: map[string]int{}}
+	watcher := &Watcher{Hold: Hold, w: w, checked: map[string]int{}}
 	cmd := w.Command("agentlight", "status", "--json", "--watch")
 	stream, input := io.Pipe()
 	cmd.Stdout = input
@@ -80,7 +83,7 @@ func (v *Watcher) Expect(who string, states ...status.State) time.Time {
 	v.w.Until("the session "+who+" is "+describe(states), func() bool {
 		return slices.Contains(states, rowOf(v.Latest(), who).State)
 	})
-	time.Sleep(Hold)
+	time.Sleep(v.Hold)
 	if row := v.w.Row(who); !slices.Contains(states, row.State) {
 		v.w.t.Fatalf("session %q reached %s, but `status` now says %s (%s)", who, describe(states), row.State, row.Why)
 	}

@@ -42,12 +42,13 @@ type talk struct {
 	delays  []Delay
 }
 
-// Run holds the conversation, and ends the test at the first wrong state.
+// Run has the conversation, and ends the test at the first state that is wrong or does not hold.
 // Replies and tools wait for their release, so no step races the clock.
-func Run(t testing.TB, agent string) []Delay {
+func Run(t testing.TB, agent string, hold time.Duration) []Delay {
 	w := SetUp(t, agent)
 	c := &talk{t: t, w: w, watcher: w.Watch(), Agent: w.Agent(agent, rig.Launch{})}
-	w.Settles(agent, status.Idle, rig.Gone) // most agents say nothing before the first prompt
+	c.watcher.Hold = hold
+	w.Reaches(agent, status.Idle, rig.Gone) // most agents say nothing before the first prompt
 
 	c.stream("prompt")
 	c.step("finish", w.Model().Release, status.Done)
