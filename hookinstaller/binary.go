@@ -60,8 +60,8 @@ func (in *Installer) stalePlugins(book *receipts.Book) []change {
 	return changes
 }
 
-// shippedHook finds the hook that came with the running program.
-func shippedHook() (string, error) {
+// BundledHook finds the hook that came with the running program.
+func BundledHook() (string, error) {
 	self, err := os.Executable()
 	if err == nil {
 		self, err = filepath.EvalSymlinks(self)

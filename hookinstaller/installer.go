@@ -28,7 +28,7 @@ type Installer struct {
 
 // New returns an installer that keeps the hook and its records in dirs.
 func New(dirs paths.Dirs) *Installer {
-	return &Installer{dirs: dirs, env: dialect.System(), findHook: shippedHook}
+	return &Installer{dirs: dirs, env: dialect.System(), findHook: BundledHook}
 }
 
 // Agent is one agent's standing on this machine.

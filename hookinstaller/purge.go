@@ -15,8 +15,8 @@ import (
 // stateNames are what a purge takes from a folder that AGENTLIGHT_HOME names,
 // which may hold more than our state.
 var stateNames = []string{
-	"sessions", "evidence", "logs", "tmp", "last-event", "quotas", "usage",
-	"marks.json", "inbox.json", "inbox-snapshot.json",
+	"sessions", "evidence", "logs", "tmp", "last-event", "quotas", "usage", "fonts",
+	"marks.json", "jump.json", "offers.json", "inbox.json", "inbox-snapshot.json",
 }
 
 // Purge removes agentlight's state: sessions, marks, inbox and logs. Settings

@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"agentlight/hookinstaller/internal/dialect"
 	"agentlight/hookinstaller/internal/receipts"
 	"agentlight/hookinstaller/internal/userfile"
+	"agentlight/hooks"
 	"agentlight/internal/paths"
 )
 
@@ -103,7 +105,23 @@ func (in *Installer) uninstall(book *receipts.Book, t target, o Options) (Result
 		sweep(filepath.Dir(c.file.Target))
 		book.Drop(t.config)
 	}
+	if c.needed() && !o.DryRun && !slices.ContainsFunc(book.Installs, func(r receipts.Receipt) bool { return r.Agent == t.Name }) {
+		in.retireSessions(t.Name)
+	}
 	return in.uninstallResult(c), nil
+}
+
+// retireSessions drops the agent's records: no hook will end them now, and a
+// row that stays green would be a lie.
+func (in *Installer) retireSessions(agent string) {
+	store := hooks.NewStore(in.dirs)
+	entries, _ := os.ReadDir(in.dirs.Sessions())
+	for _, entry := range entries {
+		id, _ := hooks.IDOf(entry.Name())
+		if record, err := store.Read(id); err == nil && record.Agent == agent && record.Report == nil {
+			_ = store.Retire(id, record.Updated) // at worst, it leaves with its process
+		}
+	}
 }
 
 func (in *Installer) uninstallResult(c change) Result {

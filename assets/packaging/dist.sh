@@ -46,6 +46,7 @@ windows() {
 	build windows "$1" agentlight "$work/$name/agentlight-tray.exe" -H=windowsgui
 	build windows "$1" agentlight-hook "$work/$name/agentlight-hook.exe" -H=windowsgui
 	cp LICENSE "$work/$name/LICENSE.txt"
+	cp assets/fonts/OFL.txt "$work/$name"
 	cp "$EXTRAS/agentlight.ps1" "$work/$name/completion.ps1"
 	(cd "$work" && zip -qrX "$out/$name.zip" "$name")
 }
@@ -60,7 +61,7 @@ macos() {
 		rm "$work/intel" "$work/apple"
 	done
 	sed "s/@VERSION@/${version%%[+-]*}/" "$here/Info.plist" >"$contents/Info.plist"
-	cp "$here/agentlight.icns" LICENSE "$contents/Resources"
+	cp "$here/agentlight.icns" LICENSE assets/fonts/OFL.txt "$contents/Resources"
 	# The hook is copied out of the bundle, so it needs a signature of its own.
 	codesign --force --sign - "$contents/MacOS/agentlight-hook"
 	codesign --force --sign - "$work/agentlight.app"

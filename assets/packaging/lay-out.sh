@@ -24,4 +24,4 @@ put 644 share/bash-completion/completions "$extras/agentlight"
 put 644 share/zsh/site-functions "$extras/_agentlight"
 put 644 share/fish/vendor_completions.d "$extras/agentlight.fish"
 put 644 share/man/man1 "$extras"/*.1
-put 644 share/doc/agentlight "$here/../../LICENSE"
+put 644 share/doc/agentlight "$here/../../LICENSE" "$here/../fonts/OFL.txt"

@@ -22,3 +22,4 @@ contents:
   - {src: share/man/man1/*, dst: /usr/share/man/man1/}
   - {src: share/doc/agentlight/LICENSE, dst: /usr/share/doc/agentlight/copyright, packager: deb}
   - {src: share/doc/agentlight/LICENSE, dst: /usr/share/licenses/agentlight/LICENSE, type: license, packager: rpm}
+  - {src: share/doc/agentlight/OFL.txt, dst: /usr/share/doc/agentlight/OFL.txt}

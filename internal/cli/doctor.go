@@ -47,10 +47,11 @@ func doctorCommand(a *app) *cobra.Command {
 		Long: "Check the hooks, the desktop and the settings, and say how to mend each finding.\n" +
 			"It exits with 1 if something is broken; warnings alone leave the status at 0.",
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			d := diagnosis{Version: 1, Findings: []finding{}}
+			d, store := diagnosis{Version: 1, Findings: []finding{}}, statusd.Open(a.dirs)
 			d.checkHooks(cmd, a.dirs)
-			d.checkDesktop(statusd.Open(a.dirs))
+			d.checkDesktop(store)
 			d.checkFiles(a)
+			d.checkSources(store, a.dirs)
 			d.OK = !slices.ContainsFunc(d.Findings, func(f finding) bool { return f.Broken })
 			var err error
 			if asJSON {
@@ -127,9 +128,23 @@ func (d *diagnosis) checkFiles(a *app) {
 	for _, warning := range a.screenRules().Warnings() {
 		d.add("rules", true, warning.Error(), "mend or remove that file; `agentlight rules check FILE` tries it")
 	}
-	store := statusd.Open(a.dirs)
-	if _, err := store.Snapshot(); err != nil {
-		d.add("state", true, err.Error(), "make "+paths.Short(a.dirs.State)+" readable, or move it away")
+}
+
+func (d *diagnosis) checkSources(store *statusd.Store, dirs paths.Dirs) {
+	snapshot, err := store.Snapshot()
+	if err != nil {
+		d.add("state", true, err.Error(), "make "+paths.Short(dirs.State)+" readable, or move it away")
+	}
+	if _, err := store.Remotes(); err != nil {
+		d.add("remotes", true, err.Error(), "remove that file, and add the remotes again")
+	}
+	for _, host := range snapshot.Hosts {
+		if host.Problem != "" {
+			d.add("remotes", false, host.Name+" is lost: "+host.Problem, "check that it can be reached without a prompt; the daemon keeps trying")
+		}
+	}
+	for _, problem := range store.Usage().Problems {
+		d.add("usage", false, problem.AgentName+": "+problem.Message, "see `agentlight usage`; the light does not depend on it")
 	}
 	for _, problem := range store.SideProblems() {
 		d.add("side signals", false, problem.Error(), "the hooks still work, but approvals and interrupts may show late; upgrade agentlight")

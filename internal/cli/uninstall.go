@@ -8,6 +8,7 @@ import (
 	"agentlight/hookinstaller"
 	"agentlight/internal/autostart"
 	"agentlight/internal/paths"
+	"agentlight/statusd"
 )
 
 func init() { commands = append(commands, uninstallCommand) }
@@ -29,7 +30,7 @@ func uninstallCommand(a *app) *cobra.Command {
 				status = errors.Join(status, printResult(cmd, result, err, options))
 			}
 			if len(names) == 0 {
-				// Ours may be the last file in a folder that an install made.
+				// The entry goes first: it may be in a folder that an install made.
 				status = errors.Join(stopAutostart(cmd, options), uninstallAll(cmd, installer, options))
 			}
 			if purge {
@@ -74,6 +75,9 @@ func purgeState(cmd *cobra.Command, a *app, installer *hookinstaller.Installer, 
 		}
 	}
 	cmd.Println("Removed sessions, inbox and logs from", paths.Short(a.dirs.State))
+	if statusd.Open(a.dirs).Running() {
+		cmd.Println("  agentlight is still running, and will write there again: quit it, and purge once more.")
+	}
 	return nil
 }
 
