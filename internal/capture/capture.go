@@ -54,6 +54,9 @@ func (r *Recorder) Started(t *wrapper.Terminal) {
 // Resized implements wrapper.Observer.
 func (r *Recorder) Resized(width, height int) { r.screen.Resize(width, height) }
 
+// Suspended implements wrapper.Observer.
+func (r *Recorder) Suspended(bool) {}
+
 // Output implements wrapper.Observer.
 func (r *Recorder) Output(data []byte) []byte { return r.screen.Feed(data, func(escape.Event) {}) }
 

@@ -17,7 +17,7 @@ import (
 const (
 	// stopWait is how long to wait for a stop that the kernel discards when no
 	// shell is there to continue us.
-	stopWait = 250 * time.Millisecond
+	stopWait = time.Second
 	// backgroundCheck is how often a job that was sent to the background looks
 	// whether it is back: fg sends no signal to a job that is running.
 	backgroundCheck = 200 * time.Millisecond
@@ -116,6 +116,8 @@ func (s *session) pass(sig syscall.Signal) {
 // suspend follows the command into a stop, and takes it along out of it.
 func (s *session) suspend() {
 	s.detach()
+	s.guard.call(func(o Observer) { o.Suspended(true) })
+	defer s.guard.call(func(o Observer) { o.Suspended(false) })
 	select {
 	case <-s.continued: // an old one
 	default:

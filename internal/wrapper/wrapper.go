@@ -29,6 +29,8 @@ type Observer interface {
 	// Input and Output return the bytes to pass on.
 	Input([]byte) []byte
 	Output([]byte) []byte
+	// Suspended comes before this process stops along with the command, and again when both go on.
+	Suspended(bool)
 	// Ended returns the last bytes to write to the user's terminal.
 	Ended(Exit) []byte
 }

@@ -28,6 +28,7 @@ func (f faulty) Started(*Terminal)         { f.trip("Started") }
 func (f faulty) Resized(int, int)          { f.trip("Resized") }
 func (f faulty) Input(data []byte) []byte  { f.trip("Input"); return data }
 func (f faulty) Output(data []byte) []byte { f.trip("Output"); return data }
+func (f faulty) Suspended(bool)            { f.trip("Suspended") }
 func (f faulty) Ended(Exit) []byte         { f.trip("Ended"); return nil }
 
 const faultVariable = "WRAPPER_TEST_FAULT"

@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"slices"
 	"testing"
 
 	"agentlight/internal/status"
@@ -17,6 +18,7 @@ func TestRunFollowsAgentsWithoutHooksOrDaemon(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			w := rig.New(t)
+			w.Set("side_signals", "false") // Claude Code's status file would tell the same
 			agent := w.Agent(name, underWrapper)
 			w.Reaches(name, status.Idle)
 
@@ -53,7 +55,7 @@ func TestRunAndHooksMakeOneRow(t *testing.T) {
 			agent.AwaitDialog()
 			w.Until("the one row has the hook's tool and the report's word", func() bool {
 				rows := w.Status().Sessions
-				return len(rows) == 1 && rows[0].State == status.AwaitingInput && rows[0].Tool != "" && len(rows[0].Sources) > 1
+				return len(rows) == 1 && rows[0].State == status.AwaitingInput && rows[0].Tool != "" && slices.Contains(rows[0].Sources, status.FromOSC)
 			})
 			agent.Approve()
 			w.Settles(name, status.Done)
@@ -65,8 +67,9 @@ func TestShellFindsAnAgentAndLetsItBeSuspended(t *testing.T) {
 	t.Parallel()
 	w := rig.New(t)
 	command := w.AgentCommand("claude", rig.Launch{})
+	w.Set("side_signals", "false")
 	w.WriteFile(".bashrc", "PS1='own> '\n")
-	// The shell's arguments would cost it its marks, so the command comes in variables.
+	// The command comes in variables, which need no quoting.
 	line := ""
 	for i, word := range command {
 		name := "WORD" + string(rune('A'+i/26)) + string(rune('A'+i%26))
@@ -76,6 +79,7 @@ func TestShellFindsAnAgentAndLetsItBeSuspended(t *testing.T) {
 	pane := w.Pane("agentlight", "shell", "bash")
 	pane.Await(`^own>`)
 	pane.Enter(line)
+	w.Until("it has reported", func() bool { return w.Row("claude").Source == status.FromOSC })
 	row := w.Settles("claude", status.Idle)
 	pane.Press("C-z")
 	pane.Await(`Stopped`)

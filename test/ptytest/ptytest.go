@@ -6,6 +6,7 @@ package ptytest
 import (
 	"os"
 	"os/exec"
+	"os/signal"
 	"regexp"
 	"strings"
 	"sync"
@@ -44,6 +45,12 @@ type Terminal struct {
 // answers is a query, and what the terminal types whenever it is shown that.
 func Start(t testing.TB, cmd *exec.Cmd, answers ...[2]string) *Terminal {
 	t.Helper()
+	// Under nohup or &, the command would inherit these as ignored. Caught ones start afresh.
+	for _, s := range []os.Signal{unix.SIGHUP, unix.SIGINT} {
+		if signal.Ignored(s) {
+			signal.Notify(make(chan os.Signal, 1), s)
+		}
+	}
 	pty, err := xpty.NewUnixPty(100, 30)
 	if err != nil {
 		t.Skipf("this machine gives no pty: %v", err)

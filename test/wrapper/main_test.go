@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 
 	"agentlight/internal/evidence"
@@ -78,6 +79,9 @@ func (h home) write(name, content string) {
 	h.Helper()
 	path := filepath.Join(h.path, name)
 	_ = os.MkdirAll(filepath.Dir(path), 0o700)
+	// A parallel test's fork would hold the file open, and a script could not start.
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
 	if err := os.WriteFile(path, []byte(content), 0o700); err != nil {
 		h.Fatal(err)
 	}

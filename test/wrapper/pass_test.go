@@ -4,6 +4,7 @@ package wrapper
 
 import (
 	"os"
+	"runtime"
 	"strconv"
 	"strings"
 	"syscall"
@@ -145,6 +146,26 @@ func TestJobSentToTheBackgroundRunsOnAndLeavesTheKeysAlone(t *testing.T) {
 	term.AwaitRaw()
 	term.Type("key\r")
 	term.Await("got key")
+}
+
+func TestSuspendedCommandIsNotAtWork(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only on Linux is a SIGTSTP that is sent to the wrapper passed on")
+	}
+	h := newHome(t)
+	h.write("agent", say+"say working; exec sleep 600")
+	term := ptytest.Start(t, h.command("sh", "-i"))
+	term.Type("agentlight run ./agent\r")
+	before := h.sees(term, "thinking")
+	_ = syscall.Kill(proc.Children(term.PID)[0].PID, syscall.SIGTSTP)
+	term.Await(`(?s)(Stopped|Suspended).*\$ `)
+	if stat, _ := os.ReadFile("/proc/" + strconv.Itoa(before.Process.PID) + "/stat"); !strings.Contains(string(stat), ") T ") || h.sightings() != nil {
+		t.Errorf("the command is %s; sightings: %+v", stat, h.sightings())
+	}
+	term.Type("fg\r")
+	if after := h.sees(term, "thinking"); !after.Since.Equal(before.Since) {
+		t.Errorf("since %v, then %v", before.Since, after.Since)
+	}
 }
 
 func TestStopWithNoShellToContinueUsIsUndone(t *testing.T) {

@@ -53,9 +53,9 @@ func isTerminalReply(input []byte) bool {
 	return len(input) > 2 && input[0] == 0x1b && bytes.IndexByte([]byte("u~_"), input[len(input)-1]) < 0
 }
 
-func (c *command) end(code int, now time.Time, long time.Duration) ending {
+func (c *command) end(code int, now time.Time) ending {
 	ran := now.Sub(c.started)
-	if c.started.IsZero() || ran < long || c.hasRow || c.interrupted || slices.Contains(byUser, code) ||
+	if c.started.IsZero() || ran < longCommand || c.hasRow || c.interrupted || slices.Contains(byUser, code) ||
 		now.Sub(c.lastKey) < attended || now.Sub(c.fullScreen) < attended {
 		return ending{}
 	}
@@ -75,11 +75,11 @@ func (s *Session) mark(m escape.Mark, now time.Time) {
 		s.program.forget()
 		s.command, s.ending = command{started: now}, ending{}
 		// The name is taken from the process, so that no command line is ever seen.
-		s.naming.Reset(s.longCommand * 9 / 10)
+		s.naming.Reset(longCommand * 9 / 10)
 	// Another integration may write a bare D beside ours.
 	case m.Kind == escape.CommandEnd && m.Code != escape.NoCode && !s.command.started.IsZero():
 		s.naming.Stop()
-		s.command, s.ending = command{}, s.command.end(m.Code, now, s.longCommand)
+		s.command, s.ending = command{}, s.command.end(m.Code, now)
 	}
 }
 

@@ -5,48 +5,14 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"reflect"
 	"runtime"
 	"strings"
-	"sync"
 
 	"agentlight/internal/escape"
 	"agentlight/internal/evidence"
 	"agentlight/internal/proc"
 	"agentlight/internal/status"
 )
-
-// board is this wrapper's evidence: at most one sighting from each source.
-type board struct {
-	writer evidence.Writer
-	mu     sync.Mutex
-	shown  map[status.Source]*evidence.Sighting // nil once closed
-}
-
-// put writes s, or withdraws the last one if s is nil. A failure is not
-// printed, since that would land in the middle of the user's program.
-func (b *board) put(source status.Source, s *evidence.Sighting) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if b.shown == nil || reflect.DeepEqual(b.shown[source], s) {
-		return
-	}
-	// No word is better than an old one.
-	if s == nil || b.writer.Put(string(source), evidence.File{Sighting: s}) != nil {
-		s = nil
-		_ = b.writer.Remove(string(source))
-	}
-	b.shown[source] = s
-}
-
-func (b *board) close() {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	for source := range b.shown {
-		_ = b.writer.Remove(string(source))
-	}
-	b.shown = nil
-}
 
 // publish writes what the sequences have said. They are folded as they pass, so
 // however far this falls behind, it skips only states that are already over.

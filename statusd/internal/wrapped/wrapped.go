@@ -23,22 +23,18 @@ import (
 	"agentlight/internal/wrapper"
 )
 
-// cleanUpWait is the longest that a hung disk may keep the user from their prompt.
-const cleanUpWait = time.Second
-
 // Session is the wrapper.Observer of one command.
 type Session struct {
-	dirs        paths.Dirs
-	agent       string // as the user named it, or ""
-	folder      string // where the command started
-	pane        pane.IDs
-	longCommand time.Duration
-	socket      *ptysocket.Server // nil if none could be made
-	screen      headless.Terminal
-	board       board
-	ctx         context.Context
-	stop        context.CancelFunc
-	loaded      bool // the settings were read once
+	dirs   paths.Dirs
+	agent  string // as the user named it, or ""
+	folder string // where the command started
+	pane   pane.IDs
+	socket *ptysocket.Server // nil if none could be made
+	screen headless.Terminal
+	board  board
+	ctx    context.Context
+	stop   context.CancelFunc
+	loaded bool // the settings were read once
 
 	// Each holds one signal: there was output; a sequence changed what is below.
 	drawn, said chan struct{}
@@ -61,8 +57,8 @@ type Session struct {
 // New prepares to follow a command. Close it when the command has ended.
 func New(dirs paths.Dirs, agent string) *Session {
 	s := &Session{
-		dirs: dirs, agent: agent, longCommand: longCommand,
-		board:   board{writer: evidence.NewWriter(dirs), shown: map[status.Source]*evidence.Sighting{}},
+		dirs: dirs, agent: agent,
+		board:   board{writer: evidence.NewWriter(dirs), latest: map[status.Source]*evidence.Sighting{}},
 		library: screen.Open(assets.Rules(), dirs.Rules()),
 		drawn:   make(chan struct{}, 1), said: make(chan struct{}, 1),
 	}
@@ -92,19 +88,14 @@ func (s *Session) socketPath() string {
 // Close withdraws the evidence and removes the socket. It waits for no screen.
 func (s *Session) Close() {
 	s.stop()
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
-		if s.socket != nil {
-			_ = s.socket.Close()
-		}
-		s.board.close()
-	}()
-	select {
-	case <-done:
-	case <-time.After(cleanUpWait):
+	if s.socket != nil {
+		_ = s.socket.Close()
 	}
+	s.board.hide(true)
 }
+
+// Suspended withdraws the evidence for as long as the command can do nothing.
+func (s *Session) Suspended(suspended bool) { s.board.hide(suspended) }
 
 // Started starts the readers, none of which wakes while the terminal is quiet.
 func (s *Session) Started(t *wrapper.Terminal) {
