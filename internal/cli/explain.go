@@ -25,7 +25,7 @@ func explainCommand(a *app) *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use: "explain [SESSION]", Short: "Say why a session has its state, and what was decided lately",
-		GroupID: groupLight, Args: cobra.MaximumNArgs(1),
+		GroupID: groupLight, Args: cobra.MaximumNArgs(1), ValidArgsFunction: completeSession,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			store := statusd.Open(a.dirs)
 			snapshot, err := store.Snapshot()

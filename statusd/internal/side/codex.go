@@ -145,8 +145,6 @@ func (l *codexLog) take(line gjson.Result, written time.Time) bool {
 
 func (l *codexLog) event(payload gjson.Result, at time.Time) {
 	switch payload.Get("type").Str {
-	case "task_started":
-		l.end = End{}
 	case "turn_aborted":
 		l.end = End{State: status.Idle, At: at}
 	case "task_complete":

@@ -1,0 +1,109 @@
+package hooks
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"agentlight/internal/pane"
+	"agentlight/internal/proc"
+	"agentlight/internal/proc/proctest"
+)
+
+// codexBench has a daemon that was started from pane %0.
+func codexBench(t *testing.T) *bench {
+	b := newBench(t)
+	b.table[9] = proctest.Process{Name: "codex", Args: []string{"codex", "app-server", "--managed-daemon"}, Started: b.now}
+	b.env["TMUX_PANE"] = "%0"
+	return b
+}
+
+func (b *bench) startTUI(pid int, cwd, paneID string, args ...string) {
+	b.now = b.now.Add(time.Second)
+	b.table[pid] = proctest.Process{
+		Name: "codex", Args: append([]string{"codex"}, args...), Cwd: cwd, Env: map[string]string{"TMUX_PANE": paneID}, Started: b.now,
+	}
+}
+
+func (b *bench) openThread(session string) {
+	b.now = b.now.Add(time.Second)
+	lock := filepath.Join(b.home, ".codex", "thread-writer-locks", session+".lock")
+	_ = os.MkdirAll(filepath.Dir(lock), 0o700)
+	_ = os.WriteFile(lock, nil, 0o600)
+	_ = os.Chtimes(lock, b.now, b.now)
+}
+
+func (b *bench) codex(event, session, cwd string) {
+	b.send("codex", event, `{"session_id":"`+session+`","cwd":"`+cwd+`"}`)
+}
+
+func (b *bench) wantBound(session string, pid int, paneID string) {
+	b.t.Helper()
+	if r := b.record("codex", session); r.Process.PID != pid || !cmp.Equal(r.Pane, pane.IDs{"TMUX_PANE": paneID}) {
+		b.t.Errorf("%s is bound to %+v in %v, want %d in %s", session, r.Process, r.Pane, pid, paneID)
+	}
+}
+
+func TestCodexSessionIsBoundByFolderNotByTheDaemonsEnvironment(t *testing.T) {
+	b := codexBench(t)
+	b.startTUI(21, "/api", "%1")
+	b.startTUI(22, "/web", "%2")
+	b.startTUI(23, "/api", "%3", "exec")
+	b.codex("SessionStart", "web", "/web")
+	b.codex("SessionStart", "api", "/api")
+	b.wantBound("web", 22, "%2")
+	b.wantBound("api", 21, "%1")
+}
+
+func TestTwoCodexSessionsInOneFolderAreBoundByStartTime(t *testing.T) {
+	b := codexBench(t)
+	b.startTUI(21, "/api", "%1")
+	b.openThread("first")
+	b.startTUI(22, "/api", "%2")
+	b.openThread("second")
+	b.codex("SessionStart", "second", "/api")
+	b.codex("SessionStart", "first", "/api")
+	b.wantBound("first", 21, "%1")
+	b.wantBound("second", 22, "%2")
+
+	b.openThread("new") // /new, in either of them
+	b.codex("SessionStart", "new", "/api")
+	want := []proc.ID{b.table.ID(21), b.table.ID(22)}
+	delete(b.table, 21)
+	b.codex("UserPromptSubmit", "new", "/api")
+	if r := b.record("codex", "new"); r.Process.PID != 0 || r.Pane != nil || !cmp.Equal(r.Candidates, want) {
+		t.Errorf("bound to %+v in %v, candidates %v", r.Process, r.Pane, r.Candidates)
+	}
+}
+
+func TestLateCodexEventsDoNotMoveToANeighbour(t *testing.T) {
+	b := codexBench(t)
+	b.startTUI(21, "/api", "%1")
+	b.codex("SessionStart", "s", "/api")
+	delete(b.table, 21)
+	b.startTUI(22, "/api", "%2")
+	b.codex("Stop", "s", "/api")
+	b.wantBound("s", 21, "%1")
+
+	b.codex("UserPromptSubmit", "s", "/api") // resumed there
+	b.wantBound("s", 22, "%2")
+}
+
+func TestLateCodexEventMakesNoRowWithoutATUI(t *testing.T) {
+	b := codexBench(t)
+	if b.codex("Stop", "s", "/api"); len(b.ids()) > 0 {
+		t.Errorf("rows %v", b.ids())
+	}
+}
+
+func TestCodexWithoutADaemonIsItsOwnProcess(t *testing.T) {
+	b := codexBench(t)
+	b.table[9] = proctest.Process{Name: "codex", Args: []string{"codex", "exec", "hello"}, Started: b.now}
+	b.codex("SessionStart", "s", "/api")
+	if b.wantBound("s", 9, "%0"); !b.record("codex", "s").Headless {
+		t.Error("codex exec is not headless")
+	}
+}
