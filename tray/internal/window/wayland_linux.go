@@ -75,6 +75,7 @@ func (w *wayland) setUp() error {
 		}
 	})
 	w.request(display, displayGetRegistry, registry)
+	spent := w.last + 1 // the id of this round trip's callback, which is free again after it
 	if err := w.roundTrip(); err != nil {
 		return err
 	}
@@ -93,7 +94,9 @@ func (w *wayland) setUp() error {
 		}
 	}
 	const overlay, top = 3, 1
-	w.layer = w.create(w.onLayer)
+	// A departing client's objects are destroyed in the order of their ids, and
+	// sway 1.7 crashes if a surface under the pointer goes before its layer.
+	w.layer, w.handlers[spent] = spent, w.onLayer
 	w.request(w.globals["zwlr_layer_shell_v1"], shellGetLayerSurface, w.layer, w.surface, object(0), overlay, "agentlight")
 	w.request(w.layer, layerSetAnchor, top)
 	w.request(w.layer, layerSetSize, 1, 1)

@@ -62,6 +62,7 @@ func withoutLayerShell(listener net.Listener) {
 			reply.request(id, 0, 2, "wl_shm", 1)
 		} else if m.from == display {
 			reply.request(id, 0, 0)
+			reply.request(display, 1, id)
 		}
 		_, _ = conn.Write(reply.out)
 	}

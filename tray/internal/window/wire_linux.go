@@ -119,10 +119,10 @@ func (w *wire) dispatch(m message) error {
 // roundTrip handles events until the compositor has answered all that was asked.
 func (w *wire) roundTrip() error {
 	const sync = 0
-	answered := false
-	w.request(display, sync, w.create(func(int, *arguments) { answered = true }))
+	callback := w.create(func(int, *arguments) {})
+	w.request(display, sync, callback)
 	err := w.flush()
-	for err == nil && !answered {
+	for err == nil && w.handlers[callback] != nil { // until its id is given back
 		var m message
 		if m, err = readMessage(w.in); err == nil {
 			err = w.dispatch(m)

@@ -1,0 +1,142 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"agentlight/test/rig"
+)
+
+func trayOffers(tray *rig.Tray, label string, checked bool) func() bool {
+	return func() bool {
+		return slices.ContainsFunc(tray.Menu(), func(item rig.MenuItem) bool { return item.Label == label && item.Checked == checked })
+	}
+}
+
+func TestTrayMenuActsAndFollowsTheCommands(t *testing.T) {
+	t.Parallel()
+	w := rig.New(t)
+	desktop := w.X11()
+	const original = "{\"model\": \"opus\"}\n"
+	w.WriteFile(".claude/settings.json", original)
+	w.Set("popin.on", "never")
+	process := w.Start("agentlight")
+	tray := w.Tray()
+	if _, err := w.Try("agentlight", "tray"); err == nil || !strings.Contains(err.Error(), "already running") {
+		t.Errorf("a second start gave %v", err)
+	}
+
+	session := w.StandIn("r&d_<b>")
+	session.Send("UserPromptSubmit", "Stop")
+	w.Until("the icon is red", func() bool { return desktop.IconColour() == rig.Red })
+	w.Until("the tooltip names the project", func() bool {
+		return strings.HasPrefix(tray.Tooltip(), "1 done\nClaude Code · r＆d_‹b› · Done · since ")
+	})
+	tray.Click("Lights > Stopped > Blue")
+	w.Until("the icon is blue", func() bool { return desktop.IconColour() == rig.Blue })
+	w.Set("light.style", "minimal")
+	w.Until("the menu follows the command", trayOffers(tray, "Lights > Minimal", true))
+
+	tray.Click("Snooze > Claude Code · r&d_<b> > For 1 hour")
+	tray.Click("Mute > For 15 minutes")
+	w.Until("both are quiet", func() bool { return !w.Status().MutedUntil.IsZero() && !w.Row("").SnoozedUntil.IsZero() })
+	tray.Click("Unmute")
+	tray.Click("End the snooze")
+	w.Until("neither is", func() bool { return w.Status().MutedUntil.IsZero() && w.Row("").SnoozedUntil.IsZero() })
+	tray.Click("Mark all seen")
+	w.Until("the light is off", func() bool { return desktop.IconColour() == rig.Grey })
+
+	w.Run("agentlight", "install", "claude")
+	tray.Click("Uninstall from Claude Code")
+	w.Until("the config is restored", func() bool { return w.ReadFile(".claude/settings.json") == original })
+	tray.Click("Install for Claude Code")
+	w.Until("the hooks are back", func() bool { return strings.Contains(w.ReadFile(".claude/settings.json"), "agentlight-hook") })
+	tray.Click("Start at login")
+	w.Until("it starts at login", trayOffers(tray, "Start at login", true))
+	w.Run("agentlight", "autostart", "off")
+	w.Until("it no longer does", trayOffers(tray, "Start at login", false))
+
+	tray.Click("Quit")
+	if code := process.ExitCode(); code != 0 || process.Output() != "" {
+		t.Errorf("it ended with %d and said %q", code, process.Output())
+	}
+}
+
+func TestTrayIconReturnsWithALateOrRestartedPanelAndBus(t *testing.T) {
+	t.Parallel()
+	w := rig.New(t)
+	desktop := w.Sway(rig.NoPanel)
+	w.Set("popin.on", "never")
+	session := w.StandIn("api")
+	session.Send("UserPromptSubmit")
+	process := w.Start("agentlight", "tray")
+	w.Until("it says how to get a tray", func() bool {
+		w.Run("dunstctl", "close-all")
+		return strings.Contains(process.Output(), "AppIndicator") && strings.Contains(w.Run("dunstctl", "history"), "AppIndicator")
+	})
+	shows := func(colour rig.Colour) {
+		t.Helper()
+		desktop.StartPanel()
+		w.Until("the panel shows "+string(colour), func() bool { return desktop.IconColour() == colour })
+	}
+	shows(rig.Green)
+
+	desktop.StopPanel()
+	session.Send("PreToolUse", "PermissionRequest")
+	shows(rig.Yellow)
+
+	desktop.StopPanel()
+	w.StopBus()
+	session.Send("PostToolUse", "Stop")
+	w.Until("it misses the bus", func() bool { return strings.Contains(process.Output(), "no D-Bus session bus") })
+	w.Bus()
+	shows(rig.Red)
+	w.Tray().Click("Mark all seen")
+	w.Until("the menu works on the new bus", func() bool { return desktop.IconColour() == rig.Grey })
+}
+
+func TestTrayOffersHooksOnATerminalAndLoginOnlyOnce(t *testing.T) {
+	t.Parallel()
+	w := rig.New(t)
+	w.X11()
+	w.WriteFile(".claude/settings.json", "{}\n")
+	first := w.Pane("agentlight")
+	first.Await(`Install the hooks for .*Claude Code.*\[Y/n\]`)
+	first.Enter("n")
+	first.Await(`Start agentlight at login\?`)
+	first.Enter("")
+	first.Await("The light is on")
+	w.Tray().Click("Quit")
+	w.Until("it has ended", func() bool {
+		_, err := w.Try("pgrep", "-g", strings.TrimSpace(w.Tmux("display", "-p", "-t", first.ID, "#{pane_pid}")))
+		return err != nil
+	})
+	if got := w.ReadFile(".claude/settings.json"); got != "{}\n" || w.Run("agentlight", "autostart", "status") != "off\n" {
+		t.Fatalf("a no changed something: %q", got)
+	}
+
+	second := w.Pane("agentlight")
+	second.Await(`Install the hooks`)
+	second.Enter("")
+	second.Await("The light is on")
+	if second.Shows("at login") || !strings.Contains(w.ReadFile(".claude/settings.json"), "agentlight-hook") {
+		t.Errorf("the second start shows\n%s", second.Screen())
+	}
+}
+
+func TestTrayWithNoDesktopShowsTheSessionsInTheTerminal(t *testing.T) {
+	t.Parallel()
+	w := rig.New(t)
+	w.Run("agentlight", "install", "claude")
+	pane := w.Pane()
+	pane.Enter("agentlight")
+	w.StandIn("billing").Send("UserPromptSubmit", "PreToolUse", "PermissionRequest")
+	pane.Await("billing")
+	pane.Await("no desktop")
+	pane.Press("C-c")
+	pane.Enter(`echo "ended $?"`)
+	pane.Await("ended 0")
+}
