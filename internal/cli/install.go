@@ -5,12 +5,14 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/spf13/cobra"
 
 	"agentlight/hookinstaller"
 	"agentlight/hooks"
 	"agentlight/internal/text"
+	"agentlight/statusd"
 )
 
 func init() { commands = append(commands, installCommand) }
@@ -25,7 +27,11 @@ func installCommand(a *app) *cobra.Command {
 		Example: "  agentlight install\n  agentlight install codex --dry-run\n  CLAUDE_CONFIG_DIR=~/.claude-work agentlight install claude",
 		Args:    hookedAgentArgs, ValidArgs: hookedAgents(),
 		RunE: func(cmd *cobra.Command, names []string) error {
-			return install(cmd, hookinstaller.New(a.dirs), names, options)
+			err := install(cmd, hookinstaller.New(a.dirs), names, options)
+			if err == nil && !options.DryRun && !statusd.Open(a.dirs).Running() {
+				cmd.Println("Now run `agentlight` to start the tray.")
+			}
+			return err
 		},
 	}
 	cmd.Flags().BoolVar(&options.DryRun, "dry-run", false, "print the changes and make none")
@@ -66,7 +72,7 @@ func printResult(cmd *cobra.Command, r hookinstaller.Result, err error, options 
 		warn(cmd, fmt.Errorf("%s: %w", r.Title, err))
 		return exitStatus(1)
 	}
-	cmd.Println(text.Clean(r.Title+": "+r.Summary, 2000))
+	printDone(cmd, r.Title+": "+r.Summary, options)
 	if options.DryRun {
 		printDiff(cmd, r.Diff)
 	}
@@ -76,15 +82,19 @@ func printResult(cmd *cobra.Command, r hookinstaller.Result, err error, options 
 	return nil
 }
 
+func printDone(cmd *cobra.Command, what string, options hookinstaller.Options) {
+	cmd.Println(either(options.DryRun, "(dry run) ", "") + text.Clean(what, 2000))
+}
+
 // printDiff is exact for a pipe, so that patch can read it. On a terminal, the
 // config's own text must not steer it.
 func printDiff(cmd *cobra.Command, diff string) {
 	if isTerminal(cmd.OutOrStdout()) {
 		diff = strings.Map(func(r rune) rune {
-			if r != '\n' && r != '\t' && r != ' ' && text.Clean("."+string(r)+".", 3) != "."+string(r)+"." {
-				return -1
+			if r == '\n' || r == '\t' || unicode.IsGraphic(r) {
+				return r
 			}
-			return r
+			return -1
 		}, diff)
 	}
 	cmd.Print(diff)

@@ -64,7 +64,7 @@ func stopAutostart(cmd *cobra.Command, options hookinstaller.Options) error {
 			return warned(cmd, err)
 		}
 	}
-	cmd.Println("Start at login: turned off")
+	printDone(cmd, "Start at login: turned off", options)
 	return nil
 }
 
@@ -74,7 +74,7 @@ func purgeState(cmd *cobra.Command, a *app, installer *hookinstaller.Installer, 
 			return warned(cmd, err)
 		}
 	}
-	cmd.Println("Removed sessions, inbox and logs from", paths.Short(a.dirs.State))
+	printDone(cmd, "Removed sessions, inbox and logs from "+paths.Short(a.dirs.State), options)
 	if statusd.Open(a.dirs).Running() {
 		cmd.Println("  agentlight is still running, and will write there again: quit it, and purge once more.")
 	}

@@ -45,7 +45,7 @@ func (p plugin) Add(data []byte, want Want) ([]byte, error) {
 		return nil, errors.New("agentlight did not write this file; move it away")
 	}
 	hook, err := json.Marshal(want.Hook)
-	return []byte(pluginMark + " `agentlight uninstall` removes it.\n" + strings.ReplaceAll(p.source, `"@HOOK@"`, string(hook))), err
+	return []byte(pluginMark + " Installing again overwrites any edit.\n" + strings.ReplaceAll(p.source, `"@HOOK@"`, string(hook))), err
 }
 
 func (p plugin) Strip(now userfile.Content, original *userfile.Content) (userfile.Content, error) {
