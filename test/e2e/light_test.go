@@ -41,28 +41,28 @@ func TestClaudeCodeTurnsThePanelsIconGreenYellowAndRed(t *testing.T) {
 		lightHover(w, desktop, fmt.Sprint(step, "-", name))
 	}
 
-	shows("empty", rig.Gone, rig.Grey, `no .*sessions`)
+	shows("empty", rig.Gone, rig.Grey, `no agents`)
 	claude := w.Agent("claude", rig.Launch{})
-	shows("started", status.Idle, rig.Grey, `Claude Code.*api.*idle`)
+	shows("started", status.Idle, rig.Grey, `Claude Code · api · Idle · since`)
 
 	claude.Prompt("HOLD")
-	shows("thinking", status.Thinking, rig.Green, `Claude Code.*api.*(thinking|working)`)
+	shows("thinking", status.Thinking, rig.Green, `Claude Code · api · Thinking · since`)
 	claude.Await(model.Streaming)
 	w.Model().Release()
-	shows("done", status.Done, rig.Red, `Claude Code.*api.*(done|finished)`)
+	shows("done", status.Done, rig.Red, `Claude Code · api · Done · since`)
 
 	tool := w.Tool()
 	claude.Prompt("RUN " + tool.Command)
-	shows("asking", status.AwaitingInput, rig.Yellow, `Claude Code.*api.*permission`)
+	shows("asking", status.AwaitingInput, rig.Yellow, `Claude Code · api · Needs permission · since`)
 	claude.Approve()
-	shows("approved", status.Executing, rig.Green, `Claude Code.*api.*(running|executing|working)`)
+	shows("approved", status.Executing, rig.Green, `Claude Code · api · Running Bash · since`)
 	tool.Release()
-	shows("finished", status.Done, rig.Red, `Claude Code.*api.*(done|finished)`)
+	shows("finished", status.Done, rig.Red, `Claude Code · api · Done · since`)
 
 	tray.Click("Mark all seen")
-	shows("seen", status.Idle, rig.Grey, `Claude Code.*api.*idle`)
+	shows("seen", status.Idle, rig.Grey, `Claude Code · api · Idle · since`)
 	claude.Prompt("/exit")
-	shows("exited", rig.Gone, rig.Grey, `no .*sessions`)
+	shows("exited", rig.Gone, rig.Grey, `no agents`)
 
 	tray.Click("Quit")
 	if code := light.ExitCode(); code != 0 {

@@ -35,7 +35,7 @@ func (w *World) X11(without ...Without) *Desktop {
 	d := &Desktop{
 		w: w, input: w.startXvfb(),
 		panel:   []string{"xfce4-panel", "--sm-client-disable"},
-		shooter: []string{"import", "-silent", "-window", "root", "png:-"},
+		shooter: []string{"import", "-silent", "-window", "root", "-quality", "10", "png24:-"},
 	}
 	w.Setenv("DISPLAY", d.input)
 	w.Setenv("XDG_SESSION_TYPE", "x11")
