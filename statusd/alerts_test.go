@@ -1,0 +1,112 @@
+package statusd
+
+import (
+	"context"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"agentlight/hooks"
+	"agentlight/internal/config"
+	"agentlight/internal/paths"
+	"agentlight/internal/status"
+)
+
+// alertsDaemon is a daemon with no way to the caller's desktop, agents or keyring.
+type alertsDaemon struct {
+	*Store
+	t *testing.T
+}
+
+func newAlertsDaemon(t *testing.T) alertsDaemon {
+	root := t.TempDir()
+	for _, name := range []string{"HOME", "USERPROFILE", "XDG_RUNTIME_DIR", "TMUX_TMPDIR", "PATH"} {
+		t.Setenv(name, root)
+	}
+	for _, name := range []string{"DBUS_SESSION_BUS_ADDRESS", "DISPLAY", "WAYLAND_DISPLAY", "SWAYSOCK", "TMUX", "KITTY_LISTEN_ON", "WEZTERM_UNIX_SOCKET", "CODEX_HOME"} {
+		t.Setenv(name, "")
+	}
+	t.Setenv("AGENTLIGHT_WEBHOOK_TOKEN", "token")
+	d := alertsDaemon{Open(paths.Under(root)), t}
+	d.set("notify.enabled", "false")
+	d.set("screen.enabled", "false")
+	return d
+}
+
+func (d alertsDaemon) set(key, value string) {
+	if err := config.Set(d.dirs, key, value); err != nil {
+		d.t.Fatal(err)
+	}
+}
+
+func (d alertsDaemon) report(id string, state status.State) {
+	if err := hooks.NewStore(d.dirs).Report(hooks.Statement{Agent: "script", Session: id, State: state}, time.Now()); err != nil {
+		d.t.Fatal(err)
+	}
+}
+
+// serve returns once the daemon has passed over a session that was there before it.
+func (d alertsDaemon) serve(surface Surface) {
+	d.report("before", status.AwaitingInput)
+	served := make(chan error)
+	go func() { served <- d.Serve(d.t.Context(), surface) }()
+	d.t.Cleanup(func() {
+		if err := <-served; err != nil {
+			d.t.Error(err)
+		}
+	})
+	d.await("before", "notify skipped: it was already there")
+}
+
+func (d alertsDaemon) await(id, decision string) {
+	d.t.Helper()
+	ctx, cancel := context.WithTimeout(d.t.Context(), time.Minute)
+	defer cancel()
+	for !slices.ContainsFunc(d.Decisions(), func(got Decision) bool {
+		return got.Session == status.ID("script", id) && strings.HasPrefix(got.Topic+" "+got.Outcome+": "+got.Why, decision)
+	}) {
+		if time.Sleep(10 * time.Millisecond); ctx.Err() != nil {
+			d.t.Fatalf("no %q for %s in %v", decision, id, d.Decisions())
+		}
+	}
+}
+
+func TestThePopInComesForNewsAndNotForHeartbeatsOrWhatWasThere(t *testing.T) {
+	d := newAlertsDaemon(t)
+	shown := make(chan string, 16)
+	d.serve(Surface{PopIn: func(s status.Session) { shown <- s.Name() + " " + string(s.Light) }})
+	d.report("a", status.Thinking)
+	d.await("a", "popin shown")
+	for _, state := range []status.State{status.Thinking, status.Executing, status.Idle} {
+		d.report("a", state)
+	}
+	d.report("b", status.Error)
+	d.await("b", "popin shown")
+	if got, want := []string{<-shown, <-shown}, []string{"a working", "b stopped"}; !slices.Equal(got, want) || len(shown) > 0 {
+		t.Errorf("got %v and %d more, want %v", got, len(shown), want)
+	}
+}
+
+func TestAHungPopInAndAHungEndpointDelayNothingElse(t *testing.T) {
+	d := newAlertsDaemon(t)
+	hung := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { <-t.Context().Done() }))
+	t.Cleanup(hung.Close)
+	healthy := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
+	t.Cleanup(healthy.Close)
+	t.Setenv("AGENTLIGHT_NTFY_TOKEN", "token")
+	d.set("push.ntfy_url", hung.URL)
+	d.set("push.webhook_url", healthy.URL)
+	d.serve(Surface{PopIn: func(status.Session) { <-t.Context().Done() }})
+	for _, id := range []string{"a", "b"} {
+		d.report(id, status.AwaitingInput)
+	}
+	d.await("a", "push sent: webhook")
+	d.await("b", "push sent: webhook")
+	if err := d.Mute(time.Now().Add(time.Hour)); err != nil {
+		t.Fatal(err)
+	}
+	d.await("a", "push withdrawn: ntfy")
+}

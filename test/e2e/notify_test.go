@@ -1,0 +1,264 @@
+//go:build e2e && linux
+
+package e2e
+
+import (
+	"fmt"
+	"image"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/godbus/dbus/v5"
+
+	"agentlight/internal/status"
+	"agentlight/test/rig"
+)
+
+const notifyService = "org.freedesktop.Notifications"
+
+// notifyLog overhears the notifications that are sent on a world's bus.
+type notifyLog struct {
+	w    *rig.World
+	mu   sync.Mutex
+	sent []string
+}
+
+func overhearNotifications(t *testing.T, w *rig.World) *notifyLog {
+	w.Bus()
+	conn, err := dbus.Connect(w.Getenv("DBUS_SESSION_BUS_ADDRESS"))
+	if err == nil {
+		t.Cleanup(func() { _ = conn.Close() })
+		rules := []string{"type=method_call,interface=" + notifyService + ",member=Notify"}
+		err = conn.BusObject().Call("org.freedesktop.DBus.Monitoring.BecomeMonitor", 0, rules, uint32(0)).Err
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	log, messages := &notifyLog{w: w}, make(chan *dbus.Message, 256)
+	conn.Eavesdrop(messages)
+	go func() {
+		for m := range messages {
+			if len(m.Body) == 8 {
+				log.mu.Lock()
+				log.sent = append(log.sent, fmt.Sprint(m.Body[3], " | ", m.Body[4]))
+				log.mu.Unlock()
+			}
+		}
+	}()
+	return log
+}
+
+func (l *notifyLog) are(want ...string) func() bool {
+	return func() bool {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		return slices.Equal(l.sent, want)
+	}
+}
+
+// await waits until exactly these have been sent.
+func (l *notifyLog) await(want ...string) {
+	l.w.Until(fmt.Sprintf("the notifications so far are %q", want), l.are(want...))
+}
+
+func awaitDunstShows(w *rig.World, count uint32) {
+	w.Until(fmt.Sprint("dunst shows ", count), func() bool {
+		shown, err := w.Bus().Object(notifyService, "/org/freedesktop/Notifications").GetProperty("org.dunstproject.cmd0.displayedLength")
+		return err == nil && shown.Value() == count
+	})
+}
+
+// clickDunst clicks the yellow lamp of the one notification, once it is drawn.
+func clickDunst(w *rig.World, d *rig.Desktop) {
+	awaitDunstShows(w, 1)
+	var lamp image.Point
+	w.Until("the notification is drawn", func() bool {
+		screen := d.Screenshot("notification")
+		for lamp.Y = 600; lamp.Y < 760; lamp.Y += 4 {
+			for lamp.X = 800; lamp.X < 1270; lamp.X += 4 {
+				if rig.ColourOf(screen, image.Rectangle{lamp, lamp.Add(image.Pt(4, 4))}) == rig.Yellow {
+					return true
+				}
+			}
+		}
+		return false
+	})
+	x, y := fmt.Sprint(lamp.X), fmt.Sprint(lamp.Y)
+	d.Xdotool("mousemove", x, y, "mousemove_relative", "5", "5", "click", "1")
+}
+
+// awaitAlertDecision waits until `explain` gives the reason.
+func awaitAlertDecision(w *rig.World, session, pattern string) {
+	w.Until("explain says "+pattern, func() bool {
+		return regexp.MustCompile(pattern).MatchString(w.Run("agentlight", "explain", session))
+	})
+}
+
+// startAlerts starts a daemon and waits until it has taken stock, after which events are news.
+func startAlerts(w *rig.World) *rig.Process {
+	probe := w.StandIn("probe")
+	daemon := w.Daemon()
+	w.Until("the daemon decides on alerts", func() bool {
+		probe.Send("UserPromptSubmit", "Stop", "UserPromptSubmit")
+		return strings.Contains(w.Run("agentlight", "explain", probe.ID), "notify")
+	})
+	probe.Kill()
+	w.Reaches(probe.ID, rig.Gone)
+	return daemon
+}
+
+// notifyHook has the pane's own shell play Claude Code.
+func notifyHook(p *rig.Pane, events ...string) {
+	payload := fmt.Sprintf(`{"session_id":"%s","cwd":"/srv/api","tool_name":"Bash"}`, p.Session)
+	p.Enter(fmt.Sprintf(`for e in %s; do echo '%s' | CLAUDE_PID=$$ agentlight-hook claude $e; done`, strings.Join(events, " "), payload))
+}
+
+// notifyTerminal opens an xterm on the pane's tmux session.
+func notifyTerminal(w *rig.World, p *rig.Pane) {
+	w.Start("xterm", "-T", "agents", "-e", "tmux", "attach", "-t", p.Session)
+	w.Until("tmux is attached", func() bool { return w.Tmux("list-clients", "-F", "#{pane_id}") == p.ID })
+	awaitNotifyWindow(w, "agents")
+}
+
+func awaitNotifyWindow(w *rig.World, title string) {
+	w.Until("the active window is "+title, func() bool {
+		active, _ := w.Try("xdotool", "getactivewindow", "getwindowname")
+		return strings.TrimSpace(active) == title
+	})
+}
+
+func TestAClickOnANotificationLandsInTheAgentsPane(t *testing.T) {
+	for name, start := range map[string]func(*rig.World, ...rig.Without) *rig.Desktop{"X11": (*rig.World).X11, "sway": (*rig.World).Sway} {
+		t.Run(name, func(t *testing.T) {
+			rig.Need(t, "xterm")
+			t.Parallel()
+	w := rig.New(t)
+			desktop := start(w, rig.NoPanel) // with no tray, notifications still work
+			log := overhearNotifications(t, w)
+			w.Run("agentlight", "install", "claude")
+			attached, claude := w.Pane(), w.Agent("claude", rig.Launch{})
+			w.Tmux("new-window", "-t", claude.Session+":", "cat") // the agent's is not even its session's current window
+			notifyTerminal(w, attached)
+			w.Start("xterm", "-T", "editor", "-e", "cat")
+			awaitNotifyWindow(w, "editor")
+			startAlerts(w)
+
+			claude.Prompt("RUN touch approved")
+			claude.AwaitDialog()
+			log.await("Claude Code needs permission | api: Bash")
+			awaitNotifyWindow(w, "editor")
+			clickDunst(w, desktop)
+			w.Until("tmux shows the agent", func() bool { return w.Tmux("list-clients", "-F", "#{pane_id}") == claude.ID })
+			awaitNotifyWindow(w, "agents")
+			w.Until("the event is read", func() bool { return strings.Contains(w.Run("agentlight", "inbox", "--json"), `"unread":0`) })
+			w.Reaches("claude", status.AwaitingInput)
+		})
+	}
+}
+
+func TestTheFocusedPaneGetsNoNotification(t *testing.T) {
+	t.Parallel()
+	rig.Need(t, "xterm")
+	w := rig.New(t)
+	w.X11(rig.NoPanel)
+	log := overhearNotifications(t, w)
+	watched, hidden := w.Pane(), w.Pane()
+	notifyTerminal(w, watched)
+	startAlerts(w)
+
+	notifyHook(watched, "UserPromptSubmit", "PreToolUse", "PermissionRequest")
+	id := w.Reaches("api", status.AwaitingInput).ID
+	awaitAlertDecision(w, id, "notify.*you were looking at its pane")
+	w.Until("the event is read", func() bool { return strings.Contains(w.Run("agentlight", "inbox", "--json"), `"unread":0`) })
+
+	notifyHook(hidden, "UserPromptSubmit", "PreToolUse", "PermissionRequest")
+	log.await("Claude Code needs permission | api: Bash")
+	awaitDunstShows(w, 1)
+	notifyHook(hidden, "PostToolUse")
+	awaitDunstShows(w, 0)
+}
+
+func TestNotificationsAreLiteralPrivateOnRequestAndNeverReplayed(t *testing.T) {
+	t.Parallel()
+	w := rig.New(t)
+	desktop := w.X11(rig.NoPanel)
+	log := overhearNotifications(t, w)
+	daemon := startAlerts(w)
+	ask := func(project string) *rig.StandIn {
+		s := w.StandIn(project)
+		s.Send("UserPromptSubmit", "PreToolUse", "PermissionRequest")
+		return s
+	}
+
+	first := ask("<b>R&D")
+	sent := []string{"Claude Code needs permission | &lt;b&gt;R&amp;D: Bash"}
+	log.await(sent...)
+	awaitDunstShows(w, 1)
+	daemon.Stop()
+	awaitDunstShows(w, 0) // nobody would answer a click
+	daemon = startAlerts(w)
+	awaitAlertDecision(w, first.ID, "notify.*already there when agentlight started")
+
+	w.Run("agentlight", "notify", "mute", "1h")
+	awaitAlertDecision(w, ask("muted").ID, "notify.*alerts are muted")
+	w.Run("agentlight", "notify", "unmute")
+
+	// A stopped daemon is as near to a suspend as a test can get.
+	if err := syscall.Kill(daemon.PID, syscall.SIGSTOP); err != nil {
+		t.Fatal(err)
+	}
+	missed := ask("missed")
+	w.Holds("nothing is sent", 11*time.Second, log.are(sent...))
+	if err := syscall.Kill(daemon.PID, syscall.SIGCONT); err != nil {
+		t.Fatal(err)
+	}
+	awaitAlertDecision(w, missed.ID, "notify.*began long before")
+
+	desktop.Notifier.Stop()
+	desktop.StartNotifier()
+	w.Set("notify.private", "true")
+	w.Until("the daemon has the setting", func() bool {
+		return strings.Contains(w.ReadFile(w.Dirs.State+"/inbox-snapshot.json"), "An agent needs you")
+	})
+	ask("secret")
+	log.await(append(sent, "An agent needs you | ")...)
+
+	// This session has no terminal to go to.
+	clickDunst(w, desktop)
+	w.Until("the failed jump is explained", func() bool {
+		log.mu.Lock()
+		defer log.mu.Unlock()
+		return len(log.sent) == 3 && strings.HasPrefix(log.sent[2], "Cannot jump") && !strings.Contains(log.sent[2], "secret")
+	})
+}
+
+func TestAStopAndItsIdleRemindersAreOneAlert(t *testing.T) {
+	t.Parallel()
+	w := rig.New(t)
+	w.X11(rig.NoPanel)
+	log := overhearNotifications(t, w)
+	w.Set("notify.private", "true") // keeps the length of the run out of the comparison
+	startAlerts(w)
+	s := w.StandIn("api")
+	s.Send("UserPromptSubmit")
+	w.Holds("nothing is sent while it works", 16*time.Second, log.are())
+	s.Send("Stop")
+	remind := func() {
+		if err := s.Hook("Notification", map[string]any{"notification_type": "idle_prompt"}).Run(); err != nil {
+			t.Fatal(err)
+		}
+	}
+	remind()
+	log.await("An agent needs you | ")
+	remind()
+	w.Holds("no more is sent", 2*time.Second, log.are("An agent needs you | "))
+	decisions, inbox := w.Run("agentlight", "explain", s.ID), w.Run("agentlight", "inbox", "--json")
+	if strings.Count(decisions, "long turn finished") != 1 || strings.Contains(decisions, "10 seconds") || !strings.Contains(inbox, `"unread":1,`) {
+		t.Errorf("want one completion:\n%s\n%s", decisions, inbox)
+	}
+}
