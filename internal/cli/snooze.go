@@ -14,7 +14,7 @@ func snoozeCommand(a *app) *cobra.Command {
 	var wake bool
 	cmd := &cobra.Command{
 		Use: "snooze SESSION DURATION|--clear", Short: "Quiet one session's alerts for a while", GroupID: groupAlerts,
-		Example: "  agentlight snooze api 30m", Args: cobra.RangeArgs(1, 2),
+		Example: "  agentlight snooze api 30m", Args: cobra.RangeArgs(1, 2), ValidArgsFunction: completeSession,
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			var until time.Time
 			if wake == (len(args) == 2) {
@@ -25,11 +25,7 @@ func snoozeCommand(a *app) *cobra.Command {
 				}
 			}
 			store := statusd.Open(a.dirs)
-			snapshot, err := store.Snapshot()
-			if err != nil {
-				return err
-			}
-			session, err := snapshot.Find(args[0])
+			session, err := findSession(store, args[0])
 			if err == nil {
 				err = store.Snooze(session, until)
 			}

@@ -53,12 +53,14 @@ func overhearNotifications(t *testing.T, w *rig.World) *notifyLog {
 	return log
 }
 
+func (l *notifyLog) all() []string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return slices.Clone(l.sent)
+}
+
 func (l *notifyLog) are(want ...string) func() bool {
-	return func() bool {
-		l.mu.Lock()
-		defer l.mu.Unlock()
-		return slices.Equal(l.sent, want)
-	}
+	return func() bool { return slices.Equal(l.all(), want) }
 }
 
 // await waits until exactly these have been sent.
@@ -100,9 +102,10 @@ func awaitAlertDecision(w *rig.World, session, pattern string) {
 }
 
 // startAlerts starts a daemon and waits until it has taken stock, after which events are news.
-func startAlerts(w *rig.World) *rig.Process {
+func startAlerts(w *rig.World) *rig.Process { return awaitAlerts(w, w.Daemon()) }
+
+func awaitAlerts(w *rig.World, daemon *rig.Process) *rig.Process {
 	probe := w.StandIn("probe")
-	daemon := w.Daemon()
 	w.Until("the daemon decides on alerts", func() bool {
 		probe.Send("UserPromptSubmit", "Stop", "UserPromptSubmit")
 		return strings.Contains(w.Run("agentlight", "explain", probe.ID), "notify")
@@ -137,8 +140,8 @@ func TestAClickOnANotificationLandsInTheAgentsPane(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			rig.Need(t, "xterm")
 			t.Parallel()
-	w := rig.New(t)
-			desktop := start(w, rig.NoPanel) // with no tray, notifications still work
+			w := rig.New(t)
+			desktop := start(w, rig.NoPanel)
 			log := overhearNotifications(t, w)
 			w.Run("agentlight", "install", "claude")
 			attached, claude := w.Pane(), w.Agent("claude", rig.Launch{})
@@ -231,10 +234,19 @@ func TestNotificationsAreLiteralPrivateOnRequestAndNeverReplayed(t *testing.T) {
 	// This session has no terminal to go to.
 	clickDunst(w, desktop)
 	w.Until("the failed jump is explained", func() bool {
-		log.mu.Lock()
-		defer log.mu.Unlock()
-		return len(log.sent) == 3 && strings.HasPrefix(log.sent[2], "Cannot jump") && !strings.Contains(log.sent[2], "secret")
+		all := log.all()
+		return len(all) == 3 && strings.HasPrefix(all[2], "Cannot jump") && !strings.Contains(all[2], "secret")
 	})
+}
+
+func TestTheTrayKeepsNotifyingWithNoPanel(t *testing.T) {
+	t.Parallel()
+	w := rig.New(t)
+	w.X11(rig.NoPanel)
+	log := overhearNotifications(t, w)
+	awaitAlerts(w, w.Start("agentlight", "tray"))
+	w.StandIn("api").Send("UserPromptSubmit", "PreToolUse", "PermissionRequest")
+	w.Until("the request is announced", func() bool { return slices.Contains(log.all(), "Claude Code needs permission | api: Bash") })
 }
 
 func TestAStopAndItsIdleRemindersAreOneAlert(t *testing.T) {

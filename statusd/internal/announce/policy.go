@@ -2,7 +2,6 @@ package announce
 
 import (
 	"slices"
-	"time"
 
 	"agentlight/internal/status"
 	"agentlight/statusd/internal/occurrence"
@@ -17,7 +16,7 @@ type Policy struct {
 	world    World
 	now      Clock
 	tracks   map[string]*track
-	joined   map[string]time.Duration // when each connected host was first seen so
+	steady   map[string]bool
 	queue    queue
 	budgets  [channels]budget
 	verdicts []Verdict
@@ -40,11 +39,10 @@ type episode struct {
 
 // Observe takes the rows that changed. With first set, they are what was found at start.
 func (p *Policy) Observe(now Clock, world World, changes []status.Change, first bool) []Verdict {
-	p.now, p.world = now, world
+	p.now, p.world, p.steady = now, world, steadyHosts(p.world.Hosts, world.Hosts)
 	if p.tracks == nil {
 		p.tracks = map[string]*track{}
 	}
-	p.noteHosts()
 	for _, change := range changes {
 		if change.After.ID == "" {
 			p.leave(change.Before.ID)

@@ -33,7 +33,9 @@ func TestWhatSilencesEveryChannel(t *testing.T) {
 	muted := func(d time.Duration) func(*sim) {
 		return func(s *sim) { s.MutedUntil = s.clock.Wall.Add(d); s.enter("a", waiting) }
 	}
-	connect := func(s *sim, problem string) { s.Hosts = []status.Host{{Name: "box", Problem: problem}} }
+	connect := func(s *sim, problem string) {
+		s.Hosts = []status.Host{{Name: "box", Problem: problem, Since: s.clock.Wall}}
+	}
 	for name, c := range map[string]scenario{
 		"a mute, whose end replays nothing": {muted(time.Minute), thrice(whyMuted)},
 		"a mute of 30 days":                 {muted(30 * day), thrice(whyMuted)},
@@ -65,11 +67,20 @@ func TestWhatSilencesEveryChannel(t *testing.T) {
 			},
 			thrice(whyReconnect),
 		},
+		"a host whose loss was never seen": {
+			func(s *sim) {
+				connect(s, "")
+				s.publish()
+				s.wait(sec)
+				connect(s, "")
+				s.enter("a", waiting, on("box"))
+			},
+			thrice(whyReconnect),
+		},
 		"not a connected host, whatever its clock says": {
 			func(s *sim) {
 				connect(s, "")
 				s.publish()
-				s.wait(time.Minute)
 				s.enter("a", waiting, on("box"), older(time.Hour))
 			},
 			told,

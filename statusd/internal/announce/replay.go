@@ -1,13 +1,14 @@
 package announce
 
 import (
+	"slices"
 	"time"
 
 	"agentlight/internal/status"
 )
 
 const (
-	// settling is how long after a start or a connection rows are still being found.
+	// settling is how long after a start rows are still being found.
 	settling = 3 * time.Second
 	// A new row older than staleRow was only hidden until now. A known row may
 	// be dated earlier, as when the agent's own reviewer held a request first.
@@ -25,7 +26,7 @@ func (p *Policy) replay(before, s status.Session, first bool) string {
 		return whyAtStart
 	case s.Host != "":
 		// Another machine's clock says nothing about age.
-		if joined, connected := p.joined[s.Host]; appeared && (!connected || p.now.Up-joined < settling) {
+		if appeared && !p.steady[s.Host] {
 			return whyReconnect
 		}
 	case p.now.Up < settling && readByDaemon(s.Source):
@@ -44,19 +45,16 @@ func readByDaemon(source status.Source) bool {
 	return source == status.FromScreen || source == status.FromPrompt || source == status.FromSocket
 }
 
-func (p *Policy) noteHosts() {
-	joined := map[string]time.Duration{}
-	for _, host := range p.world.Hosts {
-		if host.Problem != "" {
-			continue
-		}
-		at, known := p.joined[host.Name]
-		if !known {
-			at = p.now.Up
-		}
-		joined[host.Name] = at
+// steadyHosts names the hosts that were connected before and have stayed so.
+// A host's rows arrive in the same update as the news of its connection.
+func steadyHosts(before, now []status.Host) map[string]bool {
+	steady := map[string]bool{}
+	for _, host := range now {
+		steady[host.Name] = host.Problem == "" && slices.ContainsFunc(before, func(was status.Host) bool {
+			return was.Name == host.Name && was.Problem == "" && was.Since.Equal(host.Since)
+		})
 	}
-	p.joined = joined
+	return steady
 }
 
 // overslept reports whether a suspend came between an alert's start and now.

@@ -39,7 +39,7 @@ func (b *Box) Reconcile(sessions []status.Session, now time.Time) {
 	}
 	slices.SortStableFunc(sights, func(a, b Sight) int { return a.Session.Since.Compare(b.Session.Since) })
 	for _, e := range b.Entries {
-		if e.Open && !listed[e.Session] {
+		if (e.Open || e.waiting()) && !listed[e.Session] {
 			sights = append(sights, Sight{status.Session{ID: e.Session}, true, now})
 		}
 	}
