@@ -9,14 +9,19 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strings"
 	"sync"
+	"time"
 
 	"github.com/fsnotify/fsnotify"
 )
 
-// maxPending is the number of changed files past which whole folders are reported.
-const maxPending = 4096
+const (
+	// maxPending is the number of changed files past which whole folders are reported.
+	maxPending = 4096
+	// recheckAfter is when the folders are looked at again after a deletion. Linux
+	// does not report the end of a folder while a file below it is still open.
+	recheckAfter = 200 * time.Millisecond
+)
 
 // Watcher watches folders and files. Each Add needs its own Remove.
 type Watcher struct {
@@ -32,12 +37,15 @@ type Watcher struct {
 	inbox    sync.Mutex
 	raw      map[string]fsnotify.Op
 	overflow bool
+	recheck  bool
+	later    *time.Timer
 }
 
 type folder struct {
 	whole int            // users of the whole folder
 	files map[string]int // users of single files
 	at    string         // the folder itself, or its nearest ancestor that exists
+	info  os.FileInfo    // of at, to tell it from a later folder of that name
 }
 
 // New starts a Watcher with nothing to watch.
@@ -50,12 +58,17 @@ func New() (*Watcher, error) {
 		notify: notify, ready: make(chan struct{}, 1),
 		folders: map[string]*folder{}, watched: map[string]int{}, raw: map[string]fsnotify.Op{},
 	}
+	w.later = time.AfterFunc(recheckAfter, func() { w.post(func() { w.recheck = true }) })
+	w.later.Stop()
 	go w.drain()
 	return w, nil
 }
 
 // Close ends the watch.
-func (w *Watcher) Close() { _ = w.notify.Close() }
+func (w *Watcher) Close() {
+	w.later.Stop()
+	_ = w.notify.Close()
+}
 
 // Ready receives when Take may have something.
 func (w *Watcher) Ready() <-chan struct{} { return w.ready }
@@ -98,43 +111,6 @@ func (w *Watcher) use(dir string, change func(*folder)) {
 	}
 }
 
-// arm watches dir, or the nearest ancestor that can be watched.
-func (w *Watcher) arm(dir string, f *folder) {
-	for range 8 { // the folders may be appearing, one by one, just now
-		at, below := w.nearest(dir)
-		w.watched[at]++
-		w.release(f.at)
-		if f.at = at; below == "" || !isFolder(below) {
-			return
-		}
-	}
-}
-
-// nearest starts a watch as close to dir as it can, and also returns the next
-// folder down, if it stopped short.
-func (w *Watcher) nearest(dir string) (at, below string) {
-	for at = dir; !isFolder(at) || w.notify.Add(at) != nil; {
-		if at, below = filepath.Dir(at), at; at == below {
-			return "", ""
-		}
-	}
-	return at, below
-}
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
-}
-
-func (w *Watcher) release(dir string) {
-	if w.watched[dir]--; w.watched[dir] <= 0 {
-		delete(w.watched, dir)
-		if dir != "" {
-			_ = w.notify.Remove(dir) // a deleted folder has lost its watch already
-		}
-	}
-}
-
 func (w *Watcher) drain() {
 	for {
 		var event fsnotify.Event
@@ -147,17 +123,23 @@ func (w *Watcher) drain() {
 		if !open {
 			return
 		}
-		w.inbox.Lock()
-		if failed || len(w.raw) >= maxPending {
-			w.overflow = true
-		} else {
-			w.raw[filepath.Clean(event.Name)] |= event.Op
-		}
-		w.inbox.Unlock()
-		select {
-		case w.ready <- struct{}{}:
-		default:
-		}
+		w.post(func() {
+			if failed || len(w.raw) >= maxPending {
+				w.overflow = true
+			} else {
+				w.raw[filepath.Clean(event.Name)] |= event.Op
+			}
+		})
+	}
+}
+
+func (w *Watcher) post(note func()) {
+	w.inbox.Lock()
+	note()
+	w.inbox.Unlock()
+	select {
+	case w.ready <- struct{}{}:
+	default:
 	}
 }
 
@@ -165,14 +147,16 @@ func (w *Watcher) drain() {
 // Call it on every Ready: it also moves the watch into folders that appeared.
 func (w *Watcher) Take() []string {
 	w.inbox.Lock()
-	raw, overflow := w.raw, w.overflow
-	w.raw, w.overflow = map[string]fsnotify.Op{}, false
+	raw, overflow, recheck := w.raw, w.overflow, w.recheck
+	w.raw, w.overflow, w.recheck = map[string]fsnotify.Op{}, false, false
 	w.inbox.Unlock()
 
 	w.arming.Lock()
 	defer w.arming.Unlock()
 	changed := map[string]bool{}
-	for path := range raw {
+	removed := false
+	for path, op := range raw {
+		removed = removed || op.Has(fsnotify.Remove)
 		f := w.folders[filepath.Dir(path)]
 		if f != nil && (f.whole > 0 || f.files[path] > 0) {
 			changed[path] = true
@@ -183,7 +167,11 @@ func (w *Watcher) Take() []string {
 		}
 	}
 	for dir, f := range w.folders {
-		if !overflow && !cameOrWent(dir, f, raw) {
+		moved := overflow || cameOrWent(dir, f, raw) || recheck && f.replaced()
+		if moved || removed && f.at != dir {
+			w.later.Reset(recheckAfter)
+		}
+		if !moved {
 			continue
 		}
 		w.arm(dir, f)
@@ -195,18 +183,4 @@ func (w *Watcher) Take() []string {
 		}
 	}
 	return slices.Sorted(maps.Keys(changed))
-}
-
-// cameOrWent reports whether the watched folder went, or the next one on the way to dir came.
-func cameOrWent(dir string, f *folder, raw map[string]fsnotify.Op) bool {
-	const moved = fsnotify.Create | fsnotify.Remove | fsnotify.Rename
-	for path := dir; strings.HasPrefix(path, f.at); path = filepath.Dir(path) {
-		if raw[path]&moved != 0 {
-			return true
-		}
-		if path == filepath.Dir(path) {
-			break
-		}
-	}
-	return false
 }

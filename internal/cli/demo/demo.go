@@ -1,0 +1,78 @@
+// Package demo plays made-up sessions through the real hook.
+package demo
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"runtime"
+	"strings"
+	"time"
+
+	"agentlight/internal/paths"
+)
+
+type fields = map[string]any
+
+type step struct {
+	agent, project, event string
+	fields                fields
+	pause                 bool // let the user look before the next step
+}
+
+func script() []step {
+	bash := fields{"tool_name": "Bash", "tool_input": fields{"command": "make test"}}
+	question := fields{"tool_name": "AskUserQuestion"}
+	return []step{
+		{"claude", "api", "UserPromptSubmit", nil, false},
+		{"copilot", "web", "UserPromptSubmit", nil, false},
+		{"claude", "docs", "UserPromptSubmit", nil, true},
+		{"claude", "api", "PreToolUse", bash, false},
+		{"claude", "api", "PermissionRequest", bash, true},
+		{"copilot", "web", "PreToolUse", question, true},
+		{"claude", "api", "PostToolUse", bash, false},
+		{"copilot", "web", "PostToolUse", question, true},
+		{"claude", "api", "Stop", nil, false},
+		{"copilot", "web", "Stop", nil, true},
+		{"claude", "docs", "StopFailure", fields{"error": "rate_limit"}, true},
+	}
+}
+
+// Settings keeps the demo away from the user's real agents and terminals.
+const Settings = "version = 1\nside_signals = false\n[screen]\nenabled = false\n[usage]\nenabled = false\n"
+
+// Play runs the hook binary for each step, into the folder root.
+func Play(ctx context.Context, hook, root string, pause time.Duration) error {
+	// The sessions name the system's first process as theirs. Were it this one,
+	// the user would count as looking at them, and no pop-in would come.
+	pid := "1"
+	if runtime.GOOS == "windows" {
+		pid = "4"
+	}
+	for _, s := range script() {
+		payload := fields{"session_id": s.project, "cwd": "/demo/" + s.project}
+		maps.Copy(payload, s.fields)
+		data, err := json.Marshal(payload)
+		if err != nil {
+			return err
+		}
+		cmd := exec.CommandContext(ctx, hook, s.agent, s.event)
+		cmd.Args[0] = paths.HookName() // without its path, even an installed hook goes by the environment
+		cmd.Stdin = strings.NewReader(string(data))
+		cmd.Env = []string{"AGENTLIGHT_HOME=" + root, "CLAUDE_PID=" + pid, "COPILOT_LOADER_PID=" + pid, "SYSTEMROOT=" + os.Getenv("SYSTEMROOT")}
+		if err := cmd.Run(); err != nil && ctx.Err() == nil {
+			return fmt.Errorf("cannot run %s: %w", paths.Short(hook), err)
+		}
+		if s.pause {
+			select {
+			case <-ctx.Done():
+				return nil
+			case <-time.After(pause):
+			}
+		}
+	}
+	return nil
+}
