@@ -13,13 +13,17 @@ import (
 // change of the menu, which a panel answers by reading all of it again.
 const menuDelay = 100 * time.Millisecond
 
+// restDelay is how long after the last change the tray counts as at rest.
+const restDelay = 2 * time.Second
+
 // present keeps the item in step with the facts.
 func (t *tray) present(item *statusitem.Item) {
 	var (
-		icons             icons
-		menuDue, outdated <-chan time.Time
-		built             bool
-		absence           absence
+		icons                      icons
+		menuDue, outdated, resting <-chan time.Time
+		heap                       heap
+		built                      bool
+		absence                    absence
 	)
 	current := func() view { return view{facts: t.facts(), words: t.words, icons: &icons, now: time.Now(), do: t} }
 	for {
@@ -28,6 +32,8 @@ func (t *tray) present(item *statusitem.Item) {
 			return
 		case err := <-item.Absent:
 			absence.tell(t, err)
+		case <-resting:
+			heap.trim()
 		case <-outdated:
 			wake(t.changed)
 		case <-t.changed:
@@ -44,7 +50,7 @@ func (t *tray) present(item *statusitem.Item) {
 		case <-menuDue:
 			v := current()
 			item.SetMenu(v.menu())
-			menuDue, outdated = nil, nil
+			menuDue, outdated, resting = nil, nil, time.After(restDelay)
 			if until := v.trueUntil(); !until.IsZero() {
 				outdated = time.After(until.Sub(v.now))
 			}

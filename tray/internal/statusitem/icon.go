@@ -7,6 +7,7 @@ import (
 	"image/color"
 	"image/png"
 	"runtime"
+	"sync"
 )
 
 // Icon is a picture in the system's own format. Icons are compared by pointer,
@@ -44,10 +45,20 @@ func hardEdged(img *image.RGBA) *image.NRGBA {
 	return hard
 }
 
+// Making a compressor takes a megabyte, and the first menu has a dozen pictures.
+var encoder = png.Encoder{CompressionLevel: png.BestSpeed, BufferPool: new(compressors)}
+
+type compressors struct{ pool sync.Pool }
+
+func (c *compressors) Put(buffer *png.EncoderBuffer) { c.pool.Put(buffer) }
+
+func (c *compressors) Get() *png.EncoderBuffer {
+	buffer, _ := c.pool.Get().(*png.EncoderBuffer)
+	return buffer
+}
+
 func encodePNG(img image.Image) []byte {
 	var out bytes.Buffer
-	// The first icon of each kind is made between a hook and the light.
-	encoder := png.Encoder{CompressionLevel: png.BestSpeed}
 	_ = encoder.Encode(&out, img) // only the writer could fail
 	return bytes.Clone(out.Bytes())
 }
