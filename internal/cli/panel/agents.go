@@ -1,0 +1,160 @@
+package panel
+
+import (
+	"slices"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"agentlight/internal/status"
+)
+
+const (
+	// A request that takes another's place within swapWithin cannot be answered
+	// for readFor: a second y, meant for the first, must not approve it unread.
+	swapWithin, readFor = time.Second, 500 * time.Millisecond
+	lookEvery           = 2 * time.Second
+)
+
+// agents is the state of the first tab.
+type agents struct {
+	status.Snapshot
+	// chosen is the selected session as last seen. The selection stays with it
+	// when rows move, and does not pass to a neighbour when it leaves.
+	chosen      status.Session
+	top         int  // the first row in view
+	answering   bool // every key goes to the chosen session
+	settledAt   time.Time
+	unreadUntil time.Time
+
+	sights   map[string]sight
+	looking  bool
+	lookedAt time.Time
+}
+
+// sight is what a look at a session's pane found. It lives only in memory.
+type sight struct {
+	of             moment
+	location, line string
+}
+
+// moment tells one state of a session from the next.
+type moment struct {
+	state   status.State
+	episode string
+}
+
+func momentOf(s status.Session) moment { return moment{s.State, s.Episode} }
+
+type sightsMsg map[string]sight
+
+func (a *agents) index() int {
+	return slices.IndexFunc(a.Sessions, func(s status.Session) bool { return s.ID == a.chosen.ID })
+}
+
+func (a *agents) update(snapshot status.Snapshot, now time.Time) {
+	a.Snapshot = snapshot
+	i := a.index()
+	if i < 0 {
+		if a.answering = false; a.chosen.ID == "" {
+			a.move(0)
+		}
+		return
+	}
+	before, after := a.chosen, a.Sessions[i]
+	if a.chosen = after; momentOf(before) == momentOf(after) {
+		return
+	}
+	if before.Light == status.Waiting {
+		a.settledAt = now
+	}
+	if after.Light == status.Waiting && now.Sub(a.settledAt) < swapWithin {
+		a.unreadUntil = now.Add(readFor)
+	}
+	if before.Light != after.Light {
+		a.answering = false
+	}
+}
+
+func (a *agents) move(by int) {
+	if len(a.Sessions) == 0 {
+		return
+	}
+	to := 0
+	if i := a.index(); i >= 0 {
+		to = min(max(i+by, 0), len(a.Sessions)-1)
+	}
+	a.choose(a.Sessions[to].ID)
+}
+
+func (a *agents) choose(id string) {
+	for _, s := range a.Sessions {
+		if s.ID == id && id != a.chosen.ID {
+			a.chosen, a.answering, a.settledAt, a.unreadUntil = s, false, time.Time{}, time.Time{}
+		}
+	}
+}
+
+// nextWaiting selects the waiting session after the chosen one, wrapping round.
+func (a *agents) nextWaiting() bool {
+	from := a.index()
+	for step := range a.Sessions {
+		if s := a.Sessions[(from+1+step)%len(a.Sessions)]; s.Light == status.Waiting {
+			a.choose(s.ID)
+			return true
+		}
+	}
+	return false
+}
+
+// look reads the panes of the rows in view: once for each state, and again and
+// again while the agent works or waits.
+func (m *model) look() tea.Cmd {
+	a := &m.agents
+	if m.tab != agentsTab || a.looking {
+		return nil
+	}
+	due := m.now().Sub(a.lookedAt).Abs() >= lookEvery
+	var rows []status.Session
+	for _, s := range a.inView(m.height) {
+		known, ok := a.sights[s.ID]
+		if !ok || known.of != momentOf(s) || due && s.Host == "" && (s.Light == status.Waiting || s.Light == status.Working) {
+			rows = append(rows, s)
+		}
+	}
+	if len(rows) == 0 {
+		return nil
+	}
+	if a.looking = true; due {
+		a.lookedAt = m.now()
+	}
+	return func() tea.Msg {
+		sights := sightsMsg{}
+		for _, s := range rows {
+			found := sight{of: momentOf(s), location: m.store.Location(s)}
+			if s.Host == "" && s.State != status.Idle {
+				found.line, _ = m.store.Peek(m.ctx, s) // without a readable pane the row shows Why
+			}
+			sights[s.ID] = found
+		}
+		return sights
+	}
+}
+
+// inView returns at least the rows that fit on the screen.
+func (a *agents) inView(height int) []status.Session {
+	top := min(a.top, len(a.Sessions))
+	return a.Sessions[top:min(top+height, len(a.Sessions))]
+}
+
+// saw takes in new sights and forgets those of sessions that left.
+func (a *agents) saw(fresh sightsMsg) {
+	for _, s := range a.Sessions {
+		if _, ok := fresh[s.ID]; !ok {
+			if old, ok := a.sights[s.ID]; ok {
+				fresh[s.ID] = old
+			}
+		}
+	}
+	a.sights, a.looking = fresh, false
+}

@@ -1,0 +1,202 @@
+package panel
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"agentlight/internal/status"
+	"agentlight/internal/text"
+)
+
+func glyph(state status.State) string {
+	switch state {
+	case status.AwaitingInput:
+		return "!"
+	case status.Limited:
+		return "⊘"
+	case status.Error:
+		return "✕"
+	case status.Done:
+		return "✓"
+	case status.Idle:
+		return "○"
+	}
+	return "●"
+}
+
+func stateWord(s status.Session) string {
+	if s.State == status.AwaitingInput {
+		return cmp.Or(string(s.Kind), "waiting")
+	}
+	return string(s.State)
+}
+
+// cells are the texts of one row.
+type cells struct {
+	session                  status.Session
+	location, detail, snooze string
+	live                     bool // detail is a line of the agent's screen
+}
+
+func (m *model) cells(s status.Session) cells {
+	sight := m.agents.sights[s.ID]
+	c := cells{session: s, location: cmp.Or(s.Host, sight.location), detail: s.Why}
+	switch {
+	case s.State == status.Limited && s.ResetsAt.After(m.now()):
+		c.detail = "resets in " + text.Span(s.ResetsAt.Sub(m.now()))
+	case sight.line != "" && sight.of == momentOf(s):
+		c.detail, c.live = sight.line, true
+	}
+	if s.Tool != "" {
+		c.detail = s.Tool + " · " + c.detail
+	}
+	if left := s.SnoozedUntil.Sub(m.now()); left > 0 {
+		c.snooze = "snoozed " + text.Span(left) + " · "
+	}
+	return c
+}
+
+func (m *model) agentLines(height int) []line {
+	a := &m.agents
+	summary := m.rollUps()
+	if len(a.Sessions) == 0 {
+		return append(fill(m.empty("No agent is running.", "Start one and it shows up here. `agentlight install` connects your agents, "+
+			"and `agentlight demo` shows some made-up ones."), height-len(summary)), summary...)
+	}
+	each, head := 2, []line(nil)
+	if m.width >= wide {
+		each, head = 1, []line{{}}
+	}
+	// The list comes first: the roll-ups take only what three rows leave.
+	if height-len(summary) < len(head)+each*min(len(a.Sessions), 3) {
+		summary = nil
+	}
+	height -= len(summary)
+	shown := max((height-len(head))/each, 1)
+	if shown < len(a.Sessions) {
+		shown = max((height-len(head)-1)/each, 1)
+	}
+	from, to := follow(&a.top, a.index(), len(a.Sessions), shown)
+	var rows []cells
+	for _, s := range a.Sessions[from:to] {
+		rows = append(rows, m.cells(s))
+	}
+	lines := m.table(rows)
+	if to-from < len(a.Sessions) {
+		lines = append(lines, join(span{text: fmt.Sprintf("    %d–%d of %d", from+1, to, len(a.Sessions)), style: m.theme.dim()}))
+	}
+	return append(fill(lines, height), summary...)
+}
+
+func (m *model) table(rows []cells) (lines []line) {
+	t := m.theme
+	name, agent, place := 7, 5, 5
+	for _, c := range rows {
+		name = min(max(name, widthOf(span{text: c.session.Name()})), m.width/6)
+		agent = min(max(agent, widthOf(span{text: c.session.AgentName})), 15)
+		place = min(max(place, widthOf(span{text: c.location})), m.width/6)
+	}
+	if m.width >= wide {
+		lines = []line{join(span{style: t.dim(),
+			text: "    STATE         FOR  " + fit("PROJECT", name+2) + fit("AGENT", agent+2) + fit("WHERE", place+2) + "EVIDENCE"})}
+	}
+	for _, c := range rows {
+		s := c.session
+		selected, lamp, age := s.ID == m.agents.chosen.ID, t.lamp(s.Light), text.Span(m.now().Sub(s.Since))
+		lead := []span{t.mark(selected), {text: " " + glyph(s.State) + " ", style: lamp}}
+		detail := []span{{text: c.snooze, style: t.accent()}, {text: c.detail, style: t.dim()}}
+		if c.live {
+			detail[1] = span{text: c.detail}
+		}
+		title := t.bold()
+		if s.Light == status.Off {
+			title = t.dim()
+		}
+		var drawn []line
+		if m.width >= wide {
+			drawn = []line{join(slices.Concat(lead, []span{
+				{text: fit(stateWord(s), 11), style: lamp}, {text: fitRight(age, 6) + "  "}, {text: fit(s.Name(), name) + "  ", style: title},
+				{text: fit(s.AgentName, agent) + "  "}, {text: fit(c.location, place) + "  ", style: t.dim()},
+			}, detail)...)}
+		} else {
+			who := append(lead, span{text: s.Name(), style: title}, span{text: "  " + s.AgentName, style: t.dim()})
+			var where []span
+			if c.location != "" {
+				where = cut([]span{{text: c.location, style: t.dim()}}, m.width/3)
+			}
+			drawn = []line{
+				spread(m.width, who, span{text: stateWord(s), style: lamp}, span{text: " " + fitRight(age, 3)}),
+				spread(m.width, append([]span{t.mark(selected), {text: "   "}}, detail...), where...),
+			}
+		}
+		for _, l := range drawn {
+			l.row, l.selected = s.ID, selected
+			lines = append(lines, l)
+		}
+	}
+	return lines
+}
+
+// group is a project or a host with its sessions' counts.
+type group struct {
+	name   string
+	counts status.Counts
+}
+
+// groupBy keeps the order of the list, so the most urgent group comes first.
+func groupBy(sessions []status.Session, name func(status.Session) string) (groups []group) {
+	index := map[string]int{}
+	for _, s := range sessions {
+		i, known := index[name(s)]
+		if !known {
+			i, index[name(s)], groups = len(groups), len(groups), append(groups, group{name: name(s)})
+		}
+		groups[i].counts.Add(s, 1)
+	}
+	return groups
+}
+
+// rollUps sums the sessions up by project and by host, and names lost hosts.
+func (m *model) rollUps() (lines []line) {
+	a, t := &m.agents, m.theme
+	if len(a.Sessions) > 1 {
+		lines = m.flow("Projects", groupBy(a.Sessions, func(s status.Session) string { return s.Project }))
+	}
+	if len(a.Hosts) == 0 {
+		return lines
+	}
+	hosts := groupBy(a.Sessions, func(s status.Session) string { return cmp.Or(s.Host, "this machine") })
+	var lost []line
+	for _, h := range a.Hosts {
+		if h.Problem != "" {
+			lost = append(lost, join(span{text: " ✕ " + h.Name + " lost " + text.Span(m.now().Sub(h.Since)) + " ago", style: t.hue("red")},
+				span{text: ": " + h.Problem, style: t.dim()}))
+		} else if !slices.ContainsFunc(hosts, func(g group) bool { return g.name == h.Name }) {
+			hosts = append(hosts, group{name: h.Name})
+		}
+	}
+	return slices.Concat(lines, m.flow("Hosts", hosts), lost)
+}
+
+// flow sets groups side by side on at most two lines.
+func (m *model) flow(title string, groups []group) (lines []line) {
+	const more = len("+999 more")
+	for i, g := range groups {
+		item := append(cut([]span{{text: g.name}}, 20), span{text: " "})
+		if item = append(item, m.tally(g.counts, false)...); g.counts.Total() == 0 {
+			item = append(item, span{text: "none", style: m.theme.dim()})
+		}
+		item = append(item, span{text: "   "})
+		switch last := len(lines) - 1; {
+		case last >= 0 && widthOf(lines[last].spans...)+widthOf(item...)+last*more <= m.width+2*(1-last):
+			lines[last].spans = append(lines[last].spans, item...)
+		case last < 1:
+			lines, title = append(lines, join(append([]span{{text: " " + fit(title, 10), style: m.theme.dim()}}, item...)...)), ""
+		default:
+			lines[last].spans = append(lines[last].spans, span{text: fmt.Sprintf("+%d more", len(groups)-i), style: m.theme.dim()})
+			return lines
+		}
+	}
+	return lines
+}

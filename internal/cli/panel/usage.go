@@ -1,0 +1,96 @@
+package panel
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"agentlight/internal/text"
+	"agentlight/statusd"
+)
+
+// usage is the state of the third tab.
+type usage struct {
+	statusd.Usage
+	readAt time.Time
+	top    int
+}
+
+func (u usage) any(sampled func(time.Time) bool) bool {
+	return slices.ContainsFunc(u.Meters, func(m statusd.Meter) bool { return sampled(m.SampledAt) })
+}
+
+func (m *model) loadUsage() tea.Cmd {
+	m.usage.readAt = m.now()
+	return func() tea.Msg { return m.store.Usage() }
+}
+
+// fetchUsage is no job, since a slow provider must not hold up an answer to an agent.
+func (m *model) fetchUsage() tea.Cmd {
+	return func() tea.Msg { return doneMsg{m.store.FetchUsage(m.ctx)} }
+}
+
+func (m *model) usageKey(key string) tea.Cmd {
+	if key != "r" {
+		return nil
+	}
+	m.say("Refreshing. A provider is asked at most every 5 minutes.")
+	return m.show(usageTab)
+}
+
+func (m *model) usageLines() (lines []line) {
+	t, u := m.theme, m.usage
+	if len(u.Meters)+len(u.Problems) == 0 {
+		return m.empty("No usage figures yet.", "Codex and Claude Code leave theirs after a turn. `agentlight usage providers` shows what else can be read.")
+	}
+	label := 2
+	for _, meter := range u.Meters {
+		label = min(max(label, widthOf(span{text: meter.Label})), m.width/4)
+	}
+	for i, meter := range u.Meters {
+		if i == 0 || meter.Agent != u.Meters[i-1].Agent {
+			lines = append(lines, line{}, join(span{text: "  " + meter.AgentName, style: t.bold()}))
+		}
+		lines = append(lines, m.meterLines(meter, label)...)
+	}
+	for _, p := range u.Problems {
+		message := p.AgentName + ": " + p.Message
+		if left := p.RetryAt.Sub(m.now()); left > 0 {
+			message += " (next try in " + text.Span(left) + ")"
+		}
+		lines = append(append(lines, line{}), paragraph(m.width, span{text: message}, span{text: "  ✕ ", style: t.hue("red")})...)
+	}
+	return lines[1:]
+}
+
+func (m *model) meterLines(meter statusd.Meter, label int) []line {
+	t := m.theme
+	style := t.accent()
+	switch fill, _ := meter.Fill(); {
+	case meter.Stale:
+		style = t.dim()
+	case fill >= 0.9:
+		style = t.hue("red")
+	case fill >= 0.75:
+		style = t.hue("yellow")
+	}
+	lead := span{text: "    " + fit(meter.Label, label) + "  "}
+	value := fitRight(meter.Value(), 4)
+	gauge, values := min(m.width-widthOf(lead)-56, 44), 20
+	if m.width < wide {
+		gauge = m.width - widthOf(lead) - max(widthOf(span{text: value}), 4) - 3
+	}
+	row := []span{lead, {text: meter.Value(), style: t.bold()}}
+	if used, rest := meter.Gauge(gauge); used+rest != "" {
+		// Whole blocks on neighbouring rows would run together.
+		row = []span{lead, {text: strings.ReplaceAll(used, "█", "━"), style: style}, {text: strings.ReplaceAll(rest, "░", "─"), style: t.faint()},
+			{text: " " + value, style: t.bold()}}
+	}
+	when := span{text: strings.TrimPrefix(meter.Resets(m.now())+" · "+meter.Age(m.now()), " · "), style: t.dim()}
+	if m.width < wide {
+		return []line{join(row...), join(span{text: gap(min(widthOf(lead), m.width-widthOf(when)))}, when)}
+	}
+	return []line{join(append(row, span{text: gap(widthOf(lead) + gauge + values - widthOf(row...))}, when)...)}
+}
