@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"os"
 	"strconv"
 	"strings"
 	"testing"
@@ -91,5 +92,33 @@ func TestPanelLeavesTheTerminalAsItWas(t *testing.T) {
 	shell.Await(`^ended with 0`)
 	if modes := w.Tmux("display-message", "-p", "-t", shell.ID, "#{alternate_on}#{mouse_any_flag}#{cursor_flag}"); strings.TrimSpace(modes) != "001" {
 		t.Errorf("alternate screen, mouse and cursor are %s, want 001", modes)
+	}
+}
+
+func TestPanelsYesAndNoFitTheOtherAgentsDialogs(t *testing.T) {
+	t.Parallel()
+	for _, name := range []string{"codex", "copilot", "gemini", "opencode"} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			w := rig.New(t)
+			w.Run("agentlight", "install", name)
+			agent := w.Agent(name, rig.Launch{})
+			panel := w.Pane("agentlight", "panel")
+			answer := func(key string) {
+				agent.AwaitPrompt()
+				agent.Prompt("RUN touch " + key)
+				agent.AwaitDialog()
+				panel.Await(`! permission`)
+				panel.Press(key)
+			}
+			exists := func(file string) bool { _, err := os.Stat(w.Path(file)); return err == nil }
+			answer("y")
+			w.Until("the approved command has run", func() bool { return exists("api/y") })
+			panel.Await(`✓ done`)
+			answer("n")
+			if agent.AwaitPrompt(); exists("api/n") {
+				t.Error("the denied command ran")
+			}
+		})
 	}
 }

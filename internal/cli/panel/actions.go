@@ -65,7 +65,7 @@ func (m *model) answer(key string) func(status.Session) tea.Cmd {
 			m.fail(fmt.Errorf("%s is not waiting; press a to send it keys anyway", s.Name()))
 			return nil
 		}
-		return m.send(s, key)
+		return m.send(s, keyFor(s, key))
 	}
 }
 

@@ -122,3 +122,21 @@ func TestMouseSelectsAnswersAndChangesTab(t *testing.T) {
 		t.Error("the popup stayed over the agent")
 	}
 }
+
+func TestYesAndNoBecomeADialogsOwnKeysOnlyWhereItIsKnown(t *testing.T) {
+	for want, s := range map[string][]status.Session{
+		"1 esc": {{Agent: "claude", Kind: status.Permission, Source: status.FromHook, Tool: "Bash"}},
+		"y n": {
+			{Agent: "claude", Kind: status.Permission, Source: status.FromHook, Tool: "ExitPlanMode"},
+			{Agent: "claude", Kind: status.Permission, Source: status.FromScreen},
+			{Agent: "claude", Kind: status.Question, Source: status.FromHook},
+			{Agent: "aider", Kind: status.Permission, Source: status.FromHook},
+		},
+	} {
+		for _, s := range s {
+			if got := keyFor(s, "y") + " " + keyFor(s, "n"); got != want {
+				t.Errorf("%+v: %s, want %s", s, got, want)
+			}
+		}
+	}
+}
