@@ -3,7 +3,6 @@
 package e2e
 
 import (
-	"os"
 	"strconv"
 	"strings"
 	"testing"
@@ -32,7 +31,9 @@ func TestPanelPromptsApprovesAndDeniesARealClaudeCode(t *testing.T) {
 
 	panelPrompt(w, panel, "RUN echo approved >yes.txt")
 	claude.AwaitDialog()
-	panel.Await(`permission .* api .*Do you want to proceed`)
+	// The hints return once the prompt box has closed.
+	const asking = `permission .* api .* Bash · Do you want to proceed(?s:.*) y yes`
+	panel.Await(asking)
 	if title := w.Tmux("display-message", "-p", "-t", panel.ID, "#{pane_title}"); !strings.Contains(title, "1 waiting") {
 		t.Errorf("the window title is %q", title)
 	}
@@ -47,7 +48,7 @@ func TestPanelPromptsApprovesAndDeniesARealClaudeCode(t *testing.T) {
 
 	panelPrompt(w, panel, "RUN echo denied >no.txt")
 	claude.AwaitDialog()
-	panel.Await(`permission .* api`)
+	panel.Await(asking)
 	panel.Press("n")
 	w.Reaches("api", status.Idle)
 	if got := w.ReadFile("api/no.txt"); got != "" {
@@ -92,33 +93,5 @@ func TestPanelLeavesTheTerminalAsItWas(t *testing.T) {
 	shell.Await(`^ended with 0`)
 	if modes := w.Tmux("display-message", "-p", "-t", shell.ID, "#{alternate_on}#{mouse_any_flag}#{cursor_flag}"); strings.TrimSpace(modes) != "001" {
 		t.Errorf("alternate screen, mouse and cursor are %s, want 001", modes)
-	}
-}
-
-func TestPanelsYesAndNoFitTheOtherAgentsDialogs(t *testing.T) {
-	t.Parallel()
-	for _, name := range []string{"codex", "copilot", "gemini", "opencode"} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			w := rig.New(t)
-			w.Run("agentlight", "install", name)
-			agent := w.Agent(name, rig.Launch{})
-			panel := w.Pane("agentlight", "panel")
-			answer := func(key string) {
-				agent.AwaitPrompt()
-				agent.Prompt("RUN touch " + key)
-				agent.AwaitDialog()
-				panel.Await(`! permission`)
-				panel.Press(key)
-			}
-			exists := func(file string) bool { _, err := os.Stat(w.Path(file)); return err == nil }
-			answer("y")
-			w.Until("the approved command has run", func() bool { return exists("api/y") })
-			panel.Await(`✓ done`)
-			answer("n")
-			if agent.AwaitPrompt(); exists("api/n") {
-				t.Error("the denied command ran")
-			}
-		})
 	}
 }

@@ -65,7 +65,9 @@ func (a *agents) update(snapshot status.Snapshot, now time.Time) {
 	if a.chosen = after; momentOf(before) == momentOf(after) {
 		return
 	}
-	if before.Light == status.Waiting {
+	if after.Light == status.Stopped || after.Light == status.Off {
+		a.settledAt = time.Time{} // the next request belongs to another turn
+	} else if before.Light == status.Waiting {
 		a.settledAt = now
 	}
 	if after.Light == status.Waiting && now.Sub(a.settledAt) < swapWithin {

@@ -25,8 +25,9 @@ var dialogs = []dialog{
 // says which dialog is open: in another one, 1 could mean anything.
 func keyFor(s status.Session, key string) string {
 	i := slices.IndexFunc(dialogs, func(d dialog) bool { return d.agent == s.Agent && (d.except == "" || d.except != s.Tool) })
+	hooked := s.Source == status.FromHook || slices.Contains(s.Sources, status.FromHook)
 	switch {
-	case i < 0 || s.Kind != status.Permission || s.Source != status.FromHook:
+	case i < 0 || s.Kind != status.Permission || !hooked:
 	case key == "y":
 		return dialogs[i].yes
 	case key == "n":
