@@ -41,10 +41,11 @@ func BenchmarkTrayAtRest(b *testing.B) {
 	}
 	b.ReportMetric(familyMegabytes(process.PID, "Rss"), "rss-MB")
 	b.ReportMetric(familyMegabytes(process.PID, "Pss"), "pss-MB")
-	b.ReportMetric(float64(len(rig.Family(process.PID))), "processes")
+	b.ReportMetric(float64(len(rig.Family(process.PID))-1), "children")
 }
 
 // One event should cost the same at every size, and memory grow no more than linearly.
+// The CPU time leaves out the pop-in's process, which draws frames and not events.
 func BenchmarkOneEventAmongMany(b *testing.B) {
 	for _, sessions := range sized([]int{100, 1000, 10000}, []int{100, 1000}) {
 		b.Run(fmt.Sprint(sessions), func(b *testing.B) {
@@ -59,7 +60,7 @@ func BenchmarkOneEventAmongMany(b *testing.B) {
 			}
 			awaitQuiet(b, w, process.PID)
 
-			changes, before := tray.IconChanges(), familyCPU(b, process.PID)
+			changes, before := tray.IconChanges(), processCPU(process.PID)
 			var delays []time.Duration
 			for b.Loop() {
 				// Waiting for each icon keeps the tray from merging events.
@@ -69,8 +70,9 @@ func BenchmarkOneEventAmongMany(b *testing.B) {
 					}
 				}
 			}
-			reportTime(b, (familyCPU(b, process.PID)-before)/time.Duration(len(delays)), "tray-cpu")
+			reportTime(b, (processCPU(process.PID)-before)/time.Duration(len(delays)), "tray-cpu")
 			reportTime(b, quantile(delays, 0.5), "to-icon")
+			awaitQuiet(b, w, process.PID)
 			b.ReportMetric(familyMegabytes(process.PID, "Rss"), "rss-MB")
 		})
 	}

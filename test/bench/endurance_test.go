@@ -59,6 +59,7 @@ func BenchmarkStormEndsInTheRightState(b *testing.B) {
 		reportTime(b, time.Since(end), "settle")
 		b.ReportMetric(float64(sent.Load())/end.Sub(start).Seconds(), "events/s")
 		b.ReportMetric(100*float64(familyCPU(b, process.PID)-before)/float64(time.Since(start)), "tray-cpu-%")
+		awaitQuiet(b, w, process.PID)
 		b.ReportMetric(familyMegabytes(process.PID, "Rss"), "rss-MB")
 		if !inStates(w.Status(), want) {
 			b.Error("`status` disagrees with `status --watch`")

@@ -16,6 +16,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"agentlight/internal/proc"
 	"agentlight/test/rig"
 )
 
@@ -86,11 +87,12 @@ func familyMegabytes(pid int, field string) (sum float64) {
 	return sum
 }
 
-// awaitQuiet waits until a process has done what it had to do.
+// awaitQuiet waits until the tray has done what it had to do, and its pop-in has left.
 func awaitQuiet(b *testing.B, w *rig.World, pid int) {
 	w.Until("the tray is quiet", func() bool {
 		before := familyCPU(b, pid)
 		time.Sleep(time.Second)
-		return familyCPU(b, pid)-before < 10*time.Millisecond
+		return familyCPU(b, pid)-before < 10*time.Millisecond &&
+			!slices.ContainsFunc(rig.Family(pid), func(pid int) bool { return slices.Contains(proc.Args(pid), "pop-in") })
 	})
 }
