@@ -56,6 +56,8 @@ func (r *Record) apply(e event, now Millis) {
 	case answer:
 		r.Requests = slices.DeleteFunc(r.Requests, func(q Request) bool { return q.ID == e.request })
 		r.Turn.Refused = e.refused && e.actor == ""
+	case notice:
+		r.Noticed = now
 	case turnEnd, subagentEnd:
 		if e.actor != "" {
 			r.endSubagent(e.actor, now)

@@ -98,16 +98,19 @@ func claudeDialog(e event, name string, p payload) event {
 	if e.tool == "AskUserQuestion" {
 		e.asks = status.Question
 	}
-	switch {
-	case name == "PermissionRequest":
-		return e.is(ask)
-	case p.text("notification_type") == "permission_prompt":
-		return e.is(reminder)
-	case p.text("notification_type") == "elicitation_dialog":
-		e.asks = status.Question
+	if name == "PermissionRequest" {
 		return e.is(ask)
 	}
-	return e // an idle reminder is nothing
+	switch p.text("notification_type") {
+	case "permission_prompt":
+		return e.is(reminder)
+	case "elicitation_dialog":
+		e.asks = status.Question
+		return e.is(ask)
+	case "", "idle_prompt", "auth_success", "elicitation_complete", "elicitation_response":
+		return e
+	}
+	return e.is(notice)
 }
 
 // claudeSubagents leaves out background commands: a server may run all day.

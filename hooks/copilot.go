@@ -63,6 +63,9 @@ func decodeCopilot(name string, p payload, in Invocation) event {
 		case "elicitation_dialog":
 			e.asks = status.Question
 			return e.is(ask)
+		case "agent_idle", "agent_completed", "shell_completed", "shell_detached_completed": // steps within a turn
+		default:
+			return e.is(notice)
 		}
 	case "stop", "agentstop":
 		return e.ends(status.Done)

@@ -20,6 +20,7 @@ const (
 	ask                     // a dialog opened
 	reminder                // some dialog is still open
 	answer                  // the named request was answered
+	notice                  // a notification of a kind that we do not know; it changes no state
 	turnEnd                 // see event.outcome
 	compactStart            // the user asked for compaction, which is no task that can be done
 	compactEnd              // the compaction is over

@@ -30,7 +30,7 @@ func decodeGemini(name string, p payload, _ Invocation) event {
 		return e.is(toolEnd)
 	case "Notification":
 		if p.text("notification_type") != "ToolPermission" {
-			return e
+			return e.is(notice)
 		}
 		// The dialog's type is all that it says of its tool.
 		e.asks = status.Permission

@@ -40,6 +40,7 @@ type Record struct {
 	Answered  Millis    `json:"answered,omitempty"` // when a request was last settled
 	Subagents []string  `json:"subagents,omitempty"`
 	Handback  Millis    `json:"handback,omitempty"` // when a subagent last ended
+	Noticed   Millis    `json:"noticed,omitempty"`  // the last notification of an unknown kind
 	Report    *Report   `json:"report,omitempty"`   // set instead of all that by `agentlight report`
 }
 

@@ -40,6 +40,7 @@ type Session struct {
 	Seen         bool      `json:"seen,omitempty"`
 	LookedAt     time.Time `json:"looked_at,omitzero"` // the user's last look, in any state
 	SnoozedUntil time.Time `json:"snoozed_until,omitzero"`
+	NoticedAt    time.Time `json:"noticed_at,omitzero"` // the agent's last notification of a kind that we do not know
 	Headless     bool      `json:"headless,omitempty"`
 	Pane         pane.IDs  `json:"pane,omitempty"`
 	// Process is the terminal program. It is zero when that is not known for sure.

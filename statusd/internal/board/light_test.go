@@ -178,6 +178,16 @@ func TestLateEventsDoNotUndoAnEnd(t *testing.T) {
 	s.want(gone)
 }
 
+func TestUnknownNotificationIsNotedAndChangesNoState(t *testing.T) {
+	s := newSession(t, "claude")
+	s.send("UserPromptSubmit", `Notification "notification_type":"something_new"`)
+	noticed := s.now
+	s.send(`Notification "notification_type":"idle_prompt"`)
+	if row := s.want(status.Thinking); !row.NoticedAt.Equal(noticed) {
+		t.Errorf("noticed at %v, want %v", row.NoticedAt, noticed)
+	}
+}
+
 func TestUsersOwnMenuIsNotYellow(t *testing.T) {
 	s := newSession(t, "claude")
 	s.send("UserPromptSubmit", "PreToolUse "+bashCall, "PermissionRequest "+bash)

@@ -101,6 +101,7 @@ func identify(e Evidence) status.Session {
 	s := status.Session{ID: e.ID}
 	if r := e.Record; r != nil {
 		s.Agent, s.Cwd, s.Process, s.Pane, s.Headless = r.Agent, r.Cwd, r.Process, r.Pane, r.Headless
+		s.NoticedAt = r.Noticed.Time()
 	}
 	for _, seen := range e.Sightings {
 		s.Agent, s.AgentName = cmp.Or(s.Agent, seen.Agent), cmp.Or(s.AgentName, seen.AgentName)
