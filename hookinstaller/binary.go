@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -162,13 +161,4 @@ func sameFile(a, b string) bool {
 	first, errA := os.Stat(a)
 	second, errB := os.Stat(b)
 	return errA == nil && errB == nil && os.SameFile(first, second)
-}
-
-// removeIfEmpty spares a link to a folder, which os.Remove would not.
-func removeIfEmpty(folders ...string) {
-	for _, folder := range folders {
-		if info, err := os.Lstat(folder); err == nil && info.Mode().Type() == fs.ModeDir {
-			_ = os.Remove(folder)
-		}
-	}
 }

@@ -3,9 +3,7 @@ package hookinstaller
 import (
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
 
@@ -95,17 +93,6 @@ func withoutUs(book *receipts.Book, t target, now userfile.Content) (userfile.Co
 		return *original, nil
 	}
 	return t.Format.Strip(now, original)
-}
-
-// sweep removes the temporary files of an installer that was killed. Only
-// installers write to these folders, and the caller holds their lock.
-func sweep(folder string) {
-	entries, _ := os.ReadDir(folder)
-	for _, entry := range entries {
-		if name := entry.Name(); strings.HasPrefix(name, ".agentlight-") && strings.HasSuffix(name, ".tmp") {
-			_ = os.Remove(filepath.Join(folder, name))
-		}
-	}
 }
 
 func hookCount(n int) string {

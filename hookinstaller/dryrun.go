@@ -36,11 +36,11 @@ func (in *Installer) dryRun(ctx context.Context, t target, entries []dialect.Ent
 	if _, err := os.Stat(in.dirs.Hook()); err != nil {
 		return errors.New("the hook is gone")
 	}
-	scratch, err := os.MkdirTemp(filepath.Dir(in.dirs.Hook()), "dry-run-")
+	scratch, err := os.MkdirTemp(filepath.Dir(in.dirs.Hook()), ".agentlight-*.tmp")
 	if err != nil {
 		return err
 	}
-	defer func() { _ = os.RemoveAll(scratch) }()
+	defer func() { _ = removeTree(scratch) }()
 	link := filepath.Join(scratch, paths.HookName())
 	if err := errors.Join(linkOrCopy(in.dirs.Hook(), link), os.WriteFile(paths.StatePointer(link), []byte(scratch), 0o600)); err != nil {
 		return err

@@ -30,7 +30,7 @@ func (in *Installer) Purge() error {
 		entries, err := os.ReadDir(in.dirs.State)
 		for _, entry := range entries {
 			if path := filepath.Join(in.dirs.State, entry.Name()); path != locks && in.purges(path, len(book.Installs) > 0) {
-				err = errors.Join(err, os.RemoveAll(path))
+				err = errors.Join(err, removeTree(path))
 			}
 		}
 		removeFreeLocks(locks)

@@ -170,6 +170,7 @@ func TestPurgeKeepsSettingsAndWhatInstalledHooksNeed(t *testing.T) {
 			w.install("claude")
 			record := filepath.Join(w.dirs.Sessions(), "claude-1.json")
 			w.write(record, "{}")
+			_ = os.Symlink(w.path(".claude"), filepath.Join(w.dirs.Sessions(), "link")) // where links can be made
 			w.check(w.Purge())
 			w.same([]string{w.read(record), w.read(w.dirs.Hook())}, []string{"", "release 1"})
 			w.uninstall("claude")
