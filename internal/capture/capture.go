@@ -67,8 +67,7 @@ func (r *Recorder) Input(data []byte) []byte {
 	defer r.mu.Unlock()
 	return r.keys.ReplaceAllFunc(data, func(key []byte) []byte {
 		if r.keys.FindSubmatch(key)[1] != nil {
-			r.result.Quit = true
-			r.terminal.HangUp()
+			r.quit()
 		} else if path, err := r.save(); err != nil {
 			r.result.Err = err
 		} else {
@@ -77,6 +76,16 @@ func (r *Recorder) Input(data []byte) []byte {
 		}
 		return nil
 	})
+}
+
+// quit hangs up. A program that ignores that is killed when the key comes again.
+func (r *Recorder) quit() {
+	if !r.result.Quit {
+		r.result.Quit = true
+		r.terminal.HangUp()
+	} else if program, err := os.FindProcess(r.terminal.Child()); err == nil {
+		_ = program.Kill()
+	}
 }
 
 // Ended takes back the modes of a program that was cut off.

@@ -174,3 +174,12 @@ func TestCaptureSavesFixturesOnF12AndEndsOnCtrlBracket(t *testing.T) {
 		t.Errorf("saved %q; wait status %#x", got, term.Wait())
 	}
 }
+
+func TestSecondCtrlBracketKillsAProgramThatIgnoresTheHangUp(t *testing.T) {
+	term := ptytest.Start(t, newHome(t).command("agentlight", "rules", "capture", "sh", "-c", "trap '' HUP; echo ready; exec sleep 600"))
+	term.Await("ready")
+	term.Type("\x1d\x1d")
+	if got := term.Wait(); got != 0 || term.Modes() != term.Usual {
+		t.Errorf("wait status %#x, modes %+v", got, term.Modes())
+	}
+}
