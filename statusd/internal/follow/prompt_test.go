@@ -22,6 +22,7 @@ func TestPlainPrompts(t *testing.T) {
 		{"Password:", tree("ssh host"), "ssh", status.Auth},
 		{"dev@build's password:", tree("git push", "ssh build"), "ssh", status.Auth},
 		{"Enter passphrase for key '/home/dev/.ssh/id':", tree("rsync"), "ssh", status.Auth},
+		{"Enter passphrase:", tree("ssh-keygen -y"), "ssh-keygen", status.Auth},
 		{"Are you sure you want to continue connecting (yes/no/[fingerprint])?", tree("ssh host"), "ssh", status.Question},
 		{"Do you want to continue? [Y/n]", onOwnTerminal(tree("sudo apt upgrade", "apt upgrade"), ""), "apt", status.Question},
 		{"Möchten Sie fortfahren? [J/n]", tree("apt-get upgrade"), "apt-get", status.Question},

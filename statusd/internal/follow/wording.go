@@ -53,7 +53,7 @@ var wordings = sync.OnceValue(func() []wording {
 			`^Are you sure you want to continue connecting \(yes/no(/\[fingerprint\])?\)\?$`),
 		sudo(common, password),
 		ssh(common, status.Auth, sshPassword, password),
-		ssh(common, status.Auth, "ssh is asking for your key's passphrase", `^Enter (passphrase|PIN) for .+`+colon),
+		ssh(common, status.Auth, "ssh is asking for your key's passphrase", `^Enter (old )?(passphrase|PIN)( for .+)?`+colon),
 		packages(own, `^:: Proceed with (installation|download)\? \[Y/n\]$`, "pacman", "yay", "paru"),
 		packages(own, `^Is this ok \[y(/d)?/N\]:$`, "dnf", "dnf5", "yum", "microdnf"),
 		packages(common, `(?i)([\[(][yjosд]/[nн](/[^\])]*)?[\])]|\(\[y\]/n\)|\[yes/no\]|Ok to proceed\?)( ?\(y\))? ?[:?]?$`,
