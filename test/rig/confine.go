@@ -86,6 +86,10 @@ func furnish() error {
 	if err := unix.Mount("proc", "/proc", "proc", unix.MS_NOSUID|unix.MS_NODEV|unix.MS_NOEXEC, ""); err != nil {
 		return fmt.Errorf("mount /proc: %w", err)
 	}
+	// The daemon wakes for each new terminal, so the rest of the machine's must not show.
+	if err := unix.Mount("devpts", "/dev/pts", "devpts", 0, "newinstance,ptmxmode=0666,mode=0620"); err != nil {
+		return fmt.Errorf("mount /dev/pts: %w", err)
+	}
 	// X servers and Codex's daemon put their sockets here whatever TMPDIR says.
 	for dir, mode := range map[string]uint32{"/tmp/.X11-unix": 0o1777, fmt.Sprint("/tmp/codex-daemon-", os.Getuid()): 0o700} {
 		if unix.Mkdir(dir, mode) == nil {
