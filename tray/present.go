@@ -11,7 +11,7 @@ import (
 
 // menuDelay lets the icon and the pill go first, and gathers a burst into one
 // change of the menu, which a panel answers by reading all of it again.
-const menuDelay = 100 * time.Millisecond
+const menuDelay = 200 * time.Millisecond
 
 // restDelay is how long after the last change the tray counts as at rest.
 const restDelay = 2 * time.Second

@@ -8,7 +8,6 @@ import (
 
 	"agentlight/tray/internal/look"
 	"agentlight/tray/internal/paint"
-	"agentlight/tray/internal/showing"
 	"agentlight/tray/internal/window"
 )
 
@@ -18,17 +17,13 @@ const (
 	listRadius = 16
 )
 
-// Frame puts a sheet on its ground, in a pose. from is the pill out of which a
-// list grows, and hovered is the id of the session under the pointer.
-func (r Renderer) Frame(sheet, from Sheet, pose showing.Pose, hovered string) window.Frame {
+// Frame puts a sheet on its ground, grown by a share of the way from another
+// sheet's size. hovered is the id of the session under the pointer.
+func (r Renderer) Frame(sheet, from Sheet, grown float64, hovered string) window.Frame {
 	frame := window.Frame{Width: int(sheet.width) + 2*margin, Height: gap + int(sheet.height) + margin}
 	c := paint.New(float64(frame.Width), float64(frame.Height), r.Scale)
-	grown := 1.0
-	if pose.List {
-		grown = pose.Grow
-	}
 	between := func(from, to float64) float64 { return c.Snap(from + (to-from)*grown) }
-	whole := paint.Rect{X: c.Snap(margin), Y: c.Snap(gap - (1-pose.Slide)*(gap+sheet.height)), W: sheet.width, H: sheet.height}
+	whole := paint.Rect{X: c.Snap(margin), Y: c.Snap(gap), W: sheet.width, H: sheet.height}
 	inset := between((sheet.width-from.width)/2, 0)
 	body := paint.Rect{X: whole.X + inset, Y: whole.Y, W: c.Snap(sheet.width) - 2*inset, H: between(from.height, sheet.height)}
 	radius := headHeight / 2.0
@@ -39,7 +34,7 @@ func (r Renderer) Frame(sheet, from Sheet, pose showing.Pose, hovered string) wi
 	if r.Shadow {
 		below := body.Inset(2)
 		below.Y += 6
-		c.Blur(paint.Rounded(below, radius), 18, paint.Fade(color.NRGBA{A: 255}, 0.34*pose.Slide))
+		c.Blur(paint.Rounded(below, radius), 18, paint.Fade(color.NRGBA{A: 255}, 0.34))
 	}
 	ground := paint.Rounded(body, radius)
 	c.Fill(ground, look.Panel)
@@ -61,6 +56,19 @@ func (r Renderer) Frame(sheet, from Sheet, pose showing.Pose, hovered string) wi
 	c.Fill(ground.Outline(hairline(c)), paint.Fade(look.Text, 0.14))
 
 	frame.Image, frame.Body = c.RGBA, c.Pixels(whole).Intersect(c.Rect)
+	return frame
+}
+
+// Slide pushes a frame up behind the bar: at 0 only the last trace of its
+// shadow is left, and at 1 it is in place.
+func Slide(frame window.Frame, share float64) window.Frame {
+	rest := frame.Image
+	up := int((1 - share) * float64(frame.Body.Max.Y+rest.Rect.Max.Y) / 2)
+	if up > 0 {
+		frame.Image = image.NewRGBA(rest.Rect)
+		copy(frame.Image.Pix, rest.Pix[up*rest.Stride:])
+		frame.Body = frame.Body.Sub(image.Pt(0, up)).Intersect(rest.Rect)
+	}
 	return frame
 }
 

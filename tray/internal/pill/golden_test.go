@@ -15,7 +15,6 @@ import (
 	"agentlight/internal/status"
 	"agentlight/tray/internal/look"
 	"agentlight/tray/internal/paint"
-	"agentlight/tray/internal/showing"
 )
 
 var update = flag.Bool("update", false, "write the golden images anew")
@@ -79,7 +78,7 @@ func TestGoldenPills(t *testing.T) {
 		r.Theme.Style = style
 		var column []*image.RGBA
 		for _, s := range everyState().Sessions[:8] {
-			column = append(column, r.Frame(r.Pill(s, now), Sheet{}, inPlace, "").Image)
+			column = append(column, r.Frame(r.Pill(s, now), Sheet{}, 1, "").Image)
 		}
 		columns = append(columns, column)
 	}
@@ -89,7 +88,7 @@ func TestGoldenPills(t *testing.T) {
 func TestGoldenListAtTwiceTheScale(t *testing.T) {
 	r, snapshot := renderer(t, "en", 2), everyState()
 	snapshot.Counts.Idle += 3
-	golden(t, "list", board(dark, []*image.RGBA{r.Frame(r.List(snapshot, Sheet{}, now), Sheet{}, open, snapshot.Sessions[1].ID).Image}))
+	golden(t, "list", board(dark, []*image.RGBA{r.Frame(r.List(snapshot, Sheet{}, now), Sheet{}, 1, snapshot.Sessions[1].ID).Image}))
 }
 
 func TestGoldenMovementWithoutAShadow(t *testing.T) {
@@ -98,10 +97,10 @@ func TestGoldenMovementWithoutAShadow(t *testing.T) {
 	pill := r.Pill(snapshot.Sessions[0], now)
 	list := r.List(snapshot, pill, now)
 	golden(t, "movement", board(light, []*image.RGBA{
-		r.Frame(pill, pill, showing.Pose{Slide: 0.5}, "").Image,
-		r.Frame(list, pill, showing.Pose{Slide: 1, List: true, Grow: 0.5}, "").Image,
-		r.Frame(list, pill, open, "").Image,
-		r.Frame(r.List(snapshotOf(), Sheet{}, now), Sheet{}, open, "").Image,
+		Slide(r.Frame(pill, pill, 1, ""), 0.6).Image,
+		r.Frame(list, pill, 0.5, "").Image,
+		r.Frame(list, pill, 1, "").Image,
+		r.Frame(r.List(snapshotOf(), Sheet{}, now), Sheet{}, 1, "").Image,
 	}))
 }
 

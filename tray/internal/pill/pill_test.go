@@ -11,16 +11,11 @@ import (
 	"agentlight/internal/status"
 	"agentlight/tray/internal/look"
 	"agentlight/tray/internal/paint"
-	"agentlight/tray/internal/showing"
 	"agentlight/tray/internal/typeset"
 	"agentlight/tray/internal/words"
 )
 
-var (
-	now     = time.Date(2026, 3, 4, 14, 30, 0, 0, time.UTC)
-	inPlace = showing.Pose{Slide: 1}
-	open    = showing.Pose{Slide: 1, List: true, Grow: 1}
-)
+var now = time.Date(2026, 3, 4, 14, 30, 0, 0, time.UTC)
 
 func renderer(t testing.TB, language string, scale float64) Renderer {
 	setter, err := typeset.New(language, "")
@@ -74,7 +69,7 @@ func TestLongNamesNeverOutgrowTheScreen(t *testing.T) {
 		pill := r.Pill(s, now)
 		list := r.List(snapshotOf(slices.Repeat([]status.Session{s}, 40)...), pill, now)
 		for _, sheet := range []Sheet{pill, list} {
-			if f := r.Frame(sheet, pill, open, ""); f.Width > 482 || f.Height > 300 {
+			if f := r.Frame(sheet, pill, 1, ""); f.Width > 482 || f.Height > 300 {
 				t.Errorf("%s: a frame of %d by %d on a screen of 480 by 300", language, f.Width, f.Height)
 			}
 		}
@@ -111,7 +106,7 @@ func TestEachPointOfTheListNamesItsRow(t *testing.T) {
 func TestWithoutAShadowNothingIsDrawnBesideTheBody(t *testing.T) {
 	r := renderer(t, "en", 1.5)
 	r.Shadow = false
-	f := r.Frame(r.Pill(everyState().Sessions[0], now), Sheet{}, inPlace, "")
+	f := r.Frame(r.Pill(everyState().Sessions[0], now), Sheet{}, 1, "")
 	for y := range f.Image.Rect.Dy() {
 		for x := range f.Image.Rect.Dx() {
 			if f.Image.RGBAAt(x, y).A != 0 && !image.Pt(x, y).In(f.Body) {
@@ -124,7 +119,7 @@ func TestWithoutAShadowNothingIsDrawnBesideTheBody(t *testing.T) {
 func BenchmarkFirstPill(b *testing.B) {
 	for b.Loop() {
 		r := renderer(b, "en", 1)
-		r.Frame(r.Pill(everyState().Sessions[0], now), Sheet{}, inPlace, "")
+		r.Frame(r.Pill(everyState().Sessions[0], now), Sheet{}, 1, "")
 	}
 }
 
@@ -132,6 +127,6 @@ func BenchmarkListFrameAtTwiceTheScale(b *testing.B) {
 	r := renderer(b, "en", 2)
 	list := r.List(everyState(), Sheet{}, now)
 	for b.Loop() {
-		r.Frame(list, Sheet{}, open, "b")
+		r.Frame(list, Sheet{}, 1, "b")
 	}
 }

@@ -48,6 +48,7 @@ type player struct {
 	listed     time.Time // when the list's ages were written
 	pointer    *paint.Point
 	drawn      picture
+	frame      window.Frame // as drawn, but in place
 }
 
 // picture is what a frame depends on besides the sheets.
@@ -185,6 +186,9 @@ func (p *player) draw(now time.Time) error {
 	if next == p.drawn && !p.stale {
 		return nil
 	}
+	if p.stale || p.frame.Image == nil || next.pose.Grow != p.drawn.pose.Grow || next.hovered != p.drawn.hovered {
+		p.frame = p.renderer.Frame(*sheet, p.pill, next.pose.Grow, next.hovered)
+	}
 	p.drawn, p.stale = next, false
-	return p.window.Show(p.renderer.Frame(*sheet, p.pill, next.pose, next.hovered))
+	return p.window.Show(pill.Slide(p.frame, next.pose.Slide))
 }

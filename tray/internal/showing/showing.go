@@ -31,7 +31,7 @@ type Pose struct {
 	Visible bool
 	List    bool
 	Slide   float64 // from 0, out of sight, to 1, in place
-	Grow    float64 // from 0, the pill's size, to 1, the list's
+	Grow    float64 // from 0, the pill's size, to 1, its own
 }
 
 // Pop announces a change: it shows the pill, or holds what is there for longer.
@@ -115,7 +115,7 @@ func (m *Machine) Pose(now time.Time) Pose {
 	if slid <= 0 {
 		return Pose{}
 	}
-	pose := Pose{Visible: true, List: m.list, Slide: ease(slid)}
+	pose := Pose{Visible: true, List: m.list, Slide: ease(slid), Grow: 1}
 	if m.list {
 		pose.Grow = ease(m.share(now.Sub(m.grew), growTime))
 	}
@@ -127,7 +127,7 @@ func (m *Machine) Next(now time.Time) (wait time.Duration, ok bool) {
 	switch pose := m.Pose(now); {
 	case !pose.Visible:
 		return 0, false
-	case m.leaving(now) || pose.Slide < 1 || pose.List && pose.Grow < 1:
+	case m.leaving(now) || pose.Slide < 1 || pose.Grow < 1:
 		return Frame, true
 	case m.hovered:
 		return 0, false
