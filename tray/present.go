@@ -9,54 +9,61 @@ import (
 	"agentlight/tray/internal/statusitem"
 )
 
-// menuDelay lets the icon and the pill go first, and gathers a burst into one
-// change of the menu, which a panel answers by reading all of it again.
-const menuDelay = 200 * time.Millisecond
-
-// restDelay is how long after the last change the tray counts as at rest.
-const restDelay = 2 * time.Second
+const (
+	// wordsDelay lets the icon and the pill go first, and gathers a burst into one
+	// change of tooltip and menu, which a panel answers by reading everything again.
+	wordsDelay = 200 * time.Millisecond
+	// restDelay is how long after the last change the tray counts as at rest.
+	restDelay = 2 * time.Second
+)
 
 // present keeps the item in step with the facts.
 func (t *tray) present(item *statusitem.Item) {
 	var (
-		icons                      icons
-		menuDue, outdated, resting <-chan time.Time
-		heap                       heap
-		built                      bool
-		absence                    absence
+		icons                       icons
+		shown                       *statusitem.Icon
+		wordsDue, outdated, resting <-chan time.Time
+		heap                        heap
+		absence                     absence
 	)
 	current := func() view { return view{facts: t.facts(), words: t.words, icons: &icons, now: time.Now(), do: t} }
 	for {
 		select {
-		case <-t.ctx.Done():
-			return
-		case err := <-item.Absent:
-			absence.tell(t, err)
-		case <-resting:
-			heap.trim()
-		case <-outdated:
-			wake(t.changed)
 		case <-t.changed:
 			v := current()
 			if !v.known {
 				continue
 			}
-			if !built {
+			if shown == nil {
 				item.SetMenu(v.menu())
 			}
-			if item.SetFace(v.face()); menuDue == nil {
-				built, menuDue = true, time.After(menuDelay)
+			if face := v.face(); face.Icon != shown {
+				item.SetFace(face)
+				shown = face.Icon
 			}
-		case <-menuDue:
+			if wordsDue == nil {
+				wordsDue = time.After(wordsDelay)
+			}
+		case <-wordsDue:
 			v := current()
+			face := v.face()
+			item.SetFace(face)
 			item.SetMenu(v.menu())
-			menuDue, outdated, resting = nil, nil, time.After(restDelay)
+			shown, wordsDue, outdated, resting = face.Icon, nil, nil, time.After(restDelay)
 			if until := v.trueUntil(); !until.IsZero() {
 				outdated = time.After(until.Sub(v.now))
 			}
 			if v.now.Sub(v.checked) > recheckAfter {
 				wake(t.recheck)
 			}
+		case <-outdated:
+			wake(t.changed)
+		case <-resting:
+			heap.trim()
+		case err := <-item.Absent:
+			absence.tell(t, err)
+		case <-t.ctx.Done():
+			return
 		}
 	}
 }

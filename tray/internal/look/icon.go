@@ -71,8 +71,9 @@ func (t Theme) Badge(lamp Lamp, size int) *image.RGBA {
 // Swatch draws a sample of the named hue.
 func Swatch(hue string, size int) *image.RGBA {
 	c := paint.New(grid, grid, float64(size)/grid)
-	disc := paint.Circle(middle, 26)
-	c.Fill(disc, config.HueColour(hue))
-	c.Fill(disc.Outline(3), paint.Fade(ink, 0.3))
+	// A square packs into a fraction of a disc's bytes, and a panel reads all thirty at each change of the menu.
+	square := paint.Rounded(paint.Rect{W: grid, H: grid}.Inset(8), 6)
+	c.Fill(square, config.HueColour(hue))
+	c.Fill(square.Outline(2), paint.Fade(ink, 0.3))
 	return c.RGBA
 }

@@ -46,7 +46,7 @@ func hardEdged(img *image.RGBA) *image.NRGBA {
 }
 
 // Making a compressor takes a megabyte, and the first menu has a dozen pictures.
-var encoder = png.Encoder{CompressionLevel: png.BestSpeed, BufferPool: new(compressors)}
+var encoder = png.Encoder{CompressionLevel: png.DefaultCompression, BufferPool: new(compressors)}
 
 type compressors struct{ pool sync.Pool }
 
