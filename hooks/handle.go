@@ -55,7 +55,7 @@ func (s Store) Handle(in Invocation) error {
 			r.forget()
 			r.Started = now
 		}
-		r.Report = nil
+		r.Report = Report{}
 		r.describe(e)
 		r.apply(e, now)
 		return true

@@ -258,10 +258,13 @@ func TestVersion1RecordOpensWhole(t *testing.T) {
 	b, id := newBench(t), "codex-"+status.Hash("s-1")
 	_ = os.MkdirAll(b.store.dirs.Sessions(), 0o700)
 	_ = os.WriteFile(b.store.Path(id), sample, 0o600)
-	written, _ := json.Marshal(b.record("codex", "s-1"))
-	var want, got any
-	_, _ = json.Unmarshal(sample, &want), json.Unmarshal(written, &got)
-	if diff := cmp.Diff(want, got); diff != "" || id != "codex-dd43653d" {
+	got := b.record("codex", "s-1")
+	var byTags Record
+	var want, written any
+	if err := errors.Join(json.Unmarshal(sample, &byTags), json.Unmarshal(sample, &want), json.Unmarshal(got.encode(), &written)); err != nil {
+		t.Fatal(err)
+	}
+	if diff := cmp.Diff(byTags, got) + cmp.Diff(want, written); diff != "" || id != "codex-dd43653d" {
 		t.Errorf("%s: %s", id, diff)
 	}
 }
@@ -270,6 +273,7 @@ func FuzzPayload(f *testing.F) {
 	f.Add(`{"session_id":"s","tool_name":"Bash","tool_input":{"command":"x"},"background_tasks":[{"type":"subagent","id":"a"}]}`)
 	f.Add(`{"conversation_id":"s","workspace_roots":["/c:/x"],"properties":{"sessionID":"s","error":{"data":{"statusCode":429}}}}`)
 	f.Add("\xff\xfe{\x00")
+	f.Add(`{"session_id":"\"\\\n","cwd":"C:\\日本\u0000","tool_name":"\ud800"}`)
 	f.Fuzz(func(t *testing.T, data string) {
 		in := Invocation{Payload: data, Getenv: func(string) string { return "" }}
 		for _, agent := range Agents() {
@@ -279,8 +283,9 @@ func FuzzPayload(f *testing.F) {
 				r.describe(e)
 				r.apply(e, Millis(1+i))
 			}
-			if stored, err := json.Marshal(r); err != nil || len(stored) > maxRecordSize {
-				t.Errorf("%s: %d bytes, %v", agent.Name, len(stored), err)
+			stored := r.encode()
+			if again, ok := decodeRecord(string(stored)); !ok || !json.Valid(stored) || string(again.encode()) != string(stored) {
+				t.Errorf("%s: %s does not read back", agent.Name, stored)
 			}
 		}
 	})

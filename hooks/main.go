@@ -1,13 +1,11 @@
 package hooks
 
 import (
-	"io"
 	"os"
 	"os/signal"
 	"runtime"
 	"strconv"
 	"strings"
-	"sync"
 	"syscall"
 	"time"
 
@@ -16,19 +14,9 @@ import (
 	"agentlight/internal/proc"
 )
 
-const (
-	// maxPayload is how much input is read. The rest is drained unseen.
-	maxPayload = 16 << 20
-	// inputWait is how long stdin may stay open, and closingWait how long once
-	// what came looks whole.
-	inputWait   = time.Second
-	closingWait = 250 * time.Millisecond
-	// giveUpAfter ends a hook that hangs on its disk, before any agent's own time limit.
-	giveUpAfter = 2500 * time.Millisecond
-	logCap      = 32 << 10
-)
+const logCap = 32 << 10
 
-// Main is agentlight-hook. It always exits 0, and writes nothing to stderr.
+// Main is agentlight-hook. It always returns, and writes nothing to stderr.
 func Main() {
 	args := append(os.Args[:len(os.Args):len(os.Args)], "", "", "")
 	in := Invocation{
@@ -40,52 +28,8 @@ func Main() {
 		signal.Ignore(syscall.SIGPIPE)
 		_, _ = os.Stdout.WriteString(answer + "\n")
 	}
-	time.AfterFunc(giveUpAfter, func() { os.Exit(0) })
-	readInput(os.Stdin, func(payload string) {
-		in.Payload = payload
-		record(args[0], in)
-		os.Exit(0)
-	})
-}
-
-// readInput calls use once, with the start of the input, when the input ends or
-// the wait for that does. It reads on the caller's goroutine, since waking a
-// second one would be a good part of the hook's time.
-func readInput(input io.Reader, use func(string)) {
-	var (
-		mu   sync.Mutex
-		kept strings.Builder
-		once sync.Once
-	)
-	finish := func() {
-		once.Do(func() {
-			mu.Lock()
-			payload := kept.String()
-			mu.Unlock()
-			use(payload)
-		})
-	}
-	deadline := time.Now().Add(inputWait)
-	timer := time.AfterFunc(inputWait, finish)
-	defer timer.Stop()
-	for chunk := make([]byte, 4<<10); ; {
-		n, err := input.Read(chunk)
-		mu.Lock()
-		kept.Write(chunk[:min(n, maxPayload-kept.Len())])
-		whole := n < len(chunk) && strings.HasSuffix(strings.TrimSpace(kept.String()), "}")
-		mu.Unlock()
-		if err != nil {
-			finish()
-			return
-		}
-		wait := time.Until(deadline)
-		if whole {
-			wait = min(wait, closingWait)
-		} else if n == len(chunk) && n < 1<<20 {
-			chunk = make([]byte, 16*n)
-		}
-		timer.Reset(wait)
-	}
+	in.Payload = readInput(readStdin)
+	record(args[0], in)
 }
 
 // record handles the invocation and logs what went wrong, a panic included.

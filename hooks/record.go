@@ -41,11 +41,14 @@ type Record struct {
 	Subagents []string  `json:"subagents,omitempty"`
 	Handback  Millis    `json:"handback,omitempty"` // when a subagent last ended
 	Noticed   Millis    `json:"noticed,omitempty"`  // the last notification of an unknown kind
-	Report    *Report   `json:"report,omitempty"`   // set instead of all that by `agentlight report`
+	Report    Report    `json:"report,omitzero"`    // set instead of all that by `agentlight report`
 }
 
 // ID is the session's id in agentlight.
 func (r Record) ID() string { return status.ID(r.Agent, r.Session) }
+
+// Reported tells a script's record from an agent's.
+func (r Record) Reported() bool { return r.Report.State != "" }
 
 // Turn is the latest turn.
 type Turn struct {

@@ -29,8 +29,8 @@ func (s Store) Report(st Statement, at time.Time) error {
 		}
 		next := Report{State: st.State, Kind: st.Kind, Since: now, ResetsAt: MillisOf(st.ResetsAt)}
 		last := Report{State: status.Idle}
-		if r.Report != nil && !r.Ended {
-			last = *r.Report
+		if r.Reported() && !r.Ended {
+			last = r.Report
 		}
 		if last.Since != 0 && last.Kind == next.Kind &&
 			(last.State == next.State || last.State.Light() == status.Working && next.State.Light() == status.Working) {
@@ -38,7 +38,7 @@ func (s Store) Report(st Statement, at time.Time) error {
 		} else if light := last.State.Light(); light == status.Off || light == status.Stopped {
 			r.Turn = Turn{Opened: now}
 		}
-		r.Report, r.Ended, r.Cwd, r.Pane = &next, false, asPath(st.Cwd), st.Pane
+		r.Report, r.Ended, r.Cwd, r.Pane = next, false, asPath(st.Cwd), st.Pane
 		if st.Process != (proc.ID{}) || !r.Process.Alive() {
 			r.Process = st.Process
 		}

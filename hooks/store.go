@@ -1,7 +1,6 @@
 package hooks
 
 import (
-	"encoding/json"
 	"errors"
 	"io"
 	"io/fs"
@@ -52,12 +51,11 @@ func (s Store) Read(id string) (Record, error) {
 	if err != nil {
 		return Record{}, err
 	}
-	var r Record
-	err = json.Unmarshal(data, &r)
+	r, ok := decodeRecord(string(data))
 	switch {
 	case r.Version > recordVersion:
 		err = ErrNewer
-	case err != nil || r.Version < 1 || r.ID() != id:
+	case !ok || r.Version < 1 || r.ID() != id:
 		err = ErrCorrupt
 	default:
 		return r, nil
@@ -102,11 +100,7 @@ func (s Store) update(agent, session string, now Millis, change func(r *Record, 
 		return lockErr
 	}
 	r.Updated = now
-	data, err := json.Marshal(r)
-	if err == nil {
-		err = atomicfile.Write(s.Path(id), data, atomicfile.Options{TempDir: s.dirs.Temp()})
-	}
-	return errors.Join(lockErr, err)
+	return errors.Join(lockErr, atomicfile.Write(s.Path(id), r.encode(), atomicfile.Options{TempDir: s.dirs.Temp(), Fleeting: true}))
 }
 
 // Retire deletes a record unless it was written since it was last seen at updated.
@@ -137,7 +131,7 @@ func (s Store) retiredEvent(agent string) Millis {
 
 // keepLastEvent lets doctor tell, after the record is gone, that the hooks work.
 func (s Store) keepLastEvent(r Record) {
-	if _, known := Find(r.Agent); known && r.Report == nil && r.Updated > s.retiredEvent(r.Agent) {
+	if _, known := Find(r.Agent); known && !r.Reported() && r.Updated > s.retiredEvent(r.Agent) {
 		_ = atomicfile.Write(s.lastEventPath(r.Agent), strconv.AppendInt(nil, int64(r.Updated), 10),
 			atomicfile.Options{TempDir: s.dirs.Temp()})
 	}
@@ -157,7 +151,7 @@ func (s Store) LastEvents() map[string]time.Time {
 	entries, _ := os.ReadDir(s.dirs.Sessions())
 	for _, entry := range entries {
 		if id, ok := IDOf(entry.Name()); ok {
-			if r, err := s.Read(id); err == nil && r.Report == nil {
+			if r, err := s.Read(id); err == nil && !r.Reported() {
 				note(r.Agent, r.Updated)
 			}
 		}

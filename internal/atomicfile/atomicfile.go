@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"syscall"
 )
 
 // Options adjust Write. The zero value writes a private file without a flush.
@@ -20,6 +21,8 @@ type Options struct {
 	Mode fs.FileMode
 	// Durable flushes file and folder, so that the content survives a power cut.
 	Durable bool
+	// Fleeting is for content that means nothing after a power cut, which may leave the file empty.
+	Fleeting bool
 	// BeforeRename sees the finished temporary file and may call the write off.
 	BeforeRename func(temp string) error
 }
@@ -35,8 +38,12 @@ func Write(path string, data []byte, o Options) error {
 	if err == nil && o.BeforeRename != nil {
 		err = o.BeforeRename(temp)
 	}
+	move := rename
+	if o.Fleeting {
+		move = replace
+	}
 	if err == nil {
-		err = InFolder(filepath.Dir(path), func() error { return rename(temp, path) })
+		err = InFolder(filepath.Dir(path), func() error { return move(temp, path) })
 	}
 	if err != nil {
 		_ = os.Remove(temp)
@@ -62,7 +69,8 @@ func InFolder(dir string, do func() error) error {
 }
 
 func fill(temp string, data []byte, o Options) error {
-	f, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	// With O_NONBLOCK, which a regular file ignores, os skips four system calls.
+	f, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL|syscall.O_NONBLOCK, 0o600)
 	if err != nil {
 		return err
 	}

@@ -82,7 +82,7 @@ func (w Writer) Put(key string, f File) error {
 	if err != nil {
 		return err
 	}
-	return atomicfile.Write(w.path(key), data, atomicfile.Options{TempDir: w.dirs.Temp()})
+	return atomicfile.Write(w.path(key), data, atomicfile.Options{TempDir: w.dirs.Temp(), Fleeting: true})
 }
 
 // Remove withdraws the evidence under key, if there is any.

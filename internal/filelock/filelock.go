@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"syscall"
 	"time"
 
 	"agentlight/internal/atomicfile"
@@ -20,7 +21,7 @@ var ErrHeld = errors.New("locked by another process")
 func Acquire(path string, wait time.Duration) (release func(), err error) {
 	var f *os.File
 	err = atomicfile.InFolder(filepath.Dir(path), func() (err error) {
-		f, err = os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600)
+		f, err = os.OpenFile(path, os.O_RDWR|os.O_CREATE|syscall.O_NONBLOCK, 0o600)
 		return err
 	})
 	if err != nil {

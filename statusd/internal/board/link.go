@@ -41,7 +41,7 @@ func (b *Board) link(e *entry) {
 	}
 	relink(&e.processes, processes, func(id proc.ID, on bool) { b.depend(id, e, on) })
 
-	live := r != nil && !r.Ended && r.Report == nil && !b.gone(r)
+	live := r != nil && !r.Ended && !r.Reported() && !b.gone(r)
 	if live {
 		anchors = b.anchorsOf(e, r)
 	}

@@ -115,7 +115,7 @@ func identify(e Evidence) status.Session {
 	if s.Cwd != "" {
 		s.Project = text.Clean(path.Base(strings.ReplaceAll(s.Cwd, `\`, "/")), maxName)
 	}
-	if r := e.Record; r != nil && r.Report != nil { // a script's id is a name that its author chose
+	if r := e.Record; r != nil && r.Reported() { // a script's id is a name that its author chose
 		s.Alias = text.Clean(r.Session, maxName)
 	}
 	s.Project = cmp.Or(s.Project, s.AgentName)

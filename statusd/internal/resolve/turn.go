@@ -23,7 +23,7 @@ const (
 )
 
 func (f facts) decide(c *clock) verdict {
-	if f.Report != nil {
+	if f.Reported() {
 		return f.reported()
 	}
 	if v, ok := f.waiting(c); ok {

@@ -1,0 +1,92 @@
+package hooks
+
+import (
+	"github.com/tidwall/gjson"
+
+	"agentlight/internal/proc"
+)
+
+// The record's JSON is read and written by hand: encoding/json's reflection
+// over the types is slow in a process that runs once. One list of fields serves
+// both directions, and a test holds it to the struct tags.
+
+func (r *Record) fields(c *codec) {
+	number(c, "version", &r.Version)
+	word(c, "agent", &r.Agent)
+	word(c, "session", &r.Session)
+	word(c, "cwd", &r.Cwd)
+	word(c, "log", &r.Log)
+	word(c, "home", &r.Home)
+	number(c, "salt", &r.Salt)
+	object(c, "process", &r.Process, processFields)
+	objects(c, "candidates", &r.Candidates, processFields)
+	object(c, "runner", &r.Runner, processFields)
+	c.pane("pane", &r.Pane)
+	c.flag("headless", &r.Headless)
+	c.flag("lapses", &r.Lapses)
+	number(c, "started", &r.Started)
+	number(c, "updated", &r.Updated)
+	c.flag("ended", &r.Ended)
+	object(c, "turn", &r.Turn, (*Turn).fields)
+	objects(c, "calls", &r.Calls, (*Call).fields)
+	objects(c, "requests", &r.Requests, (*Request).fields)
+	number(c, "answered", &r.Answered)
+	c.words("subagents", &r.Subagents)
+	number(c, "handback", &r.Handback)
+	number(c, "noticed", &r.Noticed)
+	object(c, "report", &r.Report, (*Report).fields)
+}
+
+func processFields(p *proc.ID, c *codec) {
+	number(c, "pid", &p.PID)
+	number(c, "start", &p.Start)
+}
+
+func (t *Turn) fields(c *codec) {
+	number(c, "opened", &t.Opened)
+	number(c, "active", &t.Active)
+	number(c, "closed", &t.Closed)
+	word(c, "outcome", &t.Outcome)
+	number(c, "resets_at", &t.ResetsAt)
+	word(c, "id", &t.ID)
+	c.flag("compacting", &t.Compacting)
+	c.flag("refused", &t.Refused)
+}
+
+func (call *Call) fields(c *codec) {
+	word(c, "id", &call.ID)
+	word(c, "tool", &call.Tool)
+	word(c, "digest", &call.Digest)
+	word(c, "actor", &call.Actor)
+	c.flag("delegates", &call.Delegates)
+}
+
+func (q *Request) fields(c *codec) {
+	word(c, "id", &q.ID)
+	number(c, "at", &q.At)
+	word(c, "kind", &q.Kind)
+	word(c, "tool", &q.Tool)
+	word(c, "digest", &q.Digest)
+	word(c, "actor", &q.Actor)
+	c.words("calls", &q.Calls)
+}
+
+func (r *Report) fields(c *codec) {
+	word(c, "state", &r.State)
+	word(c, "kind", &r.Kind)
+	number(c, "since", &r.Since)
+	number(c, "resets_at", &r.ResetsAt)
+}
+
+func (r *Record) encode() []byte {
+	c := codec{out: make([]byte, 0, 1024)}
+	nested(&c, gjson.Result{}, r, (*Record).fields)
+	return append(c.out, '\n')
+}
+
+func decodeRecord(data string) (r Record, ok bool) {
+	if ok = gjson.Valid(data); ok {
+		nested(&codec{}, gjson.Parse(data), &r, (*Record).fields)
+	}
+	return r, ok
+}
