@@ -118,7 +118,7 @@ func (in *Installer) retireSessions(agent string) {
 	entries, _ := os.ReadDir(in.dirs.Sessions())
 	for _, entry := range entries {
 		id, _ := hooks.IDOf(entry.Name())
-		if record, err := store.Read(id); err == nil && record.Agent == agent && record.Report == nil {
+		if record, err := store.Read(id); err == nil && record.Agent == agent && !record.Reported() {
 			_ = store.Retire(id, record.Updated) // at worst, it leaves with its process
 		}
 	}
