@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"agentlight/internal/status"
 	"agentlight/internal/text"
@@ -46,7 +47,7 @@ func (m *model) cells(s status.Session) cells {
 	case s.State == status.Limited && s.ResetsAt.After(m.now()):
 		c.detail = "resets in " + text.Span(s.ResetsAt.Sub(m.now()))
 	case sight.line != "" && sight.of == momentOf(s):
-		c.detail, c.live = sight.line, true
+		c.detail, c.live = strings.Join(strings.Fields(sight.line), " "), true
 	}
 	if s.Tool != "" {
 		c.detail = s.Tool + " · " + c.detail
@@ -60,6 +61,9 @@ func (m *model) cells(s status.Session) cells {
 func (m *model) agentLines(height int) []line {
 	a := &m.agents
 	summary := m.rollUps()
+	if summary != nil {
+		summary = append([]line{{}}, summary...)
+	}
 	if len(a.Sessions) == 0 {
 		return append(fill(m.empty("No agent is running.", "Start one and it shows up here. `agentlight install` connects your agents, "+
 			"and `agentlight demo` shows some made-up ones."), height-len(summary)), summary...)
@@ -104,7 +108,7 @@ func (m *model) table(rows []cells) (lines []line) {
 	for _, c := range rows {
 		s := c.session
 		selected, lamp, age := s.ID == m.agents.chosen.ID, t.lamp(s.Light), text.Span(m.now().Sub(s.Since))
-		lead := []span{t.mark(selected), {text: " " + glyph(s.State) + " ", style: lamp}}
+		lead := []span{t.mark(selected), {text: " "}, {text: glyph(s.State), style: lamp}, {text: " "}}
 		detail := []span{{text: c.snooze, style: t.accent()}, {text: c.detail, style: t.dim()}}
 		if c.live {
 			detail[1] = span{text: c.detail}
@@ -116,13 +120,13 @@ func (m *model) table(rows []cells) (lines []line) {
 		var drawn []line
 		if m.width >= wide {
 			drawn = []line{join(slices.Concat(lead, []span{
-				{text: fit(stateWord(s), 11), style: lamp}, {text: fitRight(age, 6) + "  "}, {text: fit(s.Name(), name) + "  ", style: title},
+				{text: stateWord(s), style: lamp}, {text: fitRight(age, 17-len(stateWord(s))) + "  "}, {text: fit(s.Name(), name) + "  ", style: title},
 				{text: fit(s.AgentName, agent) + "  "}, {text: fit(c.location, place) + "  ", style: t.dim()},
 			}, detail)...)}
 		} else {
 			who := append(lead, span{text: s.Name(), style: title}, span{text: "  " + s.AgentName, style: t.dim()})
 			var where []span
-			if c.location != "" {
+			if c.location != "" && m.width >= narrow {
 				where = cut([]span{{text: c.location, style: t.dim()}}, m.width/3)
 			}
 			drawn = []line{
@@ -181,20 +185,20 @@ func (m *model) rollUps() (lines []line) {
 
 // flow sets groups side by side on at most two lines.
 func (m *model) flow(title string, groups []group) (lines []line) {
-	const more = len("+999 more")
+	const more = len("  +99 more")
+	between := span{text: "   "}
 	for i, g := range groups {
 		item := append(cut([]span{{text: g.name}}, 20), span{text: " "})
 		if item = append(item, m.tally(g.counts, false)...); g.counts.Total() == 0 {
 			item = append(item, span{text: "none", style: m.theme.dim()})
 		}
-		item = append(item, span{text: "   "})
 		switch last := len(lines) - 1; {
-		case last >= 0 && widthOf(lines[last].spans...)+widthOf(item...)+last*more <= m.width+2*(1-last):
-			lines[last].spans = append(lines[last].spans, item...)
+		case last >= 0 && widthOf(lines[last].spans...)+widthOf(between)+widthOf(item...)+last*more < m.width:
+			lines[last].spans = append(append(lines[last].spans, between), item...)
 		case last < 1:
 			lines, title = append(lines, join(append([]span{{text: " " + fit(title, 10), style: m.theme.dim()}}, item...)...)), ""
 		default:
-			lines[last].spans = append(lines[last].spans, span{text: fmt.Sprintf("+%d more", len(groups)-i), style: m.theme.dim()})
+			lines[last].spans = append(lines[last].spans, span{text: fmt.Sprintf("  +%d more", len(groups)-i), style: m.theme.dim()})
 			return lines
 		}
 	}

@@ -105,11 +105,11 @@ func (m *model) eventLines(e statusd.InboxEvent) []line {
 	if e.Unread() {
 		lamp, title, body, unread = t.lamp(state.Light()), t.bold(), span{text: e.Body}, span{text: "new ", style: t.accent()}
 	}
-	head := []span{t.mark(selected), {text: " " + glyph(state) + " ", style: lamp}, {text: e.Title, style: title}}
-	age := span{text: fitRight(text.Span(m.now().Sub(e.Time)), 6), style: t.dim()}
+	head := []span{t.mark(selected), {text: " "}, {text: glyph(state), style: lamp}, {text: " " + e.Title, style: title}}
+	age := span{text: fitRight(text.Span(m.now().Sub(e.Time)), 5), style: t.dim()}
 	lines := []line{spread(m.width, head, unread, age), join(t.mark(selected), span{text: "   "}, body)}
 	if m.width >= wide {
-		head[2].text = fit(e.Title, 40) + "  "
+		head[3].text = " " + fit(e.Title, 40) + "  "
 		lines = []line{spread(m.width, append(head, body), unread, age)}
 	}
 	for i := range lines {
@@ -128,12 +128,12 @@ func (m *model) ledgerCard(tall int) []line {
 		median, longest = seconds(l.MedianSeconds), seconds(l.LongestSeconds)
 	}
 	fact := func(label, value string) line {
-		return join(span{text: "  " + fit(label, 13), style: t.dim()}, span{text: value, style: t.bold()})
+		return join(span{text: "  " + fit(label, 14), style: t.dim()}, span{text: value, style: t.bold()})
 	}
 	facts := []line{
 		fact("Waited today", seconds(l.TodaySeconds)), fact("Median", median), fact("Longest", longest), fact("Waiting now", fmt.Sprint(l.WaitingNow)),
 	}
-	const factsWidth = 24
+	const factsWidth = 25
 	each := min((m.width-factsWidth)/7, 7)
 	if each < 4 {
 		return slices.Concat(facts, m.week(1, min((m.width-2)/7, 4)), []line{t.rule("", m.width)})
@@ -163,7 +163,7 @@ func (m *model) week(tall, each int) []line {
 	for i, day := range days {
 		style, label := t.accent(), t.dim()
 		if i == len(days)-1 {
-			style, label = t.lamp(status.Waiting), t.bold()
+			style, label = t.hue(t.hues.Waiting), t.bold()
 		}
 		eighths := (day.Seconds*tall*8 + most - 1) / most
 		for y := range tall {

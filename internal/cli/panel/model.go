@@ -5,6 +5,7 @@ import (
 	"time"
 
 	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/colorprofile"
 
 	"agentlight/internal/config"
 	"agentlight/internal/status"
@@ -88,6 +89,8 @@ func (m *model) handle(msg tea.Msg) tea.Cmd {
 		m.width, m.height = msg.Width, msg.Height
 	case tea.BackgroundColorMsg:
 		m.theme.background(msg)
+	case tea.ColorProfileMsg:
+		m.theme.few = msg.Profile < colorprofile.ANSI256
 	case tea.KeyPressMsg:
 		return m.press(msg)
 	case tea.PasteMsg:

@@ -22,7 +22,16 @@ const (
 // theme turns meanings into styles. It never paints the whole background.
 type theme struct {
 	shade shade
-	hues  config.Light
+	// few is set for a terminal with 16 colours, where the nearest one to our yellow is red.
+	few  bool
+	hues config.Light
+}
+
+func (t theme) tone() shade {
+	if t.few {
+		return unknown
+	}
+	return t.shade
 }
 
 // palette gives a hue's colour in the terminal's own palette, and on a light background.
@@ -66,10 +75,10 @@ func (t *theme) background(answer tea.BackgroundColorMsg) {
 	}
 }
 
-func (t theme) pick(colours [3]string) color.Color { return lipgloss.Color(colours[t.shade]) }
+func (t theme) pick(colours [3]string) color.Color { return lipgloss.Color(colours[t.tone()]) }
 
 func (t theme) hue(name string) lipgloss.Style {
-	if t.shade == dark {
+	if t.tone() == dark {
 		return lipgloss.NewStyle().Foreground(config.HueColour(name))
 	}
 	own, onLight := palette(name)
@@ -80,24 +89,32 @@ func (t theme) accent() lipgloss.Style { return t.hue("blue") }
 
 func (t theme) bold() lipgloss.Style { return lipgloss.NewStyle().Bold(true) }
 
-func (t theme) dim() lipgloss.Style { return t.grey([3]string{dark: "#9198a1", light: "#626a73"}) }
+func (t theme) dim() lipgloss.Style { return t.grey([3]string{dark: "#9e9e9e", light: "#626262"}) }
 
-func (t theme) faint() lipgloss.Style { return t.grey([3]string{dark: "#4a5059", light: "#bfc5cc"}) }
+func (t theme) faint() lipgloss.Style { return t.grey([3]string{dark: "#4e4e4e", light: "#c6c6c6"}) }
 
 func (t theme) grey(colours [3]string) lipgloss.Style {
-	return lipgloss.NewStyle().Foreground(t.pick(colours)).Faint(t.shade == unknown)
+	return lipgloss.NewStyle().Foreground(t.pick(colours)).Faint(t.tone() == unknown)
 }
 
 func (t theme) highlight(style lipgloss.Style) lipgloss.Style {
+	if t.tone() == unknown {
+		return style
+	}
 	return style.Background(t.pick([3]string{dark: "#303030", light: "#eeeeee"}))
 }
 
 // lamp is the style of a light, in the user's hues.
 func (t theme) lamp(l status.Light) lipgloss.Style {
-	if hue := t.hues.Hue(l); hue != "" {
-		return t.hue(hue).Bold(l == status.Waiting)
+	hue := t.hues.Hue(l)
+	switch own, _ := palette(hue); {
+	case hue == "":
+		return t.dim()
+	case l == status.Waiting && t.tone() == unknown && t.shade != dark && own != "":
+		// A terminal's own yellow cannot be read on white, but black on it always can.
+		return lipgloss.NewStyle().Foreground(lipgloss.Black).Background(lipgloss.Color(own))
 	}
-	return t.dim()
+	return t.hue(hue).Bold(l == status.Waiting)
 }
 
 // rule is a line across the screen, with a title in it if there is one.

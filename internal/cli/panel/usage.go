@@ -45,15 +45,18 @@ func (m *model) usageLines() (lines []line) {
 	if len(u.Meters)+len(u.Problems) == 0 {
 		return m.empty("No usage figures yet.", "Codex and Claude Code leave theirs after a turn. `agentlight usage providers` shows what else can be read.")
 	}
-	label := 2
+	label, value := 2, 4
 	for _, meter := range u.Meters {
 		label = min(max(label, widthOf(span{text: meter.Label})), m.width/4)
+		if _, gauged := meter.Fill(); gauged && m.width >= narrow {
+			value = max(value, widthOf(span{text: meter.Value()}))
+		}
 	}
 	for i, meter := range u.Meters {
 		if i == 0 || meter.Agent != u.Meters[i-1].Agent {
 			lines = append(lines, line{}, join(span{text: "  " + meter.AgentName, style: t.bold()}))
 		}
-		lines = append(lines, m.meterLines(meter, label)...)
+		lines = append(lines, m.meterLines(meter, label, value)...)
 	}
 	for _, p := range u.Problems {
 		message := p.AgentName + ": " + p.Message
@@ -65,7 +68,8 @@ func (m *model) usageLines() (lines []line) {
 	return lines[1:]
 }
 
-func (m *model) meterLines(meter statusd.Meter, label int) []line {
+// meterLines draws one meter, with columns of the given widths for its label and value.
+func (m *model) meterLines(meter statusd.Meter, label, value int) []line {
 	t := m.theme
 	style := t.accent()
 	switch fill, _ := meter.Fill(); {
@@ -77,20 +81,21 @@ func (m *model) meterLines(meter statusd.Meter, label int) []line {
 		style = t.hue("yellow")
 	}
 	lead := span{text: "    " + fit(meter.Label, label) + "  "}
-	value := fitRight(meter.Value(), 4)
-	gauge, values := min(m.width-widthOf(lead)-56, 44), 20
-	if m.width < wide {
-		gauge = m.width - widthOf(lead) - max(widthOf(span{text: value}), 4) - 3
+	gauge := m.width - widthOf(lead) - value - 2
+	if m.width < narrow && len(meter.Value()) > value {
+		gauge = 0
+	} else if m.width >= wide {
+		gauge = min(gauge-len("   resets in 23h59m · 23h59m ago, stale"), 50)
 	}
 	row := []span{lead, {text: meter.Value(), style: t.bold()}}
 	if used, rest := meter.Gauge(gauge); used+rest != "" {
 		// Whole blocks on neighbouring rows would run together.
 		row = []span{lead, {text: strings.ReplaceAll(used, "█", "━"), style: style}, {text: strings.ReplaceAll(rest, "░", "─"), style: t.faint()},
-			{text: " " + value, style: t.bold()}}
+			{text: " " + fitRight(meter.Value(), 4), style: t.bold()}}
 	}
 	when := span{text: strings.TrimPrefix(meter.Resets(m.now())+" · "+meter.Age(m.now()), " · "), style: t.dim()}
 	if m.width < wide {
 		return []line{join(row...), join(span{text: gap(min(widthOf(lead), m.width-widthOf(when)))}, when)}
 	}
-	return []line{join(append(row, span{text: gap(widthOf(lead) + gauge + values - widthOf(row...))}, when)...)}
+	return []line{join(append(row, span{text: gap(widthOf(lead)+gauge+value+1-widthOf(row...)) + "   "}, when)...)}
 }

@@ -11,8 +11,10 @@ import (
 	"agentlight/internal/text"
 )
 
-// wide is the width from which a row takes one line instead of two.
-const wide = 100
+const (
+	wide   = 100 // from this width a row takes one line instead of two
+	narrow = 48  // below it, the lesser columns give way
+)
 
 func (m *model) View() tea.View {
 	view := tea.View{AltScreen: true, MouseMode: tea.MouseModeCellMotion, WindowTitle: "agentlight"}
@@ -92,7 +94,7 @@ func (m *model) tally(c status.Counts, words bool) (spans []span) {
 			label, between = label+" "+part.word, "  "
 		}
 		if spans != nil {
-			label = between + label
+			spans = append(spans, span{text: between})
 		}
 		spans = append(spans, span{text: label, style: m.theme.lamp(part.state.Light())})
 	}
@@ -133,7 +135,7 @@ func (m *model) hints() []hint {
 	case m.agents.answering:
 		return []hint{{"y", ""}, {"n", ""}, {"1", ""}, {"2", ""}, {"3", ""}, {"enter", ""}, {"esc", ""}, {"up", ""}, {"down", ""}, {"ctrl+c", ""}, {"q", "back"}}
 	case m.page != nil:
-		return []hint{{"q", "back"}}
+		return []hint{{"down", "scroll"}, {"q", "back"}}
 	case m.tab == inboxTab:
 		return []hint{{"f", "focus"}, {"m", "read"}, {"M", "all read"}, {"c", "clear read"}, {"tab", "next tab"}, {"q", "quit"}, more}
 	case m.tab == usageTab:
@@ -142,7 +144,9 @@ func (m *model) hints() []hint {
 		return []hint{{"down", "select"}, {"tab", "next tab"}, {"q", "quit"}, more}
 	}
 	first := []hint{{"f", "focus"}, {"p", "prompt"}, {"a", "keys"}}
-	if m.agents.chosen.Light == status.Waiting {
+	if m.agents.chosen.Host != "" { // only its own machine reaches its pane
+		first = []hint{{"m", "seen"}}
+	} else if m.agents.chosen.Light == status.Waiting {
 		first = []hint{{"y", "yes"}, {"n", "no"}, {"enter", ""}, {"esc", ""}, {"a", "keys"}, {"f", "focus"}}
 	}
 	return append(first, hint{"w", "next waiting"}, hint{"e", "explain"}, hint{"r", "rename"}, hint{"s", "snooze"}, hint{"q", "quit"}, more)

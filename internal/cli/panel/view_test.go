@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/ansi"
 
 	"agentlight/internal/status"
@@ -61,10 +62,19 @@ func TestExplainShowsOnlyThatSessionsDecisions(t *testing.T) {
 func TestLedgerAndMeters(t *testing.T) {
 	u := busyUser(t, "x")
 	u.presses("2")
-	u.sees("Waited today 1h05m", "Median       40s", "██████", "Fri")
+	u.sees("Waited today  1h05m", "Median        40s", "██████", "Fri")
 	u.presses("3")
 	u.sees("━", " 42%", "resets in 2h00m · 3m ago, stale", "unknown", "$4.20")
 	u.seesNo(" 0%")
+}
+
+func TestWaitingStaysYellowWithSixteenColours(t *testing.T) {
+	u := newUser(t, api)
+	u.theme.shade = dark
+	u.gets(tea.ColorProfileMsg{Profile: colorprofile.ANSI})
+	if content := u.View().Content; !strings.Contains(content, "\x1b[1;33m! 1 waiting") {
+		t.Errorf("the screen is %q", content)
+	}
 }
 
 // busyUser has the given text in every field that comes from outside.
