@@ -69,7 +69,7 @@ func TestTwoCodexSessionsKeepTheirOwnStates(t *testing.T) {
 			if folder != "api" {
 				watcher.Expect(one, rig.Gone)
 			}
-			second.Prompt("HOLD")
+			second.Prompt("HOLD again")
 			watcher.Expect(two, status.Thinking)
 			second.Kill()
 			expect(rig.Gone, rig.Gone)

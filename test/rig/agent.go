@@ -44,8 +44,8 @@ type driver struct {
 	ready, dialog, busy string
 	// greet answers a dialog at start-up, if there is one on the screen.
 	greet func(*Pane)
-	// escapes is how often Esc must be pressed to end a turn.
-	escapes int
+	// escTwice is set if one Esc does not end a turn.
+	escTwice bool
 	// launched is set if the command is a launcher whose child is the terminal program.
 	launched bool
 	// limit matches the screen at a usage limit. If giveUp is set, that is a dialog, which this key closes.
@@ -128,14 +128,27 @@ func (a *Agent) Approve() {
 
 // Interrupt ends a running turn with Esc, and returns the time of the last
 // key. At a dialog, Press("Escape") is enough.
-func (a *Agent) Interrupt() time.Time {
+func (a *Agent) Interrupt() (pressed time.Time) {
 	a.w.t.Helper()
-	if a.driver.escapes == 2 {
+	press := func() {
+		pressed = time.Now()
 		a.Press("Escape")
-		a.Await(`esc again`)
 	}
-	pressed := time.Now()
-	a.Press("Escape")
+	press()
+	if !a.driver.escTwice {
+		return pressed
+	}
+	// The offer of a second Esc lapses, and a busy machine can miss it.
+	a.w.Until(a.Name+" takes the second Esc", func() bool {
+		if poll(Patience/20, func() bool { return a.Shows(`esc again`) }) {
+			press()
+		}
+		stopped := poll(Patience/10, func() bool { return !a.Shows(a.driver.busy) })
+		if !stopped {
+			press()
+		}
+		return stopped
+	})
 	return pressed
 }
 

@@ -15,7 +15,7 @@ import (
 const fakeKey = "not-a-real-key"
 
 var claude = driver{
-	ready: `\? for shortcuts|manual mode on`, dialog: `Do you want to .*\?`, busy: `esc to interrupt`, escapes: 1,
+	ready: `\? for shortcuts|manual mode on`, dialog: `Do you want to .*\?`, busy: `esc to interrupt`,
 	limit: `API Error|[Ll]imit reached`,
 	prepare: func(w *World, dir string, launch Launch) (env, command []string) {
 		w.WriteFile(dir+"/../outside.txt", "Reading this needs approval.\n")
@@ -44,7 +44,7 @@ model_providers.rig = { name = "rig", wire_api = "responses", base_url = "%s/v1"
 `
 
 var codex = driver{
-	ready: `GPT-5.5 .*· `, dialog: `Would you like to .*\?`, busy: `esc to interrupt`, escapes: 1,
+	ready: `GPT-5.5 .*· `, dialog: `Would you like to .*\?`, busy: `esc to interrupt`,
 	limit: `hit your usage limit`, launched: true,
 	prepare: func(w *World, dir string, _ Launch) (env, command []string) {
 		path := cmp.Or(w.Getenv("CODEX_HOME"), ".codex") + "/config.toml"
@@ -72,7 +72,7 @@ var codex = driver{
 }
 
 var copilot = driver{
-	ready: `/ commands · \? help`, dialog: `❯ 1\. Yes`, busy: `esc interrupt|esc again|Working`, escapes: 2,
+	ready: `/ commands · \? help`, dialog: `❯ 1\. Yes`, busy: `esc interrupt|esc again|Working`, escTwice: true,
 	limit: `Failed to get response`, launched: true,
 	prepare: func(w *World, dir string, _ Launch) (env, command []string) {
 		w.mergeJSON(cmp.Or(w.Getenv("COPILOT_HOME"), ".copilot")+"/config.json", object{"trustedFolders": []string{w.Home, dir}})
@@ -85,7 +85,7 @@ var copilot = driver{
 }
 
 var gemini = driver{
-	ready: `Type your message`, dialog: `1\. Allow once`, busy: `esc to cancel|Executing Hook`, escapes: 1,
+	ready: `Type your message`, dialog: `1\. Allow once`, busy: `esc to cancel|Executing Hook`,
 	limit: `Keep trying`, giveUp: "2", launched: true,
 	prepare: func(w *World, dir string, _ Launch) (env, command []string) {
 		folder := cmp.Or(w.Getenv("GEMINI_CLI_HOME"), w.Home) + "/.gemini"
@@ -101,7 +101,7 @@ var gemini = driver{
 }
 
 var opencode = driver{
-	ready: `ctrl\+p commands`, dialog: `Permission required`, busy: `esc interrupt|esc again`, escapes: 2,
+	ready: `ctrl\+p commands`, dialog: `Permission required`, busy: `esc interrupt|esc again`, escTwice: true,
 	limit: `┃ +Usage limit reached`,
 	prepare: func(w *World, _ string, _ Launch) (env, command []string) {
 		config, err := json.Marshal(object{

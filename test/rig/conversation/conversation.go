@@ -42,6 +42,8 @@ type talk struct {
 	delays  []Delay
 }
 
+func (d Delay) String() string { return fmt.Sprint(d.Transition, "=", d.Took.Round(time.Millisecond)) }
+
 // Run has the conversation, and ends the test at the first state that is wrong or does not hold.
 // Replies and tools wait for their release, so no step races the clock.
 func Run(t testing.TB, agent string, hold time.Duration) []Delay {
