@@ -118,8 +118,8 @@ func (d *Desktop) send(m Message) error {
 
 // beep is best effort: a machine may have no way to make a sound, or a player that hangs.
 func beep() {
-	played := make(chan error, 1)
-	go func() { played <- beeep.Beep(beeep.DefaultFreq, beeep.DefaultDuration) }()
+	played := make(chan struct{})
+	go func() { _ = beeep.Beep(beeep.DefaultFreq, beeep.DefaultDuration); close(played) }()
 	select {
 	case <-played:
 	case <-time.After(time.Second):
