@@ -88,7 +88,6 @@ const (
 	whyNoPush     = "push is off"
 	whyDoneOff    = "notify.done is off"
 	whyShortRun   = "the turn was not known to have run for 15 seconds"
-	whyUnknown    = "the state is not one that this release knows"
 	whyPerSession = "the session had an alert within the last 10 seconds"
 	whyOverall    = "there were five alerts within the last 10 seconds"
 )

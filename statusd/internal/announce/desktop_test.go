@@ -179,9 +179,8 @@ var timing = map[string]scenario{
 		},
 		[]string{line(5*sec, "a", Announce, whyFinished)},
 	},
-	"an unknown state is never a completion": {
-		func(s *sim) { s.enter("a", "pondering", named("1"), ran(60)) },
-		[]string{line(sec, "a", Skip, whyUnknown)},
+	"a notification of an unknown kind is no alert": {
+		func(s *sim) { s.enter("a", working, func(row *status.Session) { row.NoticedAt = s.clock.Wall }) }, nil,
 	},
 }
 

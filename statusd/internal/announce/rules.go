@@ -39,8 +39,6 @@ func (p *Policy) objection(a *alert) string {
 		return whyMuted
 	case Quiet(s.SnoozedUntil, p.now.Wall):
 		return whySnoozed
-	case !s.State.Valid():
-		return whyUnknown
 	case s.State.Light() == status.Stopped && t.open.LookedAt(s):
 		return whySeen
 	case s.Light == status.Off && a.channel != Push: // push.after may outlast light.stopped_for

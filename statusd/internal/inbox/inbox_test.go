@@ -54,6 +54,11 @@ func (d *desk) wait(span time.Duration) { d.now = d.now.Add(span) }
 func (d *desk) end(id string)           { delete(d.rows, id); d.reconcile() }
 func (d *desk) look(id string)          { d.edit(id, func(s *status.Session) { s.LookedAt = d.now }) }
 
+func (d *desk) notice(id string) {
+	d.wait(time.Second)
+	d.edit(id, func(s *status.Session) { s.NoticedAt = d.now })
+}
+
 // summary lists the events, oldest first.
 func (d *desk) summary() string {
 	var parts []string
@@ -82,9 +87,13 @@ func TestWhatBecomesAnEventAndWhatMarksItRead(t *testing.T) {
 		{"signing in is a question", "question unread ×1", func(d *desk) {
 			d.enter("a", waiting, func(s *status.Session) { s.Kind = status.Auth })
 		}},
-		{"an unknown state is no completion", "info unread ×1", func(d *desk) {
-			d.enter("a", "pondering", func(s *status.Session) { s.Episode = "1" })
+		{"an unknown notification is no completion", "info unread ×1", func(d *desk) { d.enter("a", working); d.notice("a"); d.reconcile() }},
+		{"it leaves a request open, and the next one replaces it", "permission unread ×1, info read ×1, info unread ×1", func(d *desk) {
+			d.enter("a", waiting)
+			d.notice("a")
+			d.notice("a")
 		}},
+		{"a look reads it", "info read ×1", func(d *desk) { d.enter("a", working); d.notice("a"); d.look("a") }},
 		{"a second source within 45 s", "permission unread ×2", func(d *desk) {
 			d.enter("a", waiting)
 			d.wait(45 * time.Second)

@@ -23,7 +23,7 @@ func Sights(changes []status.Change, at time.Time) []Sight {
 		case after.ID == "":
 			sights = append(sights, Sight{before, true, at})
 		case occurrence.In(before), occurrence.In(after),
-			before.Light != after.Light, !before.LookedAt.Equal(after.LookedAt):
+			before.Light != after.Light, !before.LookedAt.Equal(after.LookedAt), !before.NoticedAt.Equal(after.NoticedAt):
 			sights = append(sights, Sight{after, false, at})
 		}
 	}
@@ -52,13 +52,26 @@ func (b *Box) Observe(sights []Sight, now time.Time) {
 		b.Floor = time.Time{}
 	}
 	for i := range sights {
-		b.observe(&sights[i], now)
+		sight := &sights[i]
+		b.observe(sight, occurrence.In(sight.Session), now)
+		b.observe(notice(*sight), !sight.Session.NoticedAt.IsZero(), now)
 	}
 }
 
-func (b *Box) observe(sight *Sight, now time.Time) {
+// noticed stands for the state of an agent's notification of an unknown kind.
+// Such events run beside a session's requests and stops, and end none of them.
+const noticed status.State = "noticed"
+
+func notice(sight Sight) *Sight {
 	s := &sight.Session
-	shows := !sight.Gone && occurrence.In(*s)
+	s.State, s.Since, s.Episode, s.Source, s.Sources = noticed, s.NoticedAt, "", status.FromHook, nil
+	return &sight
+}
+
+// observe updates a session's notices, or else its other events. shows says whether the row tells of one.
+func (b *Box) observe(sight *Sight, shows bool, now time.Time) {
+	s := &sight.Session
+	shows = shows && !sight.Gone
 	var current *entry
 	if shows {
 		current = b.match(s)
@@ -70,7 +83,7 @@ func (b *Box) observe(sight *Sight, now time.Time) {
 	}
 	for i := range b.Entries {
 		e := &b.Entries[i]
-		if e.Session != s.ID {
+		if e.Session != s.ID || (e.State == noticed) != (s.State == noticed) {
 			continue
 		}
 		if e.LookedAt(*s) {

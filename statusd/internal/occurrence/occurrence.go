@@ -19,11 +19,10 @@ type Occurrence struct {
 	Episodes map[status.Source]string `json:"episodes"`
 }
 
-// In reports whether the row tells of an occurrence. A state from a newer
-// release does so only if it names an episode.
+// In reports whether the row's state is a request or a stop.
 func In(s status.Session) bool {
 	light := s.State.Light()
-	return light == status.Waiting || light == status.Stopped || !s.State.Valid() && s.Episode != ""
+	return light == status.Waiting || light == status.Stopped
 }
 
 // Of returns the occurrence that the row tells of.
