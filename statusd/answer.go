@@ -57,12 +57,7 @@ func (s *Store) Prompt(ctx context.Context, session status.Session, text string)
 	}
 	time.Sleep(beforeEnter)
 	// A turn may end meanwhile, but Enter would approve a dialog that has opened.
-	err = s.stillThere(session, func(now status.Session, _ error) error {
-		if now.State == status.AwaitingInput {
-			return errors.New("it has begun to wait for a decision")
-		}
-		return nil
-	})
+	err = s.stillThere(session, reach.NoDialog)
 	if err == nil {
 		err = p.Press(ctx, terminal.Enter)
 	}
@@ -82,7 +77,7 @@ func (s *Store) typablePane(ctx context.Context, session status.Session) (termin
 		err = p.Typable()
 	}
 	if err == nil {
-		err = s.stillThere(session, func(_ status.Session, changed error) error { return changed })
+		err = s.stillThere(session, reach.Unchanged)
 	}
 	return p, err
 }
@@ -99,12 +94,12 @@ func paneOf(ctx context.Context, session status.Session) (terminal.Pane, error) 
 	return p, err
 }
 
-// stillThere lets judge see the session's row as it is now, and then checks
-// that its process is the one that reads the keyboard.
-func (s *Store) stillThere(session status.Session, judge func(now status.Session, changed error) error) error {
+// stillThere lets judge see a fresh snapshot, and then checks that the
+// session's process is the one that reads the keyboard.
+func (s *Store) stillThere(session status.Session, judge func(status.Session, status.Snapshot) error) error {
 	fresh, err := s.Snapshot()
 	if err == nil {
-		err = judge(reach.Current(session, fresh))
+		err = judge(session, fresh)
 	}
 	if err != nil {
 		return err

@@ -28,28 +28,42 @@ func Target(s status.Session) (terminal.Target, error) {
 // ErrWaiting refuses a prompt that would land in a dialog.
 var ErrWaiting = errors.New("it is waiting for a decision, and a prompt would land in that dialog; answer it first")
 
-// Current returns the session's row in a fresh snapshot, if it still is as the user saw it.
-func Current(saw status.Session, fresh status.Snapshot) (status.Session, error) {
+// Unchanged checks a fresh snapshot against the session as the user saw it.
+func Unchanged(saw status.Session, fresh status.Snapshot) error {
 	i := slices.IndexFunc(fresh.Sessions, func(s status.Session) bool { return s.ID == saw.ID })
 	if i < 0 {
-		return saw, errors.New("its agent has gone")
+		return errors.New("its agent has gone")
 	}
-	now := fresh.Sessions[i]
-	switch {
+	switch now := fresh.Sessions[i]; {
 	case now.Process != saw.Process:
-		return now, errors.New("another process has taken its place")
+		return errors.New("another process has taken its place")
+	case slices.ContainsFunc(fresh.Sessions, func(s status.Session) bool { return s.ID != saw.ID && asksIn(s, saw) }):
+		return errors.New("another session in the same program is waiting for a decision")
 	case now.State.Light() == status.Working && saw.State.Light() == status.Working:
 		// Thinking and executing alternate many times in a turn.
 	case now.State == status.Idle && saw.State == status.Done:
 		// It was only seen.
 	case now.State != saw.State:
-		return now, fmt.Errorf("its state has changed from %s to %s", saw.State, now.State)
+		return fmt.Errorf("its state has changed from %s to %s", saw.State, now.State)
 	case now.Episode != saw.Episode && now.State == status.AwaitingInput:
-		return now, errors.New("it now asks for something else")
+		return errors.New("it now asks for something else")
 	case now.Episode != saw.Episode:
-		return now, errors.New("it has run another turn")
+		return errors.New("it has run another turn")
 	}
-	return now, nil
+	return nil
+}
+
+// NoDialog checks only that the session's program waits for no decision.
+func NoDialog(saw status.Session, fresh status.Snapshot) error {
+	if slices.ContainsFunc(fresh.Sessions, func(s status.Session) bool { return asksIn(s, saw) }) {
+		return errors.New("it has begun to wait for a decision")
+	}
+	return nil
+}
+
+// asksIn reports whether s waits in the other's program. One program can hold several sessions.
+func asksIn(s, other status.Session) bool {
+	return s.State == status.AwaitingInput && s.Process == other.Process
 }
 
 // Cursor remembers the request that the last bare jump went to.

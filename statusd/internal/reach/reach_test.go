@@ -34,10 +34,21 @@ func TestKeysGoOnlyToWhatTheUserSaw(t *testing.T) {
 		{row("a", status.Idle, "", 0), row("a", status.Done, "1", 0), "from idle to done"},
 		{row("a", status.Done, "1", 0), row("a", status.Done, "2", 0), "another turn"},
 	} {
-		_, err := Current(c.saw, status.Snapshot{Sessions: []status.Session{c.now}})
+		err := Unchanged(c.saw, status.Snapshot{Sessions: []status.Session{c.now}})
 		if (err == nil) != (c.refusal == "") || err != nil && !strings.Contains(err.Error(), c.refusal) {
 			t.Errorf("%s, then %s: got %v, want %q", c.saw.State, c.now.State, err, c.refusal)
 		}
+	}
+}
+
+func TestAnotherSessionsDialogInTheSameProgramTakesNoKeys(t *testing.T) {
+	idle, asking := row("a", status.Idle, "", 0), row("b", status.AwaitingInput, "1", 0)
+	for _, shared := range []bool{true, false} {
+		fresh := status.Snapshot{Sessions: []status.Session{asking, idle}}
+		if key, enter := Unchanged(idle, fresh), NoDialog(idle, fresh); (key != nil) != shared || (enter != nil) != shared {
+			t.Errorf("shared is %v: got %v and %v", shared, key, enter)
+		}
+		asking.Process.PID++
 	}
 }
 
