@@ -67,7 +67,7 @@ func (editor) views(ctx context.Context, sv *Survey, s seat, p Pane) ([]view, er
 	open := app.openFolderAround(folder)
 	name := filepath.Base(cmp.Or(open, folder))
 
-	v := windowOnly(s)
+	v := windowOnly(sv, s)
 	v.window.Titled = func(title string) bool { return titleNames(title, name) }
 	windows, _ := sv.windows(ctx)
 	w, err := v.window.Pick(windows)

@@ -36,7 +36,7 @@ func (h ghostty) locate(_ context.Context, _ *Survey, s seat) (Pane, error) {
 }
 
 func (h ghostty) views(ctx context.Context, sv *Survey, s seat, _ Pane) ([]view, error) {
-	v := windowOnly(s)
+	v := windowOnly(sv, s)
 	surface, err := strconv.ParseUint(s.ids["GHOSTTY_SURFACE_ID"], 0, 64)
 	switch {
 	case v.tabs <= 1: // the window is enough, in any version

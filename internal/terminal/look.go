@@ -49,7 +49,12 @@ func (sv *Survey) lookingBy(ctx context.Context, r route) bool {
 		return false
 	}
 	// The window comes before the last pane: asking a macOS terminal is slow.
-	return (last.focused || sv.windowActive(ctx, r)) && last.showing(ctx)
+	return (last.focused || sv.windowActive(ctx, r)) && last.showing(ctx) && !sv.locked(ctx)
+}
+
+func (sv *Survey) locked(ctx context.Context) bool {
+	locked, _ := once(sv, "locked", func() (bool, error) { return window.Locked(ctx), nil })
+	return locked
 }
 
 func (sv *Survey) windowActive(ctx context.Context, r route) bool {

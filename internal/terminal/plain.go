@@ -19,13 +19,14 @@ func (h plain) locate(_ context.Context, _ *Survey, s seat) (Pane, error) {
 	return Pane{Server: Server{Host: h.name()}, Label: cmp.Or(text.Clean(s.owner.Name, 24), "console")}, nil
 }
 
-func (plain) views(_ context.Context, _ *Survey, s seat, _ Pane) ([]view, error) {
-	return []view{windowOnly(s)}, nil
+func (plain) views(_ context.Context, sv *Survey, s seat, _ Pane) ([]view, error) {
+	return []view{windowOnly(sv, s)}, nil
 }
 
-func windowOnly(s seat) view {
+func windowOnly(sv *Survey, s seat) view {
+	tabs, _ := once(sv, s.owner, func() (int, error) { return terminalsOf(s.owner.PID), nil })
 	native, _ := strconv.ParseUint(s.ids["WINDOWID"], 0, 64)
-	return view{window: window.Query{PIDs: s.windowPIDs, Native: native}, showing: known(true), tabs: terminalsOf(s.owner.PID)}
+	return view{window: window.Query{PIDs: s.windowPIDs, Native: native}, showing: known(true), tabs: tabs}
 }
 
 // noTabs says why the pane's tab could not be chosen.

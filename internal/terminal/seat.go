@@ -50,7 +50,7 @@ func (t Target) seat() (seat, error) {
 	if err != nil {
 		return s, err
 	}
-	s.foreground, s.folder = s.tty == "" || line[0].Group == line[0].Foreground, t.Folder
+	s.foreground = s.tty == "" || line[0].Group == line[0].Foreground
 	s.ids = pane.IDs{}
 	if own := pane.FromEnv(proc.Getenv(line[0].PID)); own != nil {
 		maps.Copy(s.ids, own)

@@ -16,6 +16,25 @@ type Survey struct {
 	// Desktop replaces the desktop that this process runs on.
 	Desktop window.Desktop
 	answers map[any]answer
+	earlier map[any]answer // the seats among these still hold
+}
+
+// Next returns a Survey for a later moment. It asks everything again but for
+// the processes' places in the process tree, which are most of the work.
+func (sv *Survey) Next() *Survey { return &Survey{Desktop: sv.Desktop, earlier: sv.answers} }
+
+func (sv *Survey) seat(t Target) (seat, error) {
+	s, err := once(sv, t.Process, func() (seat, error) {
+		if s, ok := sv.earlier[t.Process].value.(seat); ok && s.tty != "" && t.Process.Start != 0 {
+			if now, err := proc.Stat(t.Process.PID); err == nil && now.ID == t.Process {
+				s.foreground = now.Group == now.Foreground
+				return s, nil
+			}
+		}
+		return t.seat()
+	})
+	s.folder = t.Folder // one editor process has many
+	return s, err
 }
 
 type answer struct {
@@ -65,7 +84,7 @@ func (sv *Survey) Locate(ctx context.Context, t Target) (Pane, error) {
 }
 
 func (sv *Survey) locate(ctx context.Context, t Target) (s seat, p Pane, err error) {
-	if s, err = t.seat(); err != nil {
+	if s, err = sv.seat(t); err != nil {
 		return s, p, err
 	}
 	for _, h := range hosts {

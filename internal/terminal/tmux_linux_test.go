@@ -114,6 +114,19 @@ func TestASurveyAsksTmuxOnceForAllItsPanes(t *testing.T) {
 	}
 }
 
+func TestALaterSurveyAsksAgain(t *testing.T) {
+	s := newTmuxStage(t)
+	s.windows[0].Active = true
+	survey := s.survey()
+	for _, shown := range []int{0, 1, 0} {
+		s.attach(shown)
+		survey = survey.Next()
+		if got := survey.Look(t.Context(), s.panes[1].Target).Looking; got != (shown == 1) {
+			t.Errorf("with pane %d in front, looking is %v", shown, got)
+		}
+	}
+}
+
 func TestAStaleTmuxVariableLeadsNowhere(t *testing.T) {
 	s := newTmuxStage(t)
 	s.attach(0)

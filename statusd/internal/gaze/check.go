@@ -3,6 +3,7 @@
 package gaze
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -23,16 +24,23 @@ type Finding struct {
 }
 
 // Check finds the sessions that the user is looking at now.
-func Check(ctx context.Context, sessions ...status.Session) (f Finding) {
+func Check(ctx context.Context, sessions ...status.Session) Finding {
+	return new(checker).check(ctx, sessions...)
+}
+
+// checker makes repeated checks cheaper.
+type checker struct{ survey *terminal.Survey }
+
+func (c *checker) check(ctx context.Context, sessions ...status.Session) (f Finding) {
 	ctx, cancel := context.WithTimeout(ctx, checkLimit)
 	defer cancel()
-	var survey terminal.Survey
+	c.survey = cmp.Or(c.survey, new(terminal.Survey)).Next()
 	for _, session := range sessions {
 		target, err := reach.Target(session)
 		if err != nil {
 			continue
 		}
-		if look := survey.Look(ctx, target); look.Looking {
+		if look := c.survey.Look(ctx, target); look.Looking {
 			f.Looked = append(f.Looked, session)
 		} else {
 			f.inputs, f.outputs = append(f.inputs, look.Inputs...), append(f.outputs, look.Outputs...)

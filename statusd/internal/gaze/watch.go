@@ -32,7 +32,7 @@ type Watch struct {
 // New returns a Watch that calls seen with the sessions that were looked at.
 func New(seen func(...status.Session)) *Watch {
 	w := &Watch{
-		seen: seen, check: Check, desktop: window.Current,
+		seen: seen, check: new(checker).check, desktop: window.Current,
 		sessions: map[string]status.Session{}, cues: make(chan Cue, 16), timer: time.NewTimer(time.Hour),
 	}
 	w.timer.Stop()

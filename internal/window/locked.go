@@ -1,0 +1,39 @@
+package window
+
+import (
+	"context"
+	"strings"
+
+	"github.com/godbus/dbus/v5"
+
+	"agentlight/internal/ask"
+	"agentlight/internal/desktop"
+)
+
+var screenSavers = []string{
+	"org.freedesktop.ScreenSaver", "org.gnome.ScreenSaver", "org.xfce.ScreenSaver", "org.mate.ScreenSaver",
+	"org.cinnamon.ScreenSaver",
+}
+
+// Locked reports whether a screen saver says that it covers the desktop, behind
+// which a window stays active. The lock screens of macOS and Windows take the focus.
+func Locked(ctx context.Context) bool {
+	if !desktop.UsesBus {
+		return false
+	}
+	conn, err := desktop.SessionBus()
+	if err != nil {
+		return false
+	}
+	defer func() { _ = conn.Close() }()
+	ctx, cancel := context.WithTimeout(ctx, ask.Limit/10)
+	defer cancel()
+	for _, name := range screenSavers {
+		var active bool
+		path := dbus.ObjectPath("/" + strings.ReplaceAll(name, ".", "/"))
+		if conn.Object(name, path).CallWithContext(ctx, name+".GetActive", dbus.FlagNoAutoStart).Store(&active) == nil && active {
+			return true
+		}
+	}
+	return false
+}
