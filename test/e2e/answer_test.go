@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"agentlight/internal/status"
+	"agentlight/statusd"
 	"agentlight/test/rig"
 	"agentlight/test/rig/model"
 )
@@ -75,6 +76,16 @@ func TestAScriptDrivesRealAgents(t *testing.T) {
 			w.Run("agentlight", "prompt", name, "RUN echo approved >out.txt")
 			w.Run("agentlight", "wait", name, "--state", "awaiting_input", "--timeout", "90s")
 			agent.AwaitDialog()
+			store := statusd.Open(w.Dirs)
+			snapshot, _ := store.Snapshot()
+			session, _ := snapshot.Find(name)
+			line, err := store.Peek(t.Context(), session)
+			if err != nil || line == "" || !strings.Contains(agent.Screen(), line) {
+				t.Errorf("the evidence is %q: %v", line, err)
+			}
+			if got, want := store.Location(session), "tmux "+agent.Session+":0.0"; got != want {
+				t.Errorf("the location is %q, want %q", got, want)
+			}
 			w.Run("agentlight", "send", name, "--key", yes)
 			w.Run("agentlight", "wait", name, "--state", "done", "--timeout", "90s")
 			if agent.Await(model.Finished); w.ReadFile("api/out.txt") != "approved\n" {

@@ -42,3 +42,29 @@ func TestJumpOnGNOMENeedsTheExtensionAndUsesIt(t *testing.T) {
 	w.Run("agentlight", "jump", "web")
 	w.Reaches(s.ID, status.Idle)
 }
+
+func TestALockedScreenIsNotLookedAt(t *testing.T) {
+	t.Parallel()
+	rig.Need(t, "xterm")
+	w := rig.New(t)
+	desktop := w.X11(rig.NoPanel, rig.NoNotifier)
+	var locked atomic.Bool
+	locked.Store(true)
+	const saver = "org.freedesktop.ScreenSaver"
+	err := w.Bus().ExportMethodTable(map[string]any{"GetActive": func() (bool, *dbus.Error) { return locked.Load(), nil }},
+		"/org/freedesktop/ScreenSaver", saver)
+	if err == nil {
+		_, err = w.Bus().RequestName(saver, 0)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	jumpWindow(w, "xterm", "-e", jumpRecorder(w), "agent")
+	s := newJumpSession(t, w, "web", jumpPID(w, "agent"))
+	s.finishes()
+	w.Daemon()
+	w.Holds("it stays done", 3*rig.Hold, func() bool { return w.Row(s.ID).State == status.Done })
+	locked.Store(false)
+	desktop.Xdotool("type", "k")
+	w.Reaches(s.ID, status.Idle)
+}

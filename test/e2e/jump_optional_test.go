@@ -47,6 +47,10 @@ func TestJumpLandsInAnotherTabOfZellij(t *testing.T) {
 	w.Settles(front.ID, status.Done)
 	w.Run("zellij", "action", "go-to-tab", "1")
 	w.Reaches(front.ID, status.Idle)
+
+	w.Set("control.enabled", "true")
+	w.Run("zellij", "action", "new-pane", "--", jumpStarter(w))
+	jumpStartsASplit(w)
 }
 
 func TestJumpRaisesAWindowUnderKWin(t *testing.T) {

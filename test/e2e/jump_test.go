@@ -4,11 +4,13 @@ package e2e
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
 	"agentlight/internal/status"
+	"agentlight/internal/terminal"
 	"agentlight/test/rig"
 )
 
@@ -186,24 +188,47 @@ func TestJumpNeverMixesUpTwoCodexSessionsInOneFolder(t *testing.T) {
 	// The first starts the daemon, so the second's hooks carry the first's TMUX_PANE.
 	first, second := w.Agent("codex", rig.Launch{}), w.Agent("codex", rig.Launch{})
 	jumpAttach(w, home)
-	second.Prompt("RUN touch /made-by-the-second")
-	second.AwaitDialog()
-	var id string
-	w.Until("a session waits", func() bool {
-		rows := w.Status().Sessions
-		if len(rows) > 0 && rows[0].State == status.AwaitingInput {
-			id = rows[0].ID
-		}
-		return id != ""
-	})
-	_, err := w.Try("agentlight", "jump", id)
-	switch shown := jumpShown(w); {
-	case err == nil && shown == second.ID:
-	case err != nil && shown == home.ID && strings.Contains(err.Error(), "does not guess"):
-		jumpRefused(t, w, "does not guess", "send", id, "--key", "y")
-	default:
-		t.Errorf("jump gave %v and shows %s; the first is %s and the second %s", err, shown, first.ID, second.ID)
+	asks := func(agent *rig.Agent, known ...string) (id string) {
+		agent.Prompt("RUN echo approved >out.txt")
+		agent.AwaitDialog()
+		w.Until("a new session waits", func() bool {
+			for _, row := range w.Status().Sessions {
+				if row.State == status.AwaitingInput && !slices.Contains(known, row.ID) {
+					id = row.ID
+				}
+			}
+			return id != ""
+		})
+		return id
 	}
+	secondID := asks(second)
+	firstID := asks(first, secondID)
+	for id, agent := range map[string]*rig.Agent{firstID: first, secondID: second} {
+		if w.Run("agentlight", "jump", id); jumpShown(w) != agent.ID {
+			t.Errorf("%s is in %s, but the jump shows %s", id, agent.ID, jumpShown(w))
+		}
+	}
+
+	// A later thread fits both programs.
+	w.Run("agentlight", "send", secondID, "--key", "y")
+	w.Reaches(secondID, status.Done)
+	second.AwaitPrompt()
+	second.Prompt("/new")
+	second.Await("Use current Git worktree")
+	second.Press("Enter")
+	w.Until("the new thread is open", func() bool { return !second.Shows("approved") })
+	second.AwaitPrompt()
+	newID := asks(second, firstID, secondID)
+	w.Tmux("switch-client", "-t", home.ID)
+	_, err := w.Try("agentlight", "jump", newID)
+	if shown := jumpShown(w); err == nil && shown != second.ID || err != nil && shown != home.ID {
+		t.Errorf("jump gave %v and shows %s; the session is in %s", err, shown, second.ID)
+	}
+	if err != nil {
+		t.Log(err)
+		jumpRefused(t, w, "does not guess", "send", newID, "--key", "y")
+	}
+	w.Reaches(firstID, status.AwaitingInput)
 }
 
 func TestJumpAndAnswerInKitty(t *testing.T) {
@@ -214,7 +239,8 @@ func TestJumpAndAnswerInKitty(t *testing.T) {
 	w.Set("control.enabled", "true")
 	record, socket := jumpRecorder(w), "unix:"+w.Getenv("XDG_RUNTIME_DIR")+"/kitty"
 	session := w.WriteFile("session", fmt.Sprintf("launch %[1]s front\nfocus\nnew_tab\nlaunch %[1]s agent\n", record))
-	kitty := jumpWindow(w, "kitty", "--config", "NONE", "-o", "allow_remote_control=socket-only", "--listen-on", socket, "--session", session)
+	kitty := jumpWindow(w, "kitty", "--config", "NONE", "-o", "allow_remote_control=socket-only", "-o", "shell="+jumpStarter(w), "--listen-on", socket,
+		"--session", session)
 	s := newJumpSession(t, w, "web", jumpPID(w, "agent"))
 	jumpPID(w, "front")
 	jumpWindow(w, "xterm")
@@ -240,4 +266,28 @@ func TestJumpAndAnswerInKitty(t *testing.T) {
 	w.Settles(s.ID, status.Done)
 	w.Run("xdotool", "key", "ctrl+shift+Right")
 	w.Reaches(s.ID, status.Idle)
+
+	panes, err := terminal.Server{Host: "kitty", Address: socket}.Panes(t.Context())
+	if err != nil || len(panes) != 2 {
+		t.Fatalf("kitty has %v: %v", panes, err)
+	}
+	if screen, err := panes[1].Read(t.Context()); err != nil || screen.Text != "recording agent" || screen.AtLineStart {
+		t.Errorf("read %+v: %v", screen, err)
+	}
+	w.Run("xdotool", "key", "ctrl+shift+t")
+	jumpStartsASplit(w)
+}
+
+// jumpStarter writes a program that runs `agentlight start` and then records as "starter".
+func jumpStarter(w *rig.World) string {
+	w.WriteFile("fake/aider", "#!/bin/sh\nexec ~/record started\n")
+	return w.WriteFile("starter", "#!/bin/sh\nPATH=~/fake:$PATH agentlight start aider && exec ~/record starter\n")
+}
+
+// jumpStartsASplit checks that the starter, which the test has just opened, keeps the keyboard.
+func jumpStartsASplit(w *rig.World) {
+	jumpPID(w, "started")
+	jumpPID(w, "starter")
+	w.Run("xdotool", "type", "s")
+	jumpAwaitKeys(w, "starter", "s")
 }
