@@ -34,6 +34,19 @@ func TestCodexApprovalShowsWithoutOurDaemon(t *testing.T) {
 	watcher.Expect("codex", status.Done)
 }
 
+func TestClaudeCommandApprovedByTheUsersOwnHookTurnsGreen(t *testing.T) {
+	t.Parallel()
+	rig.Need(t, "claude")
+	w := rig.New(t)
+	w.WriteFile("allow.json", `{"hookSpecificOutput":{"hookEventName":"PermissionRequest","decision":{"behavior":"allow"}}}`)
+	w.WriteFile(".claude/settings.json", `{"hooks":{"PermissionRequest":[{"hooks":[{"type":"command","command":"sleep 0.1; cat ~/allow.json"}]}]}}`)
+	w.Run("agentlight", "install", "claude")
+	claude, tool := w.Agent("claude", rig.Launch{}), w.Tool()
+	claude.Prompt("RUN " + tool.Command)
+	w.Until("the tool runs", tool.Started)
+	w.Settles("claude", status.Executing)
+}
+
 func TestSessionWithoutHooksShowsThroughItsSideSignals(t *testing.T) {
 	t.Parallel()
 	for _, name := range []string{"claude", "copilot"} {
