@@ -5,6 +5,7 @@ package panes
 import (
 	"context"
 	"fmt"
+	"maps"
 	"time"
 
 	"agentlight/internal/config"
@@ -22,6 +23,9 @@ const (
 	maxPanes  = 512
 	maxReads  = 4 // at one time; each may be a process
 )
+
+// anyTerminal stands for a tty where a signal does not name one.
+const anyTerminal = ""
 
 // Options connect Follow to the daemon. The functions are called from many goroutines.
 type Options struct {
@@ -44,11 +48,24 @@ func Follow(ctx context.Context, options Options) error {
 	s := set{Options: options, signals: signals, panes: map[string]*followed{}, reads: make(chan struct{}, maxReads)}
 	defer s.keep(ctx, nil)
 
-	var listed, again time.Time
+	s.run(ctx)
+	return nil
+}
+
+func (s *set) run(ctx context.Context) {
+	// news holds the ttys that came or went, and until when each may turn out to be a pane.
+	news := map[string]time.Time{anyTerminal: {}}
 	list := time.NewTimer(0)
 	defer list.Stop()
+	var listed time.Time
 	due := true
-	soon := func() {
+	hear := func(ttys ...string) {
+		if len(ttys) == 0 || polled && len(s.panes) > 0 {
+			return
+		}
+		for _, tty := range ttys {
+			news[tty] = time.Now().Add(listAgain)
+		}
 		if !due {
 			due = true
 			list.Reset(max(listDelay, listPace-time.Since(listed)))
@@ -57,30 +74,31 @@ func Follow(ctx context.Context, options Options) error {
 	for {
 		select {
 		case <-ctx.Done():
-			return nil
-		case <-options.Recheck:
+			return
+		case <-s.Recheck:
 			for _, p := range s.panes {
 				Wake(p.changed)
 			}
-		case <-options.Activity:
-			if polled && len(s.panes) == 0 {
-				soon()
+		case <-s.Activity:
+			if polled {
+				hear(anyTerminal)
 			}
-		case <-signals.terminals():
-			if signals.takeTerminals() && (!polled || len(s.panes) == 0) {
-				again = time.Now().Add(listAgain)
-				soon()
-			}
-		case <-signals.someOutput():
+		case <-s.signals.terminals():
+			hear(s.signals.takeTerminals()...)
+		case <-s.signals.someOutput():
 			s.wakeBusy()
 		case <-list.C:
-			s.keep(ctx, s.list(ctx))
-			listed, due = time.Now(), false
-			if polled && len(s.panes) > 0 {
+			maps.DeleteFunc(news, func(tty string, _ time.Time) bool { return !s.needsList(tty) })
+			if len(news) > 0 || polled && len(s.panes) > 0 {
+				s.keep(ctx, s.list(ctx))
+				listed = time.Now()
+			}
+			maps.DeleteFunc(news, func(_ string, until time.Time) bool { return until.Before(listed) })
+			if due = false; polled && len(s.panes) > 0 {
 				s.wakeBusy()
 				list.Reset(pollEvery)
-			} else if listed.Before(again) {
-				list.Reset(max(time.Until(again), listPace))
+			} else if len(news) > 0 {
+				list.Reset(listAgain)
 			}
 		}
 	}

@@ -42,6 +42,20 @@ func Wake(changed chan<- struct{}) {
 	}
 }
 
+// needsList reports whether a tty's coming or going may have changed the panes.
+// Another user's cannot have, nor one that has gone without being a pane.
+func (s *set) needsList(tty string) bool {
+	if tty == anyTerminal {
+		return true
+	}
+	for _, p := range s.panes {
+		if p.TTY == tty {
+			return !p.root.Alive() || !isOurs(tty)
+		}
+	}
+	return isOurs(tty)
+}
+
 func (s *set) list(ctx context.Context) map[string]terminal.Pane {
 	found := map[string]terminal.Pane{}
 	answered := map[terminal.Server]bool{}

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"maps"
 	"os"
+	"slices"
 	"sync"
 	"time"
 
@@ -27,6 +28,7 @@ type signals struct {
 
 	mu      sync.Mutex
 	closed  bool
+	ttys    map[string]bool
 	armed   map[int]chan struct{}
 	hearing bool // a watch on /dev/tty is on, or about to be
 }
@@ -37,7 +39,7 @@ func newSignals() (*signals, error) {
 		return nil, err
 	}
 	s := &signals{
-		fd: fd, file: os.NewFile(uintptr(fd), "inotify"), armed: map[int]chan struct{}{},
+		fd: fd, file: os.NewFile(uintptr(fd), "inotify"), armed: map[int]chan struct{}{}, ttys: map[string]bool{},
 		opened: make(chan struct{}, 1), written: make(chan struct{}, 1),
 	}
 	if s.folder, err = unix.InotifyAddWatch(fd, "/dev/pts", unix.IN_CREATE|unix.IN_DELETE); err != nil {
@@ -49,8 +51,21 @@ func newSignals() (*signals, error) {
 }
 
 func (s *signals) terminals() <-chan struct{}  { return s.opened }
-func (s *signals) takeTerminals() bool         { return true }
 func (s *signals) someOutput() <-chan struct{} { return s.written }
+
+// takeTerminals returns the ttys that came or went.
+func (s *signals) takeTerminals() []string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	defer clear(s.ttys)
+	return slices.Collect(maps.Keys(s.ttys))
+}
+
+// isOurs reports whether a tty exists and belongs to this user.
+func isOurs(tty string) bool {
+	var info unix.Stat_t
+	return unix.Stat(tty, &info) == nil && int(info.Uid) == os.Getuid()
+}
 
 func (s *signals) close() {
 	s.mu.Lock()
@@ -104,24 +119,28 @@ func (s *signals) drain() {
 		}
 		// An event is its watch, mask, cookie and name's length, and then the name.
 		for events := buffer[:size]; len(events) >= unix.SizeofInotifyEvent; {
-			s.deliver(int(int32(binary.NativeEndian.Uint32(events))), binary.NativeEndian.Uint32(events[4:]))
-			events = events[unix.SizeofInotifyEvent+binary.NativeEndian.Uint32(events[12:]):]
+			end := unix.SizeofInotifyEvent + binary.NativeEndian.Uint32(events[12:])
+			watch, mask := int32(binary.NativeEndian.Uint32(events)), binary.NativeEndian.Uint32(events[4:])
+			s.deliver(int(watch), mask, unix.ByteSliceToString(events[unix.SizeofInotifyEvent:end]))
+			events = events[end:]
 		}
 	}
 }
 
-func (s *signals) deliver(watch int, mask uint32) {
+func (s *signals) deliver(watch int, mask uint32, name string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	overflow := mask&unix.IN_Q_OVERFLOW != 0
-	if overflow || watch == s.folder {
+	switch {
+	case mask&unix.IN_Q_OVERFLOW != 0:
+		s.ttys[anyTerminal] = true
 		Wake(s.opened)
-	}
-	if overflow {
-		for watch := range maps.Clone(s.armed) {
+		for watch := range s.armed {
 			s.fire(watch)
 		}
-	} else if s.armed[watch] != nil {
+	case watch == s.folder:
+		s.ttys["/dev/pts/"+name] = true
+		Wake(s.opened)
+	case s.armed[watch] != nil:
 		s.fire(watch)
 	}
 }

@@ -35,8 +35,16 @@ func newSignals() (*signals, error) {
 }
 
 func (s *signals) terminals() <-chan struct{}  { return s.watcher.Ready() }
-func (s *signals) takeTerminals() bool         { return len(s.watcher.Take()) > 0 }
 func (s *signals) someOutput() <-chan struct{} { return nil }
 func (s *signals) close()                      { s.watcher.Close() }
 func (s *signals) arm(string, chan struct{})   {}
 func (s *signals) forget(chan struct{})        {}
+
+func (s *signals) takeTerminals() []string {
+	if len(s.watcher.Take()) == 0 {
+		return nil
+	}
+	return []string{anyTerminal}
+}
+
+func isOurs(string) bool { return true }
