@@ -67,12 +67,8 @@ func pool[T any](size int, items []T, build func(T) entry) []entry {
 func caption(label string) entry { return entry{Label: label, Disabled: true} }
 
 func (v view) sessionEntry(s status.Session) entry {
-	lamp := look.Lamp{Light: s.Light, State: s.State}
-	if s.Light == status.Working {
-		lamp.State = status.Executing
-	}
 	return entry{
-		Label: v.describe(s, v.words.SteadyState(s, v.now)), Icon: v.icons.forRow(v.theme(), lamp),
+		Label: v.describe(s, v.words.SteadyState(s, v.now)), Icon: v.icons.forRow(v.theme(), look.Steady(s.Light, s.State)),
 		Click: func() { v.do.jump(s) },
 	}
 }

@@ -68,16 +68,23 @@ func (t *tray) present(item *statusitem.Item) {
 	}
 }
 
-// absence says once why the icon cannot be seen.
-type absence struct{ warned, notified bool }
+// absence says why the icon cannot be seen, once for each reason.
+type absence struct {
+	reason   string
+	notified bool
+}
 
 func (a *absence) tell(t *tray, err error) {
-	if err != nil && !a.warned {
+	if err == nil {
+		a.reason = ""
+		return
+	}
+	if err.Error() != a.reason {
+		a.reason = err.Error()
 		t.warn(err)
 	}
-	a.warned = err != nil
 	// Someone with no tray and no terminal would otherwise see nothing at all.
-	if err != nil && !a.notified && !errors.Is(err, desktop.ErrNoBus) && desktop.HasDisplay() {
+	if !a.notified && !errors.Is(err, desktop.ErrNoBus) && desktop.HasDisplay() {
 		a.notified = true
 		go t.notice(notify.Message{Title: t.words.Say("notice.tray"), Body: err.Error()})
 	}

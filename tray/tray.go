@@ -60,15 +60,13 @@ func Run(ctx context.Context, dirs paths.Dirs, options Options) (err error) {
 		return t.store.Serve(ctx, surface)
 	}
 	statusitem.Run(func(item *statusitem.Item) {
-		var parts sync.WaitGroup
-		parts.Go(func() { t.present(item) })
+		go t.present(item) // not waited for: a frozen bus must not keep Quit from working
 		go t.followUsage()
 		if options.SetUp {
 			go t.survey()
 		}
 		err = t.store.Serve(ctx, surface)
 		quit()
-		parts.Wait()
 	})
 	return err
 }

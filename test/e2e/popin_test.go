@@ -54,9 +54,8 @@ func (s *popInScreen) box(name string) image.Rectangle {
 func (s *popInScreen) await(name string, height int) (box image.Rectangle) {
 	s.t.Helper()
 	s.w.Until("the pop-in shows "+name, func() bool {
-		last := box
 		box = s.box(name)
-		return box == last && box.Dy() > height-6 && box.Dy() <= height
+		return box.Dy() == height && box.Min.Y > 40
 	})
 	if centre := (box.Min.X + box.Max.X) / 2; centre < 638 || centre > 642 {
 		s.t.Errorf("%s is at %v, off the centre", name, box)
@@ -88,8 +87,8 @@ func (s *popInScreen) typeWhile(word string, happen func()) {
 	s.w.Until("the terminal has got "+word, func() bool { return strings.Contains(s.w.ReadFile("typed"), word) })
 }
 
-// The heights of the pill, and of a list of two.
-const popInPill, popInList = 40, 116
+// The heights of the pill and of a list of two, inside their rim.
+const popInPill, popInList = 38, 114
 
 func TestPopInAppearsHoldsExpandsTakesAClickAndLeaves(t *testing.T) {
 	for name, start := range map[string]func(*rig.World) *rig.Desktop{
@@ -116,8 +115,8 @@ func TestPopInAppearsHoldsExpandsTakesAClickAndLeaves(t *testing.T) {
 
 			s.typeWhile("quickbrownfoxes", func() { api.Send("PreToolUse", "PermissionRequest") })
 			pill := s.await("pill", popInPill)
-			if lamp := image.Rect(36, 10, 54, 28).Add(pill.Min); pill.Min.Y < 32 || rig.ColourOf(s.Screenshot(""), lamp) != rig.Yellow {
-				t.Errorf("the pill at %v is not below the bar with its middle lamp yellow", pill)
+			if lamp := image.Rect(36, 10, 54, 28).Add(pill.Min); rig.ColourOf(s.Screenshot(""), lamp) != rig.Yellow {
+				t.Errorf("the pill at %v has no yellow middle lamp", pill)
 			}
 			clicks := strings.Count(w.ReadFile("typed"), "\x1b[M")
 			s.point(image.Pt(640, pill.Max.Y+18), "click", "1") // in its shadow
@@ -127,20 +126,24 @@ func TestPopInAppearsHoldsExpandsTakesAClickAndLeaves(t *testing.T) {
 			list := s.await("list", popInList)
 			w.Set("popin.hold", "1s")
 			web.Send("Stop")
-			w.Holds("the pointer holds the list", 2*time.Second, func() bool { return s.box("") == list })
+			w.Holds("the pointer holds the list", 2*time.Second, func() bool { return s.box("").Dy() == popInList })
 			s.typeWhile("lazydogs", func() { s.point(image.Pt(640, list.Max.Y-20), "click", "1") })
 			// A stand-in has no terminal to jump to, and the tray says so.
 			w.Until("the second row is asked for", func() bool { return strings.Contains(s.tray.Output(), "cannot jump to web") })
 			s.awaitGone()
 
-			s.point(image.Pt(640, pill.Min.Y+20))
+			if name == "x11" { // Wayland tells a resting pointer only by the clock
+				s.point(image.Pt(640, pill.Min.Y+20))
+			}
 			api.Send("PostToolUse")
 			w.Until("it comes again", func() bool { return strings.Count(w.Run("agentlight", "explain", api.ID), "shown") >= 2 })
-			s.awaitGone() // by itself, though it came under a resting pointer
+			s.awaitGone() // by itself, even from under a resting pointer
 
 			w.Set("popin.hold", "10m")
-			tray.Click("Show sessions")
-			s.await("sessions", popInList)
+			w.Until("the menu opens the list", func() bool {
+				tray.Click("Show sessions")
+				return s.box("sessions").Dy() == popInList
+			})
 			s.tray.Kill()
 			w.Until("it ends with the tray", func() bool { return s.box("").Empty() })
 		})

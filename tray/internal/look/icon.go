@@ -14,13 +14,19 @@ const grid = 64
 
 var middle = paint.Point{X: grid / 2, Y: grid / 2}
 
-// Summary returns the lamp that stands for all sessions. It does not tell
-// thinking from executing: that would blink in the corner of the user's eye.
+// Steady returns a lamp that does not tell thinking from executing, which
+// would blink in the corner of the user's eye.
+func Steady(light status.Light, state status.State) Lamp {
+	if light == status.Working {
+		state = status.Executing
+	}
+	return Lamp{Light: light, State: state}
+}
+
+// Summary returns the lamp that stands for all sessions.
 func Summary(s status.Snapshot) Lamp {
-	lamp := Lamp{Light: s.Light, State: s.State}
-	if s.Light == status.Working {
-		lamp.State = status.Executing
-	} else if s.Counts.Waiting > 1 {
+	lamp := Steady(s.Light, s.State)
+	if s.Counts.Waiting > 1 {
 		lamp.Count = min(s.Counts.Waiting, 10)
 	}
 	return lamp

@@ -64,7 +64,7 @@ func (r Renderer) List(snapshot status.Snapshot, from Sheet, now time.Time) Shee
 	}
 	sheet := r.newSheet(width, height)
 	c := sheet.canvas
-	r.lamps(c, look.Lamp{Light: snapshot.Light, State: look.Summary(snapshot).State})
+	r.lamps(c, look.Steady(snapshot.Light, snapshot.State))
 	head.Draw(c, headX, headHeight/2, look.Text)
 	tail.Draw(c, headX+head.Width, headHeight/2, look.Quiet)
 	if len(sessions) > 0 {

@@ -67,7 +67,7 @@ func (r Renderer) Pill(s status.Session, now time.Time) Sheet {
 	left := r.lampsWidth() + 10
 	room := r.widest() - left - textPad - nameGap - stateGap
 	agent := r.Setter.Set(words.Agent(s), strong, room/3)
-	state := r.Setter.Set(r.Words.State(s, now), strong, room/2)
+	state := r.Setter.Set(r.Words.SteadyState(s, now), strong, room/2)
 	var tool typeset.Line
 	if s.State == status.AwaitingInput && s.Kind == status.Permission && s.Tool != "" {
 		tool = r.Setter.Set(words.Separator+text.Clean(s.Tool, 40), plain, room/5)
@@ -80,7 +80,7 @@ func (r Renderer) Pill(s status.Session, now time.Time) Sheet {
 	}
 	sheet := r.newSheet(stateX+state.Width+tool.Width+textPad, headHeight)
 	c, y := sheet.canvas, headHeight/2.0
-	r.lamps(c, look.Lamp{Light: s.Light, State: s.State})
+	r.lamps(c, look.Steady(s.Light, s.State))
 	agent.Draw(c, left, y, look.Text)
 	place.Draw(c, left+agent.Width+nameGap, y, paint.Mix(look.Text, look.Quiet, 0.35))
 	state.Draw(c, stateX, y, r.Theme.Colour(s.Light))

@@ -121,7 +121,7 @@ func (r *Remote) runChild(ctx context.Context, changed <-chan struct{}) (played 
 			go r.Clicked(session)
 		}
 	}
-	if err = child.Wait(); err != nil {
+	if err = child.Wait(); err != nil && complaint.Len() > 0 {
 		reason, _, _ := bytes.Cut(bytes.TrimPrefix(complaint.Bytes(), []byte("agentlight: ")), []byte("\n\n"))
 		err = fmt.Errorf("%s (%w)", text.Clean(string(reason), 300), err)
 	}
