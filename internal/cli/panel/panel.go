@@ -9,6 +9,7 @@ import (
 	"time"
 
 	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/colorprofile"
 
 	"agentlight/internal/status"
 	"agentlight/statusd"
@@ -51,7 +52,11 @@ func Run(ctx context.Context, s *statusd.Store, options Options) error {
 	defer cancel()
 	m := newModel(ctx, s, options)
 	m.theme.guess(os.Getenv("COLORFGBG"))
-	program := tea.NewProgram(m, tea.WithContext(ctx), tea.WithFPS(framesPerSecond), tea.WithoutSignalHandler())
+	settings := []tea.ProgramOption{tea.WithContext(ctx), tea.WithFPS(framesPerSecond), tea.WithoutSignalHandler()}
+	if os.Getenv("NO_COLOR") != "" { // Bubble Tea by itself takes only 1 or true
+		settings = append(settings, tea.WithColorProfile(colorprofile.ASCII))
+	}
+	program := tea.NewProgram(m, settings...)
 	go func() {
 		// Without the list there is nothing true left to show.
 		program.Send(fatalMsg{s.Watch(ctx, func(u statusd.Update) { program.Send(u) })})
