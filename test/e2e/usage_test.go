@@ -3,8 +3,13 @@
 package e2e
 
 import (
+	"io"
+	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
+
+	"github.com/godbus/dbus/v5"
 
 	"agentlight/test/rig"
 	"agentlight/test/rig/model"
@@ -30,6 +35,50 @@ func TestUsageShowsARealCodexsQuota(t *testing.T) {
 		}
 	}
 	w.Pane("agentlight", "panel", "--tab", "usage").Await(`Codex\s+5h .* 42% .*resets in`)
+}
+
+func TestUsageFollowsARealClaudeCodesStatusLine(t *testing.T) {
+	t.Parallel()
+	w := rig.New(t)
+	w.Run("agentlight", "install", "claude", "--status-line")
+	panel := w.Pane("agentlight", "panel", "--tab", "usage")
+	panel.Await(`No usage figures yet`)
+	w.Agent("claude", rig.Launch{Subscriber: true}).Prompt("SAY")
+	panel.Await(`Claude Code\s+5h .* 42% .*resets in .*\s+7d .* 17%`)
+}
+
+func TestUsageTakesCursorsTokenFromARealKeyring(t *testing.T) {
+	t.Parallel()
+	w := rig.New(t)
+	startPushKeyring(t, w)
+	var session dbus.ObjectPath
+	err := w.Bus().Object("org.freedesktop.secrets", "/org/freedesktop/secrets").
+		Call("org.freedesktop.Secret.Service.OpenSession", 0, "plain", dbus.MakeVariant("")).Store(new(dbus.Variant), &session)
+	if err != nil {
+		t.Fatal(err)
+	}
+	item := map[string]dbus.Variant{
+		"org.freedesktop.Secret.Item.Attributes": dbus.MakeVariant(map[string]string{"service": "cursor-access-token", "username": "cursor-user"}),
+	}
+	secret := struct {
+		Session           dbus.ObjectPath
+		Parameters, Value []byte
+		ContentType       string
+	}{session, nil, []byte("made-up"), "text/plain"}
+	if err := w.Bus().Object("org.freedesktop.secrets", pushCollection).Call("org.freedesktop.Secret.Collection.CreateItem", 0, item, secret, true).Err; err != nil {
+		t.Fatal(err)
+	}
+	server := httptest.NewServer(http.HandlerFunc(func(out http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("Authorization") != "Bearer made-up" {
+			out.WriteHeader(http.StatusUnauthorized)
+		}
+		_, _ = io.WriteString(out, `{"planUsage":{"totalPercentUsed":31}}`)
+	}))
+	defer server.Close()
+	w.Setenv("AGENTLIGHT_CURSOR_URL", server.URL)
+	if out := w.Run("agentlight", "usage", "enable", "cursor", "--yes"); !strings.Contains(out, "31%") {
+		t.Errorf("usage printed %s", out)
+	}
 }
 
 func TestUsageAsksTheRealCopilotCLI(t *testing.T) {

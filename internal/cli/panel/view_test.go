@@ -83,7 +83,7 @@ func busyUser(t *testing.T, s string) *user {
 	u.screen, u.refuse = s, fmt.Errorf("%s", s)
 	u.gets(statusd.Inbox{Events: []statusd.InboxEvent{{ID: "e", Title: s, Body: s, Status: "unread"}}})
 	const ledger = `{"today_seconds":3900,"waits":3,"median_seconds":40,"week":[{"date":"2026-12-24"},{"date":"2026-12-25","seconds":3900}]}`
-	if err := json.Unmarshal([]byte(ledger), &u.fake.ledger); err != nil {
+	if err := json.Unmarshal([]byte(ledger), &u.ledger); err != nil {
 		t.Fatal(err)
 	}
 	u.fake.usage.Meters = []statusd.Meter{
