@@ -4,6 +4,7 @@ package bench
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -96,7 +97,12 @@ func BenchmarkMillionEventsLeaveNothingBehind(b *testing.B) {
 	go func() {
 		served <- statusd.Open(w.Dirs).Serve(ctx, statusd.Surface{Show: func(u statusd.Update) { counts.Store(&u.Counts) }})
 	}()
-	defer func() { stop(); <-served }()
+	defer func() {
+		stop()
+		if err := <-served; err != nil && !errors.Is(err, context.Canceled) {
+			b.Error(err)
+		}
+	}()
 
 	generation := 0
 	play := func(events int) footprint {
