@@ -1,0 +1,57 @@
+//go:build e2e && wine
+
+package e2e
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/tidwall/gjson"
+
+	"agentlight/test/rig"
+)
+
+func TestInstallAndAutostartUnderWine(t *testing.T) {
+	const user = "Ann O'Neil"
+	w := rig.New(t)
+	w.Setenv("USER", user)
+	program := popInWine(t, w)
+	// The hook of the release is linked as a GUI program.
+	build := exec.Command("go", "build", "-buildvcs=false", "-trimpath", "-ldflags=-H=windowsgui", "-o", w.Root, "agentlight/cmd/agentlight-hook")
+	build.Env = append(os.Environ(), "GOOS=windows", "GOARCH=amd64", "CGO_ENABLED=0")
+	if out, err := build.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
+	home := filepath.Join(".wine/drive_c/users", user)
+	run := func(want string, args ...string) string {
+		t.Helper()
+		p := w.Start("wine", args...)
+		if code := p.ExitCode(); code != 0 || !strings.Contains(p.Output(), want) {
+			t.Fatalf("%v ended with %d, and should print %q:\n%s", args[1:], code, want, p.Output())
+		}
+		return p.Output()
+	}
+
+	const original = "\ufeff{\r\n    \"model\": \"opus\"\r\n}\r\n"
+	w.WriteFile(home+"/.claude/settings.json", original)
+	run("added", program, "install", "claude", "antigravity", "opencode")
+	if command := gjson.Get(w.ReadFile(home+"/.claude/settings.json"), "hooks.Stop.0.hooks.0.command").Str; !strings.HasPrefix(command, `C:/users/Ann' 'O"'"Neil/`) {
+		t.Errorf("Claude Code's command is %s", command)
+	}
+	// Wine has cmd.exe but no PowerShell, so only Antigravity's line can be run.
+	run("removed", program, "uninstall", "claude")
+	if got := gjson.Get(run("", program, "doctor", "--json"), "agents.#(dry_run_passed==true)#.agent").Raw; got != `["antigravity","opencode"]` {
+		t.Errorf("the dry run passed for %s", got)
+	}
+
+	run("on: ", program, "autostart", "on")
+	run(`agentlight.exe" tray`, "reg", "query", `HKCU\Software\Microsoft\Windows\CurrentVersion\Run`, "/v", "agentlight")
+	run("Start at login: turned off", program, "uninstall")
+	run("off", program, "autostart", "status")
+	if _, err := os.Stat(w.Path(home + "/AppData/Local/agentlight")); err == nil || w.ReadFile(home+"/.claude/settings.json") != original {
+		t.Error("the uninstall left a trace")
+	}
+}
