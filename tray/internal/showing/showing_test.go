@@ -48,12 +48,12 @@ func TestScripts(t *testing.T) {
 	} {
 		m := &Machine{Hold: 7 * time.Second, Motion: true}
 		for step := range strings.SplitSeq(script, ", ") {
-			var ms time.Duration
+			var ms int
 			var word string
 			if _, err := fmt.Sscan(step, &ms, &word); err != nil {
 				t.Fatal(err)
 			}
-			if now := start.Add(ms * time.Millisecond); word == "still" {
+			if now := start.Add(time.Duration(ms) * time.Millisecond); word == "still" {
 				m.Motion = false
 			} else if event := events[word]; event != nil {
 				event(m, now)

@@ -40,7 +40,7 @@ func Run(work func(*Item)) {
 // report replaces any earlier report that nobody has read.
 func (it *Item) report(err error) {
 	select {
-	case <-it.absent:
+	case <-it.absent: //nolint:errcheck // an outdated report
 	default:
 	}
 	it.absent <- err

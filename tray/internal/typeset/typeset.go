@@ -8,6 +8,8 @@ import (
 	"io"
 	"log"
 	"math"
+	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/go-text/typesetting/di"
@@ -134,6 +136,10 @@ func (s *Setter) systemFonts() *fontscan.FontMap {
 	}
 	s.system = fontscan.NewFontMap(log.New(io.Discard, "", 0))
 	_ = s.system.UseSystemFonts(s.cacheDir) // without them, missing characters are boxes
+	index, _ := os.ReadDir(s.cacheDir)
+	for _, file := range index {
+		_ = os.Chmod(filepath.Join(s.cacheDir, file.Name()), 0o600) // like the rest of the state folder
+	}
 	// Japanese and Chinese draw some of the same characters differently.
 	han := []string{"Noto Sans CJK SC", "Source Han Sans SC", "PingFang SC", "Hiragino Sans GB", "Microsoft YaHei"}
 	if s.language.Primary() == "ja" {
