@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"agentlight/internal/config"
 	"agentlight/internal/proc"
 	"agentlight/internal/status"
 	"agentlight/internal/terminal"
@@ -24,7 +25,10 @@ func (s *Store) Send(ctx context.Context, session status.Session, key string) er
 	if err != nil {
 		return err
 	}
-	p, err := s.typablePane(ctx, session)
+	p, err := typablePane(ctx, session)
+	if err == nil {
+		err = s.stillThere(session, reach.Unchanged)
+	}
 	if err == nil {
 		err = p.Press(ctx, press)
 	}
@@ -34,9 +38,32 @@ func (s *Store) Send(ctx context.Context, session status.Session, key string) er
 	return nil
 }
 
-// beforeEnter keeps Enter apart from the paste. Codex and Gemini CLI take an
-// Enter that follows at once for a line break.
-const beforeEnter = 300 * time.Millisecond
+// Codex and Gemini CLI take an Enter for a line break until they have digested
+// a paste, which on a busy machine is well after they have drawn it.
+const (
+	drawLimit   = 3 * time.Second
+	drawStep    = 250 * time.Millisecond
+	beforeEnter = 500 * time.Millisecond
+)
+
+// awaitRedraw returns a function that waits until the pane's text has changed and come to rest.
+func (s *Store) awaitRedraw(ctx context.Context, p terminal.Pane) func() {
+	if settings, _ := config.Load(s.dirs.Settings()); !settings.Screen.Enabled {
+		return func() {}
+	}
+	before, _ := p.Read(ctx)
+	return func() {
+		last := before
+		for deadline := time.Now().Add(drawLimit); time.Now().Before(deadline); {
+			time.Sleep(drawStep)
+			now, err := p.Read(ctx)
+			if err != nil || now.Text != before.Text && now.Text == last.Text {
+				return
+			}
+			last = now
+		}
+	}
+}
 
 // Prompt pastes text into the session's own pane and presses Enter, under
 // Send's conditions. It is refused while the session waits for a decision.
@@ -47,7 +74,12 @@ func (s *Store) Prompt(ctx context.Context, session status.Session, text string)
 		err = reach.ErrWaiting
 	}
 	if err == nil {
-		p, err = s.typablePane(ctx, session)
+		p, err = typablePane(ctx, session)
+	}
+	var drawn func()
+	if err == nil {
+		drawn = s.awaitRedraw(ctx, p)
+		err = s.stillThere(session, reach.Unchanged)
 	}
 	if err == nil {
 		err = p.Paste(ctx, paste)
@@ -55,6 +87,7 @@ func (s *Store) Prompt(ctx context.Context, session status.Session, text string)
 	if err != nil {
 		return fmt.Errorf("nothing was sent to %s: %w", session.Name(), err)
 	}
+	drawn()
 	time.Sleep(beforeEnter)
 	// A turn may end meanwhile, but Enter would approve a dialog that has opened.
 	err = s.stillThere(session, reach.NoDialog)
@@ -67,17 +100,13 @@ func (s *Store) Prompt(ctx context.Context, session status.Session, text string)
 	return nil
 }
 
-// typablePane checks the session last, so that the least time passes before the keys go.
-func (s *Store) typablePane(ctx context.Context, session status.Session) (terminal.Pane, error) {
+func typablePane(ctx context.Context, session status.Session) (terminal.Pane, error) {
 	if session.Headless {
 		return terminal.Pane{}, fmt.Errorf("%w: it runs without a screen and reads no keys", ErrNoChannel)
 	}
 	p, err := paneOf(ctx, session)
 	if err == nil {
 		err = p.Typable()
-	}
-	if err == nil {
-		err = s.stillThere(session, reach.Unchanged)
 	}
 	return p, err
 }
@@ -95,7 +124,7 @@ func paneOf(ctx context.Context, session status.Session) (terminal.Pane, error) 
 }
 
 // stillThere lets judge see a fresh snapshot, and then checks that the
-// session's process is the one that reads the keyboard.
+// session's process is the one that reads the keyboard. It comes last before any key.
 func (s *Store) stillThere(session status.Session, judge func(status.Session, status.Snapshot) error) error {
 	fresh, err := s.Snapshot()
 	if err == nil {
