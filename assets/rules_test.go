@@ -81,8 +81,8 @@ func TestDialogAboveALiveScreenIsNotBlocked(t *testing.T) {
 				if dialog.State != screen.Blocked || live.State == screen.Blocked || live.State == screen.Limited || live.Rule == screen.NoRule {
 					continue
 				}
-				if agent == "crush" && dialog.Rule == "approval-prompt" {
-					continue // it floats above the live prompt
+				if agent == "crush" && dialog.Rule == "approval-prompt" && live.State == screen.Working {
+					continue // it does float above a working screen
 				}
 				for _, keep := range []int{7, 1000} {
 					both := live.Screen

@@ -39,7 +39,12 @@ type Options struct {
 }
 
 // Follow runs until ctx ends, and withdraws its sightings before it returns.
-func Follow(ctx context.Context, options Options) error {
+func Follow(ctx context.Context, options Options) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("following terminals failed: %v; restart agentlight", cause)
+		}
+	}()
 	signals, err := newSignals()
 	if err != nil {
 		return fmt.Errorf("cannot watch terminals: %w; agents without hooks are followed only under `agentlight run`", err)
