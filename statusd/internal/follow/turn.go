@@ -14,6 +14,8 @@ import (
 const (
 	confirmStop   = 600 * time.Millisecond
 	confirmDialog = 100 * time.Millisecond
+	// lateEnding is how long after its prompt an agent may still draw how the turn ended.
+	lateEnding = 3 * time.Second
 	// maxStreaming bounds how long changing words keep WORKING without a rule.
 	maxStreaming = 2 * time.Minute
 )
@@ -113,8 +115,11 @@ func (t *turn) confirmedAt(now time.Time, v reading) time.Time {
 // pager that hides the prompt leaves the turn open.
 func (t *turn) rest(now, stoppedAt time.Time, v reading) {
 	finished := t.state == status.Done && !t.declared
+	if finished && now.Sub(t.since) > lateEnding {
+		v.Ending = "" // it is about something that the user did since
+	}
 	switch {
-	case finished && v.Ending == screen.Failed: // drawn a moment after the prompt
+	case finished && v.Ending == screen.Failed:
 		t.enter(now, status.Error)
 	case finished && v.Ending == "", t.state == status.Error:
 		// It stays until the user has looked, which the resolver knows.

@@ -34,6 +34,7 @@ func TestTurns(t *testing.T) {
 		{"a denial is not done", "work ask ask prompt prompt", "thinking@0 permission@2 idle@3"},
 		{"an interrupt is not done", "work interrupted interrupted prompt", "thinking@0 idle@2"},
 		{"an interrupt drawn late takes done back", "work prompt prompt interrupted", "thinking@0 done@2/1s idle@3"},
+		{"a much later one does not", "work prompt prompt prompt prompt prompt failed interrupted", "thinking@0 done@2/1s"},
 		{"a failure is an error", "work failed failed prompt", "thinking@0 error@2/1s"},
 		{"an old failure is not", "failed failed", "idle@0"},
 		{"a menu leaves the turn open", "work menu menu menu prompt", "thinking@0 idle@2 done@4/4s"},
