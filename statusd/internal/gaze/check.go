@@ -21,6 +21,7 @@ type Finding struct {
 	// For the others: the files and the desktop on which a change would show.
 	inputs, outputs []string
 	windowed        bool
+	late            bool // the time ran out, so all of this may be incomplete
 }
 
 // Check finds the sessions that the user is looking at now.
@@ -47,6 +48,7 @@ func (c *checker) check(ctx context.Context, sessions ...status.Session) (f Find
 			f.windowed = f.windowed || look.Windowed
 		}
 	}
+	f.late = ctx.Err() != nil
 	return f
 }
 

@@ -107,7 +107,7 @@ func (w *Watch) Run(ctx context.Context) {
 	heard = (!found.windowed || w.watchDesktop(ctx)) && heard
 	// A stop that has faded from the light is not worth a poll.
 	lit := slices.ContainsFunc(slices.Collect(maps.Values(w.sessions)), func(s status.Session) bool { return s.Light != status.Off })
-	if !heard && lit {
+	if (!heard || found.late) && lit {
 		w.plan(w.pace.last.Add(pollGap))
 	}
 }

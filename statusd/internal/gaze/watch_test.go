@@ -17,6 +17,7 @@ type scene struct {
 	*Watch
 	t       *testing.T
 	looking bool
+	late    bool
 	checks  int
 	marked  []string
 }
@@ -49,7 +50,7 @@ func newScene(t *testing.T, d window.Desktop) *scene {
 		if s.checks++; s.looking {
 			return Finding{Looked: sessions}
 		}
-		return Finding{windowed: true}
+		return Finding{windowed: true, late: s.late}
 	}
 	t.Cleanup(s.Close)
 	return s
@@ -117,6 +118,17 @@ func TestPollingEndsWhenAStopFadesFromTheLight(t *testing.T) {
 		faded := session(status.Done)
 		faded.Light = status.Off
 		s.Apply([]status.Change{{After: faded}})
+		s.want(time.Hour, 1)
+	})
+}
+
+func TestACheckThatRanOutOfTimeIsRepeated(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := newScene(t, telling{})
+		s.late = true
+		s.Apply([]status.Change{{After: session(status.Done)}})
+		s.want(time.Second, 1)
+		s.late = false
 		s.want(time.Hour, 1)
 	})
 }
