@@ -16,6 +16,7 @@ type Key struct {
 	Help    string
 	Choices []string // the values that it takes, if they can be listed
 
+	freeText bool // a refused value is not repeated, since it may hold a password
 	// set checks a value as typed and stores it; get returns it as a bool or a string.
 	set func(*Settings, string) error
 	get func(*Settings) any
@@ -23,6 +24,14 @@ type Key struct {
 
 // Value returns the setting in s: a bool or a string.
 func (k Key) Value(s Settings) any { return k.get(&s) }
+
+// quote writes a refused value for a message.
+func (k Key) quote(value string) string {
+	if k.freeText {
+		return "that"
+	}
+	return strconv.Quote(value)
+}
 
 func boolean(name, def, help string, field func(*Settings) *bool) Key {
 	return Key{
@@ -45,7 +54,7 @@ func boolean(name, def, help string, field func(*Settings) *bool) Key {
 // word is a setting that holds any text which check accepts.
 func word(name, def, help string, check func(string) error, field func(*Settings) *string) Key {
 	return Key{
-		Name: name, Default: def, Help: help,
+		Name: name, Default: def, Help: help, freeText: true,
 		get: func(s *Settings) any { return *field(s) },
 		set: func(s *Settings, value string) error {
 			err := check(value)
@@ -66,7 +75,7 @@ func choice(name, def, help string, choices []string, field func(*Settings) *str
 	}, field)
 	exact := k.set
 	k.set = func(s *Settings, value string) error { return exact(s, strings.ToLower(value)) }
-	k.Choices = choices
+	k.Choices, k.freeText = choices, false
 	return k
 }
 

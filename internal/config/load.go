@@ -83,7 +83,7 @@ func decode(name string, data []byte) (Settings, []error) {
 		}
 		value := strings.TrimSpace(fmt.Sprint(v.Get(k.Name)))
 		if err := k.set(&s, value); err != nil {
-			problems = append(problems, fmt.Errorf("%s: %s = %q: %w; using %q", name, k.Name, value, err, k.Default))
+			problems = append(problems, fmt.Errorf("%s: %s cannot be %s: %w; using %q", name, k.Name, k.quote(value), err, k.Default))
 		}
 	}
 	for _, key := range []string{"light.waiting", "light.working"} {

@@ -46,7 +46,7 @@ func Set(dirs paths.Dirs, name, value string) error {
 		err = settings.Light.hueOwner(name)
 	}
 	if err != nil {
-		return fmt.Errorf("%s cannot be %q: %w", name, value, err)
+		return fmt.Errorf("%s cannot be %s: %w", name, key.quote(value), err)
 	}
 	if len(data) == 0 {
 		data = fmt.Appendf(nil, "version = %d\n", formatVersion)

@@ -73,7 +73,7 @@ func (d Dirs) Evidence() string { return filepath.Join(d.State, "evidence") }
 func (d Dirs) Temp() string { return filepath.Join(d.State, "tmp") }
 
 // Lock names a lock file.
-func (d Dirs) Lock(name string) string { return filepath.Join(d.State, "locks", name) }
+func (d Dirs) Lock(name string) string { return filepath.Join(d.State, "locks", name+".lock") }
 
 // Log names a capped log.
 func (d Dirs) Log(name string) string { return filepath.Join(d.State, "logs", name) }
