@@ -11,8 +11,8 @@ import (
 	"strings"
 	"time"
 
-	"agentlight/hookinstaller/internal/cmdline"
 	"agentlight/hookinstaller/internal/dialect"
+	"agentlight/internal/child"
 	"agentlight/internal/paths"
 	"agentlight/internal/text"
 )
@@ -51,7 +51,7 @@ func (in *Installer) dryRun(ctx context.Context, t target, entries []dialect.Ent
 	}
 	ctx, cancel := context.WithTimeout(ctx, dryRunWait)
 	defer cancel()
-	cmd := cmdline.Command(ctx, words...)
+	cmd := child.Brief(ctx, words[0], words[1:]...)
 	cmd.Dir, cmd.Stdin = filepath.Dir(t.config), strings.NewReader(dryRunPayload)
 	out, err := cmd.CombinedOutput()
 	if answer := strings.TrimSpace(string(out)); err != nil || answer != first.Answer {

@@ -16,6 +16,7 @@ import (
 	"strings"
 	"time"
 
+	"agentlight/internal/child"
 	"agentlight/internal/text"
 )
 
@@ -48,14 +49,11 @@ func (p Program) Output(ctx context.Context) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, cmp.Or(p.Limit, Limit))
 	defer cancel()
 	stdout, stderr := capped{full: cancel}, capped{full: cancel}
-	cmd := exec.CommandContext(ctx, path, p.Args...)
+	cmd := child.Brief(ctx, path, p.Args...)
 	cmd.Env, cmd.Stdout, cmd.Stderr = append(os.Environ(), p.Env...), &stdout, &stderr
 	if p.Input != "" {
 		cmd.Stdin = strings.NewReader(p.Input)
 	}
-	// A tmux client hands its pipes to the server, which keeps them open if it hangs.
-	cmd.WaitDelay = time.Second
-	hideConsole(cmd)
 	switch err = cmd.Run(); {
 	case stdout.over || stderr.over:
 		return "", fmt.Errorf("%s %w", p.Name, errTooLarge)

@@ -80,5 +80,5 @@ func printStatusForWaybar(cmd *cobra.Command, s status.Snapshot) error {
 			lines = append(lines, session.AgentName+" · "+place(session)+" · "+stateWords(session))
 		}
 	}
-	return printWaybar(cmd, stateGlyph(s.State)+" "+strconv.Itoa(alike), strings.Join(lines, "\n"), string(s.Light))
+	return printWaybar(cmd, s.State.Glyph()+" "+strconv.Itoa(alike), strings.Join(lines, "\n"), string(s.Light))
 }

@@ -28,7 +28,7 @@ func statusText(s status.Snapshot, colour bool, timeHeading string, when func(ti
 	} else {
 		rows := [][]string{{"STATE", "AGENT", "PROJECT", timeHeading, "ID", "DETAIL"}}
 		for _, session := range s.Sessions {
-			state := stateGlyph(session.State) + " " + string(session.State)
+			state := session.State.Glyph() + " " + string(session.State)
 			if colour {
 				state = lightColours[session.Light] + state + "\x1b[0m"
 			}
@@ -47,13 +47,6 @@ func statusText(s status.Snapshot, colour bool, timeHeading string, when func(ti
 
 var lightColours = map[status.Light]string{
 	status.Waiting: "\x1b[1;33m", status.Working: "\x1b[32m", status.Stopped: "\x1b[31m", status.Off: "\x1b[2m",
-}
-
-func stateGlyph(state status.State) string {
-	return map[status.State]string{
-		status.AwaitingInput: "!", status.Limited: "⊘", status.Error: "✕",
-		status.Executing: "●", status.Thinking: "●", status.Done: "✓", status.Idle: "○",
-	}[state]
 }
 
 func stateWords(s status.Session) string {

@@ -49,6 +49,24 @@ func (s State) Light() Light {
 	}
 }
 
+// Glyph is the state's sign in a terminal, so that colour is never the only one.
+func (s State) Glyph() string {
+	switch s {
+	case AwaitingInput:
+		return "!"
+	case Limited:
+		return "⊘"
+	case Error:
+		return "✕"
+	case Done:
+		return "✓"
+	case Idle:
+		return "○"
+	default:
+		return "●"
+	}
+}
+
 // Kind says what a waiting session asks for.
 type Kind string
 

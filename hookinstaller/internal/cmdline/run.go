@@ -1,11 +1,8 @@
 package cmdline
 
 import (
-	"context"
-	"os/exec"
 	"path/filepath"
 	"strings"
-	"time"
 )
 
 // Words returns the command that runs line as an agent would.
@@ -29,12 +26,4 @@ func (s Shell) Nested(line, subfolder string) string {
 	}
 	at := max(strings.LastIndex(line, hookName), 0)
 	return line[:at] + subfolder + separator + line[at:]
-}
-
-// Command prepares a child that opens no console and cannot outstay ctx.
-func Command(ctx context.Context, words ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, words[0], words[1:]...)
-	cmd.WaitDelay = time.Second // a launcher's child may hold the pipes open
-	hideWindow(cmd)
-	return cmd
 }

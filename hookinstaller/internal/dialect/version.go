@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"agentlight/hookinstaller/internal/cmdline"
 	"agentlight/hooks"
+	"agentlight/internal/child"
 )
 
 const versionWait = 8 * time.Second
@@ -23,7 +23,7 @@ func (d Dialect) Version(ctx context.Context, e Env) string {
 	}
 	ctx, cancel := context.WithTimeout(ctx, versionWait)
 	defer cancel()
-	cmd := cmdline.Command(ctx, path, "--version")
+	cmd := child.Brief(ctx, path, "--version")
 	var out head
 	cmd.Stdout = &out
 	if cmd.Run() != nil {

@@ -10,22 +10,6 @@ import (
 	"agentlight/internal/text"
 )
 
-func glyph(state status.State) string {
-	switch state {
-	case status.AwaitingInput:
-		return "!"
-	case status.Limited:
-		return "⊘"
-	case status.Error:
-		return "✕"
-	case status.Done:
-		return "✓"
-	case status.Idle:
-		return "○"
-	}
-	return "●"
-}
-
 func stateWord(s status.Session) string {
 	if s.State == status.AwaitingInput {
 		return cmp.Or(string(s.Kind), "waiting")
@@ -108,7 +92,7 @@ func (m *model) table(rows []cells) (lines []line) {
 	for _, c := range rows {
 		s := c.session
 		selected, lamp, age := s.ID == m.agents.chosen.ID, t.lamp(s.Light), text.Span(m.now().Sub(s.Since))
-		lead := []span{t.mark(selected), {text: " "}, {text: glyph(s.State), style: lamp}, {text: " "}}
+		lead := []span{t.mark(selected), {text: " "}, {text: s.State.Glyph(), style: lamp}, {text: " "}}
 		detail := []span{{text: c.snooze, style: t.accent()}, {text: c.detail, style: t.dim()}}
 		if c.live {
 			detail[1] = span{text: c.detail}

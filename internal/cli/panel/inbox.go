@@ -105,7 +105,7 @@ func (m *model) eventLines(e statusd.InboxEvent) []line {
 	if e.Unread() {
 		lamp, title, body, unread = t.lamp(state.Light()), t.bold(), span{text: e.Body}, span{text: "new ", style: t.accent()}
 	}
-	head := []span{t.mark(selected), {text: " "}, {text: glyph(state), style: lamp}, {text: " " + e.Title, style: title}}
+	head := []span{t.mark(selected), {text: " "}, {text: state.Glyph(), style: lamp}, {text: " " + e.Title, style: title}}
 	age := span{text: fitRight(text.Span(m.now().Sub(e.Time)), 5), style: t.dim()}
 	lines := []line{spread(m.width, head, unread, age), join(t.mark(selected), span{text: "   "}, body)}
 	if m.width >= wide {

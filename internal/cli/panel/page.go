@@ -43,7 +43,7 @@ func (m *model) pageLines() (lines []line) {
 	if m.agents.index() < 0 {
 		return m.empty(s.Name()+" has gone.", "")
 	}
-	lines = []line{join(span{text: "  "}, span{text: glyph(s.State) + " " + stateWord(s), style: t.lamp(s.Light)},
+	lines = []line{join(span{text: "  "}, span{text: s.State.Glyph() + " " + stateWord(s), style: t.lamp(s.Light)},
 		span{text: " for " + text.Span(m.now().Sub(s.Since)) + "  "}, span{text: s.Name(), style: t.bold()}), {}}
 	c := m.cells(s)
 	var pid, screen string

@@ -89,7 +89,7 @@ func (m *model) tally(c status.Counts, words bool) (spans []span) {
 		if part.count == 0 {
 			continue
 		}
-		label, between := glyph(part.state)+" "+strconv.Itoa(part.count), " "
+		label, between := part.state.Glyph()+" "+strconv.Itoa(part.count), " "
 		if words {
 			label, between = label+" "+part.word, "  "
 		}

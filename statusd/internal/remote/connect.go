@@ -11,9 +11,9 @@ import (
 	"strings"
 	"time"
 
+	"agentlight/internal/child"
 	"agentlight/internal/status"
 	"agentlight/internal/text"
-	"agentlight/statusd/internal/child"
 )
 
 const (

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"unicode"
 
+	"agentlight/internal/child"
 	"agentlight/internal/text"
-	"agentlight/statusd/internal/child"
 )
 
 const (

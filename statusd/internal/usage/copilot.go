@@ -15,7 +15,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"agentlight/statusd/internal/child"
+	"agentlight/internal/child"
 )
 
 func copilot() Provider {

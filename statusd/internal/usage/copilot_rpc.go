@@ -13,7 +13,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"agentlight/statusd/internal/child"
+	"agentlight/internal/child"
 )
 
 // askCopilotCLI makes one JSON-RPC call, which starts no session and no model request.

@@ -13,8 +13,8 @@ import (
 	"strings"
 	"time"
 
+	"agentlight/internal/child"
 	"agentlight/internal/secret"
-	"agentlight/statusd/internal/child"
 )
 
 func cursor() Provider {

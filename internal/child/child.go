@@ -10,12 +10,20 @@ import (
 	"time"
 )
 
-// Command is exec.CommandContext for a program that must stay out of sight.
-func Command(ctx context.Context, name string, args ...string) *exec.Cmd {
+// Brief is exec.CommandContext for a short call. It opens no console, which
+// would flash up and take the focus, and it cannot outstay ctx.
+func Brief(ctx context.Context, name string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, name, args...)
+	cmd.WaitDelay = time.Second // a grandchild, or a tmux server, may hold the pipes open
+	cmd.SysProcAttr = withoutConsole()
+	return cmd
+}
+
+// Command is Brief for a program that might ask for a password, or start others.
+func Command(ctx context.Context, name string, args ...string) *exec.Cmd {
+	cmd := Brief(ctx, name, args...)
 	// A jump host's ssh does not inherit BatchMode, and would open a password dialog.
 	cmd.Env = append(os.Environ(), "SSH_ASKPASS_REQUIRE=never", "SSH_ASKPASS=")
-	cmd.WaitDelay = time.Second // a grandchild may hold the pipes open
 	detach(cmd)
 	return cmd
 }

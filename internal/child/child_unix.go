@@ -13,6 +13,8 @@ func Shell(ctx context.Context, line string) *exec.Cmd {
 	return Command(ctx, "/bin/sh", "-c", "--", line)
 }
 
+func withoutConsole() *syscall.SysProcAttr { return nil }
+
 // detach leaves the program without a terminal to ask for a password on.
 func detach(cmd *exec.Cmd) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}

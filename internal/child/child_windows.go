@@ -19,8 +19,12 @@ func Shell(ctx context.Context, line string) *exec.Cmd {
 	return cmd
 }
 
+func withoutConsole() *syscall.SysProcAttr {
+	return &syscall.SysProcAttr{CreationFlags: windows.CREATE_NO_WINDOW}
+}
+
 func detach(cmd *exec.Cmd) {
-	cmd.SysProcAttr = &syscall.SysProcAttr{HideWindow: true, CreationFlags: windows.CREATE_NO_WINDOW}
+	cmd.SysProcAttr.HideWindow = true
 	cmd.Cancel = func() error {
 		for _, below := range proc.Descendants(cmd.Process.Pid) {
 			if p, err := os.FindProcess(below.PID); err == nil {

@@ -1,7 +1,0 @@
-//go:build unix
-
-package ask
-
-import "os/exec"
-
-func hideConsole(*exec.Cmd) {}
