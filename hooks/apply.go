@@ -28,6 +28,13 @@ func (r *Record) apply(e event, now Millis) {
 		if e.actor == "" {
 			r.drop(func(actor string) bool { return actor == "" })
 			r.Turn.Compacting = false
+			if r.Turn.Open() {
+				// The last turn may have failed without a word, and its subagents with
+				// it. One that lives is listed again at its next tool.
+				r.Subagents = slices.DeleteFunc(r.Subagents, func(id string) bool {
+					return !slices.ContainsFunc(r.Requests, func(q Request) bool { return q.Actor == id })
+				})
+			}
 		}
 		r.work(e, now)
 	case busy:
@@ -89,7 +96,7 @@ func (r *Record) late(e event, now Millis) bool {
 	if e.actor != "" || r.Turn.Open() {
 		return false
 	}
-	if e.withinTurn {
+	if e.withinTurn || !e.at.IsZero() && now < r.Turn.Closed {
 		return true
 	}
 	if e.turn == "" || e.turn != r.Turn.ID {

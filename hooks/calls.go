@@ -76,6 +76,11 @@ func (r *Record) drop(over func(actor string) bool) {
 
 func (r *Record) openRequest(e event, now Millis) {
 	q := Request{ID: e.request, At: now, Kind: e.asks, Tool: e.tool, Digest: r.digest(e), Actor: e.actor}
+	// A question's tool has told of this dialog already.
+	if q.Kind == status.Question && q.ID == "" && q.Digest == "" && e.call == "" &&
+		slices.ContainsFunc(r.Requests, func(open Request) bool { return open.Kind == q.Kind && open.Digest != "" }) {
+		return
+	}
 	var tools []string
 	for _, c := range r.Calls {
 		if mayHaveAsked(c, e, q.Digest) {
@@ -110,7 +115,7 @@ func mayHaveAsked(c Call, e event, digest string) bool {
 	case e.tool != "":
 		return c.Tool == e.tool
 	}
-	return !c.Delegates
+	return !c.Delegates && !slices.Contains(e.notFrom, c.Tool)
 }
 
 // repeats reports whether q is about the same dialog as an older request.

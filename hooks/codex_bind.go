@@ -34,8 +34,8 @@ func locateCodex(r *Record, e event, in Invocation) bool {
 	// without one, and its events must not hand the row to a neighbour.
 	attached := e.actor == "" && (e.kind == sessionStart || e.kind == prompt)
 	alive := func(id proc.ID) bool { return id.AliveIn(in.Processes) }
-	if len(known) > 0 && (!attached || e.kind == prompt && slices.ContainsFunc(known, alive)) {
-		return true
+	if !attached || e.kind == prompt && slices.ContainsFunc(known, alive) {
+		return len(known) > 0
 	}
 	r.Process, r.Candidates, r.Pane, r.Headless = proc.ID{}, nil, nil, false
 	fitting, all := codexTUIs(e, in)
@@ -44,8 +44,6 @@ func locateCodex(r *Record, e event, in Invocation) bool {
 		r.Process, r.Pane = fitting[0], pane.FromEnv(in.Processes.Getenv(fitting[0].PID))
 	case len(fitting) > 1:
 		r.Candidates = fitting
-	case !attached:
-		return false
 	case len(all) > 0: // it works in another folder than it was started in
 		r.Candidates = all
 	default: // a client with no terminal

@@ -92,8 +92,9 @@ func TestLateCodexEventsDoNotMoveToANeighbour(t *testing.T) {
 	b.wantBound("s", 22, "%2")
 }
 
-func TestLateCodexEventMakesNoRowWithoutATUI(t *testing.T) {
+func TestLateCodexEventMakesNoNewRow(t *testing.T) {
 	b := codexBench(t)
+	b.startTUI(22, "/api", "%2")
 	if b.codex("Stop", "s", "/api"); len(b.ids()) > 0 {
 		t.Errorf("rows %v", b.ids())
 	}

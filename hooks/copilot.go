@@ -56,6 +56,7 @@ func decodeCopilot(name string, p payload, in Invocation) event {
 	case "posttooluse", "posttoolusefailure":
 		return e.is(toolEnd)
 	case "notification":
+		e.at = Millis(p.get("timestamp").Int()).Time() // it is not waited for, and may land after the answer
 		switch p.text("notification_type") {
 		case "permission_prompt":
 			e.asks = status.Permission

@@ -33,9 +33,10 @@ const (
 // event is what a payload says, with the content left behind.
 type event struct {
 	kind    eventKind
-	session string // the agent's id for the session; the parent's for a subagent
-	actor   string // the subagent that it comes from; empty for the main agent
-	turn    string // the agent's id for the turn, if it has one
+	session string    // the agent's id for the session; the parent's for a subagent
+	actor   string    // the subagent that it comes from; empty for the main agent
+	turn    string    // the agent's id for the turn, if it has one
+	at      time.Time // when it happened, if its hook may run much later
 	cwd     string
 	log     string // the session's own log, for the side-signal reader
 	home    string // the agent's config folder, likewise
@@ -47,6 +48,7 @@ type event struct {
 
 	request string      // the agent's id for the request, if it has one
 	asks    status.Kind // on toolStart too, for a tool that is itself a question
+	notFrom []string    // tools that have dialogs of another type
 	refused bool        // an answer after which the turn may just stop
 
 	outcome  status.State // Done, Idle, Error or Limited

@@ -39,6 +39,8 @@ func decodeGemini(name string, p payload, _ Invocation) event {
 			e.tool = "run_shell_command"
 		case "ask_user":
 			e.tool, e.asks = "ask_user", status.Question
+		default:
+			e.notFrom = []string{"run_shell_command", "ask_user"}
 		}
 		return e.is(ask)
 	case "AfterAgent":

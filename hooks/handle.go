@@ -18,6 +18,9 @@ type Invocation struct {
 	Processes    proc.Table
 }
 
+// longestDelay is how far an event's own time may lie back and be believed.
+const longestDelay = 30 * time.Second
+
 // Handle records what the invocation says. Its errors hold no content.
 func (s Store) Handle(in Invocation) error {
 	p := parsePayload(in.Payload)
@@ -57,7 +60,11 @@ func (s Store) Handle(in Invocation) error {
 		}
 		r.Report = Report{}
 		r.describe(e)
-		r.apply(e, now)
+		at := now
+		if delay := in.Now.Sub(e.at); delay > 0 && delay < longestDelay {
+			at = MillisOf(e.at)
+		}
+		r.apply(e, at)
 		return true
 	})
 }

@@ -32,7 +32,9 @@ func (s Store) Report(st Statement, at time.Time) error {
 		if r.Reported() && !r.Ended {
 			last = r.Report
 		}
-		if last.Since != 0 && last.Kind == next.Kind &&
+		// A job that reports only its results has run again when it repeats one.
+		result := next.State == status.Done || next.State == status.Error
+		if last.Since != 0 && last.Kind == next.Kind && !result &&
 			(last.State == next.State || last.State.Light() == status.Working && next.State.Light() == status.Working) {
 			next.Since = last.Since // a heartbeat
 		} else if light := last.State.Light(); light == status.Off || light == status.Stopped {

@@ -80,6 +80,11 @@ export const Agentlight = async ({ directory }) => {
     send("session.deleted", { sessionID })
   }
 
+  // Neither /new nor a resume tells of the session that the user left.
+  const leaveIdle = () => {
+    for (const [sessionID, busy] of rows) if (!busy) leave(sessionID)
+  }
+
   /**
    * @param {string} type
    * @param {Record<string, any>} p
@@ -88,12 +93,14 @@ export const Agentlight = async ({ directory }) => {
     if (type === "session.created" && p.info?.parentID) {
       roots.set(p.sessionID, roots.get(p.info.parentID) ?? p.info.parentID)
     } else if (type === "session.created") {
-      // /new tells nothing of the session that the user left.
-      for (const [other, busy] of rows) if (!busy) leave(other)
+      leaveIdle()
       rows.set(p.sessionID, true)
     } else if (type === "session.status" && !roots.has(p.sessionID)) {
       const busy = p.status?.type !== "idle"
-      if (busy && !rows.has(p.sessionID)) send("session.created", p) // resumed
+      if (busy && !rows.has(p.sessionID)) {
+        leaveIdle()
+        send("session.created", p) // resumed
+      }
       if (busy || rows.has(p.sessionID)) rows.set(p.sessionID, busy)
     } else if (type === "message.part.updated") {
       const state = p.part?.state?.status

@@ -182,9 +182,12 @@ func (f facts) subagentsRun(c *clock) bool {
 	}
 	// A subagent that fails or is stopped may never fire its own end.
 	running := slices.ContainsFunc(f.Subagents, func(id string) bool {
-		one := f
+		one, since := f, f.Turn.Active.Time()
+		if _, own := f.helpers[id]; own {
+			since = time.Time{} // its word holds whatever the parent has done since
+		}
 		one.word = f.wordOn(id)
-		return !one.atRest(f.Turn.Active.Time(), c)
+		return !one.atRest(since, c)
 	})
 	return running && !f.runnerGone && !f.lapsed(c, len(f.Calls) == 0)
 }

@@ -56,6 +56,9 @@ func (c *claudeReader) Read(r hooks.Record, now time.Time) Reading {
 		reading = c.last // once: it may be in the middle of a slow rewrite
 	}
 	reading.Problem = problem(r, claudeFile(r), err, now)
+	if menu := !reading.Answered.IsZero(); menu && c.last.Level.State == status.Idle {
+		reading.Level = c.last.Level // what lies behind the user's menu
+	}
 	if c.last.Level.State == status.AwaitingInput && reading.Level.State == status.Thinking {
 		reading.Answered = reading.Level.Since
 	} else if reading.Level == c.last.Level && reading.Answered.IsZero() {

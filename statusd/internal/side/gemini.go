@@ -1,6 +1,7 @@
 package side
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -44,9 +45,12 @@ func (g *geminiReader) Read(r hooks.Record, now time.Time) Reading {
 		// The hook took an empty reply for a failure, but the model did answer.
 		reading.End = End{State: status.Done, At: turn.Closed.Time()}
 	}
-	g.approvals.look(g.world.Processes, r, r.Process, "run_shell_command",
-		func(_ hooks.Request, getenv func(string) string) bool { return getenv("GEMINI_SESSION_ID") == "" }, // a hook has it
-		&reading)
+	const shell = "run_shell_command"
+	g.approvals.look(g.world.Processes, r, r.Process, shell, func(q hooks.Request, getenv func(string) string) bool {
+		// The child may be a hook, which has this variable, or a command that needed no approval.
+		return getenv("GEMINI_SESSION_ID") == "" &&
+			!slices.ContainsFunc(r.Calls, func(c hooks.Call) bool { return c.Tool == shell && !slices.Contains(q.Calls, c.ID) })
+	}, &reading)
 	return reading
 }
 
