@@ -2,19 +2,14 @@ package statusd
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"sync"
 	"time"
 
-	"agentlight/internal/filelock"
 	"agentlight/internal/status"
 )
-
-// ErrRunning means that another daemon serves the same state folder.
-var ErrRunning = errors.New("agentlight is already running")
 
 // Surface is what a daemon draws on. Any function may be nil. Each is called
 // from a goroutine of its own, so a slow one holds up nothing else.
@@ -25,9 +20,7 @@ type Surface struct {
 }
 
 const (
-	surfaceRows = 64
-	// lockWait outlasts a Running that only tries the lock.
-	lockWait     = 200 * time.Millisecond
+	surfaceRows  = 64
 	restartPause = 2 * time.Second
 	// stopWait is how long the services get to withdraw their evidence and alerts.
 	stopWait = 3 * time.Second
@@ -61,29 +54,13 @@ func showSurface(_ context.Context, d *daemon, updates <-chan Update) {
 	}
 }
 
-func (s *Store) daemonLock() string { return s.dirs.Lock("daemon") }
-
-// Running reports whether a daemon serves this state folder.
-func (s *Store) Running() bool {
-	if _, err := os.Stat(s.daemonLock()); err != nil {
-		return false
-	}
-	release, err := filelock.Acquire(s.daemonLock(), 0)
-	if err == nil {
-		release()
-	}
-	return errors.Is(err, filelock.ErrHeld)
-}
-
 // Serve is the daemon. It runs until ctx ends.
 func (s *Store) Serve(ctx context.Context, surface Surface) error {
-	release, err := filelock.Acquire(s.daemonLock(), lockWait)
-	if errors.Is(err, filelock.ErrHeld) {
-		return ErrRunning
-	} else if err != nil {
-		return fmt.Errorf("cannot write to the state folder: %w; make it writable, or set AGENTLIGHT_HOME to one that is", err)
+	lock, err := s.lockDaemon()
+	if err != nil {
+		return err
 	}
-	defer func() { release() }()
+	defer lock.close()
 	s.sweepTemp()
 
 	ctx, cancel := context.WithCancel(ctx)
@@ -101,16 +78,7 @@ func (s *Store) Serve(ctx context.Context, surface Surface) error {
 				box.put(u)
 			}
 		},
-		// A deleted state folder takes the lock with it.
-		rescanned: func() {
-			if _, err := os.Stat(s.dirs.Sessions()); err != nil {
-				return
-			}
-			if again, err := filelock.Acquire(s.daemonLock(), 0); err == nil {
-				release()
-				release = again
-			}
-		},
+		rescanned: lock.renewSoon,
 	}).run(ctx)
 	cancel()
 	stopped := make(chan struct{})

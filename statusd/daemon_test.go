@@ -116,9 +116,9 @@ func TestDaemonSurvivesADeletedStateFolder(t *testing.T) {
 	for range 5 {
 		s.say(t, "a", status.AwaitingInput, proc.ID{})
 		s.awaitCounts(status.Counts{Waiting: 1})
-		s.await("the lock", s.Running)
 		s.await("the deletion", func() bool { return os.RemoveAll(filepath.Dir(s.dirs.State)) == nil })
 		s.awaitCounts(status.Counts{})
+		s.await("the lock", s.Running)
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"agentlight/internal/alarm"
 	"agentlight/internal/config"
 	"agentlight/internal/dirwatch"
 	"agentlight/internal/exitwatch"
@@ -74,7 +75,6 @@ func (w *watch) run(ctx context.Context) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	w.ctx, w.files, w.exits, w.waits = ctx, files, make(chan proc.ID), map[proc.ID]context.CancelFunc{}
-	w.settings = config.Defaults()
 	files.AddFile(dirs.Settings())
 	w.loadSettings()
 	surroundings := w.store.boardConfig(w.keepEnded)
@@ -84,7 +84,8 @@ func (w *watch) run(ctx context.Context) error {
 }
 
 func (w *watch) loop(b *board.Board) {
-	due, edited := time.NewTimer(0), time.NewTimer(0)
+	due, edited := alarm.New(), time.NewTimer(0)
+	defer due.Close()
 	edited.Stop()
 	for last := (Update{}); ; {
 		now := time.Now()
@@ -96,9 +97,7 @@ func (w *watch) loop(b *board.Board) {
 			w.show(u)
 			last = Update{Snapshot: head, Settings: u.Settings, feeds: u.feeds}
 		}
-		if due.Stop(); !b.Next(now).IsZero() {
-			due.Reset(time.Until(b.Next(now)))
-		}
+		due.Set(b.Next(now))
 		select {
 		case <-w.ctx.Done():
 			return
@@ -120,7 +119,7 @@ func (w *watch) loop(b *board.Board) {
 	}
 }
 
-// loadSettings keeps the settings in force if the whole file is unusable.
+// loadSettings keeps the settings in force while the file cannot be parsed.
 func (w *watch) loadSettings() {
 	path := w.store.dirs.Settings()
 	if target, err := filepath.EvalSymlinks(path); err == nil && target != w.settingsFile {
@@ -131,7 +130,7 @@ func (w *watch) loadSettings() {
 	}
 	settings, problems := config.Load(path)
 	all := errors.Join(problems...)
-	if !errors.Is(all, config.ErrUnreadable) {
+	if !errors.Is(all, config.ErrUnreadable) || w.settings == (config.Settings{}) {
 		w.settings = settings
 	}
 	if said := fmt.Sprint(all); said != w.problems {

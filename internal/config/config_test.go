@@ -56,6 +56,13 @@ func TestWhatIsWrongIsNamedAndHasItsDefault(t *testing.T) {
 	}
 }
 
+func TestOneBrokenLineDoesNotCostTheOthers(t *testing.T) {
+	s, problems := Load(withFile(t, "side_signals = false\n[popin]\nhold = 9s\non = 'never'\n").Settings())
+	if s.SideSignals || s.Popin.On != "never" || len(problems) != 1 || !strings.Contains(problems[0].Error(), "config.toml:3:") {
+		t.Errorf("%+v, %v", s, problems)
+	}
+}
+
 func TestSetChangesOnlyItsValue(t *testing.T) {
 	for _, c := range []struct{ before, key, value, after string }{
 		{"", "popin.hold", "90s", "version = 1\n\n[popin]\nhold = \"1m30s\"\n"},

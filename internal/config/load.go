@@ -24,15 +24,15 @@ const (
 	maxSize       = 256 << 10
 )
 
-// ErrUnreadable marks a problem that cost the whole file, not only one value.
-var ErrUnreadable = errors.New("the file cannot be used")
+// ErrUnreadable marks a problem with the file itself, which may cost any value.
+var ErrUnreadable = errors.New("some settings may be missed")
 
 // Load reads the settings at path. It always returns usable settings: whatever
 // is wrong comes back as a problem, and the default stands in for it.
 func Load(path string) (Settings, []error) {
 	data, err := readFile(path)
 	if err != nil {
-		return Defaults(), []error{fmt.Errorf("%w: %w", err, ErrUnreadable)}
+		return Defaults(), []error{fmt.Errorf("%w; %w", err, ErrUnreadable)}
 	}
 	return decode(paths.Short(path), data)
 }
@@ -61,20 +61,45 @@ func parse(name string, data []byte) (*viper.Viper, error) {
 	err := v.ReadConfig(bytes.NewReader(bytes.ToValidUTF8(data, []byte("?"))))
 	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, column := syntax.Position()
-		return nil, fmt.Errorf("%s:%d:%d: %s", name, line, column, strings.TrimPrefix(syntax.Error(), "toml: "))
+		return nil, syntaxError{line, fmt.Errorf("%s:%d:%d: %s", name, line, column, strings.TrimPrefix(syntax.Error(), "toml: "))}
 	} else if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	return v, nil
 }
 
+type syntaxError struct {
+	line int
+	error
+}
+
+// parseAround leaves out lines that cannot be parsed, so that one slip does not
+// turn on what another line turns off. It reports the first.
+func parseAround(name string, data []byte) (*viper.Viper, []error) {
+	var problems []error
+	lines := bytes.Split(data, []byte("\n"))
+	for range 20 {
+		v, err := parse(name, bytes.Join(lines, []byte("\n")))
+		if err == nil {
+			return v, problems
+		} else if problems == nil {
+			problems = []error{fmt.Errorf("%w; %w", err, ErrUnreadable)}
+		}
+		syntax, ok := errors.AsType[syntaxError](err)
+		if !ok || syntax.line < 1 || syntax.line > len(lines) {
+			break
+		}
+		lines[syntax.line-1] = nil
+	}
+	return nil, problems
+}
+
 func decode(name string, data []byte) (Settings, []error) {
 	s := Defaults()
-	v, err := parse(name, data)
-	if err != nil {
-		return s, []error{fmt.Errorf("%w: %w", err, ErrUnreadable)}
+	v, problems := parseAround(name, data)
+	if v == nil {
+		return s, problems
 	}
-	var problems []error
 	unknown := slices.DeleteFunc(v.AllKeys(), func(key string) bool { return key == "version" })
 	for _, k := range Keys() {
 		unknown = slices.DeleteFunc(unknown, func(key string) bool { return key == k.Name })

@@ -64,3 +64,13 @@ func (f *folder) replaced() bool {
 	info, err := os.Stat(f.at)
 	return f.at != "" && (err != nil || f.info == nil || !os.SameFile(info, f.info))
 }
+
+// withoutLinks resolves the part of a path that exists.
+func withoutLinks(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	} else if parent := filepath.Dir(path); parent != path {
+		return filepath.Join(withoutLinks(parent), filepath.Base(path))
+	}
+	return path
+}

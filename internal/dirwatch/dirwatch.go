@@ -30,9 +30,10 @@ type Watcher struct {
 
 	// arming is held around calls into fsnotify, which on Windows wait for its
 	// events to be drained; so the draining goroutine takes only inbox.
-	arming  sync.Mutex
-	folders map[string]*folder
-	watched map[string]int // folders really watched, by the number of users
+	arming   sync.Mutex
+	folders  map[string]*folder // by their paths without links
+	resolved map[string]string  // those paths, by the ones given
+	watched  map[string]int     // folders really watched, by the number of users
 
 	inbox    sync.Mutex
 	raw      map[string]fsnotify.Op
@@ -41,11 +42,13 @@ type Watcher struct {
 	later    *time.Timer
 }
 
+// whole stands for all entries of a folder.
+const whole = ""
+
 type folder struct {
-	whole int            // users of the whole folder
-	files map[string]int // users of single files
-	at    string         // the folder itself, or its nearest ancestor that exists
-	info  os.FileInfo    // of at, to tell it from a later folder of that name
+	users map[string]map[string]int // by the folder's name as given, then by entry or whole
+	at    string                    // the folder itself, or its nearest ancestor that exists
+	info  os.FileInfo               // of at, to tell it from a later folder of that name
 }
 
 // New starts a Watcher with nothing to watch.
@@ -56,7 +59,7 @@ func New() (*Watcher, error) {
 	}
 	w := &Watcher{
 		notify: notify, ready: make(chan struct{}, 1),
-		folders: map[string]*folder{}, watched: map[string]int{}, raw: map[string]fsnotify.Op{},
+		folders: map[string]*folder{}, resolved: map[string]string{}, watched: map[string]int{}, raw: map[string]fsnotify.Op{},
 	}
 	w.later = time.AfterFunc(recheckAfter, func() { w.post(func() { w.recheck = true }) })
 	w.later.Stop()
@@ -75,39 +78,46 @@ func (w *Watcher) Ready() <-chan struct{} { return w.ready }
 
 // Add watches all entries of a folder. Take gives the path of a changed entry,
 // or that of the folder when all of it must be read again.
-func (w *Watcher) Add(dir string) { w.use(dir, func(f *folder) { f.whole++ }) }
+func (w *Watcher) Add(dir string) { w.use(dir, whole, 1) }
 
 // Remove undoes Add.
-func (w *Watcher) Remove(dir string) { w.use(dir, func(f *folder) { f.whole-- }) }
+func (w *Watcher) Remove(dir string) { w.use(dir, whole, -1) }
 
 // AddFile watches one file through its folder, so that it may be replaced.
-func (w *Watcher) AddFile(path string) { w.useFile(path, 1) }
+func (w *Watcher) AddFile(path string) { w.use(filepath.Dir(path), filepath.Base(path), 1) }
 
 // RemoveFile undoes AddFile.
-func (w *Watcher) RemoveFile(path string) { w.useFile(path, -1) }
+func (w *Watcher) RemoveFile(path string) { w.use(filepath.Dir(path), filepath.Base(path), -1) }
 
-func (w *Watcher) useFile(path string, users int) {
-	path = filepath.Clean(path)
-	w.use(filepath.Dir(path), func(f *folder) {
-		if f.files[path] += users; f.files[path] <= 0 {
-			delete(f.files, path)
-		}
-	})
-}
-
-func (w *Watcher) use(dir string, change func(*folder)) {
+func (w *Watcher) use(dir, name string, users int) {
 	dir = filepath.Clean(dir)
 	w.arming.Lock()
 	defer w.arming.Unlock()
-	f := w.folders[dir]
-	if f == nil {
-		f = &folder{files: map[string]int{}}
-		w.folders[dir] = f
-		w.arm(dir, f)
+	// inotify has one watch for a folder, under whichever name came first.
+	resolved, known := w.resolved[dir]
+	if !known {
+		resolved = withoutLinks(dir)
+		w.resolved[dir] = resolved
 	}
-	if change(f); f.whole <= 0 && len(f.files) == 0 {
+	f := w.folders[resolved]
+	if f == nil {
+		f = &folder{users: map[string]map[string]int{}}
+		w.folders[resolved] = f
+		w.arm(resolved, f)
+	}
+	if f.users[dir] == nil {
+		f.users[dir] = map[string]int{}
+	}
+	if f.users[dir][name] += users; f.users[dir][name] <= 0 {
+		delete(f.users[dir], name)
+	}
+	if len(f.users[dir]) == 0 {
+		delete(f.users, dir)
+		delete(w.resolved, dir)
+	}
+	if len(f.users) == 0 {
 		w.release(f.at)
-		delete(w.folders, dir)
+		delete(w.folders, resolved)
 	}
 }
 
@@ -157,13 +167,8 @@ func (w *Watcher) Take() []string {
 	removed := false
 	for path, op := range raw {
 		removed = removed || op.Has(fsnotify.Remove)
-		f := w.folders[filepath.Dir(path)]
-		if f != nil && (f.whole > 0 || f.files[path] > 0) {
-			changed[path] = true
-		}
-		// With kqueue, a file that vanishes in mid-scan hides the rest of the scan.
-		if f != nil && f.whole > 0 && runtime.GOOS == "darwin" {
-			changed[filepath.Dir(path)] = true
+		if f := w.folders[filepath.Dir(path)]; f != nil {
+			f.report(filepath.Base(path), changed)
 		}
 	}
 	for dir, f := range w.folders {
@@ -175,12 +180,24 @@ func (w *Watcher) Take() []string {
 			continue
 		}
 		w.arm(dir, f)
-		if f.whole > 0 {
-			changed[dir] = true
-		}
-		for path := range f.files {
-			changed[path] = true
+		for given, names := range f.users {
+			for name := range names {
+				changed[filepath.Join(given, name)] = true
+			}
 		}
 	}
 	return slices.Sorted(maps.Keys(changed))
+}
+
+// report adds a changed entry to changed, under each name that its folder was given by.
+func (f *folder) report(name string, changed map[string]bool) {
+	for given, names := range f.users {
+		if names[whole] > 0 || names[name] > 0 {
+			changed[filepath.Join(given, name)] = true
+		}
+		// With kqueue, a file that vanishes in mid-scan hides the rest of the scan.
+		if names[whole] > 0 && runtime.GOOS == "darwin" {
+			changed[given] = true
+		}
+	}
 }

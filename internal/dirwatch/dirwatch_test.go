@@ -61,6 +61,19 @@ func TestFileIsFollowedIntoFoldersThatAppearAndItsNeighboursAreNot(t *testing.T)
 	}
 }
 
+func TestFolderWithTwoNamesIsReportedUnderBoth(t *testing.T) {
+	w, dir, link := watcher(t), t.TempDir(), filepath.Join(t.TempDir(), "link")
+	if err := os.Symlink(dir, link); err != nil {
+		t.Skip(err)
+	}
+	w.Add(link)
+	w.AddFile(filepath.Join(dir, "file"))
+	touch(t, filepath.Join(dir, "file"))
+	if seen := await(t, w, filepath.Join(dir, "file")); !slices.Contains(seen, filepath.Join(link, "file")) {
+		t.Errorf("reported %v", seen)
+	}
+}
+
 func TestOverflowReportsTheWholeFolder(t *testing.T) {
 	w, dir := watcher(t), t.TempDir()
 	w.Add(dir)
