@@ -2,6 +2,8 @@ package cli
 
 import (
 	"context"
+	"runtime"
+	"runtime/debug"
 	"sync"
 
 	"github.com/spf13/cobra"
@@ -24,6 +26,10 @@ func trayCommand(a *app) *cobra.Command {
 				return statusd.ErrRunning
 			}
 			offerSetUp(cmd, a.dirs)
+			// The tray runs all day and does little. Every processor that Go may
+			// use keeps memory of its own, as does every peak of the heap.
+			runtime.GOMAXPROCS(min(runtime.GOMAXPROCS(0), 2))
+			debug.SetGCPercent(50)
 			ctx, stop := untilInterrupted(cmd)
 			defer stop()
 			return tray.Run(ctx, a.dirs, trayOptions(cmd, true))
