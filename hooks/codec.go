@@ -12,8 +12,19 @@ import (
 // codec writes an object's fields to out, or, if out is nil, reads them from
 // in. Zero values are left out.
 type codec struct {
-	in  gjson.Result
+	in  []field
 	out []byte
+}
+
+type field struct{ name, raw string }
+
+func (c *codec) get(name string) gjson.Result {
+	for _, f := range c.in {
+		if f.name == name {
+			return gjson.Parse(f.raw)
+		}
+	}
+	return gjson.Result{}
 }
 
 // next starts a field or an element, and reports whether it is to be written.
@@ -48,7 +59,7 @@ func word[T ~string](c *codec, name string, value *T) {
 	if c.next(name, *value != "") {
 		c.quote(string(*value))
 	} else if c.out == nil {
-		*value = T(c.in.Get(name).Str)
+		*value = T(c.get(name).Str)
 	}
 }
 
@@ -56,7 +67,7 @@ func number[T ~int | ~int64 | ~uint32](c *codec, name string, value *T) {
 	if c.next(name, *value != 0) {
 		c.out = strconv.AppendInt(c.out, int64(*value), 10)
 	} else if c.out == nil {
-		*value = T(c.in.Get(name).Int())
+		*value = T(c.get(name).Int())
 	}
 }
 
@@ -64,7 +75,7 @@ func (c *codec) flag(name string, value *bool) {
 	if c.next(name, *value) {
 		c.out = append(c.out, "true"...)
 	} else if c.out == nil {
-		*value = c.in.Get(name).Type == gjson.True
+		*value = c.get(name).Type == gjson.True
 	}
 }
 
@@ -85,14 +96,14 @@ func (c *codec) pane(name string, ids *pane.IDs) {
 			word(c, variable, &value)
 		}
 		c.out = append(c.out, '}')
-	} else if in := c.in.Get(name); in.Exists() {
+	} else if in := c.get(name); in.Exists() {
 		*ids = pane.FromEnv(func(variable string) string { return in.Get(variable).Str })
 	}
 }
 
 func object[T comparable](c *codec, name string, value *T, fields func(*T, *codec)) {
 	var zero T
-	if in := c.in.Get(name); c.next(name, *value != zero) || in.Exists() {
+	if in := c.get(name); c.next(name, *value != zero) || in.Exists() {
 		nested(c, in, value, fields)
 	}
 }
@@ -103,7 +114,12 @@ func objects[T any](c *codec, name string, values *[]T, fields func(*T, *codec))
 
 func nested[T any](c *codec, in gjson.Result, value *T, fields func(*T, *codec)) {
 	if c.out == nil {
-		fields(value, &codec{in: in})
+		inner := codec{in: make([]field, 0, 12)}
+		in.ForEach(func(name, value gjson.Result) bool {
+			inner.in = append(inner.in, field{name.Str, value.Raw})
+			return true
+		})
+		fields(value, &inner)
 		return
 	}
 	c.out = append(c.out, '{')
@@ -120,7 +136,7 @@ func list[T any](c *codec, name string, values *[]T, element func(gjson.Result, 
 		}
 		c.out = append(c.out, ']')
 	}
-	for _, in := range c.in.Get(name).Array() {
+	for _, in := range c.get(name).Array() {
 		*values = append(*values, *new(T))
 		element(in, &(*values)[len(*values)-1])
 	}

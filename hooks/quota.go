@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"agentlight/internal/atomicfile"
+	"agentlight/internal/smallfile"
 	"agentlight/internal/status"
 )
 
@@ -50,7 +51,7 @@ func (s Store) keepQuotas(agent string, e event, now time.Time) error {
 
 func readQuotas(path string) []Quota {
 	var file quotaFile
-	if data, err := readCapped(path); err != nil || json.Unmarshal(data, &file) != nil || file.Version != 1 {
+	if data, err := smallfile.Read(path, maxRecordSize); err != nil || json.Unmarshal(data, &file) != nil || file.Version != 1 {
 		return nil
 	}
 	return file.Quotas

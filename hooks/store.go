@@ -2,19 +2,18 @@ package hooks
 
 import (
 	"errors"
-	"io"
 	"io/fs"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
-	"syscall"
 	"time"
 
 	"agentlight/internal/atomicfile"
 	"agentlight/internal/filelock"
 	"agentlight/internal/paths"
+	"agentlight/internal/smallfile"
 )
 
 const (
@@ -47,7 +46,7 @@ func IDOf(path string) (string, bool) {
 // Read returns one record.
 func (s Store) Read(id string) (Record, error) {
 	path := s.Path(id)
-	data, err := readCapped(path)
+	data, err := smallfile.Read(path, maxRecordSize)
 	if err != nil {
 		return Record{}, err
 	}
@@ -61,16 +60,6 @@ func (s Store) Read(id string) (Record, error) {
 		return r, nil
 	}
 	return Record{}, &fs.PathError{Op: "read", Path: path, Err: err}
-}
-
-// readCapped does not hang on a FIFO that someone left in the folder.
-func readCapped(path string) ([]byte, error) {
-	f, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = f.Close() }()
-	return io.ReadAll(io.LimitReader(f, maxRecordSize))
 }
 
 // lock takes one of sixteen locks, by the id's last digit. A lock for each
@@ -124,7 +113,7 @@ func (s Store) lastEventPath(agent string) string {
 }
 
 func (s Store) retiredEvent(agent string) Millis {
-	data, _ := readCapped(s.lastEventPath(agent))
+	data, _ := smallfile.Read(s.lastEventPath(agent), maxRecordSize)
 	at, _ := strconv.ParseInt(string(data), 10, 64)
 	return Millis(at)
 }

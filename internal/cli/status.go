@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"runtime/debug"
 	"strconv"
 	"strings"
 	"time"
@@ -28,6 +29,7 @@ func statusCommand(a *app) *cobra.Command {
 				show = func(s status.Snapshot) error { return printStatusForWaybar(cmd, s) }
 			}
 			if !watch {
+				debug.SetGCPercent(800) // the process is about to end
 				snapshot, err := store.Snapshot()
 				if err != nil {
 					return err

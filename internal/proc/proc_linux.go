@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"agentlight/internal/smallfile"
+
 	"golang.org/x/sys/unix"
 )
 
@@ -40,24 +42,16 @@ func Stat(pid int) (Info, error) {
 	}, nil
 }
 
-// readStat avoids os.ReadFile, whose extra system calls show in the hook's time.
 func readStat(pid int) (name string, fields []string, err error) {
-	var buffer [1024]byte
-	size := 0
-	fd, err := unix.Open(entry(pid, "stat"), unix.O_RDONLY|unix.O_CLOEXEC, 0)
-	if err == nil {
-		size, err = unix.Read(fd, buffer[:])
-		_ = unix.Close(fd)
-	}
+	data, err := smallfile.Read(entry(pid, "stat"), 1024)
 	if errors.Is(err, unix.ENOENT) || errors.Is(err, unix.ESRCH) {
 		return "", nil, ErrGone
 	} else if err != nil {
 		return "", nil, err
 	}
 	// The name may itself hold spaces and brackets.
-	data := buffer[:size]
 	open, end := bytes.IndexByte(data, '('), bytes.LastIndexByte(data, ')')
-	fields = strings.Fields(string(data[end+1:]))
+	fields = strings.SplitN(string(data[min(end+2, len(data)):]), " ", fieldStart+2)
 	if open < 0 || end < open || len(fields) <= fieldStart || fields[fieldState] == "Z" || fields[fieldState] == "X" {
 		return "", nil, ErrGone
 	}

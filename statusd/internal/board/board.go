@@ -1,5 +1,6 @@
 // Package board keeps every session's evidence and its resolved row, and
-// resolves again only what a change touches. It has no goroutine and no clock.
+// resolves again only what a change touches. It has no clock, and does nothing
+// between calls.
 package board
 
 import (
@@ -54,7 +55,9 @@ type Board struct {
 	hosts     map[string]status.Host   // by the path of their evidence
 	homes     map[home][]string        // config folders searched, with the ids found in each
 	feeds     map[Feed]int
+	sighted   map[string]bool // agents seen in a terminal; only their processes' lineage is read
 	processes map[proc.ID]*process
+	checked   map[proc.ID]bool // which were alive as the records were read; until the next Settle
 
 	byPath    index[string, *entry]
 	byAnchor  index[anchor, *entry]
@@ -67,7 +70,7 @@ func New(c Config, settings config.Settings) *Board {
 		Config: c, records: hooks.NewStore(c.Dirs), settings: settings,
 		entries: map[string]*entry{}, dirty: map[*entry]bool{},
 		evidence: map[string]*evidenceFile{}, hosts: map[string]status.Host{},
-		homes: map[home][]string{}, feeds: map[Feed]int{}, processes: map[proc.ID]*process{},
+		homes: map[home][]string{}, feeds: map[Feed]int{}, sighted: map[string]bool{}, processes: map[proc.ID]*process{},
 		byPath: index[string, *entry]{}, byAnchor: index[anchor, *entry]{}, sightings: index[anchor, *evidenceFile]{},
 	}
 	// Watch first, then read: nothing can slip in between.
@@ -144,6 +147,7 @@ func (b *Board) Settle(now time.Time) []status.Change {
 	for len(b.dirty) > 0 {
 		batch := b.dirty
 		b.dirty = map[*entry]bool{}
+		changes = slices.Grow(changes, len(batch))
 		for e := range batch {
 			b.link(e)
 		}
@@ -153,6 +157,7 @@ func (b *Board) Settle(now time.Time) []status.Change {
 			}
 		}
 	}
+	b.checked = nil
 	return changes
 }
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"io/fs"
-	"os"
 	"reflect"
 	"slices"
 	"time"
@@ -61,41 +60,6 @@ func (b *Board) touch(id string) *entry {
 	}
 	b.dirty[e] = true
 	return e
-}
-
-func (b *Board) loadRecords() {
-	ids := map[string]bool{}
-	for id, e := range b.entries {
-		if e.written != nil {
-			ids[id] = true
-		}
-	}
-	files, _ := os.ReadDir(b.Dirs.Sessions())
-	for _, file := range files {
-		if id, ok := hooks.IDOf(file.Name()); ok {
-			ids[id] = true
-		}
-	}
-	for id := range ids {
-		b.loadRecord(id)
-	}
-}
-
-func (b *Board) loadRecord(id string) {
-	r, err := b.records.Read(id)
-	e := b.touch(id)
-	switch {
-	case err == nil:
-		e.written, e.damaged = &r, time.Time{}
-	case errors.Is(err, hooks.ErrCorrupt):
-		if info, err := os.Stat(b.records.Path(id)); err == nil {
-			e.damaged = info.ModTime()
-		}
-		e.written = nil
-	case errors.Is(err, fs.ErrNotExist), errors.Is(err, hooks.ErrNewer):
-		e.written, e.damaged = nil, time.Time{}
-	}
-	// After any other error the last reading stands: Windows refuses a file that is being replaced.
 }
 
 // gone reports whether none of the record's possible processes still runs.

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"agentlight/hooks"
 	"agentlight/internal/evidence"
 	"agentlight/internal/proc"
 	"agentlight/internal/status"
@@ -84,8 +85,19 @@ func (b *Board) file(file *evidenceFile, on bool) {
 		}
 	}
 	if file.Sighting != nil {
+		b.noteSighted(file.anchor())
 		b.sightings.set(file.anchor(), file, on)
 		b.assign(file)
+	}
+}
+
+// noteSighted has an agent's sessions filed under their processes from now on.
+func (b *Board) noteSighted(a anchor) {
+	if _, hooked := hooks.Find(a.name); hooked && !b.sighted[a.name] {
+		b.sighted[a.name] = true
+		for _, e := range b.entries {
+			b.dirty[e] = true
+		}
 	}
 }
 

@@ -83,7 +83,7 @@ func (b *Board) anchorsOf(e *entry, r *hooks.Record) []anchor {
 		anchors = append(anchors, anchor{name: status.ID(r.Agent, subagent)})
 	}
 	// A headless run is often the tool of another, whose terminal is not its own.
-	if r.Headless {
+	if r.Headless || !b.sighted[r.Agent] {
 		return anchors
 	}
 	starts := r.Candidates

@@ -12,7 +12,8 @@ type process struct {
 func (b *Board) depend(id proc.ID, user any, on bool) {
 	p := b.processes[id]
 	if p == nil && on {
-		p = &process{alive: id.AliveIn(b.Processes), users: map[any]bool{}}
+		alive, checked := b.checked[id]
+		p = &process{alive: alive || !checked && id.AliveIn(b.Processes), users: map[any]bool{}}
 		b.processes[id] = p
 		b.watchProcess(id, p, true)
 	}

@@ -83,7 +83,9 @@ type Signals struct {
 }
 
 // All lists the agents that have side signals.
-func All() []Signals { return []Signals{claude(), codex(), copilot(), gemini()} }
+func All() []Signals { return all }
+
+var all = []Signals{claude(), codex(), copilot(), gemini()}
 
 // For returns an agent's signals, which are empty if it has none.
 func For(agent string) Signals {

@@ -1,0 +1,5 @@
+package smallfile
+
+import "syscall"
+
+type handle = syscall.Handle
