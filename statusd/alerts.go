@@ -10,8 +10,6 @@ import (
 	"agentlight/statusd/internal/announce"
 )
 
-func init() { services = append(services, runAlerts) }
-
 // maxQuestions bounds the helper programs that ask terminals at one time.
 const maxQuestions = 16
 

@@ -30,7 +30,10 @@ const (
 // one gets merged Updates, and one that panics is started again.
 type service func(ctx context.Context, d *daemon, updates <-chan Update)
 
-var services = []service{showSurface, logDecisions, followFeeds}
+var services = []service{
+	showSurface, runAlerts, runInbox, runFocus, logDecisions,
+	followFeeds, readScreens, runRemotes, runUsage, refreshHook,
+}
 
 type daemon struct {
 	store   *Store

@@ -7,8 +7,6 @@ import (
 	"agentlight/statusd/internal/gaze"
 )
 
-func init() { services = append(services, runFocus) }
-
 // Looking reports whether the session's pane is in view and its window active.
 // Unknown is false.
 func (s *Store) Looking(ctx context.Context, session status.Session) bool {

@@ -11,8 +11,8 @@ import (
 	"agentlight/statusd/internal/inbox"
 )
 
-func init() {
-	services = append(services, func(_ context.Context, d *daemon, updates <-chan Update) { d.store.keepInbox(updates, d.warn) })
+func runInbox(_ context.Context, d *daemon, updates <-chan Update) {
+	d.store.keepInbox(updates, d.warn)
 }
 
 // inboxPause is the least time between two writes. What happens within it is saved together.

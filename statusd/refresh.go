@@ -7,8 +7,6 @@ import (
 	"agentlight/hookinstaller"
 )
 
-func init() { services = append(services, refreshHook) }
-
 // refreshHook renews the installed hook, since no package manager can reach it.
 func refreshHook(_ context.Context, d *daemon, updates <-chan Update) {
 	if err := hookinstaller.New(d.store.dirs).Refresh(); err != nil {

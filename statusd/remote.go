@@ -22,8 +22,6 @@ func (s *Store) AddRemote(r Remote) error { return remote.Add(s.dirs, r) }
 // RemoveRemote forgets a remote, and with it its sessions.
 func (s *Store) RemoveRemote(name string) error { return remote.Remove(s.dirs, name) }
 
-func init() { services = append(services, runRemotes) }
-
 // runRemotes keeps one connection to each remote in the list.
 func runRemotes(ctx context.Context, d *daemon, updates <-chan Update) {
 	fleet := remote.Fleet{Evidence: evidence.NewWriter(d.store.dirs), Warn: d.warn}

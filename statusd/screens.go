@@ -16,8 +16,6 @@ import (
 	"agentlight/statusd/internal/panes"
 )
 
-func init() { services = append(services, readScreens) }
-
 // screenSetup is the rules and switches that every pane is read with.
 type screenSetup struct {
 	library  *screen.Library

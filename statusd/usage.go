@@ -125,8 +125,6 @@ func (s *Store) WatchUsage(ctx context.Context, show func(Usage)) error {
 	}
 }
 
-func init() { services = append(services, runUsage) }
-
 // runUsage refreshes an agent's meters after that agent did something, so it
 // neither reads nor asks at rest.
 func runUsage(ctx context.Context, d *daemon, updates <-chan Update) {

@@ -8,8 +8,6 @@ import (
 	"agentlight/internal/text"
 )
 
-func init() { commands = append(commands, autostartCommand) }
-
 func autostartCommand(*app) *cobra.Command {
 	turn := func(use, short string, change func() error) *cobra.Command {
 		return &cobra.Command{

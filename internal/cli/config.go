@@ -8,8 +8,6 @@ import (
 	"agentlight/internal/config"
 )
 
-func init() { commands = append(commands, configCommand) }
-
 func configCommand(a *app) *cobra.Command {
 	get := &cobra.Command{
 		Use: "get KEY", Short: "Print one setting", Args: cobra.ExactArgs(1), ValidArgsFunction: completeSetting,

@@ -6,8 +6,6 @@ import (
 	"agentlight/statusd"
 )
 
-func init() { commands = append(commands, daemonCommand) }
-
 func daemonCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use: "daemon", Short: "Run without any window: screen rules, inbox, notifications and remotes",

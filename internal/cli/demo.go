@@ -15,8 +15,6 @@ import (
 	"agentlight/tray"
 )
 
-func init() { commands = append(commands, demoCommand) }
-
 func demoCommand(*app) *cobra.Command {
 	var pause time.Duration
 	cmd := &cobra.Command{

@@ -19,8 +19,6 @@ import (
 	"agentlight/statusd"
 )
 
-func init() { commands = append(commands, doctorCommand) }
-
 // diagnosis is the output of `doctor --json`.
 type diagnosis struct {
 	Version       int                     `json:"version"`

@@ -13,8 +13,6 @@ import (
 	"agentlight/statusd"
 )
 
-func init() { commands = append(commands, explainCommand) }
-
 // explanation is one session in `explain --json`.
 type explanation struct {
 	status.Session

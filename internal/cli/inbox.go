@@ -13,8 +13,6 @@ import (
 	"agentlight/statusd"
 )
 
-func init() { commands = append(commands, inboxCommand) }
-
 func inboxCommand(a *app) *cobra.Command {
 	var all, asJSON, waybar bool
 	cmd := parent("inbox", "List what wants your attention", groupAlerts,

@@ -15,8 +15,6 @@ import (
 	"agentlight/statusd"
 )
 
-func init() { commands = append(commands, installCommand) }
-
 func installCommand(a *app) *cobra.Command {
 	var options hookinstaller.Options
 	cmd := &cobra.Command{

@@ -7,8 +7,6 @@ import (
 	"agentlight/statusd"
 )
 
-func init() { commands = append(commands, jumpCommand) }
-
 func jumpCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use: "jump [SESSION]", Short: "Go to a session's pane, or to the next waiting agent", GroupID: groupAnswer,

@@ -11,8 +11,6 @@ import (
 	"agentlight/statusd"
 )
 
-func init() { commands = append(commands, notifyCommand) }
-
 func notifyCommand(a *app) *cobra.Command {
 	set := func(use, short, key, value string) *cobra.Command {
 		return &cobra.Command{

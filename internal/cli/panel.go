@@ -11,8 +11,6 @@ import (
 	"agentlight/statusd"
 )
 
-func init() { commands = append(commands, panelCommand) }
-
 func panelCommand(a *app) *cobra.Command {
 	var options panel.Options
 	var tab string

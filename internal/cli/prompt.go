@@ -10,8 +10,6 @@ import (
 	"agentlight/statusd"
 )
 
-func init() { commands = append(commands, promptCommand) }
-
 func promptCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use: "prompt SESSION TEXT", Short: "Give a session a prompt", GroupID: groupAnswer,

@@ -14,8 +14,6 @@ import (
 	"agentlight/statusd"
 )
 
-func init() { commands = append(commands, remoteCommand) }
-
 func remoteCommand(a *app) *cobra.Command {
 	remove := &cobra.Command{
 		Use: "remove NAME", Short: "Stop watching a remote", Args: cobra.ExactArgs(1),

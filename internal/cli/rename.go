@@ -6,8 +6,6 @@ import (
 	"agentlight/statusd"
 )
 
-func init() { commands = append(commands, renameCommand) }
-
 func renameCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use: "rename SESSION ALIAS", Short: `Give a session a name; "" restores the project's`, GroupID: groupAnswer,

@@ -15,8 +15,6 @@ import (
 	"agentlight/internal/status"
 )
 
-func init() { commands = append(commands, reportCommand) }
-
 func reportCommand(a *app) *cobra.Command {
 	var (
 		st             hooks.Statement

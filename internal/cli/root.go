@@ -27,8 +27,15 @@ const (
 	groupTerminal = "terminal"
 )
 
-// commands holds the constructor of each top-level command.
-var commands []func(*app) *cobra.Command
+// commands lists the top-level commands, in the order of the help page.
+var commands = []func(*app) *cobra.Command{
+	trayCommand, statusCommand, explainCommand, usageCommand, demoCommand, daemonCommand,
+	installCommand, uninstallCommand, doctorCommand, configCommand, autostartCommand, remoteCommand,
+	inboxCommand, notifyCommand, snoozeCommand,
+	jumpCommand, panelCommand, sendCommand, promptCommand, waitCommand, renameCommand, startCommand,
+	runCommand, shellCommand, shellInitCommand, rulesCommand, reportCommand,
+	versionCommand, popInCommand,
+}
 
 // app is what every command gets. dirs is set before RunE is called.
 type app struct {
@@ -75,6 +82,7 @@ func Main() int {
 }
 
 func newRoot(started *bool) *cobra.Command {
+	cobra.EnableCommandSorting = false
 	a := new(app)
 	root := &cobra.Command{
 		Use:   "agentlight",

@@ -15,18 +15,9 @@ import (
 	"agentlight/internal/text"
 )
 
-func init() { commands = append(commands, rulesCommand) }
-
-// rulesSubcommands holds the subcommands of `rules` that have a file of their own.
-var rulesSubcommands []func(*app) *cobra.Command
-
 func rulesCommand(a *app) *cobra.Command {
-	cmd := parent("rules", "List, export, check and try screen rules", groupTerminal,
-		rulesListCommand(a), rulesExportCommand(a), rulesCheckCommand(a), rulesTestCommand(a))
-	for _, subcommand := range rulesSubcommands {
-		cmd.AddCommand(subcommand(a))
-	}
-	return cmd
+	return parent("rules", "List, export, check and try screen rules", groupTerminal,
+		rulesListCommand(a), rulesExportCommand(a), rulesCheckCommand(a), rulesTestCommand(a), rulesCaptureCommand(a))
 }
 
 // screenRules returns the rules in effect. Their Warnings name the overrides that are not.

@@ -13,8 +13,6 @@ import (
 	"agentlight/internal/wrapper"
 )
 
-func init() { rulesSubcommands = append(rulesSubcommands, rulesCaptureCommand) }
-
 func rulesCaptureCommand(a *app) *cobra.Command {
 	var agent, folder string
 	cmd := &cobra.Command{

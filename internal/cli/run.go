@@ -12,8 +12,6 @@ import (
 	"agentlight/statusd"
 )
 
-func init() { commands = append(commands, runCommand) }
-
 func runCommand(a *app) *cobra.Command {
 	var agent string
 	cmd := &cobra.Command{

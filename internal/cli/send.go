@@ -11,8 +11,6 @@ import (
 	"agentlight/statusd"
 )
 
-func init() { commands = append(commands, sendCommand) }
-
 func sendCommand(a *app) *cobra.Command {
 	var key, episode string
 	cmd := &cobra.Command{

@@ -12,8 +12,6 @@ import (
 	"agentlight/statusd"
 )
 
-func init() { commands = append(commands, shellCommand) }
-
 func shellCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use: "shell [SHELL] [ARGUMENT...]", GroupID: groupTerminal,

@@ -10,8 +10,6 @@ import (
 	"agentlight/internal/shellinit"
 )
 
-func init() { commands = append(commands, shellInitCommand) }
-
 func shellInitCommand(*app) *cobra.Command {
 	return &cobra.Command{
 		Use: "shell-init SHELL", GroupID: groupTerminal, Short: "Print the prompt marks' snippet, for nested and remote shells",

@@ -8,8 +8,6 @@ import (
 	"agentlight/statusd"
 )
 
-func init() { commands = append(commands, snoozeCommand) }
-
 func snoozeCommand(a *app) *cobra.Command {
 	var wake bool
 	cmd := &cobra.Command{

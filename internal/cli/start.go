@@ -13,8 +13,6 @@ import (
 	"agentlight/internal/terminal"
 )
 
-func init() { commands = append(commands, startCommand) }
-
 func startCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use: "start AGENT [-- ARGUMENT…]", Short: "Open an agent in a new split", GroupID: groupAnswer,

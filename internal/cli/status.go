@@ -13,8 +13,6 @@ import (
 	"agentlight/statusd"
 )
 
-func init() { commands = append(commands, statusCommand) }
-
 func statusCommand(a *app) *cobra.Command {
 	var asJSON, watch, waybar bool
 	cmd := &cobra.Command{

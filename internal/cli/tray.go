@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"runtime"
 	"runtime/debug"
 	"sync"
@@ -9,12 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"agentlight/internal/desktop"
-	"agentlight/internal/paths"
 	"agentlight/statusd"
 	"agentlight/tray"
 )
-
-func init() { commands = append(commands, trayCommand, popInCommand) }
 
 func trayCommand(a *app) *cobra.Command {
 	return &cobra.Command{
@@ -35,11 +31,6 @@ func trayCommand(a *app) *cobra.Command {
 			return tray.Run(ctx, a.dirs, trayOptions(cmd, true))
 		},
 	}
-}
-
-// runTray runs the tray on any folders, without a way to set the machine up from them.
-func runTray(ctx context.Context, cmd *cobra.Command, dirs paths.Dirs) error {
-	return tray.Run(ctx, dirs, trayOptions(cmd, false))
 }
 
 func trayOptions(cmd *cobra.Command, setUp bool) tray.Options {

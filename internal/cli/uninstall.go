@@ -11,8 +11,6 @@ import (
 	"agentlight/statusd"
 )
 
-func init() { commands = append(commands, uninstallCommand) }
-
 func uninstallCommand(a *app) *cobra.Command {
 	var options hookinstaller.Options
 	var purge bool

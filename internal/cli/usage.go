@@ -13,8 +13,6 @@ import (
 	"agentlight/statusd"
 )
 
-func init() { commands = append(commands, usageCommand) }
-
 func usageCommand(a *app) *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{

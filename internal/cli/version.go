@@ -11,8 +11,6 @@ var release = "dev"
 
 func version() string { return release + " " + runtime.GOOS + "/" + runtime.GOARCH }
 
-func init() { commands = append(commands, versionCommand) }
-
 func versionCommand(*app) *cobra.Command {
 	return &cobra.Command{
 		Use: "version", Short: "Print the version", Args: cobra.NoArgs,

@@ -15,8 +15,6 @@ import (
 	"agentlight/statusd"
 )
 
-func init() { commands = append(commands, waitCommand) }
-
 // waitGone stands for a session that has left the list.
 const waitGone = "gone"
 
