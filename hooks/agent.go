@@ -29,25 +29,24 @@ type Subscription struct {
 
 // Agents lists the agents that have hooks.
 func Agents() []Agent {
-	return []Agent{claude(), codex(), cursor(), copilot(), antigravity(), gemini(), opencode()}
+	list := make([]Agent, len(agents))
+	for i, agent := range agents {
+		list[i] = *agent
+	}
+	return list
 }
+
+// agents is plain data, which the linker lays out: the hook builds nothing at its start.
+var agents = [...]*Agent{&claude, &codex, &cursor, &copilot, &antigravity, &gemini, &opencode}
 
 // Find returns the agent with the given name.
 func Find(name string) (Agent, bool) {
-	for _, agent := range Agents() {
+	for _, agent := range agents {
 		if agent.Name == name {
-			return agent, true
+			return *agent, true
 		}
 	}
 	return Agent{}, false
-}
-
-func subscribe(events ...string) []Subscription {
-	subscriptions := make([]Subscription, len(events))
-	for i, name := range events {
-		subscriptions[i].Event = name
-	}
-	return subscriptions
 }
 
 // neutralAnswer is what must be printed for an event.

@@ -6,22 +6,20 @@ import (
 	"agentlight/internal/status"
 )
 
-func antigravity() Agent {
-	return Agent{
-		Name: "antigravity", Title: "Antigravity",
-		// PreToolUse is a gate whose decision is required, so the model call stands in.
-		Events: []Subscription{
-			{Event: "PreInvocation", Answer: "{}"},
-			{Event: "PostToolUse", Answer: "{}"},
-			{Event: "Stop", Answer: `{"decision":""}`},
-		},
-		decode: decodeAntigravity,
-		locate: locateLapsing,
-	}
+var antigravity = Agent{
+	Name: "antigravity", Title: "Antigravity",
+	// PreToolUse is a gate whose decision is required, so the model call stands in.
+	Events: []Subscription{
+		{Event: "PreInvocation", Answer: "{}"},
+		{Event: "PostToolUse", Answer: "{}"},
+		{Event: "Stop", Answer: `{"decision":""}`},
+	},
+	decode: decodeAntigravity,
+	locate: locateLapsing,
 }
 
 func decodeAntigravity(name string, p payload, _ Invocation) event {
-	e := event{session: p.id("conversationId"), cwd: asPath(workspace(p["workspacePaths"].Get("0").Str))}
+	e := event{session: p.id("conversationId"), cwd: asPath(workspace(p.get("workspacePaths").First().Text()))}
 	switch name {
 	case "SessionStart":
 		return e.is(sessionStart)

@@ -10,27 +10,27 @@ import (
 // borrowed is the agent whose hook entries other agents run too.
 const borrowed = "claude"
 
-func claude() Agent {
-	return Agent{
-		Name: "claude", Title: "Claude Code", Oldest: "2.0.45",
-		// An event that the version does not know halts Claude Code at start-up.
-		// Where an event's first version is not published, Since is the first one seen with it.
-		Events: append(subscribe("SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse",
-			"Notification", "Stop", "SubagentStop", "PreCompact", "SessionEnd"),
-			Subscription{Event: "SubagentStart", Since: "2.0.43"},
-			Subscription{Event: "PermissionRequest", Since: "2.0.45"},
-			Subscription{Event: "StopFailure", Since: "2.1.78"},
-			Subscription{Event: "PostToolUseFailure", Since: "2.1.119"},
-			Subscription{Event: "PostToolBatch", Since: "2.1.358"},
-			Subscription{Event: "Interrupt", Since: "2.1.358"},
-		),
-		decode: decodeClaude,
-		locate: func(r *Record, _ event, in Invocation) bool {
-			r.attach(in.caller("CLAUDE_PID").ID, in)
-			r.Headless = claudeUnattended(in)
-			return true
-		},
-	}
+var claude = Agent{
+	Name: "claude", Title: "Claude Code", Oldest: "2.0.45",
+	// An event that the version does not know halts Claude Code at start-up.
+	// Where an event's first version is not published, Since is the first one seen with it.
+	Events: []Subscription{
+		{Event: "SessionStart"}, {Event: "UserPromptSubmit"}, {Event: "PreToolUse"}, {Event: "PostToolUse"},
+		{Event: "Notification"}, {Event: "Stop"}, {Event: "SubagentStop"}, {Event: "PreCompact"},
+		{Event: "SessionEnd"},
+		{Event: "SubagentStart", Since: "2.0.43"},
+		{Event: "PermissionRequest", Since: "2.0.45"},
+		{Event: "StopFailure", Since: "2.1.78"},
+		{Event: "PostToolUseFailure", Since: "2.1.119"},
+		{Event: "PostToolBatch", Since: "2.1.358"},
+		{Event: "Interrupt", Since: "2.1.358"},
+	},
+	decode: decodeClaude,
+	locate: func(r *Record, _ event, in Invocation) bool {
+		r.attach(in.caller("CLAUDE_PID").ID, in)
+		r.Headless = claudeUnattended(in)
+		return true
+	},
 }
 
 func claudeUnattended(in Invocation) bool { return in.Getenv("CLAUDE_CODE_SESSION_ATTENDED") == "0" }
@@ -42,7 +42,7 @@ func decodeClaude(name string, p payload, in Invocation) event {
 		tool: p.id("tool_name"), call: p.id("tool_use_id"),
 	}
 	if e.tool != "" {
-		e.input, e.delegates = fingerprint(p["tool_input"]), e.tool == "Agent" || e.tool == "Task"
+		e.input, e.delegates = fingerprint(p.get("tool_input")), e.tool == "Agent" || e.tool == "Task"
 	}
 	switch name {
 	case "SessionStart":
@@ -115,12 +115,12 @@ func claudeDialog(e event, name string, p payload) event {
 
 // claudeSubagents leaves out background commands: a server may run all day.
 func claudeSubagents(p payload) []string {
-	tasks := p["background_tasks"]
+	tasks := p.get("background_tasks")
 	if !tasks.IsArray() {
 		return nil
 	}
 	running := []string{}
-	for _, task := range tasks.Array() {
+	for task := range tasks.Elements() {
 		t := fields(task)
 		if state := t.text("status"); t.text("type") == "subagent" && t.id("id") != "" &&
 			(state == "" || state == "running" || state == "pending") {
@@ -133,7 +133,7 @@ func claudeSubagents(p payload) []string {
 func claudeQuotas(p payload) []Quota {
 	var found []Quota
 	for _, window := range []string{"five_hour", "seven_day"} {
-		limit := fields(p["rate_limits"].Get(window))
+		limit := fields(p.get("rate_limits").Get(window))
 		if used := limit.get("used_percentage"); used.Exists() {
 			found = append(found, Quota{
 				Window: window, UsedPercent: min(max(used.Float(), 0), 100),

@@ -2,9 +2,9 @@ package hooks
 
 import (
 	"strconv"
-	"unicode/utf8"
+	"time"
 
-	"github.com/tidwall/gjson"
+	"agentlight/hooks/internal/loose"
 
 	"agentlight/internal/pane"
 )
@@ -12,19 +12,8 @@ import (
 // codec writes an object's fields to out, or, if out is nil, reads them from
 // in. Zero values are left out.
 type codec struct {
-	in  []field
+	in  payload
 	out []byte
-}
-
-type field struct{ name, raw string }
-
-func (c *codec) get(name string) gjson.Result {
-	for _, f := range c.in {
-		if f.name == name {
-			return gjson.Parse(f.raw)
-		}
-	}
-	return gjson.Result{}
 }
 
 // next starts a field or an element, and reports whether it is to be written.
@@ -42,24 +31,13 @@ func (c *codec) next(name string, present bool) bool {
 	return true
 }
 
-func (c *codec) quote(s string) {
-	const hex = "0123456789abcdef"
-	c.out = append(c.out, '"')
-	for _, r := range s {
-		if r < ' ' || r == '"' || r == '\\' {
-			c.out = append(c.out, '\\', 'u', '0', '0', hex[r>>4], hex[r&15])
-		} else {
-			c.out = utf8.AppendRune(c.out, r)
-		}
-	}
-	c.out = append(c.out, '"')
-}
+func (c *codec) quote(s string) { c.out = loose.AppendQuoted(c.out, s) }
 
 func word[T ~string](c *codec, name string, value *T) {
 	if c.next(name, *value != "") {
 		c.quote(string(*value))
 	} else if c.out == nil {
-		*value = T(c.get(name).Str)
+		*value = T(c.in.get(name).Text())
 	}
 }
 
@@ -67,7 +45,7 @@ func number[T ~int | ~int64 | ~uint32](c *codec, name string, value *T) {
 	if c.next(name, *value != 0) {
 		c.out = strconv.AppendInt(c.out, int64(*value), 10)
 	} else if c.out == nil {
-		*value = T(c.get(name).Int())
+		*value = T(c.in.get(name).Int())
 	}
 }
 
@@ -75,16 +53,16 @@ func (c *codec) flag(name string, value *bool) {
 	if c.next(name, *value) {
 		c.out = append(c.out, "true"...)
 	} else if c.out == nil {
-		*value = c.get(name).Type == gjson.True
+		*value = c.in.get(name).Bool()
 	}
 }
 
 func (c *codec) words(name string, values *[]string) {
-	list(c, name, values, func(in gjson.Result, value *string) {
+	list(c, name, values, func(in loose.Value, value *string) {
 		if c.out != nil {
 			c.quote(*value)
 		} else {
-			*value = in.Str
+			*value = in.Text()
 		}
 	})
 }
@@ -96,48 +74,72 @@ func (c *codec) pane(name string, ids *pane.IDs) {
 			word(c, variable, &value)
 		}
 		c.out = append(c.out, '}')
-	} else if in := c.get(name); in.Exists() {
-		*ids = pane.FromEnv(func(variable string) string { return in.Get(variable).Str })
+	} else if in := c.in.get(name); in.Exists() {
+		*ids = pane.FromEnv(func(variable string) string { return in.Get(variable).Text() })
 	}
 }
 
-func object[T comparable](c *codec, name string, value *T, fields func(*T, *codec)) {
+func object[T comparable](c *codec, name string, value *T, members func(*T, *codec)) {
 	var zero T
-	if in := c.get(name); c.next(name, *value != zero) || in.Exists() {
-		nested(c, in, value, fields)
+	if in := c.in.get(name); c.next(name, *value != zero) || in.Exists() {
+		nested(c, in, value, members)
 	}
 }
 
-func objects[T any](c *codec, name string, values *[]T, fields func(*T, *codec)) {
-	list(c, name, values, func(in gjson.Result, value *T) { nested(c, in, value, fields) })
+func objects[T any](c *codec, name string, values *[]T, members func(*T, *codec)) {
+	list(c, name, values, func(in loose.Value, value *T) { nested(c, in, value, members) })
 }
 
-func nested[T any](c *codec, in gjson.Result, value *T, fields func(*T, *codec)) {
+func nested[T any](c *codec, in loose.Value, value *T, members func(*T, *codec)) {
 	if c.out == nil {
-		inner := codec{in: make([]field, 0, 12)}
-		in.ForEach(func(name, value gjson.Result) bool {
-			inner.in = append(inner.in, field{name.Str, value.Raw})
-			return true
-		})
-		fields(value, &inner)
+		members(value, &codec{in: fields(in)})
 		return
 	}
 	c.out = append(c.out, '{')
-	fields(value, c)
+	members(value, c)
 	c.out = append(c.out, '}')
 }
 
-func list[T any](c *codec, name string, values *[]T, element func(gjson.Result, *T)) {
+func list[T any](c *codec, name string, values *[]T, element func(loose.Value, *T)) {
 	if c.next(name, len(*values) > 0) {
 		c.out = append(c.out, '[')
 		for i := range *values {
 			c.next("", true)
-			element(gjson.Result{}, &(*values)[i])
+			element("", &(*values)[i])
 		}
 		c.out = append(c.out, ']')
 	}
-	for _, in := range c.get(name).Array() {
+	for in := range c.in.get(name).Elements() {
 		*values = append(*values, *new(T))
 		element(in, &(*values)[len(*values)-1])
 	}
+}
+
+func (c *codec) float(name string, value *float64) {
+	if c.next(name, true) {
+		c.out = strconv.AppendFloat(c.out, *value, 'f', -1, 64)
+	} else {
+		*value = c.in.get(name).Float()
+	}
+}
+
+func (c *codec) time(name string, value *time.Time) {
+	if c.next(name, !value.IsZero()) {
+		c.quote(value.Format(time.RFC3339))
+	} else if c.out == nil {
+		*value, _ = time.Parse(time.RFC3339, c.in.get(name).Text()) // a missing one is zero
+	}
+}
+
+func encode[T any](value *T, members func(*T, *codec)) []byte {
+	c := codec{out: make([]byte, 0, 512)}
+	nested(&c, "", value, members)
+	return append(c.out, '\n')
+}
+
+// decode reports whether data was one whole object.
+func decode[T any](data []byte, value *T, members func(*T, *codec)) bool {
+	document, whole := loose.Parse(string(data))
+	nested(&codec{}, document, value, members)
+	return whole && document.IsObject()
 }

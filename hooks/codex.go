@@ -1,20 +1,22 @@
 package hooks
 
 import (
+	"cmp"
 	"strings"
 
 	"agentlight/internal/status"
 )
 
-func codex() Agent {
-	return Agent{
-		Name: "codex", Title: "Codex",
-		// Codex ignores an event that it does not know. Adding one later costs the user a new review.
-		Events: subscribe("SessionStart", "UserPromptSubmit", "PreToolUse", "PermissionRequest", "PostToolUse",
-			"Stop", "Interrupt", "PreCompact", "PostCompact", "SubagentStart", "SubagentStop", "SessionEnd"),
-		decode: decodeCodex,
-		locate: locateCodex,
-	}
+var codex = Agent{
+	Name: "codex", Title: "Codex",
+	// Codex ignores an event that it does not know. Adding one later costs the user a new review.
+	Events: []Subscription{
+		{Event: "SessionStart"}, {Event: "UserPromptSubmit"}, {Event: "PreToolUse"}, {Event: "PermissionRequest"},
+		{Event: "PostToolUse"}, {Event: "Stop"}, {Event: "Interrupt"}, {Event: "PreCompact"},
+		{Event: "PostCompact"}, {Event: "SubagentStart"}, {Event: "SubagentStop"}, {Event: "SessionEnd"},
+	},
+	decode: decodeCodex,
+	locate: locateCodex,
 }
 
 func decodeCodex(name string, p payload, in Invocation) event {
@@ -24,10 +26,10 @@ func decodeCodex(name string, p payload, in Invocation) event {
 		tool: p.id("tool_name"), call: p.id("tool_use_id"),
 	}
 	// A request adds a description to its call's input, and trims the command.
-	if command := p["tool_input"].Get("command"); command.Exists() {
-		e.input = mix(0, strings.TrimSpace(command.String()))
+	if command := p.get("tool_input").Get("command"); command.Exists() {
+		e.input = mix(0, strings.TrimSpace(cmp.Or(command.Text(), string(command))))
 	} else if e.tool != "" {
-		e.input = fingerprint(p["tool_input"])
+		e.input = fingerprint(p.get("tool_input"))
 	}
 	switch name {
 	case "SessionStart":

@@ -8,22 +8,23 @@ import (
 )
 
 // copilot is the CLI and both engines of VS Code, which read the same file.
-func copilot() Agent {
-	return Agent{
-		Name: "copilot", Title: "Copilot",
-		// permissionRequest is a gate, and fires with no dialog shown: notification stands in.
-		Events: subscribe("SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PostToolUseFailure",
-			"notification", "Stop", "ErrorOccurred", "PreCompact", "SubagentStart", "SubagentStop", "SessionEnd"),
-		decode: decodeCopilot,
-		locate: func(r *Record, _ event, in Invocation) bool {
-			r.Lapses = in.Getenv("COPILOT_CLI") == "" // VS Code tells of neither an interrupt nor a closed chat
-			return r.attach(in.caller("COPILOT_LOADER_PID").ID, in, "-p", "--prompt")
-		},
-		// Should Claude Code ever send a timestamp too, it also names its session in the environment.
-		sent: func(p payload, in Invocation) bool {
-			return p.get("timestamp").Exists() && in.Getenv("CLAUDE_CODE_SESSION_ID") != p.text("session_id", "sessionId")
-		},
-	}
+var copilot = Agent{
+	Name: "copilot", Title: "Copilot",
+	// permissionRequest is a gate, and fires with no dialog shown: notification stands in.
+	Events: []Subscription{
+		{Event: "SessionStart"}, {Event: "UserPromptSubmit"}, {Event: "PreToolUse"}, {Event: "PostToolUse"},
+		{Event: "PostToolUseFailure"}, {Event: "notification"}, {Event: "Stop"}, {Event: "ErrorOccurred"},
+		{Event: "PreCompact"}, {Event: "SubagentStart"}, {Event: "SubagentStop"}, {Event: "SessionEnd"},
+	},
+	decode: decodeCopilot,
+	locate: func(r *Record, _ event, in Invocation) bool {
+		r.Lapses = in.Getenv("COPILOT_CLI") == "" // VS Code tells of neither an interrupt nor a closed chat
+		return r.attach(in.caller("COPILOT_LOADER_PID").ID, in, "-p", "--prompt")
+	},
+	// Should Claude Code ever send a timestamp too, it also names its session in the environment.
+	sent: func(p payload, in Invocation) bool {
+		return p.get("timestamp").Exists() && in.Getenv("CLAUDE_CODE_SESSION_ID") != p.text("session_id", "sessionId")
+	},
 }
 
 func decodeCopilot(name string, p payload, in Invocation) event {
@@ -72,7 +73,7 @@ func decodeCopilot(name string, p payload, in Invocation) event {
 		return e.ends(status.Done)
 	case "erroroccurred":
 		if recoverable := p.get("recoverable"); recoverable.Exists() && !recoverable.Bool() {
-			return e.ends(Failure(p["error"].Get("message").Str))
+			return e.ends(Failure(p.get("error").Get("message").Text()))
 		}
 	case "precompact":
 		if p.text("trigger") == "manual" {

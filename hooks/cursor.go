@@ -7,15 +7,16 @@ import (
 	"agentlight/internal/status"
 )
 
-func cursor() Agent {
-	return Agent{
-		Name: "cursor", Title: "Cursor",
-		// Every before-tool event is a gate with no neutral answer, so the end of a tool stands in.
-		Events: subscribe("sessionStart", "beforeSubmitPrompt", "postToolUse", "postToolUseFailure", "stop", "sessionEnd"),
-		decode: decodeCursor,
-		locate: locateLapsing,
-		sent:   func(p payload, _ Invocation) bool { return p.get("cursor_version").Exists() },
-	}
+var cursor = Agent{
+	Name: "cursor", Title: "Cursor",
+	// Every before-tool event is a gate with no neutral answer, so the end of a tool stands in.
+	Events: []Subscription{
+		{Event: "sessionStart"}, {Event: "beforeSubmitPrompt"}, {Event: "postToolUse"}, {Event: "postToolUseFailure"},
+		{Event: "stop"}, {Event: "sessionEnd"},
+	},
+	decode: decodeCursor,
+	locate: locateLapsing,
+	sent:   func(p payload, _ Invocation) bool { return p.get("cursor_version").Exists() },
 }
 
 // locateLapsing is for an agent that names no process and may lose a stop event.
@@ -27,7 +28,7 @@ func locateLapsing(r *Record, _ event, in Invocation) bool {
 func decodeCursor(name string, p payload, in Invocation) event {
 	e := event{
 		session: cmp.Or(p.id("conversation_id"), salvageID(in.Payload, "conversation_id"), p.id("session_id")),
-		cwd:     asPath(cmp.Or(workspace(p["workspace_roots"].Get("0").Str), in.Getenv("CURSOR_PROJECT_DIR"))),
+		cwd:     asPath(cmp.Or(workspace(p.get("workspace_roots").First().Text()), in.Getenv("CURSOR_PROJECT_DIR"))),
 		tool:    p.id("tool_name"), call: p.id("tool_use_id"),
 	}
 	switch name {

@@ -2,22 +2,22 @@ package hooks
 
 import "agentlight/internal/status"
 
-func gemini() Agent {
-	return Agent{
-		Name: "gemini", Title: "Gemini CLI",
-		Events: subscribe("SessionStart", "BeforeAgent", "BeforeTool", "Notification", "AfterTool",
-			"AfterAgent", "PreCompress", "SessionEnd"),
-		decode: decodeGemini,
-		locate: func(r *Record, _ event, in Invocation) bool {
-			return r.attach(in.caller("").ID, in, "-p", "--prompt")
-		},
-	}
+var gemini = Agent{
+	Name: "gemini", Title: "Gemini CLI",
+	Events: []Subscription{
+		{Event: "SessionStart"}, {Event: "BeforeAgent"}, {Event: "BeforeTool"}, {Event: "Notification"},
+		{Event: "AfterTool"}, {Event: "AfterAgent"}, {Event: "PreCompress"}, {Event: "SessionEnd"},
+	},
+	decode: decodeGemini,
+	locate: func(r *Record, _ event, in Invocation) bool {
+		return r.attach(in.caller("").ID, in, "-p", "--prompt")
+	},
 }
 
 func decodeGemini(name string, p payload, _ Invocation) event {
 	e := event{session: p.id("session_id"), cwd: p.path("cwd"), log: p.path("transcript_path"), tool: p.id("tool_name")}
 	if e.tool != "" {
-		e.input, e.delegates = fingerprint(p["tool_input"]), e.tool == "invoke_agent"
+		e.input, e.delegates = fingerprint(p.get("tool_input")), e.tool == "invoke_agent"
 	}
 	switch name {
 	case "SessionStart":
@@ -34,7 +34,7 @@ func decodeGemini(name string, p payload, _ Invocation) event {
 		}
 		// The dialog's type is all that it says of its tool.
 		e.asks = status.Permission
-		switch p["details"].Get("type").Str {
+		switch p.get("details").Get("type").Text() {
 		case "exec":
 			e.tool = "run_shell_command"
 		case "ask_user":

@@ -74,9 +74,9 @@ func (s Store) Handle(in Invocation) error {
 func sender(in Invocation, p payload) (Agent, bool) {
 	named, ok := Find(in.Agent)
 	if in.Agent == "" || in.Agent == borrowed {
-		for _, agent := range Agents() {
+		for _, agent := range agents {
 			if agent.sent != nil && agent.sent(p, in) {
-				return agent, true
+				return *agent, true
 			}
 		}
 	}

@@ -123,7 +123,7 @@ func TestNoContentReachesTheDisk(t *testing.T) {
 		}
 		_ = os.RemoveAll(b.store.dirs.Sessions())
 	}
-	for _, agent := range []Agent{cursor(), antigravity()} {
+	for _, agent := range []Agent{cursor, antigravity} {
 		for _, s := range agent.Events {
 			payload := `{"conversation_id":"c","conversationId":"c","prompt":"MARKER","user_email":"MARKER","tool_input":{"command":"MARKER"},` +
 				`"tool_output":"MARKER","error_message":"MARKER","error":"MARKER","toolCall":{"args":{"CommandLine":"MARKER"}}}`
@@ -269,6 +269,18 @@ func TestVersion1RecordOpensWhole(t *testing.T) {
 	}
 }
 
+func TestStatusLineKeepsOnlyTheQuotasInTheirVersion1Form(t *testing.T) {
+	b := newBench(t)
+	b.env["CLAUDE_CONFIG_DIR"], b.env["HOME"] = "", ""
+	b.send("claude", "StatusLine", `{"session_id":"s","model":{"id":"m"},"rate_limits":{"five_hour":{"used_percentage":37.5,"resets_at":1798200000}}}`)
+	stored, _ := os.ReadFile(filepath.Join(b.store.QuotaFolder(), status.ID("claude", "")+".json"))
+	want := Quota{Agent: "claude", Window: "five_hour", UsedPercent: 37.5, ResetsAt: time.Unix(1798200000, 0), SampledAt: b.now}
+	if string(stored) != `{"version":1,"quotas":[{"agent":"claude","window":"five_hour","used_percent":37.5,`+
+		`"resets_at":"2026-12-25T12:00:00Z","sampled_at":"2026-12-25T08:00:02Z"}]}`+"\n" || !cmp.Equal(b.store.Quotas(), []Quota{want}) {
+		t.Errorf("stored %s, read %+v", stored, b.store.Quotas())
+	}
+}
+
 func FuzzPayload(f *testing.F) {
 	f.Add(`{"session_id":"s","tool_name":"Bash","tool_input":{"command":"x"},"background_tasks":[{"type":"subagent","id":"a"}]}`)
 	f.Add(`{"conversation_id":"s","workspace_roots":["/c:/x"],"properties":{"sessionID":"s","error":{"data":{"statusCode":429}}}}`)
@@ -284,7 +296,7 @@ func FuzzPayload(f *testing.F) {
 				r.apply(e, Millis(1+i))
 			}
 			stored := r.encode()
-			if again, ok := decodeRecord(string(stored)); !ok || !json.Valid(stored) || string(again.encode()) != string(stored) {
+			if again, ok := decodeRecord(stored); !ok || !json.Valid(stored) || string(again.encode()) != string(stored) {
 				t.Errorf("%s: %s does not read back", agent.Name, stored)
 			}
 		}

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"unicode/utf16"
 
-	"github.com/tidwall/gjson"
+	"agentlight/hooks/internal/loose"
 
 	"agentlight/internal/status"
 )
@@ -15,21 +15,24 @@ const (
 	maxPath   = 4096 // bytes of a path
 )
 
-// payload is the top level of a hook's input. gjson skips values without
-// recursion and reads a cut-off document as far as it goes.
-type payload map[string]gjson.Result
+// payload is the fields of one object, found in one pass over what may be megabytes.
+type payload []field
 
-func parsePayload(data string) payload {
-	return fields(gjson.Parse(asUTF8(data)))
+type field struct {
+	name  string
+	value loose.Value
 }
 
-func fields(object gjson.Result) payload {
-	p := payload{}
-	if object.IsObject() {
-		object.ForEach(func(key, value gjson.Result) bool {
-			p[key.Str] = value
-			return len(p) < maxFields
-		})
+func parsePayload(data string) payload {
+	return fields(loose.Value(strings.TrimLeft(asUTF8(data), " \t\r\n")))
+}
+
+func fields(object loose.Value) payload {
+	p := make(payload, 0, 16)
+	for name, value := range object.Fields() {
+		if p = append(p, field{name, value}); len(p) == maxFields {
+			break
+		}
 	}
 	return p
 }
@@ -47,17 +50,19 @@ func asUTF8(data string) string {
 }
 
 // get returns the first of the named fields that is there.
-func (p payload) get(names ...string) gjson.Result {
+func (p payload) get(names ...string) loose.Value {
 	for _, name := range names {
-		if value, ok := p[name]; ok && value.Type != gjson.Null {
-			return value
+		for _, f := range p {
+			if f.name == name && f.value.Exists() {
+				return f.value
+			}
 		}
 	}
-	return gjson.Result{}
+	return ""
 }
 
 // text returns a string field, to be looked at and not kept.
-func (p payload) text(names ...string) string { return p.get(names...).Str }
+func (p payload) text(names ...string) string { return p.get(names...).Text() }
 
 // id returns a string field that may be kept. A very long one becomes its hash.
 func (p payload) id(names ...string) string { return asID(p.text(names...)) }
@@ -80,13 +85,13 @@ func asPath(path string) string {
 
 // fingerprint sums up a tool's input whatever the order of its keys. Of a long
 // value, the start and the length are enough to tell calls apart.
-func fingerprint(input gjson.Result) uint64 {
+func fingerprint(input loose.Value) uint64 {
 	if !input.IsObject() {
-		return mix(0, input.String())
+		return mix(0, string(input))
 	}
 	sum := uint64(1)
-	for key, value := range fields(input) {
-		sum += mix(mix(0, key), value.String())
+	for name, value := range input.Fields() {
+		sum += mix(mix(0, name), string(value))
 	}
 	return sum
 }

@@ -258,7 +258,7 @@ func TestInstalledHookWritesWhereItsPointerSays(t *testing.T) {
 
 // Without os/exec the hook starts no child, and so opens no console either.
 func TestHookImportsNothingHeavy(t *testing.T) {
-	banned := []string{"os/exec", "runtime/cgo", "net", "os/user", "plugin"}
+	banned := []string{"os/exec", "runtime/cgo", "net", "os/user", "plugin", "encoding/json"}
 	for _, goos := range []string{"linux", "darwin", "windows"} {
 		list := exec.Command("go", "list", "-deps", "-f", "{{.ImportPath}} {{.Standard}}", "agentlight/cmd/agentlight-hook")
 		list.Env = append(os.Environ(), "GOOS="+goos, "CGO_ENABLED=0")
@@ -269,7 +269,7 @@ func TestHookImportsNothingHeavy(t *testing.T) {
 		for line := range strings.Lines(string(out)) {
 			path, standard, _ := strings.Cut(strings.TrimSpace(line), " ")
 			allowed := standard == "true" || strings.HasPrefix(path, "agentlight/") ||
-				strings.HasPrefix(path, "github.com/tidwall/") || strings.HasPrefix(path, "golang.org/x/sys/")
+				strings.HasPrefix(path, "golang.org/x/sys/")
 			// x/sys/windows needs net for its types.
 			if !allowed || slices.Contains(banned, path) && (goos != "windows" || path != "net") {
 				t.Errorf("%s: the hook imports %s", goos, path)

@@ -1,7 +1,6 @@
 package hooks
 
 import (
-	"encoding/json"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,17 +13,29 @@ import (
 
 // Quota is one usage window, as an agent told its status line.
 type Quota struct {
-	Agent       string    `json:"agent"`
-	Home        string    `json:"home,omitempty"` // the config folder, which stands for the account
-	Window      string    `json:"window"`
-	UsedPercent float64   `json:"used_percent"`
-	ResetsAt    time.Time `json:"resets_at,omitzero"`
-	SampledAt   time.Time `json:"sampled_at"`
+	Agent       string
+	Home        string // the config folder, which stands for the account
+	Window      string
+	UsedPercent float64
+	ResetsAt    time.Time
+	SampledAt   time.Time
 }
 
 type quotaFile struct {
-	Version int     `json:"version"`
-	Quotas  []Quota `json:"quotas"`
+	Version int
+	Quotas  []Quota
+}
+
+func (f *quotaFile) fields(c *codec) {
+	number(c, "version", &f.Version)
+	objects(c, "quotas", &f.Quotas, func(q *Quota, c *codec) {
+		word(c, "agent", &q.Agent)
+		word(c, "home", &q.Home)
+		word(c, "window", &q.Window)
+		c.float("used_percent", &q.UsedPercent)
+		c.time("resets_at", &q.ResetsAt)
+		c.time("sampled_at", &q.SampledAt)
+	})
 }
 
 // QuotaFolder holds one file of quotas for each agent and config folder.
@@ -42,16 +53,13 @@ func (s Store) keepQuotas(agent string, e event, now time.Time) error {
 	if unchanged || len(e.quotas) == 0 {
 		return nil
 	}
-	data, err := json.Marshal(quotaFile{Version: 1, Quotas: e.quotas})
-	if err != nil {
-		return err
-	}
+	data := encode(&quotaFile{Version: 1, Quotas: e.quotas}, (*quotaFile).fields)
 	return atomicfile.Write(path, data, atomicfile.Options{TempDir: s.dirs.Temp()})
 }
 
 func readQuotas(path string) []Quota {
 	var file quotaFile
-	if data, err := smallfile.Read(path, maxRecordSize); err != nil || json.Unmarshal(data, &file) != nil || file.Version != 1 {
+	if data, err := smallfile.Read(path, maxRecordSize); err != nil || !decode(data, &file, (*quotaFile).fields) || file.Version != 1 {
 		return nil
 	}
 	return file.Quotas

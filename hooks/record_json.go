@@ -1,8 +1,6 @@
 package hooks
 
 import (
-	"github.com/tidwall/gjson"
-
 	"agentlight/internal/proc"
 )
 
@@ -78,15 +76,9 @@ func (r *Report) fields(c *codec) {
 	number(c, "resets_at", &r.ResetsAt)
 }
 
-func (r *Record) encode() []byte {
-	c := codec{out: make([]byte, 0, 1024)}
-	nested(&c, gjson.Result{}, r, (*Record).fields)
-	return append(c.out, '\n')
-}
+func (r *Record) encode() []byte { return encode(r, (*Record).fields) }
 
-func decodeRecord(data string) (r Record, ok bool) {
-	if ok = gjson.Valid(data); ok {
-		nested(&codec{}, gjson.Parse(data), &r, (*Record).fields)
-	}
+func decodeRecord(data []byte) (r Record, ok bool) {
+	ok = decode(data, &r, (*Record).fields)
 	return r, ok
 }

@@ -50,7 +50,7 @@ func (s Store) Read(id string) (Record, error) {
 	if err != nil {
 		return Record{}, err
 	}
-	r, ok := decodeRecord(string(data))
+	r, ok := decodeRecord(data)
 	switch {
 	case r.Version > recordVersion:
 		err = ErrNewer

@@ -7,7 +7,7 @@ import (
 )
 
 // replace swaps the two files and deletes the old one. A rename over a file
-// makes ext4 write the new one out first, which triples the cost.
+// makes ext4 write the new one out first, and the next hook waits for that.
 func replace(from, to string) error {
 	if unix.Renameat2(unix.AT_FDCWD, from, unix.AT_FDCWD, to, unix.RENAME_EXCHANGE) != nil {
 		return os.Rename(from, to) // nothing to swap with, or a file system that cannot

@@ -66,6 +66,7 @@ func TestCopilotQuestionAfterADenialEndsWithItsAnswer(t *testing.T) {
 
 func TestCopilotNotificationThatLandsAfterItsAnswerOpensNothing(t *testing.T) {
 	s := newSession(t, "copilot")
+	s.ids = `"sessionId":"s"`
 	s.send("UserPromptSubmit", "PreToolUse "+bash)
 	late := fmt.Sprintf(`notification "notification_type":"permission_prompt","timestamp":%d`, s.now.UnixMilli())
 	s.pass(time.Second)
