@@ -6,6 +6,7 @@ import (
 
 	"agentlight/internal/desktop"
 	"agentlight/internal/notify"
+	"agentlight/tray/internal/burst"
 	"agentlight/tray/internal/statusitem"
 )
 
@@ -25,6 +26,7 @@ func (t *tray) present(item *statusitem.Item) {
 		wordsDue, outdated, resting <-chan time.Time
 		heap                        heap
 		absence                     absence
+		changes                     burst.Meter
 	)
 	current := func() view { return view{facts: t.facts(), words: t.words, icons: &icons, now: time.Now(), do: t} }
 	for {
@@ -44,6 +46,7 @@ func (t *tray) present(item *statusitem.Item) {
 			if wordsDue == nil {
 				wordsDue = time.After(wordsDelay)
 			}
+			time.Sleep(changes.Pause(v.now, time.Now()))
 		case <-wordsDue:
 			v := current()
 			face := v.face()

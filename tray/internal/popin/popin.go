@@ -12,9 +12,11 @@ import (
 	"os/exec"
 	"runtime"
 	"sync"
+	"time"
 
 	"agentlight/internal/status"
 	"agentlight/internal/text"
+	"agentlight/tray/internal/burst"
 	"agentlight/tray/internal/pill"
 )
 
@@ -132,16 +134,17 @@ func (r *Remote) runChild(ctx context.Context, changed <-chan struct{}) (played 
 
 // feed sends the newest scene whenever the child can take one.
 func (r *Remote) feed(child *json.Encoder, changed, ended <-chan struct{}) {
-	for {
+	for changes := new(burst.Meter); ; {
 		select {
 		case <-ended:
 			return
 		case <-changed:
 		}
-		scene := r.current()
+		woke, scene := time.Now(), r.current()
 		scene.Snapshot.Sessions = scene.Snapshot.Sessions[:min(len(scene.Snapshot.Sessions), pill.MaxRows)]
 		if child.Encode(scene) != nil {
 			return
 		}
+		time.Sleep(changes.Pause(woke, time.Now()))
 	}
 }

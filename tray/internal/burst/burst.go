@@ -1,0 +1,31 @@
+// Package burst slows drawing down while changes come faster than anyone can
+// see. A new icon costs the tray and the panel far more than its event did.
+package burst
+
+import "time"
+
+const (
+	// gap is the longest rest between two changes of one burst.
+	gap = 15 * time.Millisecond
+	// tolerated is how many changes in a row are drawn at once.
+	tolerated = 4
+	pause     = 300 * time.Millisecond
+)
+
+// Meter follows one drawing loop.
+type Meter struct {
+	free   time.Time // when the loop last began to wait
+	streak int
+}
+
+// Pause returns how long to rest, now that a change which woke the loop is drawn.
+func (m *Meter) Pause(woke, now time.Time) (rest time.Duration) {
+	if m.streak++; woke.Sub(m.free) > gap {
+		m.streak = 0
+	}
+	if m.streak >= tolerated {
+		rest = pause
+	}
+	m.free = now.Add(rest)
+	return rest
+}
