@@ -65,6 +65,17 @@ func (m *model) answer(key string) func(status.Session) tea.Cmd {
 			m.fail(fmt.Errorf("%s is not waiting; press a to send it keys anyway", s.Name()))
 			return nil
 		}
+		if key == "up" || key == "down" {
+			return m.send(s, key)
+		}
+		if last := &m.agents.replied; last.doubles(s, key, m.now()) {
+			last.at = m.now() // a held key never gets through
+			m.fail(fmt.Errorf("%s has just been answered; if it still asks, wait a second and press the key again", s.Name()))
+			return nil
+		}
+		if !m.now().Before(m.agents.unreadUntil) {
+			m.agents.replied = reply{s.ID, s.Episode, key, m.now()}
+		}
 		return m.send(s, keyFor(s, key))
 	}
 }

@@ -14,6 +14,7 @@ const (
 	// for readFor: a second y, meant for the first, must not approve it unread.
 	swapWithin, readFor = time.Second, 500 * time.Millisecond
 	lookEvery           = 2 * time.Second
+	typingPause         = time.Second
 )
 
 // agents is the state of the first tab.
@@ -26,6 +27,9 @@ type agents struct {
 	answering   bool // every key goes to the chosen session
 	settledAt   time.Time
 	unreadUntil time.Time
+	replied     reply
+	// typingUntil is when keys count as commands again, after answering was cut short.
+	typingUntil time.Time
 
 	sights   map[string]sight
 	looking  bool
@@ -56,6 +60,9 @@ func (a *agents) update(snapshot status.Snapshot, now time.Time) {
 	a.Snapshot = snapshot
 	i := a.index()
 	if i < 0 {
+		if a.answering {
+			a.typingUntil = now.Add(typingPause)
+		}
 		if a.answering = false; a.chosen.ID == "" {
 			a.move(0)
 		}
@@ -74,6 +81,10 @@ func (a *agents) update(snapshot status.Snapshot, now time.Time) {
 		a.unreadUntil = now.Add(readFor)
 	}
 	if before.Light != after.Light {
+		// The end of a request is the user's own doing; any other change may come in mid-word.
+		if a.answering && before.Light != status.Waiting {
+			a.typingUntil = now.Add(typingPause)
+		}
 		a.answering = false
 	}
 }

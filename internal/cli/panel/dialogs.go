@@ -2,6 +2,7 @@ package panel
 
 import (
 	"slices"
+	"time"
 
 	"agentlight/internal/status"
 )
@@ -21,17 +22,38 @@ var dialogs = []dialog{
 	{agent: "opencode", yes: "enter", no: "esc"},
 }
 
-// keyFor turns y and n into the keys of the session's dialog. Only a hook's word
-// says which dialog is open: in another one, 1 could mean anything.
-func keyFor(s status.Session, key string) string {
+// dialogOf returns the session's open dialog, if it is known. Only a hook's word
+// says which one that is: in another one, 1 could mean anything.
+func dialogOf(s status.Session) (dialog, bool) {
 	i := slices.IndexFunc(dialogs, func(d dialog) bool { return d.agent == s.Agent && (d.except == "" || d.except != s.Tool) })
 	hooked := s.Source == status.FromHook || slices.Contains(s.Sources, status.FromHook)
-	switch {
-	case i < 0 || s.Kind != status.Permission || !hooked:
-	case key == "y":
-		return dialogs[i].yes
-	case key == "n":
-		return dialogs[i].no
+	if i < 0 || s.Kind != status.Permission || !hooked {
+		return dialog{}, false
+	}
+	return dialogs[i], true
+}
+
+// keyFor turns y and n into the keys of the session's dialog.
+func keyFor(s status.Session, key string) string {
+	switch d, known := dialogOf(s); {
+	case known && key == "y":
+		return d.yes
+	case known && key == "n":
+		return d.no
 	}
 	return key
+}
+
+// reply is a y, n, Enter or Esc that was sent to a request.
+type reply struct {
+	session, episode, key string
+	at                    time.Time
+}
+
+// doubles reports whether a key would answer r's request a second time. The
+// list shows an answered request for a moment longer than the agent does, so
+// that key would reach whatever came next. An unknown dialog may need y and then Enter.
+func (r reply) doubles(s status.Session, key string, now time.Time) bool {
+	_, oneKey := dialogOf(s)
+	return r.session == s.ID && r.episode == s.Episode && now.Sub(r.at) < swapWithin && (oneKey || key == r.key)
 }

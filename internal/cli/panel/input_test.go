@@ -55,6 +55,49 @@ func TestSecondYesCannotApproveTheNextRequestUnread(t *testing.T) {
 	u.caused("send api e2 y")
 }
 
+func TestARequestThatIsStillListedTakesNoSecondAnswer(t *testing.T) {
+	known := api
+	known.Agent, known.Kind, known.Source = "claude", status.Permission, status.FromHook
+	u := newUser(t, known, web)
+	u.presses("y", "enter")
+	for range 5 {
+		u.time = u.time.Add(swapWithin / 2)
+		u.presses("y")
+	}
+	u.caused("send api e1 1")
+	u.sees("api has just been answered")
+	u.time = u.time.Add(swapWithin)
+	u.presses("n")
+	u.caused("send api e1 esc")
+
+	// An unknown dialog may want a whole line, and a key that failed may be tried again.
+	u.presses("down", "y", "y", "enter", "J", "J")
+	u.caused("send web e1 y", "send web e1 enter", "send web e1 down", "send web e1 down")
+	u.refuse = errors.New("tmux did not answer")
+	u.presses("n", "n")
+	u.caused("send web e1 n", "send web e1 n")
+}
+
+func TestTypingToAnAgentDoesNotRunOnIntoItsNewDialog(t *testing.T) {
+	u := newUser(t, cli)
+	u.presses("a", "t", "r")
+	u.lists(session("cli", status.AwaitingInput))
+	for _, name := range []string{"y", "x", "enter"} {
+		u.time = u.time.Add(typingPause / 2)
+		u.presses(name)
+	}
+	u.caused("send cli e1 t", "send cli e1 r")
+	u.sees("keys no longer go to it")
+	u.time = u.time.Add(typingPause)
+	u.presses("y")
+	u.caused("send cli e1 y")
+
+	u.presses("a")
+	u.lists(web)
+	u.presses("w", "h", "y") // w would select web
+	u.caused()
+}
+
 func TestKeysGoInOrderAndStopAtTheFirstFailure(t *testing.T) {
 	u := newUser(t, api)
 	first := u.handle(key("J"))

@@ -45,6 +45,7 @@ func (m *model) finish(msg jobMsg) tea.Cmd {
 	if msg.err != nil {
 		m.fail(msg.err)
 		finished = m.jobs // the later ones counted on this one
+		m.agents.replied = reply{}
 	} else if done := finished[0].done; done != "" {
 		m.say(done)
 	}
