@@ -17,6 +17,7 @@ var screenSavers = []string{
 
 // Locked reports whether a screen saver says that it covers the desktop, behind
 // which a window stays active. The lock screens of macOS and Windows take the focus.
+// No answer in time counts as locked: a needless alert is better than a lost one.
 func Locked(ctx context.Context) bool {
 	if !desktop.UsesBus {
 		return false
@@ -26,7 +27,7 @@ func Locked(ctx context.Context) bool {
 		return false
 	}
 	defer func() { _ = conn.Close() }()
-	ctx, cancel := context.WithTimeout(ctx, ask.Limit/10)
+	ctx, cancel := context.WithTimeout(ctx, ask.Limit)
 	defer cancel()
 	for _, name := range screenSavers {
 		var active bool
@@ -35,5 +36,5 @@ func Locked(ctx context.Context) bool {
 			return true
 		}
 	}
-	return false
+	return ctx.Err() != nil
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/godbus/dbus/v5"
 
@@ -51,8 +52,13 @@ func TestALockedScreenIsNotLookedAt(t *testing.T) {
 	var locked atomic.Bool
 	locked.Store(true)
 	const saver = "org.freedesktop.ScreenSaver"
-	err := w.Bus().ExportMethodTable(map[string]any{"GetActive": func() (bool, *dbus.Error) { return locked.Load(), nil }},
-		"/org/freedesktop/ScreenSaver", saver)
+	getActive := func() (bool, *dbus.Error) {
+		if locked.Load() {
+			time.Sleep(rig.Hold) // it was swapped out
+		}
+		return locked.Load(), nil
+	}
+	err := w.Bus().ExportMethodTable(map[string]any{"GetActive": getActive}, "/org/freedesktop/ScreenSaver", saver)
 	if err == nil {
 		_, err = w.Bus().RequestName(saver, 0)
 	}
