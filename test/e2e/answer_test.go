@@ -76,6 +76,9 @@ func TestAScriptDrivesRealAgents(t *testing.T) {
 			w.Run("agentlight", "prompt", name, "RUN echo approved >out.txt")
 			w.Run("agentlight", "wait", name, "--state", "awaiting_input", "--timeout", "90s")
 			agent.AwaitDialog()
+			if name == "claude" { // its hook can trail its status file, and send refuses a request that changes
+				w.Until("the hook has named the tool", func() bool { return w.Row(name).Tool == "Bash" })
+			}
 			store := statusd.Open(w.Dirs)
 			snapshot, _ := store.Snapshot()
 			session, _ := snapshot.Find(name)

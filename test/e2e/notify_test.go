@@ -153,7 +153,11 @@ func TestAClickOnANotificationLandsInTheAgentsPane(t *testing.T) {
 
 			claude.Prompt("RUN touch approved")
 			claude.AwaitDialog()
-			log.await("Claude Code needs permission | api: Bash")
+			// On a busy machine the hook, which names the tool, can come after the notification.
+			w.Until("the request is announced, once", func() bool {
+				all := log.all()
+				return len(all) == 1 && strings.TrimSuffix(all[0], ": Bash") == "Claude Code needs permission | api"
+			})
 			awaitNotifyWindow(w, "editor")
 			clickDunst(w, desktop)
 			w.Until("tmux shows the agent", func() bool { return w.Tmux("list-clients", "-F", "#{pane_id}") == claude.ID })
@@ -273,4 +277,40 @@ func TestAStopAndItsIdleRemindersAreOneAlert(t *testing.T) {
 	if strings.Count(decisions, "long turn finished") != 1 || strings.Contains(decisions, "10 seconds") || !strings.Contains(inbox, `"unread":1,`) {
 		t.Errorf("want one completion:\n%s\n%s", decisions, inbox)
 	}
+}
+
+func TestARemoteRequestIsAnnouncedOnceAndWithdrawn(t *testing.T) {
+	t.Parallel()
+	here, there := rig.New(t), rig.New(t)
+	link := remoteHost(t, here, there, rig.Bin())
+	here.X11(rig.NoPanel)
+	log := overhearNotifications(t, here)
+	there.StandIn("old").Send("UserPromptSubmit", "PreToolUse", "PermissionRequest")
+	startAlerts(here)
+	here.Run("agentlight", "remote", "add", "box")
+	const atConnect = "notify.*already there when its host connected"
+	awaitAlertDecision(here, here.Reaches("old", status.AwaitingInput).ID, atConnect)
+
+	api := there.StandIn("<i>api")
+	api.Send("UserPromptSubmit", "PreToolUse", "PermissionRequest")
+	sent := []string{"Claude Code needs permission | &lt;i&gt;api on box: Bash"}
+	log.await(sent...)
+	awaitDunstShows(here, 1)
+	api.Send("PostToolUse")
+	awaitDunstShows(here, 0)
+
+	// A lost host takes its notification along, and its return replays nothing.
+	there.StandIn("web").Send("UserPromptSubmit", "PreToolUse", "PermissionRequest")
+	sent = append(sent, "Claude Code needs permission | web on box: Bash")
+	log.await(sent...)
+	awaitDunstShows(here, 1)
+	link.set(true, false)
+	awaitDunstShows(here, 0)
+	link.set(false, false)
+	awaitAlertDecision(here, here.Reaches("web", status.AwaitingInput).ID, atConnect)
+	here.Until("the two open requests are unread, and none is doubled", func() bool {
+		inbox := here.Run("agentlight", "inbox", "--all", "--json")
+		return strings.Contains(inbox, `"unread":2,`) && strings.Count(inbox, `"host":"box"`) == 3
+	})
+	log.await(sent...)
 }

@@ -21,6 +21,16 @@ func panelPrompt(w *rig.World, panel *rig.Pane, text string) {
 	panel.Press("Enter")
 }
 
+// panelAsks waits until the panel shows the hook's request and will take an
+// answer. On a busy machine Claude Code's status file tells of it before the hook
+// does, and the panel refuses keys for half a second after one replaces the other.
+func panelAsks(w *rig.World, panel *rig.Pane) {
+	// The hints return once the prompt box has closed.
+	const asking = `permission .* api .* Bash · Do you want to proceed(?s:.*) y yes`
+	panel.Await(asking)
+	w.Holds("the request stays", rig.Hold, func() bool { return panel.Shows(`permission .* api`) })
+}
+
 func TestPanelPromptsApprovesAndDeniesARealClaudeCode(t *testing.T) {
 	t.Parallel()
 	w := rig.New(t)
@@ -31,9 +41,7 @@ func TestPanelPromptsApprovesAndDeniesARealClaudeCode(t *testing.T) {
 
 	panelPrompt(w, panel, "RUN echo approved >yes.txt")
 	claude.AwaitDialog()
-	// The hints return once the prompt box has closed.
-	const asking = `permission .* api .* Bash · Do you want to proceed(?s:.*) y yes`
-	panel.Await(asking)
+	panelAsks(w, panel)
 	if title := w.Tmux("display-message", "-p", "-t", panel.ID, "#{pane_title}"); !strings.Contains(title, "1 waiting") {
 		t.Errorf("the window title is %q", title)
 	}
@@ -48,7 +56,7 @@ func TestPanelPromptsApprovesAndDeniesARealClaudeCode(t *testing.T) {
 
 	panelPrompt(w, panel, "RUN echo denied >no.txt")
 	claude.AwaitDialog()
-	panel.Await(asking)
+	panelAsks(w, panel)
 	panel.Press("n")
 	w.Reaches("api", status.Idle)
 	if got := w.ReadFile("api/no.txt"); got != "" {
@@ -69,7 +77,7 @@ func TestPanelRefusesAKeyForAPaneWhoseAgentHasGone(t *testing.T) {
 	claude.Prompt("RUN touch x")
 	claude.AwaitDialog()
 	panel := w.Pane("agentlight", "panel")
-	panel.Await(`permission .* api`)
+	panelAsks(w, panel)
 
 	w.Run("sh", "-c", `kill -9 "$0"`, strconv.Itoa(w.Row("api").PID))
 	claude.Await(`listening`)

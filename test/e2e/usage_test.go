@@ -6,8 +6,10 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/godbus/dbus/v5"
 
@@ -92,4 +94,30 @@ func TestUsageAsksTheRealCopilotCLI(t *testing.T) {
 	if out := w.Run("agentlight", "usage", "--json"); !strings.Contains(out, "the Copilot CLI is signed out") {
 		t.Errorf("usage printed %s", out)
 	}
+}
+
+func TestTheTraysUsageMenuFollowsTheFigures(t *testing.T) {
+	t.Parallel()
+	w := rig.New(t)
+	w.X11()
+	w.Start("agentlight", "tray")
+	tray := w.Tray()
+	shows := func(words string) bool {
+		return slices.ContainsFunc(tray.Menu(), func(item rig.MenuItem) bool { return strings.Contains(item.Label, words) })
+	}
+	w.Until("the menu is there", func() bool { return shows("Quit") })
+	if shows("Usage") {
+		t.Error("there is a usage menu with nothing in it")
+	}
+	statusLine := w.StandIn("api").Hook("StatusLine", map[string]any{"rate_limits": map[string]any{
+		"five_hour": map[string]any{"used_percentage": 42, "resets_at": time.Now().Add(time.Hour).Unix()},
+	}})
+	if err := statusLine.Run(); err != nil {
+		t.Fatal(err)
+	}
+	w.Until("the menu has the meter", func() bool {
+		return shows("Usage > Claude Code · 5h · ████░░░░░░ 42% · resets ")
+	})
+	w.Set("usage.enabled", "false")
+	w.Until("the menu is gone", func() bool { return !shows("Usage") })
 }
