@@ -124,7 +124,7 @@ func (w *Watcher) use(dir, name string, users int) {
 func (w *Watcher) drain() {
 	for {
 		var event fsnotify.Event
-		open, failed := true, false
+		var open, failed bool
 		select {
 		case event, open = <-w.notify.Events:
 		case _, open = <-w.notify.Errors:

@@ -12,8 +12,8 @@ func TestOnlyALastingBurstIsSlowed(t *testing.T) {
 		now   = time.Unix(1000, 0)
 		rests []time.Duration
 	)
-	for _, waited := range []time.Duration{50, 50, 0, 1, 0, 0, 0, 40, 0} {
-		now = now.Add(waited * time.Millisecond)
+	for _, waited := range []int{50, 50, 0, 1, 0, 0, 0, 40, 0} {
+		now = now.Add(time.Duration(waited) * time.Millisecond)
 		rest := m.Pause(now, now.Add(20*time.Millisecond))
 		now, rests = now.Add(20*time.Millisecond+rest), append(rests, rest)
 	}
