@@ -46,6 +46,7 @@ type turn struct {
 	ran   int
 
 	declared bool      // the state is a DONE rule's, not inferred
+	asked    bool      // a dialog came after the last work
 	started  time.Time // when the work was first seen; zero between turns
 	worked   time.Time // when a rule last said WORKING
 	leaving  time.Time // since when the screen has said next, in these words
@@ -71,14 +72,14 @@ func (t *turn) see(now time.Time, v reading) (again time.Time) {
 
 	switch v.State {
 	case screen.Working:
-		t.started, t.worked = cmp.Or(t.started, now), now
+		t.started, t.worked, t.asked = cmp.Or(t.started, now), now, false
 		t.enter(now, status.Thinking)
 	case screen.Blocked:
 		if v.Rule != t.rule {
 			t.state = "" // another dialog is another request
 		}
 		t.enter(now, status.AwaitingInput)
-		t.kind = cmp.Or(v.Kind, status.Permission)
+		t.kind, t.asked = cmp.Or(v.Kind, status.Permission), true
 	case screen.Limited:
 		t.stop(now, stoppedAt, status.Limited)
 	case screen.Done:
@@ -91,6 +92,7 @@ func (t *turn) see(now time.Time, v reading) (again time.Time) {
 		if t.state == status.AwaitingInput && t.started.IsZero() {
 			t.enter(now, status.Idle)
 		} else if t.state == status.AwaitingInput {
+			t.asked = false
 			t.enter(now, status.Thinking)
 		}
 	}
@@ -127,8 +129,8 @@ func (t *turn) rest(now, stoppedAt time.Time, v reading) {
 		t.enter(now, status.Idle)
 	case v.Ending == screen.Failed:
 		t.stop(now, stoppedAt, status.Error)
-	case v.Ending == screen.Interrupted, t.state == status.AwaitingInput:
-		// From a dialog straight to the prompt is what a denial looks like.
+	case v.Ending == screen.Interrupted, t.asked:
+		// From a dialog to the prompt with no work in between is what a denial looks like.
 		t.started = time.Time{}
 		t.enter(now, status.Idle)
 	default:

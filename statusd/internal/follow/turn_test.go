@@ -32,6 +32,7 @@ func TestTurns(t *testing.T) {
 		{"a repaint does not flicker", "work prompt work ask work menu work", "thinking@0"},
 		{"a dialog is part of the turn", "work ask ask ask work prompt prompt", "thinking@0 permission@2 thinking@4 done@6/5s"},
 		{"a denial is not done", "work ask ask prompt prompt", "thinking@0 permission@2 idle@3"},
+		{"nor is one with a repaint before the prompt", "work ask ask menu prompt", "thinking@0 permission@2 idle@3"},
 		{"an interrupt is not done", "work interrupted interrupted prompt", "thinking@0 idle@2"},
 		{"an interrupt drawn late takes done back", "work prompt prompt interrupted", "thinking@0 done@2/1s idle@3"},
 		{"a much later one does not", "work prompt prompt prompt prompt prompt failed interrupted", "thinking@0 done@2/1s"},
