@@ -124,7 +124,7 @@ func TestShellsReportLongCommands(t *testing.T) {
 	rig.Need(t, "less")
 	w := rig.New(t)
 	w.Setenv("POWERSHELL_TELEMETRY_OPTOUT", "1")
-	build := w.WriteFile("build", "#!/bin/sh\nsleep 15\nexit $1\n")
+	build := w.WriteFile("build", "#!/bin/sh\necho begun\nread go\nsleep 15\nexit $1\n")
 	start := func(shell wrapperShell, project, line string) *rig.Pane {
 		for path, content := range shell.files {
 			w.WriteFile(path, content)
@@ -134,13 +134,20 @@ func TestShellsReportLongCommands(t *testing.T) {
 		pane.Enter(line)
 		return pane
 	}
+	// The wrapper counts from when it reads the mark, which on a busy machine is well after the start.
+	startBuild := func(shell wrapperShell, project, args string) *rig.Pane {
+		pane := start(shell, project, build+" "+args)
+		pane.Await(`^begun`)
+		pane.Press("Enter")
+		return pane
+	}
 	bash := wrapperShells[0]
 	pager, interrupted := start(bash, "pager", "less -X notes"), start(bash, "interrupted", "sleep 600")
-	fine := start(bash, "fine", build+" 0")
+	fine := startBuild(bash, "fine", "0")
 	var failing []string
 	for _, shell := range wrapperShells {
 		if _, err := exec.LookPath(shell.program); err == nil {
-			start(shell, shell.name, build+" 2 secret-argument")
+			startBuild(shell, shell.name, "2 secret-argument")
 			failing = append(failing, shell.name)
 		}
 	}

@@ -83,6 +83,7 @@ func TestShellFindsAnAgentAndLetsItBeSuspended(t *testing.T) {
 	row := w.Settles("claude", status.Idle)
 	pane.Press("C-z")
 	pane.Await(`Stopped`)
+	w.Reaches("claude", rig.Gone)
 	pane.Enter("fg")
 	if again := w.Settles("claude", status.Idle); again.ID != row.ID {
 		t.Errorf("it was %s and is %s", row.ID, again.ID)
