@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/godbus/dbus/v5"
@@ -154,6 +155,9 @@ func (w *World) WriteFile(path, content string) string {
 	mode := os.FileMode(0o600)
 	if strings.HasPrefix(content, "#!") {
 		mode = 0o700
+		// A parallel test's fork would hold the file open, and the script could not start.
+		syscall.ForkLock.RLock()
+		defer syscall.ForkLock.RUnlock()
 	}
 	w.check(os.WriteFile(path, []byte(content), mode))
 	return path
