@@ -2,6 +2,7 @@ package hookinstaller
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -20,6 +21,10 @@ func (in *Installer) Install(ctx context.Context, name string, o Options) (Resul
 	t, err := in.target(name)
 	if err != nil {
 		return t.result(), err
+	}
+	// sudo may keep HOME, as it does on macOS. A config or folder made now would be closed to the agent.
+	if userfile.Borrowed(in.env.Home, in.env.Getenv("SUDO_UID")) {
+		return t.result(), errors.New("under sudo, new files in your home would not be yours; install without sudo")
 	}
 	want, version := in.want(ctx, t)
 	want.StatusLine = o.StatusLine

@@ -277,3 +277,20 @@ func TestTheStatusLineIsChainedOnRequestAndRestored(t *testing.T) {
 		})
 	}
 }
+
+func TestSudoInstallsNothingInTheCallersHome(t *testing.T) {
+	if os.Geteuid() != 0 {
+		t.Skip("needs root")
+	}
+	w := newWorld(t)
+	w.variables["SUDO_UID"] = "1234"
+	w.install("claude") // root's own home
+	w.uninstall("claude")
+	if err := os.Chown(w.home, 1234, 1234); err != nil {
+		t.Skip("needs a second user: ", err)
+	}
+	before := w.tree()
+	_, err := w.Install(t.Context(), "claude", Options{})
+	w.contains(fmt.Sprint(err), "install without sudo")
+	w.same(w.tree(), before)
+}

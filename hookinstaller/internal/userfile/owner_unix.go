@@ -5,6 +5,7 @@ package userfile
 import (
 	"io/fs"
 	"os"
+	"strconv"
 	"syscall"
 )
 
@@ -20,4 +21,14 @@ func keepOwner(temp string, old fs.FileInfo) error {
 		return nil
 	}
 	return err
+}
+
+// Borrowed reports whether folder belongs to the user with that id, and this process to another.
+func Borrowed(folder, uid string) bool {
+	info, err := os.Stat(folder)
+	if err != nil {
+		return false
+	}
+	stat, ok := info.Sys().(*syscall.Stat_t)
+	return ok && strconv.Itoa(int(stat.Uid)) == uid && int(stat.Uid) != os.Geteuid()
 }
