@@ -32,6 +32,8 @@ try() (
 
 make --no-print-directory install DESTDIR="$work/staged here" PREFIX=/opt/light >/dev/null
 try install "$work/staged here/opt/light"
+make --no-print-directory uninstall DESTDIR="$work/staged here" PREFIX=/opt/light >/dev/null
+test -z "$(find "$work/staged here" ! -type d)"
 
 mkdir "$work/tar" "$work/rpm"
 tar -C "$work/tar" --strip-components 1 -xzf "$dist"/agentlight-*-linux-"$arch".tar.gz

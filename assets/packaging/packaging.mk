@@ -12,10 +12,15 @@ ACTIONLINT_VERSION := 1.7.12
 NFPM               := $(TOOLS)/nfpm-$(NFPM_VERSION)/nfpm
 ACTIONLINT         := $(TOOLS)/actionlint-$(ACTIONLINT_VERSION)/actionlint
 
-.PHONY: install extras dist dist-check lint-workflows
+.PHONY: install uninstall extras dist dist-check lint-workflows
 
 install: build extras
 	sh $(PACKAGING)/lay-out.sh bin '$(EXTRAS)' "$(DESTDIR)$(PREFIX)"
+	@echo 'Installed. With its bin folder on your PATH, `agentlight` starts the tray.'
+
+# Only the programs: the hooks go with `agentlight uninstall`.
+uninstall:
+	sh $(PACKAGING)/take-out.sh "$(DESTDIR)$(PREFIX)"
 
 # Completions and man pages, from the commands themselves.
 extras:
