@@ -58,7 +58,7 @@ func demoCommand(*app) *cobra.Command {
 			default:
 			}
 			if err == nil {
-				cmd.Println("\nThat was the demo. For your own agents: `agentlight install`, then `agentlight`.")
+				cmd.Println(asStarted("\nThat was the demo. For your own agents: `agentlight install`, then `agentlight`."))
 			}
 			return err
 		},

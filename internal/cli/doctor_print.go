@@ -33,7 +33,7 @@ func (d *diagnosis) print(cmd *cobra.Command) error {
 	for _, broken := range []bool{true, false} {
 		for _, f := range d.Findings {
 			if f.Broken == broken {
-				cmd.Printf("%s  %s: %s\n    fix: %s\n", either(broken, "BROKEN ", "warning"), f.Topic, f.Problem, f.Fix)
+				cmd.Printf("%s  %s: %s\n    fix: %s\n", either(broken, "BROKEN ", "warning"), f.Topic, f.Problem, asStarted(f.Fix))
 			}
 		}
 	}

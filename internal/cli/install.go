@@ -27,7 +27,7 @@ func installCommand(a *app) *cobra.Command {
 		RunE: func(cmd *cobra.Command, names []string) error {
 			err := install(cmd, hookinstaller.New(a.dirs), names, options)
 			if err == nil && !options.DryRun && !statusd.Open(a.dirs).Running() {
-				cmd.Println("Now run `agentlight` to start the tray.")
+				cmd.Println(asStarted("Now run `agentlight` to start the tray."))
 			}
 			return err
 		},

@@ -44,11 +44,11 @@ func offerHooks(cmd *cobra.Command, answers *bufio.Scanner, installer *hookinsta
 	}
 	switch {
 	case len(found) == 0:
-		cmd.Println("No agent with hooks was found. `agentlight demo` shows the light without one.")
+		cmd.Println(asStarted("No agent with hooks was found. `agentlight demo` shows the light without one."))
 	case accepts(cmd, answers, "Install the hooks for "+strings.Join(found, ", ")+"?", true):
 		_ = install(cmd, installer, nil, hookinstaller.Options{}) // it prints each failure, and the light still works
 	default:
-		cmd.Println("`agentlight install` does it later.")
+		cmd.Println(asStarted("`agentlight install` does it later."))
 	}
 }
 
@@ -64,7 +64,7 @@ func offerLogin(cmd *cobra.Command, answers *bufio.Scanner, dirs paths.Dirs) {
 		return
 	}
 	if !accepts(cmd, answers, "Start agentlight at login?", false) {
-		cmd.Println("`agentlight autostart on` does it later.")
+		cmd.Println(asStarted("`agentlight autostart on` does it later."))
 	} else if err := autostart.Enable(); err != nil {
 		warn(cmd, err)
 	} else {
