@@ -10,6 +10,7 @@ import (
 
 	"agentlight/hookinstaller"
 	"agentlight/internal/cli/demo"
+	"agentlight/internal/desktop"
 	"agentlight/internal/paths"
 	"agentlight/statusd"
 	"agentlight/tray"
@@ -39,6 +40,8 @@ func demoCommand(*app) *cobra.Command {
 			ctx, end := context.WithCancel(interrupted)
 			defer end()
 
+			cmd.Println("Three made-up sessions follow." +
+				either(desktop.HasDisplay(), " Watch the tray and the top of the screen, and hover over either.", ""))
 			options, show, played := trayOptions(cmd, false), liveStatus(cmd), make(chan error, 1)
 			options.Show = func(u statusd.Update) {
 				if !u.First {

@@ -8,11 +8,12 @@ import (
 	"maps"
 	"os"
 	"os/exec"
-	"runtime"
+	"strconv"
 	"strings"
 	"time"
 
 	"agentlight/internal/paths"
+	"agentlight/internal/proc"
 )
 
 type fields = map[string]any
@@ -46,12 +47,7 @@ const Settings = "version = 1\nside_signals = false\n[screen]\nenabled = false\n
 
 // Play runs the hook binary for each step, into the folder root.
 func Play(ctx context.Context, hook, root string, pause time.Duration) error {
-	// The sessions name the system's first process as theirs. Were it this one,
-	// the user would count as looking at them, and no pop-in would come.
-	pid := "1"
-	if runtime.GOOS == "windows" {
-		pid = "4"
-	}
+	pid := strconv.Itoa(standIn(proc.All(), proc.Self()).PID)
 	for _, s := range script() {
 		payload := fields{"session_id": s.project, "cwd": "/demo/" + s.project}
 		maps.Copy(payload, s.fields)
@@ -75,4 +71,17 @@ func Play(ctx context.Context, hook, root string, pause time.Duration) error {
 		}
 	}
 	return nil
+}
+
+// standIn picks the process that the sessions name as theirs: the oldest in
+// sight, since Wine and a /proc with hidepid show no first one. Were it this
+// one, the user would count as looking at them, and no pop-in would come.
+func standIn(running []proc.Info, self proc.ID) proc.ID {
+	oldest := self
+	for _, p := range running {
+		if p.PID > 0 && (p.Start < oldest.Start || p.Start == oldest.Start && p.PID < oldest.PID) { // macOS lists its kernel as 0
+			oldest = p.ID
+		}
+	}
+	return oldest
 }
