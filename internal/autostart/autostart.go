@@ -46,6 +46,24 @@ func Status() State {
 	return state
 }
 
+// Caveats lists why an entry that is on may not do what the user expects, each as "cause; next step".
+func (s State) Caveats() []string {
+	if !s.On {
+		return nil
+	}
+	var caveats []string
+	entered, _ := exec.LookPath(s.Program) // it is on, so it is there
+	if program, err := trayProgram(); err == nil && !sameFile(program, entered) {
+		caveats = append(caveats, "the entry starts another copy, "+paths.Short(entered)+"; run `agentlight autostart on` to start this one")
+	}
+	for name := range strings.SplitSeq(os.Getenv("XDG_CURRENT_DESKTOP"), ":") {
+		if name == "sway" || name == "i3" {
+			caveats = append(caveats, name+" does not read the entry by itself; add `exec "+entered+"` to its config")
+		}
+	}
+	return caveats
+}
+
 // Enable registers the running program, in place of any earlier entry.
 func Enable() error {
 	program, err := trayProgram()
@@ -86,12 +104,14 @@ func trayProgram() (string, error) {
 		}
 	}
 	// A link on PATH outlives the versioned folder that a package manager points it at.
-	if link, err := exec.LookPath("agentlight"); err == nil && filepath.IsAbs(link) {
-		a, errA := os.Stat(link)
-		b, errB := os.Stat(self)
-		if errA == nil && errB == nil && os.SameFile(a, b) {
-			return link, nil
-		}
+	if link, err := exec.LookPath("agentlight"); err == nil && filepath.IsAbs(link) && sameFile(link, self) {
+		return link, nil
 	}
 	return self, nil
+}
+
+func sameFile(first, second string) bool {
+	a, errA := os.Stat(first)
+	b, errB := os.Stat(second)
+	return errA == nil && errB == nil && os.SameFile(a, b)
 }

@@ -44,6 +44,20 @@ func TestAnEntryWhoseProgramIsGoneIsOff(t *testing.T) {
 	}
 }
 
+func TestAnEntryThatMayDisappointSaysWhy(t *testing.T) {
+	self, _ := os.Executable()
+	for _, c := range []struct{ program, desktop, want string }{
+		{self, "ubuntu:GNOME", ""},
+		{self, "sway:wlroots", "sway does not read the entry by itself; add `exec " + self + "` to its config"},
+		{"/bin/sh", "XFCE", "the entry starts another copy, /bin/sh; run `agentlight autostart on` to start this one"},
+	} {
+		t.Setenv("XDG_CURRENT_DESKTOP", c.desktop)
+		if got := strings.Join(State{On: true, Program: c.program}.Caveats(), "\n"); got != c.want {
+			t.Errorf("%s on %s: got %q", c.program, c.desktop, got)
+		}
+	}
+}
+
 func TestALinkOnPathIsPreferredToItsVersionedTarget(t *testing.T) {
 	self, _ := os.Executable()
 	link := filepath.Join(t.TempDir(), "agentlight")

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -115,6 +116,10 @@ func (d *diagnosis) checkDesktop(store *statusd.Store) {
 	}
 	if login.Problem != "" {
 		d.add("autostart", false, login.Problem, "run `agentlight autostart on`, or `off`")
+	}
+	for _, caveat := range login.Caveats() {
+		problem, fix, _ := strings.Cut(caveat, "; ")
+		d.add("autostart", false, problem, fix)
 	}
 }
 
