@@ -4,6 +4,7 @@ package tray
 
 import (
 	"context"
+	"errors"
 	"io"
 	"path/filepath"
 	"sync"
@@ -141,6 +142,10 @@ func (t *tray) popIn(session status.Session) {
 }
 
 func (t *tray) warn(err error) {
+	// On a server nobody expects an icon, and the advice would land in the live table.
+	if !desktop.HasDisplay() && (errors.Is(err, desktop.ErrNoBus) || errors.Is(err, desktop.ErrNoTray)) {
+		return
+	}
 	if t.options.Warn != nil {
 		t.options.Warn(err)
 	}
