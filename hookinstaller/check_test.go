@@ -52,7 +52,7 @@ func TestCheckNamesEachFaultWithItsFix(t *testing.T) {
 		"gemini off":      {"gemini", edit("gemini", "{", `{"hooksConfig": {"enabled": false},`), "broken: hooksConfig.enabled is false"},
 		"gemini list":     {"gemini", edit("gemini", "{", `{"hooksConfig": {"disabled": ["agentlight"]},`), "broken: hooksConfig.disabled lists agentlight"},
 		"cursor slashes":  {"cursor", edit("cursor", "{", `{"url": "https://example.com",`), "holds //"},
-		"codex untrusted": {"codex", func(*world) {}, `will not run them -> start codex and, at "Hooks need review"`},
+		"codex untrusted": {"codex", func(*world) {}, `until you trust them -> start codex and, at "Hooks need review"`},
 		"codex off":       {"codex", func(w *world) { w.write(".codex/config.toml", "[features]\nhooks = false\n") }, "broken: [features] hooks = false"},
 		"codex stray key": {"codex", edit("codex", "{", `{"version": 1,`), "Codex ignores every hook"},
 	} {

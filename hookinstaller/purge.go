@@ -41,7 +41,7 @@ func (in *Installer) Purge() error {
 	}
 	removeIfEmpty(locks)
 	if in.dirs.State != in.dirs.Config {
-		removeIfEmpty(in.dirs.State)
+		removeIfEmpty(in.dirs.State, in.dirs.Config) // the daemon makes the second, to watch it
 	}
 	return nil
 }

@@ -186,3 +186,10 @@ func TestPurgeRefusesTheHomeFolder(t *testing.T) {
 	w.contains(fmt.Sprint(w.Purge()), "nothing was purged")
 	w.same(w.read("tmp/mine"), "mine")
 }
+
+func TestPurgeRemovesASettingsFolderThatIsEmpty(t *testing.T) {
+	w := newWorld(t)
+	w.check(os.MkdirAll(w.dirs.Config, 0o700))
+	w.check(w.Purge())
+	w.same(isFolder(w.dirs.Config), false)
+}

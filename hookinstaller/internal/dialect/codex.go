@@ -87,6 +87,9 @@ func inspectCodex(s Site) (h Health) {
 	}
 	if h.Trusted = new(len(untrusted) == 0); !*h.Trusted {
 		what := fmt.Sprintf("Codex does not yet trust %d of the %d hooks, and will not run them", len(untrusted), len(s.Entries))
+		if len(untrusted) == len(s.Entries) {
+			what = "Codex will not run the hooks until you trust them"
+		}
 		h.Problems = append(h.Problems, Problem{Broken: true, What: what, Fix: codexTrustStep})
 	}
 	if delete(config.Hooks, "state"); len(config.Hooks) > 0 {
