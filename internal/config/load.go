@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
 	"slices"
 	"strings"
 
@@ -17,6 +16,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"agentlight/internal/paths"
+	"agentlight/internal/smallfile"
 )
 
 const (
@@ -40,7 +40,7 @@ func Load(path string) (Settings, []error) {
 // readFile returns the file as UTF-8 with no byte order mark. Notepad adds one,
 // and Windows PowerShell redirects as UTF-16.
 func readFile(path string) ([]byte, error) {
-	f, err := os.Open(path)
+	f, err := smallfile.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	} else if err != nil {

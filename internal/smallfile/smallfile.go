@@ -5,31 +5,46 @@ package smallfile
 import (
 	"errors"
 	"io/fs"
+	"os"
 	"slices"
 	"syscall"
 )
 
-// Read returns at most the first limit bytes of a regular file or one in /proc.
+// Read returns at most the first limit bytes of a file.
 // A FIFO in its place does not block.
 func Read(path string, limit int) ([]byte, error) {
-	fd, err := retried(func() (handle, error) {
-		return syscall.Open(path, syscall.O_RDONLY|syscall.O_NONBLOCK|syscall.O_CLOEXEC, 0)
-	})
+	fd, err := openHandle(path)
 	if err != nil {
-		return nil, &fs.PathError{Op: "open", Path: path, Err: err}
+		return nil, err
 	}
 	defer func() { _ = syscall.Close(fd) }()
-	for data := make([]byte, 0, min(limit, 512)); ; data = slices.Grow(data, len(data)) {
+	for data := make([]byte, 0, min(limit, 512)); ; data = slices.Grow(data, 1) {
 		room := data[len(data):min(cap(data), limit)]
 		n, err := retried(func() (int, error) { return syscall.Read(fd, room) })
 		if err != nil {
 			return nil, &fs.PathError{Op: "read", Path: path, Err: err}
 		}
-		// Such files give a short read only at their end.
-		if data = data[:len(data)+n]; n < len(room) || len(data) == limit {
+		if data = data[:len(data)+n]; n == 0 || len(data) == limit {
 			return data, nil
 		}
 	}
+}
+
+// Open opens a file for reading as Read does: its owner can still replace or delete it.
+func Open(path string) (*os.File, error) {
+	fd, err := openHandle(path)
+	if err != nil {
+		return nil, err
+	}
+	return os.NewFile(uintptr(fd), path), nil
+}
+
+func openHandle(path string) (handle, error) {
+	fd, err := retried(func() (handle, error) { return open(path) })
+	if err != nil {
+		return fd, &fs.PathError{Op: "open", Path: path, Err: err}
+	}
+	return fd, nil
 }
 
 func retried[T any](call func() (T, error)) (T, error) {

@@ -16,6 +16,7 @@ import (
 	"agentlight/internal/atomicfile"
 	"agentlight/internal/filelock"
 	"agentlight/internal/paths"
+	"agentlight/internal/smallfile"
 )
 
 const (
@@ -44,7 +45,7 @@ func (f File[T]) Read() (T, error) {
 }
 
 func (f File[T]) read() (doc T, data []byte, err error) {
-	file, err := os.Open(f.Path)
+	file, err := smallfile.Open(f.Path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return doc, nil, nil
 	} else if err != nil {

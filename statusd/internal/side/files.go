@@ -7,13 +7,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"syscall"
 	"time"
 
 	"github.com/tidwall/gjson"
 
 	"agentlight/hooks"
 	"agentlight/internal/paths"
+	"agentlight/internal/smallfile"
 )
 
 const maxStatusFile = 1 << 20
@@ -25,7 +25,7 @@ func folder(parts ...string) string { return filepath.Join(parts...) + string(fi
 
 // openRegular refuses what could block a reader, such as a FIFO.
 func openRegular(path string) (*os.File, fs.FileInfo, error) {
-	f, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	f, err := smallfile.Open(path)
 	if err != nil {
 		return nil, nil, err
 	}
