@@ -108,8 +108,14 @@ func (v view) snoozeMenu() entry {
 func (v view) usageMenu() entry {
 	var lines []string
 	for _, m := range v.meters {
-		var resets string
+		var resets, stale string
+		if m.Stale {
+			stale = v.words.Say("usage.stale")
+		}
 		if !m.ResetsAt.IsZero() {
+			if !m.ResetsAt.After(v.now) { // the machine slept through it
+				continue
+			}
 			resets = v.until("usage.resets", m.ResetsAt)
 		}
 		value := m.Value()
@@ -118,7 +124,7 @@ func (v view) usageMenu() entry {
 		}
 		used, rest := m.Gauge(10)
 		reading := strings.TrimSpace(used + rest + " " + value)
-		lines = append(lines, text.Clean(words.Line(m.AgentName, m.Label, reading, resets, v.until("usage.sampled", m.SampledAt)), 140))
+		lines = append(lines, text.Clean(words.Line(m.AgentName, m.Label, reading, resets, v.until("usage.sampled", m.SampledAt), stale), 140))
 	}
 	// Not disabled, which would grey out the very thing that the user came to read.
 	return entry{Label: v.words.Say("menu.usage"), Hidden: len(lines) == 0, Entries: pool(meterRows, lines, func(line string) entry { return entry{Label: line} })}

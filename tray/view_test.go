@@ -201,3 +201,13 @@ func TestANotificationStandsInOnlyForWhatHasNoneOfItsOwn(t *testing.T) {
 		}
 	}
 }
+
+func TestUsageMenuMarksAStaleMeterAndDropsOnePastItsReset(t *testing.T) {
+	v := busyView()
+	stale, over := v.meters[0], v.meters[0]
+	stale.Stale, over.ResetsAt = true, v.now
+	v.meters = []statusd.Meter{over, stale}
+	if rows := v.usageMenu().Entries; !strings.HasSuffix(rows[0].Label, "as of 14:30 · stale") || !rows[1].Hidden {
+		t.Errorf("rows %+v", rows[:2])
+	}
+}
