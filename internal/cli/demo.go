@@ -42,10 +42,11 @@ func demoCommand(*app) *cobra.Command {
 
 			cmd.Println("Three made-up sessions follow." +
 				either(desktop.HasDisplay(), " Watch the tray and the top of the screen, and hover over either.", ""))
-			options, show, played := trayOptions(cmd, false), liveStatus(cmd), make(chan error, 1)
+			live := &liveStatus{cmd: cmd}
+			options, played := trayOptions(live, false), make(chan error, 1)
 			options.Show = func(u statusd.Update) {
 				if !u.First {
-					show(u)
+					live.show(u)
 					return
 				}
 				// Sessions that are there at the start would not pop in.

@@ -75,6 +75,9 @@ func Main() int {
 	warn(cmd, err)
 	// Whatever fails before a command starts is cobra's verdict on the arguments.
 	if _, usage := errors.AsType[usageError](err); usage || !started {
+		if !cmd.HasSubCommands() {
+			cmd.PrintErrln("Usage:", cmd.UseLine())
+		}
 		cmd.PrintErrf("See `%s --help`.\n", cmd.CommandPath())
 		return 2
 	}
@@ -117,7 +120,21 @@ func newRoot(started *bool) *cobra.Command {
 			root.RunE = cmd.RunE
 		}
 	}
+	refuseUnknownTopics(root)
 	return root
+}
+
+// refuseUnknownTopics makes cobra's own two commands treat a wrong word as wrong usage.
+func refuseUnknownTopics(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd()
+	help, _, _ := root.Find([]string{"help"})
+	help.Args = func(_ *cobra.Command, args []string) error {
+		_, _, err := root.Find(args)
+		return err
+	}
+	completion, _, _ := root.Find([]string{"completion"})
+	completion.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
 }
 
 // parent returns a command that only holds others. Unlike cobra's default, it

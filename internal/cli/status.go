@@ -37,7 +37,7 @@ func statusCommand(a *app) *cobra.Command {
 			ctx, stop := untilInterrupted(cmd)
 			defer stop()
 			if !asJSON && !waybar {
-				return store.Watch(ctx, liveStatus(cmd))
+				return store.Watch(ctx, (&liveStatus{cmd: cmd}).show)
 			}
 			// Nobody reads any more once a write fails.
 			ctx, fail := context.WithCancel(ctx)
@@ -54,16 +54,6 @@ func statusCommand(a *app) *cobra.Command {
 	cmd.Flags().BoolVar(&waybar, "waybar", false, "print for a custom module of waybar")
 	cmd.MarkFlagsMutuallyExclusive("json", "waybar")
 	return cmd
-}
-
-// liveStatus returns a function that draws each Update: in place on a terminal,
-// else one table after another.
-func liveStatus(cmd *cobra.Command) func(statusd.Update) {
-	redraw := redrawer(cmd)
-	return func(u statusd.Update) {
-		// Nothing is redrawn at rest, so the table gives times of day, not ages.
-		redraw(statusText(u.Snapshot, colourful(cmd), "SINCE", func(t time.Time) string { return t.Local().Format(time.TimeOnly) }))
-	}
 }
 
 func printStatusForWaybar(cmd *cobra.Command, s status.Snapshot) error {

@@ -3,13 +3,10 @@ package cli
 import (
 	"fmt"
 	"io"
-	"os"
 	"strings"
 	"time"
 
-	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"agentlight/internal/status"
 	"agentlight/internal/text"
@@ -45,8 +42,9 @@ func statusText(s status.Snapshot, colour bool, timeHeading string, when func(ti
 	return out.String()
 }
 
+// Yellow is a background, since yellow text cannot be read on a white terminal.
 var lightColours = map[status.Light]string{
-	status.Waiting: "\x1b[1;33m", status.Working: "\x1b[32m", status.Stopped: "\x1b[31m", status.Off: "\x1b[2m",
+	status.Waiting: "\x1b[30;43m", status.Working: "\x1b[32m", status.Stopped: "\x1b[31m", status.Off: "\x1b[2m",
 }
 
 func stateWords(s status.Session) string {
@@ -95,31 +93,4 @@ func rollUp(c status.Counts) string {
 		}
 	}
 	return strings.Join(parts, " · ")
-}
-
-// redrawer returns a function that replaces its last text on a terminal, and
-// leaves what was printed before it in view.
-func redrawer(cmd *cobra.Command) func(string) {
-	out, last, drawn := cmd.OutOrStdout(), "", 0
-	return func(page string) {
-		if page == last {
-			return
-		}
-		last = page
-		file, _ := out.(*os.File)
-		width, height, err := term.GetSize(int(file.Fd()))
-		if err != nil || height < 2 {
-			_, _ = io.WriteString(out, page+"\n")
-			return
-		}
-		// A wrapped or scrolled line could not be found again.
-		lines := strings.Split(strings.TrimSuffix(page, "\n"), "\n")
-		lines = lines[:min(len(lines), height-1)]
-		for i, line := range lines {
-			lines[i] = ansi.Truncate(line, width-1, "…")
-		}
-		up := strings.Repeat(ansi.CursorUp(1), drawn)
-		_, _ = io.WriteString(out, up+"\r"+ansi.EraseScreenBelow+strings.Join(lines, "\n")+"\n")
-		drawn = len(lines)
-	}
 }

@@ -3,7 +3,6 @@ package cli
 import (
 	"runtime"
 	"runtime/debug"
-	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -28,24 +27,20 @@ func trayCommand(a *app) *cobra.Command {
 			debug.SetGCPercent(50)
 			ctx, stop := untilInterrupted(cmd)
 			defer stop()
-			return tray.Run(ctx, a.dirs, trayOptions(cmd, true))
+			return tray.Run(ctx, a.dirs, trayOptions(&liveStatus{cmd: cmd}, true))
 		},
 	}
 }
 
-func trayOptions(cmd *cobra.Command, setUp bool) tray.Options {
-	var printing sync.Mutex
-	options := tray.Options{SetUp: setUp, Warn: func(err error) {
-		printing.Lock()
-		defer printing.Unlock()
-		warn(cmd, err)
-	}}
+func trayOptions(live *liveStatus, setUp bool) tray.Options {
+	cmd := live.cmd
+	options := tray.Options{SetUp: setUp, Warn: live.warn}
 	switch has := desktop.Probe(); {
 	case has.Tray != nil && has.Display != nil:
 		cmd.PrintErrln("There is no desktop here, so the sessions are shown below. Ctrl+C ends it.")
-		options.Show = liveStatus(cmd)
+		options.Show = live.show
 	case has.Bus != nil:
-		options.Show = liveStatus(cmd)
+		options.Show = live.show
 	case isTerminal(cmd.OutOrStdout()):
 		cmd.Println("The light is on. Quit in its menu, or Ctrl+C, ends it.")
 	}
