@@ -26,18 +26,10 @@ import (
 var hookPath string
 
 func TestMain(m *testing.M) {
-	dir, err := os.MkdirTemp("", "hook")
-	if err == nil {
+	programs.Main(m, new(string), func(dir string) error {
 		hookPath = filepath.Join(dir, paths.HookName())
-		err = programs.Compile(dir, "agentlight/cmd/agentlight-hook", "CGO_ENABLED=0")
-	}
-	if err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		os.Exit(1)
-	}
-	code := m.Run()
-	_ = os.RemoveAll(dir)
-	os.Exit(code)
+		return programs.Compile(dir, "agentlight/cmd/agentlight-hook", "CGO_ENABLED=0")
+	})
 }
 
 func hookCommand(t *testing.T, home string, input io.Reader, args ...string) *exec.Cmd {

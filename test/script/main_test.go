@@ -16,18 +16,7 @@ import (
 // bin holds the two programs.
 var bin string
 
-func TestMain(m *testing.M) {
-	var err error
-	if bin, err = os.MkdirTemp("", "agentlight-bin"); err == nil {
-		defer os.RemoveAll(bin)
-		err = programs.Build(bin)
-	}
-	if err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		os.Exit(1)
-	}
-	m.Run()
-}
+func TestMain(m *testing.M) { programs.Main(m, &bin, programs.Build) }
 
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{Dir: "testdata", Setup: setUp, Cmds: commands, Condition: condition})

@@ -5,7 +5,6 @@
 package wrapper
 
 import (
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -22,18 +21,7 @@ import (
 
 var bin string
 
-func TestMain(m *testing.M) {
-	var err error
-	if bin, err = os.MkdirTemp("", "agentlight-bin"); err == nil {
-		defer os.RemoveAll(bin)
-		err = programs.Build(bin)
-	}
-	if err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		os.Exit(1)
-	}
-	m.Run()
-}
+func TestMain(m *testing.M) { programs.Main(m, &bin, programs.Build) }
 
 // home is a scratch home, which is also the working folder.
 type home struct {

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"testing"
 )
 
 // Build compiles agentlight and agentlight-hook into dir, as `make build` does.
@@ -19,6 +20,20 @@ func Build(dir string) error {
 		return err
 	}
 	return Compile(dir, "agentlight/cmd/agentlight-hook", "CGO_ENABLED=0")
+}
+
+// Main is a TestMain that has build fill a temporary folder, and names that in bin.
+func Main(m *testing.M, bin *string, build func(dir string) error) {
+	var err error
+	if *bin, err = os.MkdirTemp("", "agentlight-bin"); err == nil {
+		defer os.RemoveAll(*bin)
+		err = build(*bin)
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+	m.Run()
 }
 
 // Compile builds the main packages that pattern names into dir, with env added
