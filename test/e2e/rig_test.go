@@ -43,7 +43,11 @@ func TestRigEndsWhatDetachedItself(t *testing.T) {
 	t.Parallel()
 	var pid string
 	t.Run("world", func(t *testing.T) {
-		pid = rig.New(t).Run("sh", "-c", `setsid sleep 600 >/dev/null 2>&1 & printf $!`)
+		w := rig.New(t)
+		pid = w.Run("sh", "-c", `setsid sleep 600 >/dev/null 2>&1 & printf $!`)
+		w.Until("it has detached itself", func() bool {
+			return w.ReadFile("/proc/"+pid+"/cmdline") == "sleep\x00600\x00" && w.ReadFile("/proc/"+pid+"/environ") != ""
+		})
 	})
 	if command, _ := os.ReadFile("/proc/" + pid + "/cmdline"); len(command) > 0 {
 		t.Errorf("%q outlived its world", command)

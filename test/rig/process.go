@@ -142,10 +142,11 @@ func (p *Process) Kill() {
 
 // killStrays ends what detached itself, such as tmux and Codex's daemon.
 func (w *World) killStrays() {
-	for deadline := time.Now().Add(Patience); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
+	// A process shows no environment while it is in exec, so one empty look is not enough.
+	for deadline, empty := time.Now().Add(Patience), 0; empty < 3 && time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
 		strays := w.members()
-		if len(strays) == 0 {
-			return
+		if empty++; len(strays) > 0 {
+			empty = 0
 		}
 		for _, pid := range strays {
 			_ = syscall.Kill(pid, syscall.SIGKILL)
