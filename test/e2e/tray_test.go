@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"agentlight/internal/proc"
 	"agentlight/test/rig"
 )
 
@@ -110,9 +111,9 @@ func TestTrayOffersHooksOnATerminalAndLoginOnlyOnce(t *testing.T) {
 	first.Enter("")
 	first.Await("The light is on")
 	w.Tray().Click("Quit")
+	// A zombie has ended too: tmux does not always reap a pane's program.
 	w.Until("it has ended", func() bool {
-		_, err := w.Try("pgrep", "-g", strings.TrimSpace(w.Tmux("display", "-p", "-t", first.ID, "#{pane_pid}")))
-		return err != nil
+		return !slices.ContainsFunc(proc.All(), func(p proc.Info) bool { return p.Group == first.PID })
 	})
 	if got := w.ReadFile(".claude/settings.json"); got != "{}\n" || w.Run("agentlight", "autostart", "status") != "off\n" {
 		t.Fatalf("a no changed something: %q", got)
