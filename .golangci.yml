@@ -24,7 +24,7 @@ linters:
     presets: [std-error-handling]
   settings:
     # Imports point down this list, never up:
-    # cmd, internal/cli, tray, statusd, hookinstaller, hooks, assets, the leaves in internal.
+    # cmd, tray, statusd, hookinstaller, hooks, assets, internal.
     # A "lax" rule allows whatever it does not deny.
     depguard:
       rules:
@@ -33,29 +33,21 @@ linters:
           files: ["!$test", "!${base-path}/test/**"]
           deny:
             - {pkg: agentlight/test, desc: only tests may use the test rig}
-        tray:
-          list-mode: lax
-          files: ["${base-path}/tray/**"]
-          deny:
-            - &cli {pkg: agentlight/internal/cli, desc: imports point down}
         statusd:
           list-mode: lax
           files: ["${base-path}/statusd/**"]
           deny:
-            - *cli
             - &tray {pkg: agentlight/tray, desc: imports point down}
         hookinstaller:
           list-mode: lax
           files: ["${base-path}/hookinstaller/**"]
           deny:
-            - *cli
             - *tray
             - &statusd {pkg: agentlight/statusd, desc: imports point down}
         hooks:
           list-mode: lax
           files: ["${base-path}/hooks/**"]
           deny:
-            - *cli
             - *tray
             - *statusd
             - &hookinstaller {pkg: agentlight/hookinstaller, desc: imports point down}
@@ -63,16 +55,14 @@ linters:
           list-mode: lax
           files: ["${base-path}/assets/**"]
           deny:
-            - *cli
             - *tray
             - *statusd
             - *hookinstaller
             - &hooks {pkg: agentlight/hooks, desc: imports point down}
-        leaves:
+        internal:
           list-mode: lax
-          files: ["${base-path}/internal/**", "!${base-path}/internal/cli/**"]
+          files: ["${base-path}/internal/**"]
           deny:
-            - *cli
             - *tray
             - *statusd
             - *hookinstaller

@@ -3,7 +3,7 @@
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 GOOS    ?= $(shell go env GOOS)
 EXE     := $(if $(filter windows,$(GOOS)),.exe)
-LDFLAGS := -s -w -X agentlight/internal/cli.release=$(VERSION)
+LDFLAGS := -s -w -X agentlight/cmd/agentlight/internal/cli.release=$(VERSION)
 # The macOS tray is the only part that needs a C compiler.
 TRAY_CGO := $(if $(filter darwin,$(GOOS)),1,0)
 

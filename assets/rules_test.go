@@ -7,18 +7,18 @@ import (
 	"testing"
 
 	"agentlight/assets"
-	"agentlight/internal/screen"
+	"agentlight/internal/screenrules"
 )
 
 type namedFixture struct {
-	screen.Fixture
+	screenrules.Fixture
 	name string
 }
 
 // eachAgent calls check with an agent's bundled rules and its fixtures.
-func eachAgent(t testing.TB, check func(agent string, rules *screen.Rules, fixtures []namedFixture)) {
+func eachAgent(t testing.TB, check func(agent string, rules *screenrules.Rules, fixtures []namedFixture)) {
 	t.Helper()
-	for _, agent := range screen.Open(assets.Rules(), t.TempDir()).Agents() {
+	for _, agent := range screenrules.Open(assets.Rules(), t.TempDir()).Agents() {
 		rules, err := agent.Rules()
 		if err != nil {
 			t.Fatal(err)
@@ -26,7 +26,7 @@ func eachAgent(t testing.TB, check func(agent string, rules *screen.Rules, fixtu
 		paths, _ := filepath.Glob(filepath.Join("testdata", "screens", agent.Name, "*.txt"))
 		var fixtures []namedFixture
 		for _, path := range paths {
-			fixture, err := screen.ReadFixture(path)
+			fixture, err := screenrules.ReadFixture(path)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -38,7 +38,7 @@ func eachAgent(t testing.TB, check func(agent string, rules *screen.Rules, fixtu
 
 func TestEveryAgentHasRules(t *testing.T) {
 	var got []string
-	eachAgent(t, func(agent string, _ *screen.Rules, _ []namedFixture) { got = append(got, agent) })
+	eachAgent(t, func(agent string, _ *screenrules.Rules, _ []namedFixture) { got = append(got, agent) })
 	want := strings.Fields("aider antigravity claude cline codex copilot crush cursor gemini goose opencode qwen")
 	if !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
@@ -46,11 +46,11 @@ func TestEveryAgentHasRules(t *testing.T) {
 }
 
 func TestEveryFixtureGetsItsVerdict(t *testing.T) {
-	eachAgent(t, func(_ string, rules *screen.Rules, fixtures []namedFixture) {
+	eachAgent(t, func(_ string, rules *screenrules.Rules, fixtures []namedFixture) {
 		for _, f := range fixtures {
 			got := rules.Judge(f.Screen)
 			if got.Rule == "" {
-				got.Rule = screen.NoRule
+				got.Rule = screenrules.NoRule
 			}
 			if got.State != f.State || got.Rule != f.Rule {
 				t.Errorf("%s: got %s by %s, want %s by %s", f.name, got.State, got.Rule, f.State, f.Rule)
@@ -63,7 +63,7 @@ func TestEveryFixtureGetsItsVerdict(t *testing.T) {
 }
 
 func TestEveryRuleIsPinnedByAFixture(t *testing.T) {
-	eachAgent(t, func(agent string, rules *screen.Rules, fixtures []namedFixture) {
+	eachAgent(t, func(agent string, rules *screenrules.Rules, fixtures []namedFixture) {
 		for _, id := range rules.IDs() {
 			if !slices.ContainsFunc(fixtures, func(f namedFixture) bool { return f.Rule == id }) {
 				t.Errorf("%s: no fixture expects the rule %s", agent, id)
@@ -75,19 +75,19 @@ func TestEveryRuleIsPinnedByAFixture(t *testing.T) {
 // A dialog that was answered, or that a reply quotes, is text above a screen
 // that has moved on.
 func TestDialogAboveALiveScreenIsNotBlocked(t *testing.T) {
-	eachAgent(t, func(agent string, rules *screen.Rules, fixtures []namedFixture) {
+	eachAgent(t, func(agent string, rules *screenrules.Rules, fixtures []namedFixture) {
 		for _, dialog := range fixtures {
 			for _, live := range fixtures {
-				if dialog.State != screen.Blocked || live.State == screen.Blocked || live.State == screen.Limited || live.Rule == screen.NoRule {
+				if dialog.State != screenrules.Blocked || live.State == screenrules.Blocked || live.State == screenrules.Limited || live.Rule == screenrules.NoRule {
 					continue
 				}
-				if agent == "crush" && dialog.Rule == "approval-prompt" && live.State == screen.Working {
+				if agent == "crush" && dialog.Rule == "approval-prompt" && live.State == screenrules.Working {
 					continue // it does float above a working screen
 				}
 				for _, keep := range []int{7, 1000} {
 					both := live.Screen
 					both.Text = dialog.Text + lastLines(live.Text, keep)
-					if got := rules.Judge(both); got.State == screen.Blocked {
+					if got := rules.Judge(both); got.State == screenrules.Blocked {
 						t.Errorf("%s above %d lines of %s is BLOCKED by %s", dialog.name, keep, live.name, got.Rule)
 					}
 				}
@@ -103,7 +103,7 @@ func lastLines(text string, count int) string {
 
 func TestPaddedRowsAndOtherSpinnerFramesChangeNoVerdict(t *testing.T) {
 	frames := strings.NewReplacer("⠋", "⠧", "⠹", "⠇", "⠼", "⠙", "✢", "✽", "✶", "·", "◑", "◒", "◦", "•", "█░", "░█")
-	eachAgent(t, func(_ string, rules *screen.Rules, fixtures []namedFixture) {
+	eachAgent(t, func(_ string, rules *screenrules.Rules, fixtures []namedFixture) {
 		for _, f := range fixtures {
 			f.Text = strings.ReplaceAll(frames.Replace(f.Text), "\n", "    \r\n") + "\n\n   \n"
 			if got := rules.Judge(f.Screen); got.State != f.State {
@@ -114,7 +114,7 @@ func TestPaddedRowsAndOtherSpinnerFramesChangeNoVerdict(t *testing.T) {
 }
 
 func TestAgentsAreKnownByTheirProcesses(t *testing.T) {
-	library := screen.Open(assets.Rules(), t.TempDir())
+	library := screenrules.Open(assets.Rules(), t.TempDir())
 	for _, c := range []struct{ name, line, want string }{
 		{"claude", "claude --resume", "claude"},
 		{"2.1.358", "claude", "claude"},

@@ -11,9 +11,8 @@ import (
 	"runtime"
 	"slices"
 
-	"agentlight/hookinstaller/internal/dialect"
-	"agentlight/hookinstaller/internal/receipts"
-	"agentlight/internal/atomicfile"
+	"agentlight/hookinstaller/internal/hookconfig"
+	"agentlight/internal/files"
 	"agentlight/internal/paths"
 )
 
@@ -21,11 +20,11 @@ import (
 // It touches no config, and installs nothing that is not installed. When all
 // is current it only reads.
 func (in *Installer) Refresh() error {
-	book, err := receipts.Read(in.dirs)
+	book, err := readReceipts(in.dirs)
 	if err != nil || !in.hookStale(book) && len(in.stalePlugins(book)) == 0 {
 		return err
 	}
-	return receipts.Edit(in.dirs, func(book *receipts.Book) error {
+	return receiptEdit(in.dirs, func(book *receiptBook) error {
 		var failures []error
 		if in.hookStale(book) {
 			failures = append(failures, in.placeHook(book))
@@ -37,7 +36,7 @@ func (in *Installer) Refresh() error {
 	})
 }
 
-func (in *Installer) hookStale(book *receipts.Book) bool {
+func (in *Installer) hookStale(book *receiptBook) bool {
 	if _, err := os.Stat(in.dirs.Hook()); err != nil && len(book.Installs) == 0 {
 		return false
 	}
@@ -46,12 +45,12 @@ func (in *Installer) hookStale(book *receipts.Book) bool {
 }
 
 // stalePlugins leaves out a plugin that the user has edited.
-func (in *Installer) stalePlugins(book *receipts.Book) []change {
+func (in *Installer) stalePlugins(book *receiptBook) []change {
 	var changes []change
 	for _, t := range in.remembered(book) {
 		if receipt, known := book.Find(t.config); known && t.IsPlugin() {
-			c, err := planInstall(t, dialect.Want{Hook: in.dirs.Hook()})
-			if err == nil && c.needed() && receipts.Digest(c.file.Data) == receipt.Written {
+			c, err := planInstall(t, hookconfig.Want{Hook: in.dirs.Hook()})
+			if err == nil && c.needed() && digestOf(c.file.Data) == receipt.Written {
 				changes = append(changes, c)
 			}
 		}
@@ -83,7 +82,7 @@ func hookNear(folder string) (string, error) {
 
 // placeHook copies the hook to the path that configs name, so that moving or
 // upgrading the program never changes a stored command.
-func (in *Installer) placeHook(book *receipts.Book) error {
+func (in *Installer) placeHook(book *receiptBook) error {
 	hook := in.dirs.Hook()
 	source, err := in.findHook()
 	if err != nil {
@@ -92,12 +91,12 @@ func (in *Installer) placeHook(book *receipts.Book) error {
 	book.WillCreate(filepath.Dir(hook))
 	sweep(filepath.Dir(hook))
 	if !in.pointsHere() {
-		err = atomicfile.Write(paths.StatePointer(hook), []byte(in.dirs.State+"\n"), atomicfile.Options{Durable: true})
+		err = files.Write(paths.StatePointer(hook), []byte(in.dirs.State+"\n"), files.WriteOptions{Durable: true})
 	}
 	if err == nil && !in.hookIs(source) {
 		var program []byte
 		if program, err = os.ReadFile(source); err == nil {
-			err = atomicfile.Write(hook, program, atomicfile.Options{Mode: 0o700, Durable: true})
+			err = files.Write(hook, program, files.WriteOptions{Mode: 0o700, Durable: true})
 		}
 	}
 	if err != nil {
@@ -137,7 +136,7 @@ func fileSum(path string) []byte {
 }
 
 // dropUnusedHook removes the hook once no config names it.
-func (in *Installer) dropUnusedHook(book *receipts.Book) {
+func (in *Installer) dropUnusedHook(book *receiptBook) {
 	if len(book.Installs) > 0 || in.anyInstalled() {
 		return
 	}

@@ -7,8 +7,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"agentlight/hookinstaller/internal/receipts"
-	"agentlight/hookinstaller/internal/userfile"
+	"agentlight/internal/files"
 	"agentlight/internal/paths"
 )
 
@@ -18,8 +17,8 @@ const attempts = 3
 // change is a planned edit of one config. A dry run stops here.
 type change struct {
 	target
-	file  userfile.File
-	after userfile.Content
+	file  files.UserFile
+	after files.Content
 }
 
 func (c change) needed() bool { return !c.file.Equal(c.after) }
@@ -27,7 +26,7 @@ func (c change) needed() bool { return !c.file.Equal(c.after) }
 func (c change) result() Result {
 	r := c.target.result()
 	r.Changed = c.needed()
-	label := func(content userfile.Content) string {
+	label := func(content files.Content) string {
 		if !content.Exists {
 			return "/dev/null"
 		}
@@ -38,10 +37,10 @@ func (c change) result() Result {
 }
 
 // plan reads the config and works out what edit makes of it.
-func plan(t target, edit func(userfile.Content) (userfile.Content, error)) (change, error) {
+func plan(t target, edit func(files.Content) (files.Content, error)) (change, error) {
 	c := change{target: t}
 	var err error
-	if c.file, err = userfile.Read(t.config); err == nil {
+	if c.file, err = files.ReadUserFile(t.config); err == nil {
 		c.after, err = edit(c.file.Content)
 	}
 	if err == nil && c.needed() {
@@ -75,7 +74,7 @@ func (c change) fault(err error) error {
 // retry plans and writes again while other programs get in between.
 func retry(do func() error) error {
 	err := do()
-	for try := 1; try < attempts && errors.Is(err, userfile.ErrChanged); try++ {
+	for try := 1; try < attempts && errors.Is(err, files.ErrChanged); try++ {
 		err = do()
 	}
 	return err
@@ -83,13 +82,13 @@ func retry(do func() error) error {
 
 // withoutUs returns a config with our entries taken out: its backup if nobody
 // has touched it since we did, or else the file less our entries.
-func withoutUs(book *receipts.Book, t target, now userfile.Content) (userfile.Content, error) {
-	var original *userfile.Content
+func withoutUs(book *receiptBook, t target, now files.Content) (files.Content, error) {
+	var original *files.Content
 	receipt, known := book.Find(t.config)
 	if known {
 		original = book.Original(receipt)
 	}
-	if original != nil && now.Exists && receipt.Written == receipts.Digest(now.Data) {
+	if original != nil && now.Exists && receipt.Written == digestOf(now.Data) {
 		return *original, nil
 	}
 	return t.Format.Strip(now, original)

@@ -11,10 +11,9 @@ import (
 	"sync"
 	"time"
 
-	"agentlight/hookinstaller/internal/dialect"
-	"agentlight/hookinstaller/internal/receipts"
+	"agentlight/hookinstaller/internal/hookconfig"
 	"agentlight/hooks"
-	"agentlight/internal/atomicfile"
+	"agentlight/internal/files"
 	"agentlight/internal/paths"
 )
 
@@ -38,7 +37,7 @@ type Problem struct {
 // also returns the problems that all agents share. It leaves nothing behind.
 func (in *Installer) Check(ctx context.Context) ([]Checkup, []Problem) {
 	var shared []Problem
-	book, err := receipts.Read(in.dirs)
+	book, err := readReceipts(in.dirs)
 	if err != nil {
 		shared = append(shared, Problem{Broken: true, What: err.Error(), Fix: "install and uninstall need that file; mend it, or upgrade"})
 	}
@@ -108,11 +107,11 @@ func (in *Installer) check(ctx context.Context, t target, expected bool, c *Chec
 }
 
 // strays names the events of the entries that an install would change or remove.
-func strays(have, wanted []dialect.Entry) []string {
+func strays(have, wanted []hookconfig.Entry) []string {
 	var events []string
 	wanted = slices.Clone(wanted)
 	for _, e := range have {
-		if i := slices.IndexFunc(wanted, func(w dialect.Entry) bool { return w.Event == e.Event && w.Command == e.Command }); i >= 0 {
+		if i := slices.IndexFunc(wanted, func(w hookconfig.Entry) bool { return w.Event == e.Event && w.Command == e.Command }); i >= 0 {
 			wanted = slices.Delete(wanted, i, i+1)
 		} else {
 			events = append(events, e.Event)
@@ -146,5 +145,5 @@ func (in *Installer) checkHook() []Problem {
 func (in *Installer) canRecord() error {
 	probe := filepath.Join(in.dirs.Temp(), fmt.Sprint("doctor-", os.Getpid()))
 	defer func() { _ = os.Remove(probe) }()
-	return atomicfile.Write(probe, []byte{0}, atomicfile.Options{})
+	return files.Write(probe, []byte{0}, files.WriteOptions{})
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"agentlight/hookinstaller/internal/dialect"
+	"agentlight/hookinstaller/internal/hookconfig"
 )
 
 // findings lists what Check says of one agent and of all, as "broken: …" and "warning: …".
@@ -80,8 +80,8 @@ func TestCodexTrustGoesByHashAndPosition(t *testing.T) {
 	codex, _ := w.target("codex")
 	w.write(".codex/config.toml", fmt.Sprintf("[hooks.state.%q]\ntrusted_hash = %q\n", codex.config+":pre_tool_use:1:0", "sha256:e1c31495c03be0fc9051c859c48c85015d0900afa0a700cd63af131eb27e4ce8"))
 	trusted := func(group int, handler string) bool {
-		entry := dialect.Entry{Event: "PreToolUse", Group: group, Raw: handler}
-		return *codex.Inspect(dialect.Site{Config: codex.config, Entries: []dialect.Entry{entry}}).Trusted
+		entry := hookconfig.Entry{Event: "PreToolUse", Group: group, Raw: handler}
+		return *codex.Inspect(hookconfig.Site{Config: codex.config, Entries: []hookconfig.Entry{entry}}).Trusted
 	}
 	const handler = `{"type": "command", "command": "a >b && c", "timeout": 3}`
 	w.same([]bool{trusted(1, handler), trusted(0, handler), trusted(1, strings.Replace(handler, "3", "2", 1))}, []bool{true, false, false})

@@ -11,9 +11,9 @@ import (
 	"strings"
 	"time"
 
-	"agentlight/hookinstaller/internal/dialect"
-	"agentlight/internal/child"
+	"agentlight/hookinstaller/internal/hookconfig"
 	"agentlight/internal/paths"
+	"agentlight/internal/subprocess"
 	"agentlight/internal/text"
 )
 
@@ -27,9 +27,9 @@ const dryRunPayload = `{"session_id":"dry-run","conversation_id":"dry-run","conv
 // succeeds whatever happens, so the proof is the record that it writes. To keep
 // that out of the list, the line runs a link to the hook in a subfolder, which
 // has a state folder of its own.
-func (in *Installer) dryRun(ctx context.Context, t target, entries []dialect.Entry) error {
+func (in *Installer) dryRun(ctx context.Context, t target, entries []hookconfig.Entry) error {
 	first := t.agent.Events[0]
-	i := slices.IndexFunc(entries, func(e dialect.Entry) bool { return e.Event == first.Event || e.Event == dialect.PluginEvent })
+	i := slices.IndexFunc(entries, func(e hookconfig.Entry) bool { return e.Event == first.Event || e.Event == hookconfig.PluginEvent })
 	if i < 0 {
 		return fmt.Errorf("there is none for %s", first.Event)
 	}
@@ -51,7 +51,7 @@ func (in *Installer) dryRun(ctx context.Context, t target, entries []dialect.Ent
 	}
 	ctx, cancel := context.WithTimeout(ctx, dryRunWait)
 	defer cancel()
-	cmd := child.Brief(ctx, words[0], words[1:]...)
+	cmd := subprocess.Brief(ctx, words[0], words[1:]...)
 	cmd.Dir, cmd.Stdin = filepath.Dir(t.config), strings.NewReader(dryRunPayload)
 	out, err := cmd.CombinedOutput()
 	if answer := strings.TrimSpace(string(out)); err != nil || answer != first.Answer {

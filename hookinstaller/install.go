@@ -8,10 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"agentlight/hookinstaller/internal/dialect"
-	"agentlight/hookinstaller/internal/receipts"
-	"agentlight/hookinstaller/internal/userfile"
+	"agentlight/hookinstaller/internal/hookconfig"
 	"agentlight/hooks"
+	"agentlight/internal/files"
 	"agentlight/internal/paths"
 )
 
@@ -23,7 +22,7 @@ func (in *Installer) Install(ctx context.Context, name string, o Options) (Resul
 		return t.result(), err
 	}
 	// sudo may keep HOME, as it does on macOS. A config or folder made now would be closed to the agent.
-	if userfile.Borrowed(in.env.Home, in.env.Getenv("SUDO_UID")) {
+	if files.Borrowed(in.env.Home, in.env.Getenv("SUDO_UID")) {
 		return t.result(), errors.New("under sudo, new files in your home would not be yours; install without sudo")
 	}
 	want, version := in.want(ctx, t)
@@ -31,7 +30,7 @@ func (in *Installer) Install(ctx context.Context, name string, o Options) (Resul
 	// A first plan finds a broken config before anything at all is created.
 	c, err := planInstall(t, want)
 	if err == nil && !o.DryRun {
-		err = receipts.Edit(in.dirs, func(book *receipts.Book) error {
+		err = receiptEdit(in.dirs, func(book *receiptBook) error {
 			defer in.dropUnusedHook(book)
 			if err := in.placeHook(book); err != nil {
 				return err
@@ -51,23 +50,23 @@ func (in *Installer) Install(ctx context.Context, name string, o Options) (Resul
 }
 
 // want starts the agent only if its version makes a difference.
-func (in *Installer) want(ctx context.Context, t target) (want dialect.Want, version string) {
+func (in *Installer) want(ctx context.Context, t target) (want hookconfig.Want, version string) {
 	if slices.ContainsFunc(t.agent.Events, func(s hooks.Subscription) bool { return s.Since != "" }) {
 		version = t.Version(ctx, in.env)
 	}
-	want = dialect.Want{Env: in.env, Config: t.config, Hook: in.dirs.Hook()}
-	want.Events, want.IfPresent = dialect.Known(t.agent, version)
+	want = hookconfig.Want{Env: in.env, Config: t.config, Hook: in.dirs.Hook()}
+	want.Events, want.IfPresent = hookconfig.Known(t.agent, version)
 	return want, version
 }
 
-func planInstall(t target, want dialect.Want) (change, error) {
-	return plan(t, func(now userfile.Content) (userfile.Content, error) {
+func planInstall(t target, want hookconfig.Want) (change, error) {
+	return plan(t, func(now files.Content) (files.Content, error) {
 		data, err := t.Format.Add(now.Data, want)
-		return userfile.Content{Data: data, Exists: true}, err
+		return files.Content{Data: data, Exists: true}, err
 	})
 }
 
-func applyInstall(book *receipts.Book, c change) error {
+func applyInstall(book *receiptBook, c change) error {
 	previous, known := book.Find(c.config)
 	if known && !c.needed() {
 		return nil
@@ -91,7 +90,7 @@ func applyInstall(book *receipts.Book, c change) error {
 	return err
 }
 
-func (in *Installer) installResult(c change, want dialect.Want, version string) Result {
+func (in *Installer) installResult(c change, want hookconfig.Want, version string) Result {
 	r, where := c.result(), paths.Short(c.config)
 	before, _ := c.Format.Entries(c.file.Data) // both were parsed for the plan
 	after, _ := c.Format.Entries(c.after.Data)
@@ -109,9 +108,9 @@ func (in *Installer) installResult(c change, want dialect.Want, version string) 
 		r.Notes = append(r.Notes, fmt.Sprintf("Its version is unknown, so these were left out: %s. Install again once `%s --version` works.",
 			strings.Join(left, ", "), c.Programs[0]))
 	}
-	var health dialect.Health
+	var health hookconfig.Health
 	if c.Inspect != nil {
-		health = c.Inspect(dialect.Site{Env: in.env, Config: c.config, Data: c.after.Data, Entries: after})
+		health = c.Inspect(hookconfig.Site{Env: in.env, Config: c.config, Data: c.after.Data, Entries: after})
 	}
 	for _, p := range health.Problems {
 		r.Notes = append(r.Notes, p.What+": "+p.Fix+".")
@@ -122,20 +121,20 @@ func (in *Installer) installResult(c change, want dialect.Want, version string) 
 	return r
 }
 
-func describeEntries(t target, entries []dialect.Entry) string {
+func describeEntries(t target, entries []hookconfig.Entry) string {
 	if t.IsPlugin() {
 		return "the plugin"
 	}
-	if slices.ContainsFunc(entries, func(e dialect.Entry) bool { return e.Event == dialect.StatusLineEvent }) {
+	if slices.ContainsFunc(entries, func(e hookconfig.Entry) bool { return e.Event == hookconfig.StatusLineEvent }) {
 		return hookCount(len(entries)-1) + " and the status line"
 	}
 	return hookCount(len(entries))
 }
 
-func eventsMissing(events []hooks.Subscription, entries []dialect.Entry) []string {
+func eventsMissing(events []hooks.Subscription, entries []hookconfig.Entry) []string {
 	var names []string
 	for _, s := range events {
-		if !slices.ContainsFunc(entries, func(e dialect.Entry) bool { return e.Event == s.Event || e.Event == dialect.PluginEvent }) {
+		if !slices.ContainsFunc(entries, func(e hookconfig.Entry) bool { return e.Event == s.Event || e.Event == hookconfig.PluginEvent }) {
 			names = append(names, s.Event)
 		}
 	}

@@ -15,7 +15,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/tidwall/gjson"
 
-	"agentlight/hookinstaller/internal/cmdline"
+	"agentlight/hookinstaller/internal/hookconfig"
 	"agentlight/hooks"
 	"agentlight/internal/paths"
 )
@@ -42,7 +42,7 @@ func TestOurEntryFollowsTheUsersGuardOnceAndLeavesNoTrace(t *testing.T) {
 	}
 	w.same(w.tree(), once)
 	w.same(gjson.Get(w.read(".claude/settings.json"), "hooks.PreToolUse.#.hooks.0.command").Value(),
-		[]any{"guard.sh && true", cmdline.Quote(w.dirs.Hook()) + " claude PreToolUse >/dev/null 2>&1 || true"})
+		[]any{"guard.sh && true", hookconfig.Quote(w.dirs.Hook()) + " claude PreToolUse >/dev/null 2>&1 || true"})
 	w.uninstall("claude")
 	w.same(w.tree(), before)
 }
@@ -205,7 +205,7 @@ func TestAMovedHookIsMendedInPlaceAndADoubleGoes(t *testing.T) {
 	old := `{"type":"command","command":"'/old/agentlight-hook' codex Stop >/dev/null 2>&1 || true"}`
 	w.write(".codex/hooks.json", `{"hooks":{"Stop":[{"hooks":[`+old+`]},{"hooks":[{"command":"mine"},`+old+`]}]}}`)
 	w.install("codex")
-	hook := cmdline.Quote(w.dirs.Hook())
+	hook := hookconfig.Quote(w.dirs.Hook())
 	w.same(gjson.Get(w.read(".codex/hooks.json"), "hooks.Stop.#.hooks.#.command").Value(),
 		[]any{[]any{"test -x " + hook + " && " + hook + " codex Stop >/dev/null 2>&1 || true"}, []any{"mine"}})
 	w.contains(w.uninstall("codex").Notes[0], "will ask again")

@@ -10,11 +10,10 @@ import (
 	"slices"
 	"strings"
 
-	"agentlight/hookinstaller/internal/dialect"
+	"agentlight/hookinstaller/internal/hookconfig"
 	"agentlight/hookinstaller/internal/jsonedit"
-	"agentlight/hookinstaller/internal/receipts"
-	"agentlight/hookinstaller/internal/userfile"
 	"agentlight/hooks"
+	"agentlight/internal/files"
 	"agentlight/internal/paths"
 )
 
@@ -22,13 +21,13 @@ import (
 // at once, also in different processes.
 type Installer struct {
 	dirs     paths.Dirs
-	env      dialect.Env
+	env      hookconfig.Env
 	findHook func() (string, error)
 }
 
 // New returns an installer that keeps the hook and its records in dirs.
 func New(dirs paths.Dirs) *Installer {
-	return &Installer{dirs: dirs, env: dialect.System(), findHook: BundledHook}
+	return &Installer{dirs: dirs, env: hookconfig.System(), findHook: BundledHook}
 }
 
 // Agent is one agent's standing on this machine.
@@ -70,7 +69,7 @@ type Result struct {
 
 // target is one config of one agent.
 type target struct {
-	dialect.Dialect
+	hookconfig.Dialect
 	agent  hooks.Agent
 	config string
 }
@@ -78,7 +77,7 @@ type target struct {
 // selected lists each agent with the config that the environment points it at.
 func (in *Installer) selected() []target {
 	var targets []target
-	for _, d := range dialect.All() {
+	for _, d := range hookconfig.All() {
 		if agent, ok := hooks.Find(d.Name); ok {
 			targets = append(targets, target{d, agent, d.Config(in.env)})
 		}
@@ -87,7 +86,7 @@ func (in *Installer) selected() []target {
 }
 
 // remembered adds the other configs that hooks were installed in.
-func (in *Installer) remembered(book *receipts.Book) []target {
+func (in *Installer) remembered(book *receiptBook) []target {
 	var targets []target
 	for _, t := range in.selected() {
 		targets = append(targets, t)
@@ -120,9 +119,9 @@ func (in *Installer) describe(t target) Agent {
 	}
 }
 
-func (in *Installer) site(t target) (dialect.Site, error) {
-	site := dialect.Site{Env: in.env, Config: t.config}
-	file, err := userfile.Read(t.config)
+func (in *Installer) site(t target) (hookconfig.Site, error) {
+	site := hookconfig.Site{Env: in.env, Config: t.config}
+	file, err := files.ReadUserFile(t.config)
 	if err == nil {
 		site.Data = file.Data
 		site.Entries, err = t.Format.Entries(file.Data)

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"agentlight/hookinstaller/internal/dialect"
-	"agentlight/hookinstaller/internal/userfile"
+	"agentlight/hookinstaller/internal/hookconfig"
+	"agentlight/internal/files"
 )
 
 // scribe writes configs in many hands.
@@ -91,7 +91,7 @@ func TestUninstallUndoesInstall(t *testing.T) {
 
 // checkEdits tries the edits alone, as when the backup cannot simply be put back.
 func checkEdits(w *world, t target, original []byte, mustInstall bool) {
-	want := dialect.Want{Env: w.env, Config: t.config, Hook: w.dirs.Hook(), Events: t.agent.Events[:3]}
+	want := hookconfig.Want{Env: w.env, Config: t.config, Hook: w.dirs.Hook(), Events: t.agent.Events[:3]}
 	installed, err := t.Format.Add(bytes.Clone(original), want)
 	if err != nil && !mustInstall && !strings.Contains(err.Error(), "damaged") {
 		return
@@ -110,7 +110,7 @@ func checkEdits(w *world, t target, original []byte, mustInstall bool) {
 	if len(rest) > 0 {
 		w.t.Fatalf("install did more than add bytes to %q:\n%q", original, installed)
 	}
-	stripped, err := t.Format.Strip(userfile.Content{Data: installed, Exists: true}, &userfile.Content{Data: original, Exists: true})
+	stripped, err := t.Format.Strip(files.Content{Data: installed, Exists: true}, &files.Content{Data: original, Exists: true})
 	w.check(err)
 	// Only the blanks in a list that was empty are beyond recall.
 	squeeze := func(data []byte) string { return strings.Join(strings.Fields(string(data)), "") }

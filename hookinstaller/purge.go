@@ -7,8 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"agentlight/hookinstaller/internal/receipts"
-	"agentlight/internal/filelock"
+	"agentlight/internal/files"
 	"agentlight/internal/paths"
 )
 
@@ -26,7 +25,7 @@ func (in *Installer) Purge() error {
 		return errors.New("AGENTLIGHT_HOME is your home folder, where our files cannot be told from yours; nothing was purged")
 	}
 	locks := filepath.Dir(in.dirs.Lock("any"))
-	err := receipts.Edit(in.dirs, func(book *receipts.Book) error {
+	err := receiptEdit(in.dirs, func(book *receiptBook) error {
 		entries, err := os.ReadDir(in.dirs.State)
 		for _, entry := range entries {
 			if path := filepath.Join(in.dirs.State, entry.Name()); path != locks && in.purges(path, len(book.Installs) > 0) {
@@ -50,7 +49,7 @@ func (in *Installer) purges(path string, installed bool) bool {
 	switch name := filepath.Base(path); {
 	case path == filepath.Dir(in.dirs.Hook()): // inside the state folder on Windows
 		return false
-	case name == receipts.FileName, name == receipts.BackupsName:
+	case name == receiptsName, name == backupsName:
 		return !installed && in.dirs.State != in.dirs.Config
 	default:
 		return in.dirs.State != in.dirs.Config || slices.Contains(stateNames, name)
@@ -65,7 +64,7 @@ func removeFreeLocks(folder string) {
 		if info, err := entry.Info(); err != nil || !info.Mode().IsRegular() || info.Size() > 0 {
 			continue
 		}
-		if release, err := filelock.Acquire(path, 0); err == nil {
+		if release, err := files.Lock(path, 0); err == nil {
 			release()
 			_ = os.Remove(path)
 		}

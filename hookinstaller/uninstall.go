@@ -8,10 +8,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"agentlight/hookinstaller/internal/dialect"
-	"agentlight/hookinstaller/internal/receipts"
-	"agentlight/hookinstaller/internal/userfile"
+	"agentlight/hookinstaller/internal/hookconfig"
 	"agentlight/hooks"
+	"agentlight/internal/files"
 	"agentlight/internal/paths"
 )
 
@@ -23,7 +22,7 @@ func (in *Installer) Uninstall(name string, o Options) (Result, error) {
 		return t.result(), err
 	}
 	result := t.result()
-	err = in.withBook(o, func(book *receipts.Book) (err error) {
+	err = in.withBook(o, func(book *receiptBook) (err error) {
 		result, err = in.uninstall(book, t, o)
 		for _, r := range book.Installs {
 			if r.Agent == t.Name && r.Config != t.config {
@@ -41,7 +40,7 @@ func (in *Installer) Uninstall(name string, o Options) (Result, error) {
 // fails does not stop the rest.
 func (in *Installer) UninstallAll(o Options) ([]Result, error) {
 	var results []Result
-	err := in.withBook(o, func(book *receipts.Book) error {
+	err := in.withBook(o, func(book *receiptBook) error {
 		var failures []error
 		for _, t := range in.remembered(book) {
 			if result, err := in.uninstall(book, t, o); err != nil {
@@ -55,16 +54,16 @@ func (in *Installer) UninstallAll(o Options) ([]Result, error) {
 	return results, err
 }
 
-func (in *Installer) withBook(o Options, do func(*receipts.Book) error) error {
+func (in *Installer) withBook(o Options, do func(*receiptBook) error) error {
 	// With nothing to undo there is nothing to lock, and the home may be read-only.
 	if o.DryRun || !in.everInstalled() {
-		book, err := receipts.Read(in.dirs)
+		book, err := readReceipts(in.dirs)
 		if err != nil {
 			return err
 		}
 		return do(book)
 	}
-	return receipts.Edit(in.dirs, func(book *receipts.Book) error {
+	return receiptEdit(in.dirs, func(book *receiptBook) error {
 		defer in.dropUnusedHook(book)
 		return do(book)
 	})
@@ -76,10 +75,10 @@ func (in *Installer) everInstalled() bool {
 	return noState == nil || noHook == nil || in.anyInstalled()
 }
 
-func (in *Installer) uninstall(book *receipts.Book, t target, o Options) (Result, error) {
+func (in *Installer) uninstall(book *receiptBook, t target, o Options) (Result, error) {
 	var c change
 	err := retry(func() (err error) {
-		c, err = plan(t, func(now userfile.Content) (userfile.Content, error) {
+		c, err = plan(t, func(now files.Content) (files.Content, error) {
 			// A broken file with nothing of ours in it is no business of ours.
 			if !mentionsUs(now.Data) {
 				return now, nil
@@ -105,7 +104,7 @@ func (in *Installer) uninstall(book *receipts.Book, t target, o Options) (Result
 		sweep(filepath.Dir(c.file.Target))
 		book.Drop(t.config)
 	}
-	if c.needed() && !o.DryRun && !slices.ContainsFunc(book.Installs, func(r receipts.Receipt) bool { return r.Agent == t.Name }) {
+	if c.needed() && !o.DryRun && !slices.ContainsFunc(book.Installs, func(r installReceipt) bool { return r.Agent == t.Name }) {
 		in.retireSessions(t.Name)
 	}
 	return in.uninstallResult(c), nil
@@ -138,7 +137,7 @@ func (in *Installer) uninstallResult(c change) Result {
 		r.Summary = "removed " + describeEntries(c.target, entries) + " from " + where
 	}
 	if r.Changed && c.Parting != nil {
-		if note := c.Parting(dialect.Site{Env: in.env, Config: c.config, Data: c.file.Data, Entries: entries}); note != "" {
+		if note := c.Parting(hookconfig.Site{Env: in.env, Config: c.config, Data: c.file.Data, Entries: entries}); note != "" {
 			r.Notes = append(r.Notes, note)
 		}
 	}

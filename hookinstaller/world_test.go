@@ -12,7 +12,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"agentlight/hookinstaller/internal/dialect"
+	"agentlight/hookinstaller/internal/hookconfig"
 	"agentlight/internal/paths"
 )
 
@@ -37,7 +37,7 @@ func worldIn(t failer, root string) *world {
 	w.variables = map[string]string{"PATH": filepath.Join(root, "bin")}
 	w.Installer = &Installer{
 		dirs:     paths.Dirs{Config: w.path(".config/agentlight"), State: w.path(".local/state/agentlight"), Data: w.path(".local/share/agentlight")},
-		env:      dialect.Env{OS: "linux", Home: w.home, Getenv: func(name string) string { return w.variables[name] }},
+		env:      hookconfig.Env{OS: "linux", Home: w.home, Getenv: func(name string) string { return w.variables[name] }},
 		findHook: func() (string, error) { return w.hook, nil },
 	}
 	w.check(os.MkdirAll(w.home, 0o700))

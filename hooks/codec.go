@@ -4,8 +4,6 @@ import (
 	"strconv"
 	"time"
 
-	"agentlight/hooks/internal/loose"
-
 	"agentlight/internal/pane"
 )
 
@@ -31,7 +29,7 @@ func (c *codec) next(name string, present bool) bool {
 	return true
 }
 
-func (c *codec) quote(s string) { c.out = loose.AppendQuoted(c.out, s) }
+func (c *codec) quote(s string) { c.out = appendQuoted(c.out, s) }
 
 func word[T ~string](c *codec, name string, value *T) {
 	if c.next(name, *value != "") {
@@ -58,7 +56,7 @@ func (c *codec) flag(name string, value *bool) {
 }
 
 func (c *codec) words(name string, values *[]string) {
-	list(c, name, values, func(in loose.Value, value *string) {
+	list(c, name, values, func(in jsonValue, value *string) {
 		if c.out != nil {
 			c.quote(*value)
 		} else {
@@ -87,10 +85,10 @@ func object[T comparable](c *codec, name string, value *T, members func(*T, *cod
 }
 
 func objects[T any](c *codec, name string, values *[]T, members func(*T, *codec)) {
-	list(c, name, values, func(in loose.Value, value *T) { nested(c, in, value, members) })
+	list(c, name, values, func(in jsonValue, value *T) { nested(c, in, value, members) })
 }
 
-func nested[T any](c *codec, in loose.Value, value *T, members func(*T, *codec)) {
+func nested[T any](c *codec, in jsonValue, value *T, members func(*T, *codec)) {
 	if c.out == nil {
 		members(value, &codec{in: fields(in)})
 		return
@@ -100,7 +98,7 @@ func nested[T any](c *codec, in loose.Value, value *T, members func(*T, *codec))
 	c.out = append(c.out, '}')
 }
 
-func list[T any](c *codec, name string, values *[]T, element func(loose.Value, *T)) {
+func list[T any](c *codec, name string, values *[]T, element func(jsonValue, *T)) {
 	if c.next(name, len(*values) > 0) {
 		c.out = append(c.out, '[')
 		for i := range *values {
@@ -139,7 +137,7 @@ func encode[T any](value *T, members func(*T, *codec)) []byte {
 
 // decode reports whether data was one whole object.
 func decode[T any](data []byte, value *T, members func(*T, *codec)) bool {
-	document, whole := loose.Parse(string(data))
+	document, whole := parseJSON(string(data))
 	nested(&codec{}, document, value, members)
 	return whole && document.IsObject()
 }

@@ -13,7 +13,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"agentlight/internal/caplog"
+	"agentlight/internal/files"
 	"agentlight/internal/paths"
 	"agentlight/internal/proc"
 	"agentlight/internal/proc/proctest"
@@ -240,7 +240,7 @@ func TestRetiredRecordStillTellsTheLastEvent(t *testing.T) {
 }
 
 func TestPanicIsLoggedWithoutItsValueAndTheLogIsCapped(t *testing.T) {
-	log := caplog.Log{Path: filepath.Join(t.TempDir(), "hook.log"), Cap: 1 << 10}
+	log := files.Log{Path: filepath.Join(t.TempDir(), "hook.log"), Cap: 1 << 10}
 	for range 200 {
 		guarded(log, Invocation{Agent: "claude", Event: "Stop"}, func() error { panic("a prompt") })
 	}

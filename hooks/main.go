@@ -9,7 +9,7 @@ import (
 	"syscall"
 	"time"
 
-	"agentlight/internal/caplog"
+	"agentlight/internal/files"
 	"agentlight/internal/paths"
 	"agentlight/internal/proc"
 )
@@ -38,10 +38,10 @@ func record(self string, in Invocation) {
 	if err != nil {
 		return
 	}
-	guarded(caplog.Log{Path: dirs.Log("hook.log"), Cap: logCap}, in, func() error { return NewStore(dirs).Handle(in) })
+	guarded(files.Log{Path: dirs.Log("hook.log"), Cap: logCap}, in, func() error { return NewStore(dirs).Handle(in) })
 }
 
-func guarded(log caplog.Log, in Invocation, do func() error) {
+func guarded(log files.Log, in Invocation, do func() error) {
 	failure := ""
 	defer func() {
 		// Only the runtime's own messages are known to hold no content.

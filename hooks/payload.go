@@ -4,8 +4,6 @@ import (
 	"strings"
 	"unicode/utf16"
 
-	"agentlight/hooks/internal/loose"
-
 	"agentlight/internal/status"
 )
 
@@ -20,14 +18,14 @@ type payload []field
 
 type field struct {
 	name  string
-	value loose.Value
+	value jsonValue
 }
 
 func parsePayload(data string) payload {
-	return fields(loose.Value(strings.TrimLeft(asUTF8(data), " \t\r\n")))
+	return fields(jsonValue(strings.TrimLeft(asUTF8(data), " \t\r\n")))
 }
 
-func fields(object loose.Value) payload {
+func fields(object jsonValue) payload {
 	p := make(payload, 0, 16)
 	for name, value := range object.Fields() {
 		if p = append(p, field{name, value}); len(p) == maxFields {
@@ -50,7 +48,7 @@ func asUTF8(data string) string {
 }
 
 // get returns the first of the named fields that is there.
-func (p payload) get(names ...string) loose.Value {
+func (p payload) get(names ...string) jsonValue {
 	for _, name := range names {
 		for _, f := range p {
 			if f.name == name && f.value.Exists() {
@@ -85,7 +83,7 @@ func asPath(path string) string {
 
 // fingerprint sums up a tool's input whatever the order of its keys. Of a long
 // value, the start and the length are enough to tell calls apart.
-func fingerprint(input loose.Value) uint64 {
+func fingerprint(input jsonValue) uint64 {
 	if !input.IsObject() {
 		return mix(0, string(input))
 	}

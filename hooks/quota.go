@@ -6,8 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"agentlight/internal/atomicfile"
-	"agentlight/internal/smallfile"
+	"agentlight/internal/files"
 	"agentlight/internal/status"
 )
 
@@ -54,12 +53,12 @@ func (s Store) keepQuotas(agent string, e event, now time.Time) error {
 		return nil
 	}
 	data := encode(&quotaFile{Version: 1, Quotas: e.quotas}, (*quotaFile).fields)
-	return atomicfile.Write(path, data, atomicfile.Options{TempDir: s.dirs.Temp()})
+	return files.Write(path, data, files.WriteOptions{TempDir: s.dirs.Temp()})
 }
 
 func readQuotas(path string) []Quota {
 	var file quotaFile
-	if data, err := smallfile.Read(path, maxRecordSize); err != nil || !decode(data, &file, (*quotaFile).fields) || file.Version != 1 {
+	if data, err := files.Read(path, maxRecordSize); err != nil || !decode(data, &file, (*quotaFile).fields) || file.Version != 1 {
 		return nil
 	}
 	return file.Quotas

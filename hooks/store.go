@@ -10,10 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"agentlight/internal/atomicfile"
-	"agentlight/internal/filelock"
+	"agentlight/internal/files"
 	"agentlight/internal/paths"
-	"agentlight/internal/smallfile"
 )
 
 const (
@@ -46,7 +44,7 @@ func IDOf(path string) (string, bool) {
 // Read returns one record.
 func (s Store) Read(id string) (Record, error) {
 	path := s.Path(id)
-	data, err := smallfile.Read(path, maxRecordSize)
+	data, err := files.Read(path, maxRecordSize)
 	if err != nil {
 		return Record{}, err
 	}
@@ -65,7 +63,7 @@ func (s Store) Read(id string) (Record, error) {
 // lock takes one of sixteen locks, by the id's last digit. A lock for each
 // session could never be deleted safely.
 func (s Store) lock(id string, wait time.Duration) (func(), error) {
-	return filelock.Acquire(s.dirs.Lock("sessions-"+id[len(id)-1:]), wait)
+	return files.Lock(s.dirs.Lock("sessions-"+id[len(id)-1:]), wait)
 }
 
 // update changes a session's record, which starts empty if there is none.
@@ -89,7 +87,7 @@ func (s Store) update(agent, session string, now Millis, change func(r *Record, 
 		return lockErr
 	}
 	r.Updated = now
-	return errors.Join(lockErr, atomicfile.Write(s.Path(id), r.encode(), atomicfile.Options{TempDir: s.dirs.Temp(), Fleeting: true}))
+	return errors.Join(lockErr, files.Write(s.Path(id), r.encode(), files.WriteOptions{TempDir: s.dirs.Temp(), Fleeting: true}))
 }
 
 // Retire deletes a record unless it was written since it was last seen at updated.
@@ -113,7 +111,7 @@ func (s Store) lastEventPath(agent string) string {
 }
 
 func (s Store) retiredEvent(agent string) Millis {
-	data, _ := smallfile.Read(s.lastEventPath(agent), maxRecordSize)
+	data, _ := files.Read(s.lastEventPath(agent), maxRecordSize)
 	at, _ := strconv.ParseInt(string(data), 10, 64)
 	return Millis(at)
 }
@@ -121,8 +119,8 @@ func (s Store) retiredEvent(agent string) Millis {
 // keepLastEvent lets doctor tell, after the record is gone, that the hooks work.
 func (s Store) keepLastEvent(r Record) {
 	if _, known := Find(r.Agent); known && !r.Reported() && r.Updated > s.retiredEvent(r.Agent) {
-		_ = atomicfile.Write(s.lastEventPath(r.Agent), strconv.AppendInt(nil, int64(r.Updated), 10),
-			atomicfile.Options{TempDir: s.dirs.Temp()})
+		_ = files.Write(s.lastEventPath(r.Agent), strconv.AppendInt(nil, int64(r.Updated), 10),
+			files.WriteOptions{TempDir: s.dirs.Temp()})
 	}
 }
 

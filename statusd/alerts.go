@@ -7,18 +7,18 @@ import (
 
 	"agentlight/internal/config"
 	"agentlight/internal/status"
-	"agentlight/statusd/internal/announce"
+	"agentlight/statusd/internal/alerts"
 )
 
 // maxQuestions bounds the helper programs that ask terminals at one time.
 const maxQuestions = 16
 
-// alerts carries out the policy's verdicts. All that can block runs elsewhere.
-type alerts struct {
+// alerter carries out the policy's verdicts. All that can block runs elsewhere.
+type alerter struct {
 	*daemon
-	policy  announce.Policy
+	policy  alerts.Policy
 	began   time.Time
-	world   announce.World
+	world   alerts.World
 	answers chan answer
 	asking  int
 	popIns  worker
@@ -28,13 +28,13 @@ type alerts struct {
 }
 
 type answer struct {
-	question announce.Question
+	question alerts.Question
 	looking  bool
 }
 
 func runAlerts(ctx context.Context, d *daemon, updates <-chan Update) {
 	ctx, stop := context.WithCancel(ctx)
-	a := &alerts{
+	a := &alerter{
 		daemon: d, began: time.Now(), answers: make(chan answer, maxQuestions),
 		popIns: newWorker(), desktop: desktopAlerts{daemon: d, jobs: newWorker()}, phone: pushAlerts{daemon: d},
 	}
@@ -65,33 +65,33 @@ func runAlerts(ctx context.Context, d *daemon, updates <-chan Update) {
 	}
 }
 
-func (a *alerts) now() announce.Clock {
+func (a *alerter) now() alerts.Clock {
 	now := time.Now()
-	return announce.Clock{Wall: now.Round(0), Up: now.Sub(a.began)}
+	return alerts.Clock{Wall: now.Round(0), Up: now.Sub(a.began)}
 }
 
-func (a *alerts) settings() config.Settings { return a.world.Settings }
+func (a *alerter) settings() config.Settings { return a.world.Settings }
 
-func (a *alerts) observe(u Update) []announce.Verdict {
+func (a *alerter) observe(u Update) []alerts.Verdict {
 	now := a.now()
 	if u.Settings.Push != a.settings().Push || u.Settings.Notify.Private != a.settings().Notify.Private ||
-		announce.Quiet(u.MutedUntil, now.Wall) {
+		alerts.Quiet(u.MutedUntil, now.Wall) {
 		a.phone.cancel("")
 	}
-	a.world = announce.World{Settings: u.Settings, MutedUntil: u.MutedUntil, Hosts: u.Hosts, HasPopIn: a.surface.PopIn != nil}
+	a.world = alerts.World{Settings: u.Settings, MutedUntil: u.MutedUntil, Hosts: u.Hosts, HasPopIn: a.surface.PopIn != nil}
 	return a.policy.Observe(now, a.world, u.Changes, u.First)
 }
 
-func (a *alerts) carryOut(ctx context.Context, verdicts []announce.Verdict) {
+func (a *alerter) carryOut(ctx context.Context, verdicts []alerts.Verdict) {
 	for _, v := range verdicts {
 		switch {
-		case v.Outcome == announce.Ask:
+		case v.Outcome == alerts.Ask:
 			a.ask(ctx, v)
-		case v.Outcome == announce.Skip:
+		case v.Outcome == alerts.Skip:
 			a.recordVerdict(v, string(v.Outcome), v.Why)
-		case v.Channel == announce.PopIn:
+		case v.Channel == alerts.PopIn:
 			a.assign(a.popIns, v, func() { a.surface.PopIn(v.Session); a.recordVerdict(v, "shown", v.Why) })
-		case v.Channel == announce.Desktop:
+		case v.Channel == alerts.Desktop:
 			a.desktop.carryOut(ctx, v, a.settings())
 		default:
 			a.phone.carryOut(ctx, v, a.settings())
@@ -99,26 +99,26 @@ func (a *alerts) carryOut(ctx context.Context, verdicts []announce.Verdict) {
 	}
 }
 
-func (a *alerts) ask(ctx context.Context, v announce.Verdict) {
+func (a *alerter) ask(ctx context.Context, v alerts.Verdict) {
 	if a.asking == maxQuestions {
 		a.carryOut(ctx, a.policy.Answer(a.now(), v.Question, false))
 		return
 	}
 	a.asking++
 	a.helpers.Go(func() {
-		ctx, cancel := context.WithTimeout(ctx, announce.LongestWait)
+		ctx, cancel := context.WithTimeout(ctx, alerts.LongestWait)
 		defer cancel()
 		looking := false
 		a.shielded(func() { looking = a.store.Looking(ctx, v.Session) })
 		a.answers <- answer{v.Question, looking}
 		// What was on screen for a whole second has been seen, and needs no place in the inbox.
-		if looking && v.Channel == announce.Desktop {
+		if looking && v.Channel == alerts.Desktop {
 			a.warn(a.store.MarkSeen(v.Session))
 		}
 	})
 }
 
-func (d *daemon) recordVerdict(v announce.Verdict, outcome, why string) {
+func (d *daemon) recordVerdict(v alerts.Verdict, outcome, why string) {
 	d.store.record(Decision{Time: time.Now(), Session: v.Session.ID, Topic: v.Channel.String(), Outcome: outcome, Why: why})
 }
 

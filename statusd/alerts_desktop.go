@@ -6,23 +6,23 @@ import (
 	"time"
 
 	"agentlight/internal/config"
-	"agentlight/internal/notify"
+	"agentlight/internal/desktop"
 	"agentlight/internal/status"
-	"agentlight/statusd/internal/announce"
-	"agentlight/statusd/internal/occurrence"
+	"agentlight/statusd/internal/alerts"
+	"agentlight/statusd/internal/inbox"
 )
 
 // desktopAlerts talks to the notification service, in order and off the policy's goroutine.
 type desktopAlerts struct {
 	*daemon
-	screen  notify.Desktop
+	screen  desktop.Notifier
 	jobs    worker
 	failing bool
 }
 
-func (d *desktopAlerts) carryOut(ctx context.Context, v announce.Verdict, settings config.Settings) {
+func (d *desktopAlerts) carryOut(ctx context.Context, v alerts.Verdict, settings config.Settings) {
 	job := func() { d.show(ctx, v, settings) }
-	if v.Outcome == announce.Withdraw {
+	if v.Outcome == alerts.Withdraw {
 		job = func() {
 			if d.screen.Withdraw(v.Session.ID) {
 				d.recordVerdict(v, string(v.Outcome), v.Why)
@@ -32,14 +32,14 @@ func (d *desktopAlerts) carryOut(ctx context.Context, v announce.Verdict, settin
 	d.assign(d.jobs, v, job)
 }
 
-func (d *desktopAlerts) show(ctx context.Context, v announce.Verdict, settings config.Settings) {
-	words, light := occurrence.Describe(v.Session), v.Session.State.Light()
+func (d *desktopAlerts) show(ctx context.Context, v alerts.Verdict, settings config.Settings) {
+	words, light := inbox.Describe(v.Session), v.Session.State.Light()
 	if settings.Notify.Private {
-		words.Title, words.Body, light = occurrence.Private, "", status.Waiting
+		words.Title, words.Body, light = inbox.Private, "", status.Waiting
 	}
 	m := desktopMessage(words.Title, words.Body, light, settings)
 	m.Key, m.Sticky = v.Session.ID, words.Kind.Request()
-	m.Actions = []notify.Action{{Label: "Jump to it", Do: func() {
+	m.Actions = []desktop.NotificationAction{{Label: "Jump to it", Do: func() {
 		d.shielded(func() { d.jump(ctx, v.Session.ID, settings.Notify.Private) })
 	}}}
 	err := d.screen.Show(m)
@@ -62,22 +62,22 @@ func (d *desktopAlerts) jump(ctx context.Context, id string, private bool) {
 	if err == nil || errors.Is(ctx.Err(), context.Canceled) {
 		return
 	}
-	m := notify.Message{Key: "jump", Title: "Cannot jump to the agent", Body: err.Error()}
+	m := desktop.Notification{Key: "jump", Title: "Cannot jump to the agent", Body: err.Error()}
 	if private { // the error names the project
 		m.Body = "`agentlight jump " + id + "` says why."
 	}
 	d.warn(d.screen.Show(m))
 }
 
-func desktopMessage(title, body string, light status.Light, settings config.Settings) notify.Message {
-	return notify.Message{
+func desktopMessage(title, body string, light status.Light, settings config.Settings) desktop.Notification {
+	return desktop.Notification{
 		Title: title, Body: body, Sound: settings.Notify.Sound,
-		Icon: notify.Lamp(config.HueColour(settings.Light.Hue(light))),
+		Icon: desktop.Lamp(config.HueColour(settings.Light.Hue(light))),
 	}
 }
 
-func testDesktop(m notify.Message) error {
-	var desktop notify.Desktop
+func testDesktop(m desktop.Notification) error {
+	var desktop desktop.Notifier
 	defer desktop.Close()
 	return desktop.Show(m)
 }

@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"agentlight/statusd/internal/announce"
+	"agentlight/statusd/internal/alerts"
 )
 
 // shielded runs a job off the service's goroutine, where a panic would end the daemon.
@@ -32,7 +32,7 @@ func (d *daemon) work(ctx context.Context, w worker) {
 	}
 }
 
-func (d *daemon) assign(w worker, v announce.Verdict, job func()) {
+func (d *daemon) assign(w worker, v alerts.Verdict, job func()) {
 	select {
 	case w <- job:
 	default:

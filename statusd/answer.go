@@ -10,7 +10,7 @@ import (
 	"agentlight/internal/proc"
 	"agentlight/internal/status"
 	"agentlight/internal/terminal"
-	"agentlight/statusd/internal/reach"
+	"agentlight/statusd/internal/focus"
 )
 
 // ErrNoChannel is wrapped by the errors of Send, Prompt and Peek when the
@@ -27,7 +27,7 @@ func (s *Store) Send(ctx context.Context, session status.Session, key string) er
 	}
 	p, err := typablePane(ctx, session)
 	if err == nil {
-		err = s.stillThere(session, reach.Unchanged)
+		err = s.stillThere(session, focus.Unchanged)
 	}
 	if err == nil {
 		err = p.Press(ctx, press)
@@ -71,7 +71,7 @@ func (s *Store) Prompt(ctx context.Context, session status.Session, text string)
 	var p terminal.Pane
 	paste, err := terminal.ParsePaste(text)
 	if session.State == status.AwaitingInput {
-		err = reach.ErrWaiting
+		err = focus.ErrWaiting
 	}
 	if err == nil {
 		p, err = typablePane(ctx, session)
@@ -79,7 +79,7 @@ func (s *Store) Prompt(ctx context.Context, session status.Session, text string)
 	var drawn func()
 	if err == nil {
 		drawn = s.awaitRedraw(ctx, p)
-		err = s.stillThere(session, reach.Unchanged)
+		err = s.stillThere(session, focus.Unchanged)
 	}
 	if err == nil {
 		err = p.Paste(ctx, paste)
@@ -90,7 +90,7 @@ func (s *Store) Prompt(ctx context.Context, session status.Session, text string)
 	drawn()
 	time.Sleep(beforeEnter)
 	// A turn may end meanwhile, but Enter would approve a dialog that has opened.
-	err = s.stillThere(session, reach.NoDialog)
+	err = s.stillThere(session, focus.NoDialog)
 	if err == nil {
 		err = p.Press(ctx, terminal.Enter)
 	}
@@ -112,7 +112,7 @@ func typablePane(ctx context.Context, session status.Session) (terminal.Pane, er
 }
 
 func paneOf(ctx context.Context, session status.Session) (terminal.Pane, error) {
-	target, err := reach.Target(session)
+	target, err := focus.Target(session)
 	if err != nil {
 		return terminal.Pane{}, fmt.Errorf("%w: %w", ErrNoChannel, err)
 	}

@@ -74,7 +74,7 @@ func (s *Store) Serve(ctx context.Context, surface Surface) error {
 		boxes[i] = newMailbox()
 		running.Go(func() { d.keepRunning(ctx, run, boxes[i]) })
 	}
-	err = (&watch{
+	err = (&watchLoop{
 		store: s, limit: surfaceRows, keepEnded: daemonKeepsEnded, warn: d.warn,
 		show: func(u Update) {
 			for _, box := range boxes {

@@ -6,7 +6,7 @@ import (
 	"encoding/json"
 	"time"
 
-	"agentlight/internal/caplog"
+	"agentlight/internal/files"
 	"agentlight/internal/status"
 )
 
@@ -26,8 +26,8 @@ type decisionLine struct {
 	Decision
 }
 
-func (s *Store) decisionLog() caplog.Log {
-	return caplog.Log{Path: s.dirs.Log("decisions.log"), Cap: decisionLogCap}
+func (s *Store) decisionLog() files.Log {
+	return files.Log{Path: s.dirs.Log("decisions.log"), Cap: decisionLogCap}
 }
 
 // record is best effort: a full disk must not stop the light.

@@ -6,10 +6,10 @@ import (
 	"sync"
 	"time"
 
-	"agentlight/internal/evidence"
 	"agentlight/internal/status"
-	"agentlight/statusd/internal/board"
-	"agentlight/statusd/internal/side"
+	"agentlight/statusd/internal/agentlogs"
+	"agentlight/statusd/internal/evidence"
+	"agentlight/statusd/internal/sessions"
 )
 
 const (
@@ -24,7 +24,7 @@ func followFeeds(ctx context.Context, d *daemon, updates <-chan Update) {
 	var running sync.WaitGroup
 	defer running.Wait()
 	writer := evidence.NewWriter(d.store.dirs)
-	stops := map[board.Feed]context.CancelFunc{}
+	stops := map[sessions.Feed]context.CancelFunc{}
 	for u := range updates {
 		for feed, stop := range stops {
 			if !slices.Contains(u.feeds, feed) {
@@ -42,10 +42,10 @@ func followFeeds(ctx context.Context, d *daemon, updates <-chan Update) {
 	}
 }
 
-func followFeed(ctx context.Context, feed board.Feed, writer evidence.Writer) {
+func followFeed(ctx context.Context, feed sessions.Feed, writer evidence.Writer) {
 	for failures := 0; failures < feedTries; failures++ {
-		relay := feedRelay{agent: feed.Agent, writer: writer, levels: map[string]side.Level{}}
-		_ = side.For(feed.Agent).Feed(ctx, feed.Home, relay.tell)
+		relay := feedRelay{agent: feed.Agent, writer: writer, levels: map[string]agentlogs.Level{}}
+		_ = agentlogs.For(feed.Agent).Feed(ctx, feed.Home, relay.tell)
 		if len(relay.levels) > 0 {
 			failures = 0
 		}
@@ -64,16 +64,16 @@ func followFeed(ctx context.Context, feed board.Feed, writer evidence.Writer) {
 type feedRelay struct {
 	agent  string
 	writer evidence.Writer
-	levels map[string]side.Level
+	levels map[string]agentlogs.Level
 }
 
-func (r feedRelay) tell(session string, level side.Level) {
+func (r feedRelay) tell(session string, level agentlogs.Level) {
 	id := status.ID(r.agent, session)
 	if last := r.levels[id]; last.State == level.State && last.Kind == level.Kind {
 		return
 	}
 	r.levels[id] = level
-	if level.State == "" || r.writer.Put("feed "+id, evidence.File{Sighting: &evidence.Sighting{
+	if level.State == "" || r.writer.Put("feed "+id, evidence.File{Sighting: &evidence.Observation{
 		Source: status.FromSocket, Agent: r.agent, Session: id, State: level.State, Kind: level.Kind, Since: level.Since,
 	}}) != nil {
 		r.withdraw(id) // the last word must not outlive its truth

@@ -4,18 +4,18 @@ import (
 	"context"
 
 	"agentlight/internal/status"
-	"agentlight/statusd/internal/gaze"
+	"agentlight/statusd/internal/focus"
 )
 
 // Looking reports whether the session's pane is in view and its window active.
 // Unknown is false.
 func (s *Store) Looking(ctx context.Context, session status.Session) bool {
-	return len(gaze.Check(ctx, session).Looked) > 0
+	return len(focus.Check(ctx, session).Looked) > 0
 }
 
 // runFocus marks a session seen when the user looks at it.
 func runFocus(ctx context.Context, d *daemon, updates <-chan Update) {
-	watch := gaze.New(func(sessions ...status.Session) {
+	watch := focus.NewWatch(func(sessions ...status.Session) {
 		if err := d.store.MarkSeen(sessions...); err != nil {
 			d.warn(err)
 		}

@@ -73,7 +73,7 @@ func (s *Store) ack(pick func(*inbox.Box, time.Time) ([]inbox.Ref, error)) error
 	_, err := s.editInbox(s.inboxFile(), func(box *inbox.Box, sessions []status.Session, now time.Time) error {
 		refs, err := pick(box, now)
 		for _, session := range sessions {
-			if slices.ContainsFunc(refs, func(r inbox.Ref) bool { return r.Session == session.ID && r.Occurrence.Named(session) }) {
+			if slices.ContainsFunc(refs, func(r inbox.Ref) bool { return r.Session == session.ID && r.Episode.Named(session) }) {
 				seen = append(seen, session)
 			}
 		}

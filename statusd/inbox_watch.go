@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"agentlight/internal/dirwatch"
+	"agentlight/internal/watch"
 	"agentlight/statusd/internal/inbox"
 )
 
@@ -60,7 +60,7 @@ func (s *Store) keepInbox(updates <-chan Update, warn func(error)) {
 
 // WatchInbox calls show with Inbox(all) at once and after each change, until ctx ends.
 func (s *Store) WatchInbox(ctx context.Context, all bool, show func(Inbox)) error {
-	files, err := dirwatch.New()
+	files, err := watch.NewFiles()
 	if err != nil {
 		return fmt.Errorf("cannot watch files: %w", err)
 	}

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"agentlight/internal/filelock"
+	"agentlight/internal/files"
 )
 
 // ErrRunning means that another daemon serves the same state folder.
@@ -27,11 +27,11 @@ func (s *Store) Running() bool {
 	if _, err := os.Stat(s.daemonLock()); err != nil {
 		return false
 	}
-	release, err := filelock.Acquire(s.daemonLock(), 0)
+	release, err := files.Lock(s.daemonLock(), 0)
 	if err == nil {
 		release()
 	}
-	return errors.Is(err, filelock.ErrHeld)
+	return errors.Is(err, files.ErrLocked)
 }
 
 // instanceLock keeps a second daemon from starting.
@@ -42,8 +42,8 @@ type instanceLock struct {
 }
 
 func (s *Store) lockDaemon() (*instanceLock, error) {
-	release, err := filelock.Acquire(s.daemonLock(), lockWait)
-	if errors.Is(err, filelock.ErrHeld) {
+	release, err := files.Lock(s.daemonLock(), lockWait)
+	if errors.Is(err, files.ErrLocked) {
 		return nil, ErrRunning
 	} else if err != nil {
 		return nil, fmt.Errorf("cannot write to the state folder: %w; make it writable, or set AGENTLIGHT_HOME to one that is", err)
@@ -59,7 +59,7 @@ func (l *instanceLock) renewSoon() {
 		if l.release == nil {
 			return
 		}
-		if again, err := filelock.Acquire(l.path, 0); err == nil {
+		if again, err := files.Lock(l.path, 0); err == nil {
 			l.release()
 			l.release = again
 		}

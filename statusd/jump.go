@@ -9,7 +9,7 @@ import (
 	"agentlight/internal/statefile"
 	"agentlight/internal/status"
 	"agentlight/internal/terminal"
-	"agentlight/statusd/internal/reach"
+	"agentlight/statusd/internal/focus"
 )
 
 // ErrNoneWaiting is NextWaiting's answer when no session waits.
@@ -18,7 +18,7 @@ var ErrNoneWaiting = errors.New("no agent is waiting")
 // Jump focuses the session's pane, raises its window and marks the session
 // seen. If it cannot land, the error says why.
 func (s *Store) Jump(ctx context.Context, session status.Session) error {
-	target, err := reach.Target(session)
+	target, err := focus.Target(session)
 	if err == nil {
 		err = new(terminal.Survey).Jump(ctx, target)
 	}
@@ -36,16 +36,16 @@ func (s *Store) NextWaiting() (next status.Session, err error) {
 		return next, err
 	}
 	found := false
-	cursor := statefile.File[reach.Cursor]{Dirs: s.dirs, Path: filepath.Join(s.dirs.State, "jump.json"), Version: 1}
-	err = cursor.Update(func(last *reach.Cursor) error {
-		if next, found = reach.Next(snapshot.Sessions, *last); !found {
+	cursor := statefile.File[focus.Cursor]{Dirs: s.dirs, Path: filepath.Join(s.dirs.State, "jump.json"), Version: 1}
+	err = cursor.Update(func(last *focus.Cursor) error {
+		if next, found = focus.Next(snapshot.Sessions, *last); !found {
 			return ErrNoneWaiting
 		}
-		*last = reach.Cursor{Version: 1, Session: next.ID, Episode: next.Episode}
+		*last = focus.Cursor{Version: 1, Session: next.ID, Episode: next.Episode}
 		return nil
 	})
 	if err != nil && !found { // a file that cannot be used costs only the place in the round
-		next, found = reach.Next(snapshot.Sessions, reach.Cursor{})
+		next, found = focus.Next(snapshot.Sessions, focus.Cursor{})
 	}
 	if !found {
 		return next, ErrNoneWaiting
@@ -53,12 +53,12 @@ func (s *Store) NextWaiting() (next status.Session, err error) {
 	return next, nil
 }
 
-var locations reach.Labels
+var locations focus.Labels
 
 // Location says in a few words where the session runs, such as "tmux work:2.1".
 // It is empty if that is not known, and may be a few seconds old.
 func (s *Store) Location(session status.Session) string {
-	target, err := reach.Target(session)
+	target, err := focus.Target(session)
 	if err != nil {
 		return session.Host
 	}

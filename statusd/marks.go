@@ -10,7 +10,7 @@ import (
 	"agentlight/hooks"
 	"agentlight/internal/status"
 	"agentlight/internal/text"
-	"agentlight/statusd/internal/marks"
+	"agentlight/statusd/internal/evidence"
 )
 
 const maxAlias = 40
@@ -22,9 +22,9 @@ func (s *Store) MarkSeen(sessions ...status.Session) error {
 		return nil
 	}
 	now := time.Now()
-	return marks.Update(s.dirs, now, func(m *marks.Marks) {
+	return evidence.UpdateMarks(s.dirs, now, func(m *evidence.Marks) {
 		for _, session := range sessions {
-			m.Edit(session.ID, now, func(mark *marks.Mark) {
+			m.Edit(session.ID, now, func(mark *evidence.Mark) {
 				mark.LookedAt = hooks.MillisOf(now)
 				if session.State.Light() == status.Stopped {
 					mark.Seen = session.Episode
@@ -49,8 +49,8 @@ func (s *Store) Rename(session status.Session, alias string) error {
 		return fmt.Errorf("an alias has at most %d characters", maxAlias)
 	}
 	now := time.Now()
-	return marks.Update(s.dirs, now, func(m *marks.Marks) {
-		m.Edit(session.ID, now, func(mark *marks.Mark) { mark.Alias = text.Clean(alias, maxAlias) })
+	return evidence.UpdateMarks(s.dirs, now, func(m *evidence.Marks) {
+		m.Edit(session.ID, now, func(mark *evidence.Mark) { mark.Alias = text.Clean(alias, maxAlias) })
 	})
 }
 
@@ -58,20 +58,20 @@ var errTooLong = errors.New("a mute or a snooze lasts at most 30 days")
 
 // Snooze quiets one session's alerts until the given time. The zero time ends that.
 func (s *Store) Snooze(session status.Session, until time.Time) error {
-	return s.quiet(until, func(m *marks.Marks, now time.Time) {
-		m.Edit(session.ID, now, func(mark *marks.Mark) { mark.SnoozedUntil = hooks.MillisOf(until) })
+	return s.quiet(until, func(m *evidence.Marks, now time.Time) {
+		m.Edit(session.ID, now, func(mark *evidence.Mark) { mark.SnoozedUntil = hooks.MillisOf(until) })
 	})
 }
 
 // Mute quiets all alerts until the given time. The zero time ends that.
 func (s *Store) Mute(until time.Time) error {
-	return s.quiet(until, func(m *marks.Marks, _ time.Time) { m.MutedUntil = hooks.MillisOf(until) })
+	return s.quiet(until, func(m *evidence.Marks, _ time.Time) { m.MutedUntil = hooks.MillisOf(until) })
 }
 
-func (s *Store) quiet(until time.Time, change func(*marks.Marks, time.Time)) error {
+func (s *Store) quiet(until time.Time, change func(*evidence.Marks, time.Time)) error {
 	now := time.Now()
-	if until.Sub(now) > marks.MaxQuiet {
+	if until.Sub(now) > evidence.MaxQuiet {
 		return errTooLong
 	}
-	return marks.Update(s.dirs, now, func(m *marks.Marks) { change(m, now) })
+	return evidence.UpdateMarks(s.dirs, now, func(m *evidence.Marks) { change(m, now) })
 }

@@ -7,7 +7,7 @@ import (
 	"agentlight/assets"
 	"agentlight/internal/config"
 	"agentlight/internal/paths"
-	"agentlight/internal/screen"
+	"agentlight/internal/screenrules"
 	"agentlight/internal/status"
 	"agentlight/internal/text"
 )
@@ -26,7 +26,7 @@ func (s *Store) Peek(ctx context.Context, session status.Session) (line string, 
 	if err != nil {
 		return "", err
 	}
-	shown := screen.Screen{Text: now.Text, Title: now.Title, Alt: now.Alt}
+	shown := screenrules.Screen{Text: now.Text, Title: now.Title, Alt: now.Alt}
 	if line = peekRules(s.dirs).Evidence(session.Agent, shown); line == "" && session.Source == status.FromPrompt {
 		line = shown.LastLine()
 	}
@@ -37,14 +37,14 @@ func (s *Store) Peek(ctx context.Context, session status.Session) (line string, 
 var peekLibrary struct {
 	sync.Mutex
 	dirs  paths.Dirs
-	rules *screen.Library
+	rules *screenrules.Library
 }
 
-func peekRules(dirs paths.Dirs) *screen.Library {
+func peekRules(dirs paths.Dirs) *screenrules.Library {
 	peekLibrary.Lock()
 	defer peekLibrary.Unlock()
 	if peekLibrary.rules == nil || peekLibrary.dirs != dirs {
-		peekLibrary.dirs, peekLibrary.rules = dirs, screen.Open(assets.Rules(), dirs.Rules())
+		peekLibrary.dirs, peekLibrary.rules = dirs, screenrules.Open(assets.Rules(), dirs.Rules())
 	}
 	peekLibrary.rules = peekLibrary.rules.Refresh()
 	return peekLibrary.rules

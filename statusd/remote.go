@@ -4,8 +4,8 @@ import (
 	"context"
 	"fmt"
 
-	"agentlight/internal/dirwatch"
-	"agentlight/internal/evidence"
+	"agentlight/internal/watch"
+	"agentlight/statusd/internal/evidence"
 	"agentlight/statusd/internal/remote"
 )
 
@@ -35,7 +35,7 @@ func runRemotes(ctx context.Context, d *daemon, updates <-chan Update) {
 		}
 	}
 	var edited <-chan struct{}
-	watch, err := dirwatch.New()
+	watch, err := watch.NewFiles()
 	if err != nil {
 		d.warn(fmt.Errorf("a change to the remotes will need a restart: %w", err))
 	} else {

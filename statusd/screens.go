@@ -9,16 +9,16 @@ import (
 
 	"agentlight/assets"
 	"agentlight/internal/config"
-	"agentlight/internal/dirwatch"
-	"agentlight/internal/evidence"
-	"agentlight/internal/screen"
+	"agentlight/internal/screenrules"
 	"agentlight/internal/status"
-	"agentlight/statusd/internal/panes"
+	"agentlight/internal/watch"
+	"agentlight/statusd/internal/evidence"
+	"agentlight/statusd/internal/screenwatch"
 )
 
 // screenSetup is the rules and switches that every pane is read with.
 type screenSetup struct {
-	library  *screen.Library
+	library  *screenrules.Library
 	settings config.Screen
 }
 
@@ -33,7 +33,7 @@ func readScreens(ctx context.Context, d *daemon, updates <-chan Update) {
 
 func (d *daemon) readScreensWhileOn(ctx context.Context, settings config.Screen, updates <-chan Update) {
 	var overridesChanged <-chan struct{}
-	overrides, err := dirwatch.New()
+	overrides, err := watch.NewFiles()
 	if err != nil {
 		d.warn(fmt.Errorf("cannot watch the screen rule overrides: %w; restart agentlight after changing one", err))
 	} else {
@@ -41,7 +41,7 @@ func (d *daemon) readScreensWhileOn(ctx context.Context, settings config.Screen,
 		overrides.Add(d.store.dirs.Rules())
 		overridesChanged = overrides.Ready()
 	}
-	library := screen.Open(assets.Rules(), d.store.dirs.Rules())
+	library := screenrules.Open(assets.Rules(), d.store.dirs.Rules())
 	d.warnOfOverrides(library)
 
 	var setup atomic.Pointer[screenSetup]
@@ -52,8 +52,8 @@ func (d *daemon) readScreensWhileOn(ctx context.Context, settings config.Screen,
 	defer following.Wait()
 	defer stop()
 	following.Go(func() {
-		d.warn(panes.Follow(ctx, panes.Options{
-			Setup:   func() (*screen.Library, config.Screen) { s := setup.Load(); return s.library, s.settings },
+		d.warn(screenwatch.FollowPanes(ctx, screenwatch.PaneOptions{
+			Setup:   func() (*screenrules.Library, config.Screen) { s := setup.Load(); return s.library, s.settings },
 			Publish: d.sightingPublisher(), Warn: d.warn, Recheck: recheck, Activity: activity,
 		}))
 	})
@@ -73,25 +73,25 @@ func (d *daemon) readScreensWhileOn(ctx context.Context, settings config.Screen,
 				return
 			}
 			if slices.ContainsFunc(u.Changes, func(c status.Change) bool { return c.Before.ID == "" }) {
-				panes.Wake(activity)
+				screenwatch.WakePanes(activity)
 			}
 		}
 		if next := (screenSetup{library, settings}); next != *setup.Load() {
 			setup.Store(&next)
-			panes.Wake(recheck)
+			screenwatch.WakePanes(recheck)
 		}
 	}
 }
 
-func (d *daemon) warnOfOverrides(library *screen.Library) {
+func (d *daemon) warnOfOverrides(library *screenrules.Library) {
 	for _, warning := range library.Warnings() {
 		d.warn(warning)
 	}
 }
 
-func (d *daemon) sightingPublisher() func(string, *evidence.Sighting) {
+func (d *daemon) sightingPublisher() func(string, *evidence.Observation) {
 	writer := evidence.NewWriter(d.store.dirs)
-	return func(key string, s *evidence.Sighting) {
+	return func(key string, s *evidence.Observation) {
 		if s == nil {
 			d.warn(writer.Remove(key))
 		} else {

@@ -15,7 +15,7 @@ import (
 	"agentlight/internal/paths"
 	"agentlight/internal/proc"
 	"agentlight/internal/status"
-	"agentlight/statusd/internal/board"
+	"agentlight/statusd/internal/sessions"
 )
 
 // How long the record of an ended session is kept. Only the daemon is sure to
@@ -31,14 +31,14 @@ type Store struct{ dirs paths.Dirs }
 // Open returns the Store in the given folders, which need not exist.
 func Open(dirs paths.Dirs) *Store { return &Store{dirs: dirs} }
 
-func (s *Store) boardConfig(keepEnded time.Duration) board.Config {
+func (s *Store) boardConfig(keepEnded time.Duration) sessions.Config {
 	home, _ := os.UserHomeDir()
-	return board.Config{Dirs: s.dirs, Processes: proc.System, Getenv: os.Getenv, Home: home, KeepEnded: keepEnded}
+	return sessions.Config{Dirs: s.dirs, Processes: proc.System, Getenv: os.Getenv, Home: home, KeepEnded: keepEnded}
 }
 
-func (s *Store) look(now time.Time) *board.Board {
+func (s *Store) look(now time.Time) *sessions.Board {
 	settings, _ := config.Load(s.dirs.Settings()) // what is wrong has its default
-	b := board.New(s.boardConfig(readerKeepsEnded), settings)
+	b := sessions.New(s.boardConfig(readerKeepsEnded), settings)
 	b.Settle(now)
 	return b
 }

@@ -11,8 +11,8 @@ import (
 
 	"agentlight/hooks"
 	"agentlight/internal/config"
-	"agentlight/internal/dirwatch"
-	"agentlight/internal/secret"
+	"agentlight/internal/desktop"
+	"agentlight/internal/watch"
 	"agentlight/statusd/internal/usage"
 )
 
@@ -40,7 +40,7 @@ func (s *Store) usageReader() usage.Reader {
 		Dirs: s.dirs, Settings: settings, Home: home, OS: runtime.GOOS, Getenv: os.Getenv, Now: time.Now,
 		Reported: hooks.NewStore(s.dirs).Quotas,
 		Keyring: func(ctx context.Context, service, account string) (string, error) {
-			return secret.Item{Service: service, Account: account}.Get(ctx)
+			return desktop.Secret{Service: service, Account: account}.Get(ctx)
 		},
 	}
 }
@@ -87,7 +87,7 @@ func (s *Store) ConsentToUsage(agent string, given bool) error {
 // WatchUsage calls show at once and whenever the meters change, until ctx ends.
 // Its only timer is for the next reset.
 func (s *Store) WatchUsage(ctx context.Context, show func(Usage)) error {
-	watch, err := dirwatch.New()
+	watch, err := watch.NewFiles()
 	if err != nil {
 		return err
 	}

@@ -12,13 +12,11 @@ import (
 	"strings"
 	"time"
 
-	"agentlight/internal/alarm"
 	"agentlight/internal/config"
-	"agentlight/internal/dirwatch"
-	"agentlight/internal/exitwatch"
 	"agentlight/internal/proc"
 	"agentlight/internal/status"
-	"agentlight/statusd/internal/board"
+	"agentlight/internal/watch"
+	"agentlight/statusd/internal/sessions"
 )
 
 // Update is the state after a change.
@@ -29,19 +27,19 @@ type Update struct {
 	First    bool
 	Settings config.Settings
 
-	feeds []board.Feed
+	feeds []sessions.Feed
 }
 
 // Watch calls show at once and after each change, until ctx ends.
 func (s *Store) Watch(ctx context.Context, show func(Update)) error {
-	return (&watch{store: s, limit: math.MaxInt, keepEnded: readerKeepsEnded, show: show}).run(ctx)
+	return (&watchLoop{store: s, limit: math.MaxInt, keepEnded: readerKeepsEnded, show: show}).run(ctx)
 }
 
 // editorPause lets an editor that empties the settings file first finish writing it.
 const editorPause = 30 * time.Millisecond
 
-// watch drives a board with the real clock, files and processes.
-type watch struct {
+// watchLoop drives a board with the real clock, files and processes.
+type watchLoop struct {
 	store     *Store
 	limit     int
 	keepEnded time.Duration
@@ -50,7 +48,7 @@ type watch struct {
 	rescanned func()      // may be nil; called when the state folder may have been replaced
 
 	ctx      context.Context
-	files    *dirwatch.Watcher
+	files    *watch.Files
 	exits    chan proc.ID
 	waits    map[proc.ID]context.CancelFunc
 	settings config.Settings
@@ -59,7 +57,7 @@ type watch struct {
 	problems     string
 }
 
-func (w *watch) run(ctx context.Context) error {
+func (w *watchLoop) run(ctx context.Context) error {
 	dirs := w.store.dirs
 	for _, dir := range []string{dirs.Sessions(), dirs.Evidence(), dirs.Config} {
 		_ = os.MkdirAll(dir, 0o700) // in a read-only home the watch waits for them
@@ -67,7 +65,7 @@ func (w *watch) run(ctx context.Context) error {
 	if err := w.store.readable(); err != nil {
 		return err
 	}
-	files, err := dirwatch.New()
+	files, err := watch.NewFiles()
 	if err != nil {
 		return fmt.Errorf("cannot watch files: %w", err)
 	}
@@ -79,12 +77,12 @@ func (w *watch) run(ctx context.Context) error {
 	w.loadSettings()
 	surroundings := w.store.boardConfig(w.keepEnded)
 	surroundings.Watcher = w
-	w.loop(board.New(surroundings, w.settings))
+	w.loop(sessions.New(surroundings, w.settings))
 	return nil
 }
 
-func (w *watch) loop(b *board.Board) {
-	due, edited := alarm.New(), time.NewTimer(0)
+func (w *watchLoop) loop(b *sessions.Board) {
+	due, edited := watch.NewAlarm(), time.NewTimer(0)
 	defer due.Close()
 	edited.Stop()
 	for last := (Update{}); ; {
@@ -120,7 +118,7 @@ func (w *watch) loop(b *board.Board) {
 }
 
 // loadSettings keeps the settings in force while the file cannot be parsed.
-func (w *watch) loadSettings() {
+func (w *watchLoop) loadSettings() {
 	path := w.store.dirs.Settings()
 	if target, err := filepath.EvalSymlinks(path); err == nil && target != w.settingsFile {
 		if w.files.AddFile(target); w.settingsFile != "" {
@@ -140,7 +138,7 @@ func (w *watch) loadSettings() {
 	}
 }
 
-func (w *watch) WatchPath(path string, on bool) {
+func (w *watchLoop) WatchPath(path string, on bool) {
 	switch isFolder := strings.HasSuffix(path, string(filepath.Separator)); {
 	case isFolder && on:
 		w.files.Add(path)
@@ -153,7 +151,7 @@ func (w *watch) WatchPath(path string, on bool) {
 	}
 }
 
-func (w *watch) WatchProcess(id proc.ID, on bool) {
+func (w *watchLoop) WatchProcess(id proc.ID, on bool) {
 	if cancel := w.waits[id]; cancel != nil {
 		cancel()
 		delete(w.waits, id)
@@ -164,7 +162,7 @@ func (w *watch) WatchProcess(id proc.ID, on bool) {
 	ctx, cancel := context.WithCancel(w.ctx)
 	w.waits[id] = cancel
 	go func() {
-		if exitwatch.Wait(ctx, id) {
+		if proc.WaitExit(ctx, id) {
 			select {
 			case w.exits <- id:
 			case <-ctx.Done():

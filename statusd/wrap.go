@@ -2,7 +2,7 @@ package statusd
 
 import (
 	"agentlight/internal/wrapper"
-	"agentlight/statusd/internal/wrapped"
+	"agentlight/statusd/internal/screenwatch"
 )
 
 // Wrap runs a command on a terminal of its own, and keeps what that shows as
@@ -12,7 +12,7 @@ func (s *Store) Wrap(command wrapper.Command, agent string) (wrapper.Exit, error
 	if !wrapper.Available() {
 		return wrapper.Plain(command)
 	}
-	session := wrapped.New(s.dirs, agent)
+	session := screenwatch.NewWrapped(s.dirs, agent)
 	defer session.Close()
 	command.Env = append(command.Env, session.Env())
 	return wrapper.Run(command, session)

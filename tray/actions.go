@@ -7,9 +7,8 @@ import (
 	"time"
 
 	"agentlight/hookinstaller"
-	"agentlight/internal/autostart"
 	"agentlight/internal/config"
-	"agentlight/internal/notify"
+	"agentlight/internal/desktop"
 	"agentlight/internal/status"
 	"agentlight/tray/internal/popin"
 	"agentlight/tray/internal/words"
@@ -73,15 +72,15 @@ func (t *tray) uninstall(agent string) {
 func (t *tray) reportHooks(key string, result hookinstaller.Result, err error) {
 	wake(t.recheck)
 	if t.check(err); err == nil {
-		t.notice(notify.Message{Title: t.words.Say(key, "agent", result.Title), Body: cmp.Or(strings.Join(result.Notes, " "), result.Summary)})
+		t.notice(desktop.Notification{Title: t.words.Say(key, "agent", result.Title), Body: cmp.Or(strings.Join(result.Notes, " "), result.Summary)})
 	}
 }
 
 func (t *tray) startAtLogin(on bool) {
 	if on {
-		t.check(autostart.Enable())
+		t.check(desktop.EnableAutostart())
 	} else {
-		t.check(autostart.Disable())
+		t.check(desktop.DisableAutostart())
 	}
 	wake(t.recheck)
 }
@@ -96,12 +95,12 @@ func (t *tray) check(err error) {
 func (t *tray) complain(title string, err error) {
 	if t.ctx.Err() == nil {
 		t.warn(err)
-		t.notice(notify.Message{Key: "failure", Title: title, Body: err.Error()})
+		t.notice(desktop.Notification{Key: "failure", Title: title, Body: err.Error()})
 	}
 }
 
 // notice is the last way to reach the user, so its own failure has nowhere to go.
-func (t *tray) notice(m notify.Message) { _ = t.notices.Show(m) }
+func (t *tray) notice(m desktop.Notification) { _ = t.notices.Show(m) }
 
 // popInFailed lets a notification stand in for a pop-in that has no window.
 func (t *tray) popInFailed(scene popin.Scene, err error) {
@@ -111,8 +110,8 @@ func (t *tray) popInFailed(scene popin.Scene, err error) {
 	}
 }
 
-func standIn(scene popin.Scene, settings config.Notify, say words.Catalogue, now time.Time) (notify.Message, bool) {
-	message, s := notify.Message{Key: "pop-in"}, scene.Subject
+func standIn(scene popin.Scene, settings config.Notify, say words.Catalogue, now time.Time) (desktop.Notification, bool) {
+	message, s := desktop.Notification{Key: "pop-in"}, scene.Subject
 	switch {
 	case scene.List:
 		var rows []string

@@ -8,12 +8,12 @@ import (
 
 	"agentlight/internal/status"
 	"agentlight/internal/text"
-	"agentlight/tray/internal/look"
-	"agentlight/tray/internal/statusitem"
+	"agentlight/tray/internal/draw"
+	"agentlight/tray/internal/trayicon"
 	"agentlight/tray/internal/words"
 )
 
-type entry = statusitem.Entry
+type entry = trayicon.Entry
 
 // The most lines of each kind. The menu always has this many, some hidden.
 const (
@@ -68,7 +68,7 @@ func caption(label string) entry { return entry{Label: label, Disabled: true} }
 
 func (v view) sessionEntry(s status.Session) entry {
 	return entry{
-		Label: v.describe(s, v.words.SteadyState(s, v.now)), Icon: v.icons.forRow(v.theme(), look.Steady(s.Light, s.State)),
+		Label: v.describe(s, v.words.SteadyState(s, v.now)), Icon: v.icons.forRow(v.theme(), draw.Steady(s.Light, s.State)),
 		Click: func() { v.do.jump(s) },
 	}
 }

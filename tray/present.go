@@ -5,9 +5,8 @@ import (
 	"time"
 
 	"agentlight/internal/desktop"
-	"agentlight/internal/notify"
-	"agentlight/tray/internal/burst"
-	"agentlight/tray/internal/statusitem"
+	"agentlight/tray/internal/popin"
+	"agentlight/tray/internal/trayicon"
 )
 
 const (
@@ -19,14 +18,14 @@ const (
 )
 
 // present keeps the item in step with the facts.
-func (t *tray) present(item *statusitem.Item) {
+func (t *tray) present(item *trayicon.Item) {
 	var (
 		icons                       icons
-		shown                       *statusitem.Icon
+		shown                       *trayicon.Icon
 		wordsDue, outdated, resting <-chan time.Time
 		heap                        heap
 		absence                     absence
-		changes                     burst.Meter
+		changes                     popin.BurstMeter
 	)
 	current := func() view { return view{facts: t.facts(), words: t.words, icons: &icons, now: time.Now(), do: t} }
 	for {
@@ -89,6 +88,6 @@ func (a *absence) tell(t *tray, err error) {
 	// Someone with no tray and no terminal would otherwise see nothing at all.
 	if !a.notified && !errors.Is(err, desktop.ErrNoBus) && desktop.HasDisplay() {
 		a.notified = true
-		go t.notice(notify.Message{Title: t.words.Say("notice.tray"), Body: err.Error()})
+		go t.notice(desktop.Notification{Title: t.words.Say("notice.tray"), Body: err.Error()})
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"agentlight/hooks"
 	"agentlight/internal/config"
 	"agentlight/internal/status"
-	"agentlight/tray/internal/look"
+	"agentlight/tray/internal/draw"
 )
 
 // choice is one of the values that a setting can have.
@@ -27,7 +27,7 @@ func (v view) lightsMenu() entry {
 		v.choice("menu.style.minimal", "light.style", "minimal", style),
 		separator,
 	}
-	for _, light := range look.Order {
+	for _, light := range draw.Order {
 		entries = append(entries, v.hueMenu(light))
 	}
 	return entry{Label: v.words.Say("menu.lights"), Entries: entries}
@@ -40,7 +40,7 @@ func (v view) hueMenu(light status.Light) entry {
 	for _, hue := range config.Hues {
 		e := v.choice("hue."+hue, key, hue, hues.Hue(light))
 		e.Icon = v.icons.forHue(v.theme(), hue)
-		for _, other := range look.Order {
+		for _, other := range draw.Order {
 			if other != light && hues.Hue(other) == hue {
 				e.Label, e.Disabled = v.words.Say("hue.taken", "hue", e.Label, "light", v.words.Say("light."+string(other))), true
 			}

@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"agentlight/hookinstaller"
-	"agentlight/internal/autostart"
-	"agentlight/internal/dirwatch"
+	"agentlight/internal/desktop"
+	"agentlight/internal/watch"
 )
 
 // standing is how the machine is set up. It is zero in a tray that offers no set-up.
@@ -22,21 +22,21 @@ const recheckAfter = time.Minute
 
 // survey keeps the standing current, also through commands in a terminal.
 func (t *tray) survey() {
-	watcher, err := dirwatch.New()
+	watcher, err := watch.NewFiles()
 	if err != nil {
 		t.warn(err)
 		return
 	}
 	defer watcher.Close()
 	watcher.AddFile(filepath.Join(t.dirs.State, "installs.json")) // the installer's receipts
-	if place := autostart.Status().Place; filepath.IsAbs(place) {
+	if place := desktop.AutostartStatus().Place; filepath.IsAbs(place) {
 		watcher.AddFile(place)
 	}
 	// The receipts are written before the config, so a change is read again once it has settled.
 	var settled <-chan time.Time
 	for stale := true; ; {
 		if stale {
-			now := standing{hookinstaller.New(t.dirs).Agents(), autostart.Status().On, time.Now()}
+			now := standing{hookinstaller.New(t.dirs).Agents(), desktop.AutostartStatus().On, time.Now()}
 			t.learn(func(f *facts) { f.standing = now })
 		}
 		select {

@@ -11,12 +11,11 @@ import (
 
 	"agentlight/internal/config"
 	"agentlight/internal/desktop"
-	"agentlight/internal/notify"
 	"agentlight/internal/paths"
 	"agentlight/internal/status"
 	"agentlight/statusd"
 	"agentlight/tray/internal/popin"
-	"agentlight/tray/internal/statusitem"
+	"agentlight/tray/internal/trayicon"
 	"agentlight/tray/internal/words"
 )
 
@@ -60,7 +59,7 @@ func Run(ctx context.Context, dirs paths.Dirs, options Options) (err error) {
 	} else if !desktop.UsesBus {
 		return t.store.Serve(ctx, surface)
 	}
-	statusitem.Run(func(item *statusitem.Item) {
+	trayicon.Run(func(item *trayicon.Item) {
 		go t.present(item) // not waited for: a frozen bus must not keep Quit from working
 		go t.followUsage()
 		if options.SetUp {
@@ -81,7 +80,7 @@ type tray struct {
 	store   *statusd.Store
 	words   words.Catalogue
 	popin   popin.Remote
-	notices notify.Desktop
+	notices desktop.Notifier
 
 	changed chan struct{} // wakes present
 	recheck chan struct{} // wakes survey

@@ -5,8 +5,8 @@ import (
 
 	"agentlight/internal/status"
 	"agentlight/internal/text"
-	"agentlight/tray/internal/look"
-	"agentlight/tray/internal/statusitem"
+	"agentlight/tray/internal/draw"
+	"agentlight/tray/internal/trayicon"
 	"agentlight/tray/internal/words"
 )
 
@@ -19,12 +19,12 @@ type view struct {
 	do    actions
 }
 
-func (v view) theme() look.Theme { return look.Theme(v.Settings.Light) }
+func (v view) theme() draw.Theme { return draw.Theme(v.Settings.Light) }
 
 // tooltipRows is the most sessions that the tooltip lists.
 const tooltipRows = 12
 
-func (v view) face() statusitem.Face {
+func (v view) face() trayicon.Face {
 	lines := []string{v.words.RollUp(v.Counts)}
 	lines = append(lines, v.lostHosts()...) // before the sessions, as Windows cuts the end off
 	listed := v.Sessions[:min(len(v.Sessions), tooltipRows)]
@@ -40,7 +40,7 @@ func (v view) face() statusitem.Face {
 	if v.needsHooks() && len(listed) == 0 {
 		lines = append(lines, v.words.Say("hint.hooks"))
 	}
-	return statusitem.Face{Icon: v.icons.forTray(v.theme(), look.Summary(v.Snapshot)), Spoken: v.words.Spoken(v.State), Tooltip: lines}
+	return trayicon.Face{Icon: v.icons.forTray(v.theme(), draw.Summary(v.Snapshot)), Spoken: v.words.Spoken(v.State), Tooltip: lines}
 }
 
 func (v view) describe(s status.Session, state string) string {

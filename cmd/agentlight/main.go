@@ -4,7 +4,7 @@ package main
 import (
 	"os"
 
-	"agentlight/internal/cli"
+	"agentlight/cmd/agentlight/internal/cli"
 )
 
 func main() { os.Exit(cli.Main()) }

@@ -15,8 +15,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"agentlight/internal/files"
 	"agentlight/internal/paths"
-	"agentlight/internal/smallfile"
 )
 
 const (
@@ -40,7 +40,7 @@ func Load(path string) (Settings, []error) {
 // readFile returns the file as UTF-8 with no byte order mark. Notepad adds one,
 // and Windows PowerShell redirects as UTF-16.
 func readFile(path string) ([]byte, error) {
-	f, err := smallfile.Open(path)
+	f, err := files.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	} else if err != nil {

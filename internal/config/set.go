@@ -13,8 +13,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
 
-	"agentlight/internal/atomicfile"
-	"agentlight/internal/filelock"
+	"agentlight/internal/files"
 	"agentlight/internal/paths"
 )
 
@@ -25,7 +24,7 @@ func Set(dirs paths.Dirs, name, value string) error {
 	if err != nil {
 		return err
 	}
-	release, err := filelock.Acquire(dirs.Lock("config.toml"), 5*time.Second)
+	release, err := files.Lock(dirs.Lock("config.toml"), 5*time.Second)
 	if err != nil {
 		return err
 	}
@@ -56,11 +55,11 @@ func Set(dirs paths.Dirs, name, value string) error {
 	if v, err := parse(short, data); err != nil || v.Get(name) != want {
 		return fmt.Errorf("%s: cannot place %s in this file's layout; edit it by hand", short, name)
 	}
-	options := atomicfile.Options{Durable: true}
+	options := files.WriteOptions{Durable: true}
 	if info, err := os.Stat(path); err == nil {
 		options.Mode = info.Mode().Perm()
 	}
-	return atomicfile.Write(path, data, options)
+	return files.Write(path, data, options)
 }
 
 // literal writes a bool or a string as TOML.

@@ -1,5 +1,5 @@
-// Package desktop finds out what the user's session offers: a display, a
-// session bus, a tray and a notification service. It never starts any of them.
+// Package desktop talks to the user's desktop: its session bus, windows, notifications,
+// keyring and login items. It never starts a bus or a service.
 package desktop
 
 import (

@@ -8,7 +8,7 @@ import (
 	"runtime"
 	"strings"
 
-	"agentlight/internal/smallfile"
+	"agentlight/internal/files"
 )
 
 // Dirs are the three folders of one installation.
@@ -98,7 +98,7 @@ func StatePointer(hook string) string { return filepath.Join(filepath.Dir(hook),
 // ForHook returns the folders for the hook binary at the given path.
 func ForHook(hook string) (Dirs, error) {
 	if filepath.Base(hook) != hook {
-		if data, err := smallfile.Read(StatePointer(hook), 32<<10); err == nil {
+		if data, err := files.Read(StatePointer(hook), 32<<10); err == nil {
 			if state := strings.TrimRight(string(data), "\r\n"); filepath.IsAbs(state) {
 				return Dirs{State: state}, nil
 			}

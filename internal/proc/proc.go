@@ -1,4 +1,5 @@
-// Package proc reads the process table without starting a process.
+// Package proc reads the process table, and waits for processes to end, without
+// starting one.
 package proc
 
 import (

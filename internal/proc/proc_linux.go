@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"agentlight/internal/smallfile"
+	"agentlight/internal/files"
 
 	"golang.org/x/sys/unix"
 )
@@ -43,7 +43,7 @@ func Stat(pid int) (Info, error) {
 }
 
 func readStat(pid int) (name string, fields []string, err error) {
-	data, err := smallfile.Read(entry(pid, "stat"), 1024)
+	data, err := files.Read(entry(pid, "stat"), 1024)
 	if errors.Is(err, unix.ENOENT) || errors.Is(err, unix.ESRCH) {
 		return "", nil, ErrGone
 	} else if err != nil {

@@ -13,10 +13,8 @@ import (
 	"path/filepath"
 	"time"
 
-	"agentlight/internal/atomicfile"
-	"agentlight/internal/filelock"
+	"agentlight/internal/files"
 	"agentlight/internal/paths"
-	"agentlight/internal/smallfile"
 )
 
 const (
@@ -45,7 +43,7 @@ func (f File[T]) Read() (T, error) {
 }
 
 func (f File[T]) read() (doc T, data []byte, err error) {
-	file, err := smallfile.Open(f.Path)
+	file, err := files.Open(f.Path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return doc, nil, nil
 	} else if err != nil {
@@ -74,7 +72,7 @@ func (f File[T]) read() (doc T, data []byte, err error) {
 // fails or changes nothing. change must set the version field. A damaged
 // document is set aside as Path+".damaged"; a newer one is left alone.
 func (f File[T]) Update(change func(*T) error) error {
-	release, err := filelock.Acquire(f.Dirs.Lock(filepath.Base(f.Path)), lockWait)
+	release, err := files.Lock(f.Dirs.Lock(filepath.Base(f.Path)), lockWait)
 	if err != nil {
 		return err
 	}
@@ -93,9 +91,9 @@ func (f File[T]) Update(change func(*T) error) error {
 	if after = append(after, '\n'); err != nil || bytes.Equal(before, after) {
 		return err
 	}
-	options := atomicfile.Options{Durable: true}
+	options := files.WriteOptions{Durable: true}
 	if filepath.Dir(f.Path) == f.Dirs.State {
 		options.TempDir = f.Dirs.Temp()
 	}
-	return atomicfile.Write(f.Path, after, options)
+	return files.Write(f.Path, after, options)
 }

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"agentlight/internal/ask"
-	"agentlight/internal/window"
+	"agentlight/internal/desktop"
+	"agentlight/internal/subprocess"
 )
 
 // scriptedApp is a macOS terminal that finds its panes by their tty.
@@ -25,7 +25,7 @@ func (a scriptedApp) run(ctx context.Context, body, tty string, limit time.Durat
 	script := fmt.Sprintf("on run argv\nset wanted to item 1 of argv\n"+
 		"if application id %[1]q is not running then return \"\"\n"+
 		"tell application id %[1]q\n%[2]s\nend tell\nreturn \"\"\nend run", a.bundle, body)
-	output, err := ask.Program{Name: "osascript", Args: []string{"-e", script, tty}, Limit: limit}.Output(ctx)
+	output, err := subprocess.Program{Name: "osascript", Args: []string{"-e", script, tty}, Limit: limit}.Output(ctx)
 	if err != nil && strings.Contains(err.Error(), "-1743") {
 		err = fmt.Errorf("macOS does not let agentlight control %s; allow it under Privacy & Security, Automation", a.title)
 	}
@@ -37,9 +37,9 @@ const consentTime = time.Minute
 
 func (a scriptedApp) view(ctx context.Context, sv *Survey, tty string, pids []int) view {
 	return view{
-		window: window.Query{PIDs: pids}, tracksWindows: true, raises: true,
+		window: desktop.WindowQuery{PIDs: pids}, tracksWindows: true, raises: true,
 		showing: func(context.Context) bool {
-			front, _ := once(sv, a.bundle, func() (string, error) { return a.run(ctx, a.current, tty, ask.Limit) })
+			front, _ := once(sv, a.bundle, func() (string, error) { return a.run(ctx, a.current, tty, subprocess.Limit) })
 			return front == tty
 		},
 		show: func(ctx context.Context) error {

@@ -13,8 +13,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"agentlight/internal/ask"
 	"agentlight/internal/proc"
+	"agentlight/internal/subprocess"
 )
 
 // editor is VS Code and its forks. Only an extension could choose a terminal's
@@ -87,9 +87,9 @@ func titleNames(title, folder string) bool {
 
 // open raises the folder's window. Given any other folder, it would make a new one.
 func (a *editorApp) open(ctx context.Context, p Pane, folder string) error {
-	program := ask.Program{Name: a.command, Args: []string{folder}, Dirs: programDirs(p.owner), Limit: 3 * ask.Limit}
+	program := subprocess.Program{Name: a.command, Args: []string{folder}, Dirs: programDirs(p.owner), Limit: 3 * subprocess.Limit}
 	if runtime.GOOS == "darwin" {
-		program = ask.Program{Name: "open", Args: []string{"-b", a.bundle, folder}}
+		program = subprocess.Program{Name: "open", Args: []string{"-b", a.bundle, folder}}
 	}
 	_, err := program.Output(ctx)
 	return err
@@ -113,7 +113,7 @@ func (a *editorApp) openFolders() (folders []string) {
 		return nil
 	}
 	defer func() { _ = file.Close() }()
-	data, _ := io.ReadAll(io.LimitReader(file, ask.MaxAnswer))
+	data, _ := io.ReadAll(io.LimitReader(file, subprocess.MaxAnswer))
 	for _, entry := range gjson.GetBytes(data, "backupWorkspaces.folders.#.folderUri").Array() {
 		if u, err := url.Parse(entry.Str); err == nil && u.Scheme == "file" {
 			if runtime.GOOS == "windows" {

@@ -7,8 +7,8 @@ import (
 
 	"github.com/godbus/dbus/v5"
 
-	"agentlight/internal/ask"
 	"agentlight/internal/desktop"
+	"agentlight/internal/subprocess"
 )
 
 type ghostty struct{ mac bool }
@@ -50,7 +50,7 @@ func (h ghostty) views(ctx context.Context, sv *Survey, s seat, _ Pane) ([]view,
 }
 
 func presentSurface(ctx context.Context, owner int, surface uint64) error {
-	ctx, cancel := context.WithTimeout(ctx, ask.Limit)
+	ctx, cancel := context.WithTimeout(ctx, subprocess.Limit)
 	defer cancel()
 	conn, err := desktop.SessionBus()
 	if err != nil {

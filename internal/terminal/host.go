@@ -5,7 +5,7 @@ import (
 	"errors"
 	"runtime"
 
-	"agentlight/internal/window"
+	"agentlight/internal/desktop"
 )
 
 // A host is a program that gives processes a terminal. It may also be a lister,
@@ -23,7 +23,7 @@ var errNotHere = errors.New("another host holds it")
 // hosts is in the order in which they are asked. The last takes any seat.
 var hosts = []host{
 	tmux{}, zellij{}, kitty{}, wezterm{}, iterm{}, appleTerminal{}, ghostty{mac: runtime.GOOS == "darwin"}, editor{},
-	wrapper{}, relay{}, plain{},
+	wrapped{}, relay{}, plain{},
 }
 
 func hostNamed(name string) host {
@@ -39,7 +39,7 @@ func hostNamed(name string) host {
 // process, or else in a window.
 type view struct {
 	client int
-	window window.Query
+	window desktop.WindowQuery
 	lost   error // why neither is known
 
 	// showing reports whether the pane is the one in front there. It may be slow.

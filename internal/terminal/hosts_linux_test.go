@@ -7,14 +7,14 @@ import (
 	"path/filepath"
 	"testing"
 
-	"agentlight/internal/window"
+	"agentlight/internal/desktop"
 )
 
 func TestWindowIDChoosesAmongOneProcessesWindows(t *testing.T) {
 	s := newStage(t)
 	pid, panes := s.host("xfce4-terminal", []string{"WINDOWID=12"}, []string{"WINDOWID=99"})
-	s.windows = []window.Window{{ID: "a", PID: pid, Native: 11}, {ID: "b", PID: pid, Native: 12}, {ID: "foreign", PID: 1, Native: 99}}
-	if err := s.jump(panes[1]); !errors.Is(err, window.ErrAmbiguous) {
+	s.windows = []desktop.Window{{ID: "a", PID: pid, Native: 11}, {ID: "b", PID: pid, Native: 12}, {ID: "foreign", PID: 1, Native: 99}}
+	if err := s.jump(panes[1]); !errors.Is(err, desktop.ErrAmbiguous) {
 		t.Errorf("an inherited WINDOWID gave %v", err)
 	}
 	s.wantActive("")
@@ -28,7 +28,7 @@ func weztermStage(t *testing.T, otherTitle string) (*stage, []fakePane) {
 	s := newStage(t)
 	env := []string{"WEZTERM_UNIX_SOCKET=" + s.dir + "/gui", "WEZTERM_PANE=4"}
 	pid, panes := s.host("wezterm-gui", env, env)
-	s.windows = []window.Window{{ID: "a", PID: pid, Title: otherTitle, Active: true}, {ID: "b", PID: pid, Title: "[1/2] codex"}}
+	s.windows = []desktop.Window{{ID: "a", PID: pid, Title: otherTitle, Active: true}, {ID: "b", PID: pid, Title: "[1/2] codex"}}
 	s.command("wezterm", fmt.Sprintf(`*"list --format json") echo '[
 		{"window_id": 0, "pane_id": 4, "tty_name": %q, "title": %q},
 		{"window_id": 1, "pane_id": 7, "tty_name": %q, "title": "codex", "cursor_x": 3}]';;
@@ -101,7 +101,7 @@ func TestMacTerminalsAreAskedByTTY(t *testing.T) {
 		t.Run(process, func(t *testing.T) {
 			s := newStage(t)
 			pid, panes := s.host(process, nil, nil, nil)
-			s.windows = []window.Window{{ID: "app", PID: pid, App: true}}
+			s.windows = []desktop.Window{{ID: "app", PID: pid, App: true}}
 			s.command("osascript", fmt.Sprintf(`*"return tty of"*) echo %s;;
 				*"end run %s") echo ok;;
 				*"end run %s") echo "Not authorized to send Apple events. (-1743)" >&2; exit 1;;`, panes[0].tty, panes[1].tty, panes[2].tty))
@@ -132,7 +132,7 @@ func editorStage(t *testing.T) (*stage, int, []fakePane) {
 
 func TestAnEditorsWindowIsFoundByItsFolder(t *testing.T) {
 	s, pid, panes := editorStage(t)
-	s.windows = []window.Window{
+	s.windows = []desktop.Window{
 		{ID: "near", PID: pid, Title: "my api.md - src - Cursor"}, {ID: "own", PID: pid, Title: "main.go - my api - Cursor"},
 	}
 	s.check(s.jump(panes[0]))

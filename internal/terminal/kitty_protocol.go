@@ -10,7 +10,7 @@ import (
 	"io"
 	"strings"
 
-	"agentlight/internal/ask"
+	"agentlight/internal/subprocess"
 	"agentlight/internal/text"
 )
 
@@ -29,7 +29,7 @@ func kittyCall(ctx context.Context, s Server, command string, payload map[string
 	if err != nil {
 		return "", err
 	}
-	answer, err := ask.Socket(ctx, strings.TrimPrefix(s.Address, "unix:"), []byte(kittyOpen+string(request)+kittyClose),
+	answer, err := subprocess.AskSocket(ctx, strings.TrimPrefix(s.Address, "unix:"), []byte(kittyOpen+string(request)+kittyClose),
 		func(r io.Reader) ([]byte, error) {
 			if silent {
 				return []byte(`{"ok":true}`), nil

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"agentlight/internal/window"
+	"agentlight/internal/desktop"
 )
 
 // Look says whether the user is looking at a pane, and where a change would show.
@@ -53,7 +53,7 @@ func (sv *Survey) lookingBy(ctx context.Context, r route) bool {
 }
 
 func (sv *Survey) locked(ctx context.Context) bool {
-	locked, _ := once(sv, "locked", func() (bool, error) { return window.Locked(ctx), nil })
+	locked, _ := once(sv, "locked", func() (bool, error) { return desktop.ScreenLocked(ctx), nil })
 	return locked
 }
 
@@ -61,7 +61,7 @@ func (sv *Survey) windowActive(ctx context.Context, r route) bool {
 	last := r.last()
 	windows, _ := sv.windows(ctx)
 	owned := last.window.Owned(windows)
-	someActive := slices.ContainsFunc(owned, func(w window.Window) bool { return w.Active })
+	someActive := slices.ContainsFunc(owned, func(w desktop.Window) bool { return w.Active })
 	if len(owned) > 0 && (!someActive || last.tracksWindows) {
 		return someActive
 	}

@@ -5,8 +5,8 @@ import (
 	"context"
 	"strconv"
 
+	"agentlight/internal/desktop"
 	"agentlight/internal/text"
-	"agentlight/internal/window"
 )
 
 // plain is any terminal that offers no control from outside, such as xterm or
@@ -26,7 +26,7 @@ func (plain) views(_ context.Context, sv *Survey, s seat, _ Pane) ([]view, error
 func windowOnly(sv *Survey, s seat) view {
 	tabs, _ := once(sv, s.owner, func() (int, error) { return terminalsOf(s.owner.PID), nil })
 	native, _ := strconv.ParseUint(s.ids["WINDOWID"], 0, 64)
-	return view{window: window.Query{PIDs: s.windowPIDs, Native: native}, showing: known(true), tabs: tabs}
+	return view{window: desktop.WindowQuery{PIDs: s.windowPIDs, Native: native}, showing: known(true), tabs: tabs}
 }
 
 // noTabs says why the pane's tab could not be chosen.

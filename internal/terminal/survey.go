@@ -5,8 +5,8 @@ import (
 	"errors"
 	"slices"
 
+	"agentlight/internal/desktop"
 	"agentlight/internal/proc"
-	"agentlight/internal/window"
 )
 
 // Survey is one look at the terminals and the desktop. It puts each question
@@ -14,7 +14,7 @@ import (
 // for one goroutine and one moment.
 type Survey struct {
 	// Desktop replaces the desktop that this process runs on.
-	Desktop window.Desktop
+	Desktop desktop.WindowManager
 	answers map[any]answer
 	earlier map[any]answer // the seats among these still hold
 }
@@ -55,15 +55,15 @@ func once[T any](sv *Survey, question any, find func() (T, error)) (T, error) {
 	return value, a.err
 }
 
-func (sv *Survey) desktop() (window.Desktop, error) {
+func (sv *Survey) desktop() (desktop.WindowManager, error) {
 	if sv.Desktop != nil {
 		return sv.Desktop, nil
 	}
-	return window.Current()
+	return desktop.CurrentWindowManager()
 }
 
-func (sv *Survey) windows(ctx context.Context) ([]window.Window, error) {
-	return once(sv, "windows", func() ([]window.Window, error) {
+func (sv *Survey) windows(ctx context.Context) ([]desktop.Window, error) {
+	return once(sv, "windows", func() ([]desktop.Window, error) {
 		d, err := sv.desktop()
 		if err != nil {
 			return nil, err

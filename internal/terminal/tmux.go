@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"agentlight/internal/ask"
 	"agentlight/internal/pane"
+	"agentlight/internal/subprocess"
 	"agentlight/internal/text"
 )
 
@@ -36,8 +36,8 @@ func splitTmuxVariable(value string) (socket string, pid int) {
 }
 
 // command passes -u, without which tmux prints tabs and all that is not ASCII as "_".
-func (tmux) command(p Pane, args ...string) ask.Program {
-	return ask.Program{
+func (tmux) command(p Pane, args ...string) subprocess.Program {
+	return subprocess.Program{
 		Name: "tmux", Args: append([]string{"-u", "-S", p.Address}, args...),
 		Env: []string{"TMUX=", "TMUX_PANE="}, Dirs: programDirs(p.owner),
 	}

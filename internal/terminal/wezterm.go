@@ -8,9 +8,9 @@ import (
 	"strconv"
 	"strings"
 
-	"agentlight/internal/ask"
 	"agentlight/internal/pane"
 	"agentlight/internal/proc"
+	"agentlight/internal/subprocess"
 )
 
 type wezterm struct{}
@@ -25,8 +25,8 @@ func (w wezterm) serverIn(ids pane.IDs) (Server, bool) {
 	return Server{Host: w.name(), Address: socket}, socket != ""
 }
 
-func (wezterm) command(p Pane, args ...string) ask.Program {
-	return ask.Program{
+func (wezterm) command(p Pane, args ...string) subprocess.Program {
+	return subprocess.Program{
 		Name: "wezterm", Args: append([]string{"cli", "--no-auto-start"}, args...),
 		Env: []string{"WEZTERM_UNIX_SOCKET=" + p.Address}, Dirs: programDirs(p.owner),
 	}

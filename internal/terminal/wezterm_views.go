@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"agentlight/internal/window"
+	"agentlight/internal/desktop"
 )
 
 func (w wezterm) listOnce(ctx context.Context, sv *Survey, p Pane) ([]weztermPane, error) {
@@ -45,7 +45,7 @@ func (w wezterm) views(ctx context.Context, sv *Survey, s seat, p Pane) ([]view,
 		return clients, err
 	})
 	// Under wezterm-mux-server, the window belongs to a client.
-	query, showing := window.Query{PIDs: slices.Clone(s.windowPIDs)}, false
+	query, showing := desktop.WindowQuery{PIDs: slices.Clone(s.windowPIDs)}, false
 	for _, c := range clients {
 		if c.Focused != nil {
 			query.PIDs, showing = append(query.PIDs, c.PID), showing || *c.Focused == own.ID

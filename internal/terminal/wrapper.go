@@ -5,53 +5,53 @@ import (
 	"strings"
 
 	"agentlight/internal/pane"
-	"agentlight/internal/ptysocket"
+	"agentlight/internal/wrapper"
 )
 
-// wrapper is `agentlight run`. Its pane has no label: that of the terminal around it serves.
-type wrapper struct{}
+// wrapped is `agentlight run`. Its pane has no label: that of the terminal around it serves.
+type wrapped struct{}
 
-func (wrapper) name() string { return "agentlight run" }
+func (wrapped) name() string { return "agentlight run" }
 
-func (h wrapper) locate(ctx context.Context, _ *Survey, s seat) (Pane, error) {
+func (h wrapped) locate(ctx context.Context, _ *Survey, s seat) (Pane, error) {
 	socket := s.ids[pane.WrapperSocket]
 	if socket == "" {
 		return Pane{}, errNotHere
 	}
-	if who, err := ptysocket.Who(ctx, socket); err != nil || who.Wrapper != s.owner.ID {
+	if who, err := wrapper.Who(ctx, socket); err != nil || who.Wrapper != s.owner.ID {
 		return Pane{}, errNotHere
 	}
 	return Pane{Server: Server{Host: h.name(), Address: socket}}, nil
 }
 
-func (wrapper) views(_ context.Context, _ *Survey, s seat, _ Pane) ([]view, error) {
+func (wrapped) views(_ context.Context, _ *Survey, s seat, _ Pane) ([]view, error) {
 	return []view{{client: s.owner.PID, showing: known(true)}}, nil
 }
 
-func (wrapper) read(ctx context.Context, p Pane) (Screen, error) {
-	screen, err := ptysocket.Read(ctx, p.Address)
+func (wrapped) read(ctx context.Context, p Pane) (Screen, error) {
+	screen, err := wrapper.ReadScreen(ctx, p.Address)
 	return Screen{Text: screen.Text, Title: screen.Title, Alt: screen.Alternate}, err
 }
 
-func (wrapper) press(ctx context.Context, p Pane, key Key) error {
+func (wrapped) press(ctx context.Context, p Pane, key Key) error {
 	if key == Up || key == Down {
-		modes, err := ptysocket.Read(ctx, p.Address)
+		modes, err := wrapper.ReadScreen(ctx, p.Address)
 		if err != nil {
 			return err
 		} else if modes.ApplicationCursor {
 			key = "\x1bO" + key[2:]
 		}
 	}
-	return ptysocket.Write(ctx, p.Address, []byte(key))
+	return wrapper.WriteKeys(ctx, p.Address, []byte(key))
 }
 
-func (wrapper) paste(ctx context.Context, p Pane, text string) error {
-	modes, err := ptysocket.Read(ctx, p.Address)
+func (wrapped) paste(ctx context.Context, p Pane, text string) error {
+	modes, err := wrapper.ReadScreen(ctx, p.Address)
 	if err != nil {
 		return err
 	}
 	if text = strings.ReplaceAll(text, "\n", "\r"); modes.BracketedPaste {
 		text = "\x1b[200~" + text + "\x1b[201~"
 	}
-	return ptysocket.Write(ctx, p.Address, []byte(text))
+	return wrapper.WriteKeys(ctx, p.Address, []byte(text))
 }

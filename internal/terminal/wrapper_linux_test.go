@@ -6,17 +6,17 @@ import (
 	"time"
 
 	"agentlight/internal/proc"
-	"agentlight/internal/ptysocket"
+	"agentlight/internal/wrapper"
 )
 
 type fakeWrapper struct {
 	who   proc.ID
-	modes ptysocket.Screen
+	modes wrapper.Screen
 	typed chan string
 }
 
-func (w fakeWrapper) Identity() ptysocket.Identity { return ptysocket.Identity{Wrapper: w.who} }
-func (w fakeWrapper) Screen() ptysocket.Screen     { return w.modes }
+func (w fakeWrapper) Identity() wrapper.Identity { return wrapper.Identity{Wrapper: w.who} }
+func (w fakeWrapper) Screen() wrapper.Screen     { return w.modes }
 
 func (w fakeWrapper) Type(data []byte, _ time.Time) error {
 	w.typed <- string(data)
@@ -25,8 +25,8 @@ func (w fakeWrapper) Type(data []byte, _ time.Time) error {
 
 // wrapped returns a pane that the named program made, with the socket of a
 // wrapper that is that program only if it is called agentlight.
-func (s *stage) wrapped(owner string, modes ptysocket.Screen) (Pane, chan string) {
-	server, err := ptysocket.Listen()
+func (s *stage) wrapped(owner string, modes wrapper.Screen) (Pane, chan string) {
+	server, err := wrapper.Listen()
 	s.check(err)
 	s.Cleanup(func() { _ = server.Close() })
 	pid, panes := s.host(owner, []string{"AGENTLIGHT_SOCKET=" + server.Path()})
@@ -39,7 +39,7 @@ func (s *stage) wrapped(owner string, modes ptysocket.Screen) (Pane, chan string
 }
 
 func TestTheWrapperSpellsKeysAndPastesAsTheProgramAsked(t *testing.T) {
-	for want, modes := range map[string]ptysocket.Screen{
+	for want, modes := range map[string]wrapper.Screen{
 		"\x1b[Aa[201~\rb":                   {},
 		"\x1bOA\x1b[200~a[201~\rb\x1b[201~": {BracketedPaste: true, ApplicationCursor: true},
 	} {
@@ -54,7 +54,7 @@ func TestTheWrapperSpellsKeysAndPastesAsTheProgramAsked(t *testing.T) {
 }
 
 func TestAnInheritedWrapperSocketTakesNoKeys(t *testing.T) {
-	p, typed := newStage(t).wrapped("xterm", ptysocket.Screen{})
+	p, typed := newStage(t).wrapped("xterm", wrapper.Screen{})
 	if err := p.Press(t.Context(), "y"); !errors.Is(err, ErrNoChannel) || len(typed) > 0 {
 		t.Errorf("got %v, and %d keys arrived", err, len(typed))
 	}

@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 
-	"agentlight/internal/ask"
 	"agentlight/internal/proc"
+	"agentlight/internal/subprocess"
 	"agentlight/internal/text"
 )
 
@@ -18,7 +18,7 @@ type zellij struct{}
 
 func (zellij) name() string { return "zellij" }
 
-func (zellij) program(p Pane, args ...string) ask.Program {
+func (zellij) program(p Pane, args ...string) subprocess.Program {
 	// The server's socket is in a folder that these choose.
 	env, getenv := []string{"ZELLIJ_PANE_ID=" + p.ID}, proc.Getenv(p.owner)
 	for _, name := range []string{"ZELLIJ_SOCKET_DIR", "XDG_RUNTIME_DIR", "TMPDIR"} {
@@ -26,7 +26,7 @@ func (zellij) program(p Pane, args ...string) ask.Program {
 			env = append(env, name+"="+value)
 		}
 	}
-	return ask.Program{Name: "zellij", Args: args, Env: env, Dirs: programDirs(p.owner)}
+	return subprocess.Program{Name: "zellij", Args: args, Env: env, Dirs: programDirs(p.owner)}
 }
 
 func (z zellij) action(ctx context.Context, p Pane, args ...string) (string, error) {

@@ -11,7 +11,6 @@ import (
 	"golang.org/x/sys/unix"
 
 	"agentlight/internal/wrapper/leader"
-	"agentlight/internal/wrapper/ttymode"
 )
 
 const (
@@ -35,7 +34,7 @@ type session struct {
 }
 
 func run(path string, c Command, g *guard) (Exit, error) {
-	usual, err := ttymode.Get(unix.Stdin)
+	usual, err := leader.GetMode(unix.Stdin)
 	if err != nil {
 		return Exit{}, errNoTerminal
 	}
@@ -140,7 +139,7 @@ func (s *session) attach() {
 		s.stopReading()
 		return
 	}
-	_ = ttymode.Set(unix.Stdin, ttymode.Raw(s.usual))
+	_ = leader.SetMode(unix.Stdin, leader.RawMode(s.usual))
 	s.resize()
 	if s.stopInput == nil {
 		s.stopInput = startInput(s.terminal, s.guard)
@@ -149,7 +148,7 @@ func (s *session) attach() {
 
 func (s *session) detach() {
 	if s.stopReading() {
-		_ = ttymode.Set(unix.Stdin, s.usual)
+		_ = leader.SetMode(unix.Stdin, s.usual)
 	}
 }
 

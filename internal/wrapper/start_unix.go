@@ -14,7 +14,6 @@ import (
 	"golang.org/x/term"
 
 	"agentlight/internal/wrapper/leader"
-	"agentlight/internal/wrapper/ttymode"
 )
 
 // Available reports whether there is a terminal to stand in front of: input and
@@ -72,7 +71,7 @@ func openPty(modes unix.Termios) (master, slave *os.File, err error) {
 		return nil, nil, err
 	}
 	_ = unix.SetNonblock(fd, true)
-	_ = ttymode.Set(int(slave.Fd()), modes)
+	_ = leader.SetMode(int(slave.Fd()), modes)
 	master = os.NewFile(uintptr(fd), "pty")
 	copySize(master)
 	return master, slave, nil

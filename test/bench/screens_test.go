@@ -7,21 +7,21 @@ import (
 	"testing"
 
 	"agentlight/assets"
-	"agentlight/internal/screen"
+	"agentlight/internal/screenrules"
 )
 
 // BenchmarkRulePass judges each of an agent's fixtures in turn. The target is 200 µs a pass.
 func BenchmarkRulePass(b *testing.B) {
-	for _, agent := range screen.Open(assets.Rules(), b.TempDir()).Agents() {
+	for _, agent := range screenrules.Open(assets.Rules(), b.TempDir()).Agents() {
 		b.Run(agent.Name, func(b *testing.B) {
 			rules, err := agent.Rules()
 			paths, _ := filepath.Glob(filepath.Join("..", "..", "assets", "testdata", "screens", agent.Name, "*.txt"))
 			if err != nil || len(paths) == 0 {
 				b.Fatalf("%d fixtures, error %v", len(paths), err)
 			}
-			fixtures := make([]screen.Fixture, len(paths))
+			fixtures := make([]screenrules.Fixture, len(paths))
 			for i, path := range paths {
-				if fixtures[i], err = screen.ReadFixture(path); err != nil {
+				if fixtures[i], err = screenrules.ReadFixture(path); err != nil {
 					b.Fatal(err)
 				}
 			}

@@ -18,7 +18,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"agentlight/internal/proc"
-	"agentlight/internal/wrapper/ttymode"
+	"agentlight/internal/wrapper/leader"
 )
 
 // patience only matters to a test that is going to fail.
@@ -167,7 +167,7 @@ func (term *Terminal) Resize(width, height uint16) {
 // macOS revokes the slave when the session ends.
 func (term *Terminal) Modes() (modes unix.Termios) {
 	if conn, err := term.master.SyscallConn(); err == nil {
-		_ = conn.Control(func(fd uintptr) { modes, _ = ttymode.Get(int(fd)) })
+		_ = conn.Control(func(fd uintptr) { modes, _ = leader.GetMode(int(fd)) })
 	}
 	return modes
 }

@@ -10,12 +10,11 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"agentlight/internal/escape"
-	"agentlight/internal/evidence"
 	"agentlight/internal/pane"
 	"agentlight/internal/proc"
-	"agentlight/internal/ptysocket"
 	"agentlight/internal/status"
+	"agentlight/internal/vt"
+	"agentlight/internal/wrapper"
 	"agentlight/test/ptytest"
 )
 
@@ -28,7 +27,7 @@ func TestReportBecomesASightingWithoutItsContent(t *testing.T) {
 
 	term.Type("blocked:app=Deploy:kind=auth:msg=c2VjcmV0:title=c2VjcmV0\r")
 	got := h.sees(term, status.AwaitingInput)
-	want := evidence.Sighting{
+	want := observation{
 		Source: status.FromOSC, Agent: "deploy", AgentName: "Deploy", Process: child.ID, Cwd: h.path,
 		Pane: pane.IDs{pane.WrapperSocket: said[2]}, State: status.AwaitingInput, Kind: status.Auth, Since: got.Since,
 	}
@@ -59,7 +58,7 @@ const ask = `stty raw -echo; printf '\033]7501;?\033\\\033[c'; got=; ` +
 	`while b=$(dd bs=1 count=1 2>/dev/null); got=$got$b; [ "$b" != c ]; do :; done; printf '<%s>' "$got" | tr '\033' E`
 
 func TestQueryGetsExactlyOneAnswer(t *testing.T) {
-	attributes, query := [2]string{"\x1b[c", "\x1b[?6c"}, [2]string{"\x1b]7501;?", escape.Answer}
+	attributes, query := [2]string{"\x1b[c", "\x1b[?6c"}, [2]string{"\x1b]7501;?", vt.Answer}
 	for name, c := range map[string]struct {
 		wrappers int
 		answers  [][2]string
@@ -118,15 +117,15 @@ func TestSocketTellsWhoShowsTheScreenAndTypes(t *testing.T) {
 	h := newHome(t)
 	term := h.run(`echo "$$ $AGENTLIGHT_SOCKET."; printf '\033[?1049h\033[?2004h\033[?1h\033]0;a;b\007Shall I? '; read x; echo "got $x"`)
 	said := term.Await(`(?s)(\d+) (\S+)\.\r.*Shall I\? `)
-	if who, err := ptysocket.Who(t.Context(), said[2]); err != nil || who.Wrapper.PID != term.PID || strconv.Itoa(who.Child.PID) != said[1] {
+	if who, err := wrapper.Who(t.Context(), said[2]); err != nil || who.Wrapper.PID != term.PID || strconv.Itoa(who.Child.PID) != said[1] {
 		t.Errorf("%+v, %v", who, err)
 	}
-	got, err := ptysocket.Read(t.Context(), said[2])
+	got, err := wrapper.ReadScreen(t.Context(), said[2])
 	got.Text = strings.TrimSpace(got.Text)
-	if want := (ptysocket.Screen{Text: "Shall I?", Title: "a;b", Alternate: true, BracketedPaste: true, ApplicationCursor: true}); got != want || err != nil {
+	if want := (wrapper.Screen{Text: "Shall I?", Title: "a;b", Alternate: true, BracketedPaste: true, ApplicationCursor: true}); got != want || err != nil {
 		t.Errorf("%+v, %v", got, err)
 	}
-	_ = ptysocket.Write(t.Context(), said[2], []byte("yes\r")) // the wrapper may end before it replies
+	_ = wrapper.WriteKeys(t.Context(), said[2], []byte("yes\r")) // the wrapper may end before it replies
 	term.Await("got yes")
 }
 
@@ -138,7 +137,7 @@ func TestSwitchingReadingOffAppliesAtOnce(t *testing.T) {
 	h.sees(term, status.Thinking)
 	h.set("screen.enabled", "false")
 	term.Until("the sighting is withdrawn", func() bool { return h.sightings() == nil })
-	if got, err := ptysocket.Read(t.Context(), socket); got != (ptysocket.Screen{}) || err != nil {
+	if got, err := wrapper.ReadScreen(t.Context(), socket); got != (wrapper.Screen{}) || err != nil {
 		t.Errorf("%+v, %v", got, err)
 	}
 	h.set("screen.enabled", "true")

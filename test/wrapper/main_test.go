@@ -5,15 +5,18 @@
 package wrapper
 
 import (
+	"encoding/json"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
-	"agentlight/internal/evidence"
+	"agentlight/internal/pane"
 	"agentlight/internal/paths"
+	"agentlight/internal/proc"
 	"agentlight/internal/status"
 	"agentlight/test/ptytest"
 	"agentlight/test/rig/programs"
@@ -92,10 +95,28 @@ func (h home) glob(pattern string) []string {
 	return found
 }
 
-func (h home) sightings() (list []evidence.Sighting) {
+// observation is the stored form of what the wrapper sees.
+type observation struct {
+	Source     status.Source
+	Agent      string
+	AgentName  string `json:"agent_name"`
+	Session    string
+	Process    proc.ID
+	Cwd        string
+	Pane       pane.IDs
+	State      status.State
+	Kind       status.Kind
+	Since      time.Time
+	RanSeconds int `json:"ran_seconds"`
+	Rule, Why  string
+}
+
+func (h home) sightings() (list []observation) {
 	files, _ := filepath.Glob(filepath.Join(paths.Under(h.path).Evidence(), "*.json"))
 	for _, path := range files {
-		if f, err := evidence.Read(path); err == nil && f.Sighting != nil {
+		var f struct{ Sighting *observation }
+		data, _ := os.ReadFile(path) // it may have been withdrawn meanwhile
+		if json.Unmarshal(data, &f) == nil && f.Sighting != nil {
 			list = append(list, *f.Sighting)
 		}
 	}
@@ -103,7 +124,7 @@ func (h home) sightings() (list []evidence.Sighting) {
 }
 
 // sees waits until there is one sighting, in that state.
-func (h home) sees(term *ptytest.Terminal, state status.State) (s evidence.Sighting) {
+func (h home) sees(term *ptytest.Terminal, state status.State) (s observation) {
 	h.Helper()
 	term.Until("the only sighting is "+string(state), func() bool {
 		list := h.sightings()

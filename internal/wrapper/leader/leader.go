@@ -19,8 +19,6 @@ import (
 	"syscall"
 
 	"golang.org/x/sys/unix"
-
-	"agentlight/internal/wrapper/ttymode"
 )
 
 // Name is the leader's argv[0]. Its arguments are the descriptor to report on,
@@ -67,7 +65,7 @@ func lead(reports, outer int, path string, args []string) {
 	unix.CloseOnExec(reports)
 	unix.CloseOnExec(outer)
 	report := func(word string, n int) { _, _ = unix.Write(reports, fmt.Appendf(nil, "%s %d\n", word, n)) }
-	usual, _ := ttymode.Get(unix.Stdin) // the wrapper copied the user's modes here
+	usual, _ := GetMode(unix.Stdin) // the wrapper copied the user's modes here
 
 	hangUp := make(chan os.Signal, 1)
 	Catch(hangUp, unix.SIGHUP)
@@ -91,8 +89,8 @@ func lead(reports, outer int, path string, args []string) {
 	go func() {
 		<-hangUp
 		// A wrapper that was killed outright has left the user's terminal raw.
-		if now, err := ttymode.Get(outer); err == nil && now == ttymode.Raw(usual) {
-			_ = ttymode.Set(outer, usual)
+		if now, err := GetMode(outer); err == nil && now == RawMode(usual) {
+			_ = SetMode(outer, usual)
 		}
 		_ = unix.Close(outer)
 		_ = unix.Kill(-pid, unix.SIGHUP)

@@ -7,8 +7,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"agentlight/internal/atomicfile"
-	"agentlight/internal/filelock"
+	"agentlight/internal/files"
 	"agentlight/internal/paths"
 	"agentlight/internal/statefile"
 )
@@ -41,7 +40,7 @@ func (f File) Read() (Box, error) { return f.store().Read() }
 // survives a crash or a power cut; if change fails, nothing is saved.
 func (f File) Update(change func(*Box) error) (Box, error) {
 	// This outer lock keeps an older snapshot from replacing a newer one.
-	release, err := filelock.Acquire(f.Dirs.Lock("inbox"), lockWait)
+	release, err := files.Lock(f.Dirs.Lock("inbox"), lockWait)
 	if err != nil {
 		return Box{}, err
 	}
@@ -77,5 +76,5 @@ func (f File) publish(v View) error {
 	if old, err := os.ReadFile(path); err == nil && bytes.Equal(old, data.Bytes()) {
 		return nil
 	}
-	return atomicfile.Write(path, data.Bytes(), atomicfile.Options{TempDir: f.Dirs.Temp()})
+	return files.Write(path, data.Bytes(), files.WriteOptions{TempDir: f.Dirs.Temp()})
 }

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"agentlight/internal/status"
-	"agentlight/statusd/internal/occurrence"
 )
 
 const maxKept = 200
@@ -33,8 +32,8 @@ type entry struct {
 	Agent   string `json:"agent,omitempty"`
 	Project string `json:"project,omitempty"`
 	Host    string `json:"host,omitempty"`
-	occurrence.Occurrence
-	occurrence.Words
+	Episode
+	Words
 	Sources []status.Source `json:"sources"`
 
 	Open    bool `json:"open,omitempty"`    // the session still shows it
@@ -54,10 +53,10 @@ func (e *entry) name() string { return "e-" + strconv.Itoa(e.ID) }
 // Ref leads from an event back to its session.
 type Ref struct {
 	Event, Session string
-	Occurrence     occurrence.Occurrence
+	Episode        Episode
 }
 
-func (e *entry) ref() Ref { return Ref{e.name(), e.Session, e.Occurrence} }
+func (e *entry) ref() Ref { return Ref{e.name(), e.Session, e.Episode} }
 
 // Find returns the event with the given id, whose "e-" may be left out.
 func (b *Box) Find(id string) (Ref, error) {
@@ -127,7 +126,7 @@ func (b *Box) Clear(now time.Time, all bool) int {
 		if e := &b.Entries[i]; !e.Cleared && (all || !e.unread()) {
 			b.endWait(e, now, now)
 			*e = entry{
-				ID: e.ID, Session: e.Session, Occurrence: e.Occurrence,
+				ID: e.ID, Session: e.Session, Episode: e.Episode,
 				Open: e.Open, Checked: e.Checked, Counted: true, Cleared: true,
 			}
 			cleared++

@@ -4,8 +4,6 @@ import (
 	"maps"
 	"slices"
 	"time"
-
-	"agentlight/statusd/internal/occurrence"
 )
 
 const (
@@ -48,7 +46,7 @@ func date(now time.Time, back int) string {
 	return time.Date(now.Year(), now.Month(), now.Day()-back, 12, 0, 0, 0, now.Location()).Format(time.DateOnly)
 }
 
-func (e *entry) waiting() bool { return !e.Counted && e.Kind != occurrence.Info }
+func (e *entry) waiting() bool { return !e.Counted && e.Kind != Info }
 
 // endWait books the entry's wait, once. One under a second was no person's doing.
 func (b *Box) endWait(e *entry, end, now time.Time) {

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"agentlight/internal/status"
-	"agentlight/statusd/internal/occurrence"
 )
 
 // Sight is one row as it was at some moment.
@@ -22,7 +21,7 @@ func Sights(changes []status.Change, at time.Time) []Sight {
 		switch before, after := c.Before, c.After; {
 		case after.ID == "":
 			sights = append(sights, Sight{before, true, at})
-		case occurrence.In(before), occurrence.In(after),
+		case EpisodesIn(before), EpisodesIn(after),
 			before.Light != after.Light, !before.LookedAt.Equal(after.LookedAt), !before.NoticedAt.Equal(after.NoticedAt):
 			sights = append(sights, Sight{after, false, at})
 		}
@@ -53,7 +52,7 @@ func (b *Box) Observe(sights []Sight, now time.Time) {
 	}
 	for i := range sights {
 		sight := &sights[i]
-		b.observe(sight, occurrence.In(sight.Session), now)
+		b.observe(sight, EpisodesIn(sight.Session), now)
 		b.observe(notice(*sight), !sight.Session.NoticedAt.IsZero(), now)
 	}
 }
@@ -78,7 +77,7 @@ func (b *Box) observe(sight *Sight, shows bool, now time.Time) {
 	}
 	if shows && current == nil && (b.Floor.IsZero() || s.Since.After(b.Floor)) {
 		b.LastID++
-		b.Entries = append(b.Entries, entry{ID: b.LastID, Session: s.ID, Occurrence: occurrence.Of(*s)})
+		b.Entries = append(b.Entries, entry{ID: b.LastID, Session: s.ID, Episode: EpisodeOf(*s)})
 		current = &b.Entries[len(b.Entries)-1]
 	}
 	for i := range b.Entries {
@@ -126,7 +125,7 @@ func (e *entry) show(sight *Sight) {
 	}
 	e.Agent, e.Project, e.Host = s.Agent, s.Project, s.Host
 	// A source that takes over may know less, such as no tool.
-	if words := occurrence.Describe(s); e.Title == "" || s.Tool != "" || len(e.Episodes) == 1 || words.Kind != e.Kind {
+	if words := Describe(s); e.Title == "" || s.Tool != "" || len(e.Episodes) == 1 || words.Kind != e.Kind {
 		e.Words = words
 	}
 	for _, source := range append(slices.Clip(s.Sources), s.Source) {
@@ -148,7 +147,7 @@ func (b *Box) close(e *entry, sight *Sight, now time.Time) {
 	case sight.Gone:
 		e.Settled = e.Settled || e.Kind.Request()
 		b.endWait(e, sight.At, now)
-	case e.Kind != occurrence.Limit || s.State != status.Idle:
+	case e.Kind != Limit || s.State != status.Idle:
 		e.Settled = true
 		b.endWait(e, movedOn(e, sight), now)
 	}

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"agentlight/internal/status"
-	"agentlight/statusd/internal/occurrence"
 )
 
 const maxListed = 60
@@ -71,7 +70,7 @@ func (e *entry) event(private bool) Event {
 		event.Status = "unread"
 	}
 	if private {
-		event.Body = occurrence.Private
+		event.Body = Private
 	}
 	return event
 }

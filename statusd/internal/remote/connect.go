@@ -11,8 +11,8 @@ import (
 	"strings"
 	"time"
 
-	"agentlight/internal/child"
 	"agentlight/internal/status"
+	"agentlight/internal/subprocess"
 	"agentlight/internal/text"
 )
 
@@ -41,12 +41,12 @@ func (r Remote) connect(ctx context.Context, shared bool, got func([]status.Sess
 	silence := time.AfterFunc(firstWait, func() { cancel(errSilent) })
 	defer silence.Stop()
 
-	cmd, stderr := r.command(ctx, shared), child.Tail{Limit: 4 << 10}
+	cmd, stderr := r.command(ctx, shared), subprocess.Tail{Limit: 4 << 10}
 	out, pipe := io.Pipe()
 	cmd.Stdout, cmd.Stderr = pipe, &stderr
 	ended := make(chan error, 1)
 	go func() {
-		ended <- child.Run(cmd)
+		ended <- subprocess.Run(cmd)
 		_ = pipe.Close()
 	}()
 	answered := false

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"agentlight/internal/evidence"
+	"agentlight/statusd/internal/evidence"
 )
 
 // Fleet follows a changing list of remotes and keeps their evidence. Its

@@ -7,9 +7,9 @@ import (
 	"reflect"
 	"time"
 
-	"agentlight/internal/evidence"
 	"agentlight/internal/status"
 	"agentlight/internal/text"
+	"agentlight/statusd/internal/evidence"
 )
 
 const (

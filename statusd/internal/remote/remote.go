@@ -10,7 +10,7 @@ import (
 	"strings"
 	"unicode"
 
-	"agentlight/internal/child"
+	"agentlight/internal/subprocess"
 	"agentlight/internal/text"
 )
 
@@ -75,7 +75,7 @@ func (r Remote) program() string {
 // keep-alive, so the user's shared one is used only when shared is set.
 func (r Remote) command(ctx context.Context, shared bool) *exec.Cmd {
 	if r.Command != "" {
-		return child.Shell(ctx, r.Command)
+		return subprocess.Shell(ctx, r.Command)
 	}
 	options := []string{
 		"BatchMode=yes", "ConnectTimeout=15",
@@ -92,5 +92,5 @@ func (r Remote) command(ctx context.Context, shared bool) *exec.Cmd {
 		args = append(args, "-o", option)
 	}
 	args = append(args, "--", r.Name, r.program())
-	return child.Command(ctx, "ssh", append(args, strings.Fields(WatchArguments)...)...)
+	return subprocess.Command(ctx, "ssh", append(args, strings.Fields(WatchArguments)...)...)
 }

@@ -10,8 +10,8 @@ import (
 	"testing"
 	"time"
 
-	"agentlight/internal/evidence"
 	"agentlight/internal/paths"
+	"agentlight/statusd/internal/evidence"
 )
 
 func TestNameCannotActAsAnOptionOrAShellWord(t *testing.T) {

@@ -7,25 +7,25 @@ import (
 	"time"
 
 	"agentlight/hooks"
-	"agentlight/internal/evidence"
 	"agentlight/internal/status"
-	"agentlight/statusd/internal/side"
+	"agentlight/statusd/internal/agentlogs"
+	"agentlight/statusd/internal/evidence"
 )
 
 // facts is the evidence sorted by how far it is trusted.
 type facts struct {
 	hooks.Record // empty if there is none
-	side         side.Reading
+	side         agentlogs.Reading
 	runnerGone   bool
-	settled      map[string]side.Answer
+	settled      map[string]agentlogs.Answer
 	// word is the agent's own latest word on what it is doing: its status file,
 	// its daemon or OSC 7501. Its State is empty if there is none.
-	word evidence.Sighting
+	word evidence.Observation
 	// helpers holds the same for single subagents, by their ids.
-	helpers map[string]evidence.Sighting
+	helpers map[string]evidence.Observation
 	// screen is what someone else makes of the terminal.
-	screen evidence.Sighting
-	all    []evidence.Sighting
+	screen evidence.Observation
+	all    []evidence.Observation
 }
 
 func gather(e Evidence) facts {
@@ -34,7 +34,7 @@ func gather(e Evidence) facts {
 		f.Record = *e.Record
 	}
 	if level := e.Side.Level; level.State != "" {
-		f.all = append(f.all, evidence.Sighting{Source: status.FromSide, State: level.State, Kind: level.Kind, Since: level.Since})
+		f.all = append(f.all, evidence.Observation{Source: status.FromSide, State: level.State, Kind: level.Kind, Since: level.Since})
 	}
 	for _, s := range e.Sightings {
 		i := slices.IndexFunc(f.Subagents, func(id string) bool { return status.ID(f.Agent, id) == s.Session })
@@ -42,12 +42,12 @@ func gather(e Evidence) facts {
 			f.all = append(f.all, s)
 		} else if i >= 0 {
 			if f.helpers == nil {
-				f.helpers = map[string]evidence.Sighting{}
+				f.helpers = map[string]evidence.Observation{}
 			}
 			f.helpers[f.Subagents[i]] = s
 		}
 	}
-	var osc evidence.Sighting
+	var osc evidence.Observation
 	for _, s := range f.all {
 		switch s.Source {
 		case status.FromOSC, status.FromSide, status.FromSocket:
@@ -66,13 +66,13 @@ func gather(e Evidence) facts {
 		}
 		// It outranks the screen, which can only say more of a failure.
 		if osc.State != status.Error || f.screen.State != status.Limited {
-			f.screen = evidence.Sighting{}
+			f.screen = evidence.Observation{}
 		}
 	}
 	return f
 }
 
-func newer(a, b evidence.Sighting) evidence.Sighting {
+func newer(a, b evidence.Observation) evidence.Observation {
 	if a.State == "" || b.Since.After(a.Since) {
 		return b
 	}
@@ -81,7 +81,7 @@ func newer(a, b evidence.Sighting) evidence.Sighting {
 
 // wordOn returns the word that covers an actor. A daemon speaks of each thread
 // apart; every other source speaks of the whole session.
-func (f facts) wordOn(actor string) evidence.Sighting {
+func (f facts) wordOn(actor string) evidence.Observation {
 	if own, ok := f.helpers[actor]; ok || actor != "" && f.word.Source == status.FromSocket {
 		return own
 	}
@@ -100,7 +100,7 @@ func (f facts) agreeing(state status.State) []status.Source {
 }
 
 // sighted takes a sighting at its word.
-func sighted(s evidence.Sighting) verdict {
+func sighted(s evidence.Observation) verdict {
 	v := verdict{
 		state: s.State, since: s.Since, source: s.Source, rule: s.Rule, why: s.Why,
 		ran: time.Duration(s.RanSeconds) * time.Second,

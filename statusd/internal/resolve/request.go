@@ -5,9 +5,9 @@ import (
 	"time"
 
 	"agentlight/hooks"
-	"agentlight/internal/evidence"
 	"agentlight/internal/status"
-	"agentlight/statusd/internal/side"
+	"agentlight/statusd/internal/agentlogs"
+	"agentlight/statusd/internal/evidence"
 )
 
 const (
@@ -22,8 +22,8 @@ const (
 )
 
 // answers returns the hooks' requests that were settled without a hook, by id.
-func (f facts) answers(known map[string]side.Answer, c *clock) map[string]side.Answer {
-	var answers map[string]side.Answer
+func (f facts) answers(known map[string]agentlogs.Answer, c *clock) map[string]agentlogs.Answer {
+	var answers map[string]agentlogs.Answer
 	for _, q := range f.Requests {
 		word := f.wordOn(q.Actor)
 		if word.State == status.AwaitingInput && word.Since.Sub(q.At.Time()).Abs() <= sameDialog {
@@ -34,7 +34,7 @@ func (f facts) answers(known map[string]side.Answer, c *clock) map[string]side.A
 			answer, ok = f.answer(q, word, c)
 		}
 		if ok && answers == nil {
-			answers = map[string]side.Answer{}
+			answers = map[string]agentlogs.Answer{}
 		}
 		if ok {
 			answers[q.ID] = answer
@@ -45,26 +45,26 @@ func (f facts) answers(known map[string]side.Answer, c *clock) map[string]side.A
 
 // answer looks for the answer to one request. It is held back until it is known
 // whether the turn goes on.
-func (f facts) answer(q hooks.Request, word evidence.Sighting, c *clock) (side.Answer, bool) {
+func (f facts) answer(q hooks.Request, word evidence.Observation, c *clock) (agentlogs.Answer, bool) {
 	asked := q.At.Time()
 	spoke := word.State != "" && word.State != status.AwaitingInput && word.Since.After(asked)
 	answer, settled := f.side.Settled[q.ID]
 	switch {
 	case f.side.Unattended && q.Kind == status.Permission, f.runnerGone:
-		return side.Answer{At: asked, Source: status.FromSide}, true
+		return agentlogs.Answer{At: asked, Source: status.FromSide}, true
 	case f.side.End.At.After(asked) && (q.Actor == "" || f.side.End.State != status.Done):
-		return side.Answer{At: f.side.End.At, Source: status.FromSide}, true
+		return agentlogs.Answer{At: f.side.End.At, Source: status.FromSide}, true
 	case spoke && word.State.Light() != status.Working:
-		return side.Answer{At: word.Since, Source: word.Source}, c.waited(word.Since, hookFirst) && c.waited(asked, wordLag)
+		return agentlogs.Answer{At: word.Since, Source: word.Source}, c.waited(word.Since, hookFirst) && c.waited(asked, wordLag)
 	case spoke:
-		answer = side.Answer{At: word.Since, Source: word.Source}
+		answer = agentlogs.Answer{At: word.Since, Source: word.Source}
 	case settled:
 	case f.side.Answered.After(asked):
-		answer = side.Answer{At: f.side.Answered, Source: status.FromSide}
+		answer = agentlogs.Answer{At: f.side.Answered, Source: status.FromSide}
 	case f.screen.State.Light() == status.Working && f.screen.Rule != "" && f.screen.Since.Sub(asked) > sameDialog:
-		answer = side.Answer{At: f.screen.Since, Source: f.screen.Source} // the dialog gave way to the spinner
+		answer = agentlogs.Answer{At: f.screen.Since, Source: f.screen.Source} // the dialog gave way to the spinner
 	default:
-		return side.Answer{}, false
+		return agentlogs.Answer{}, false
 	}
 	return answer, c.waited(answer.At, denialLag)
 }

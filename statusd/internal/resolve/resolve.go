@@ -10,11 +10,10 @@ import (
 	"time"
 
 	"agentlight/hooks"
-	"agentlight/internal/evidence"
 	"agentlight/internal/status"
 	"agentlight/internal/text"
-	"agentlight/statusd/internal/marks"
-	"agentlight/statusd/internal/side"
+	"agentlight/statusd/internal/agentlogs"
+	"agentlight/statusd/internal/evidence"
 )
 
 // Evidence is all that is known of one row.
@@ -22,14 +21,14 @@ type Evidence struct {
 	ID string
 	// Record is nil for a program that only a terminal has seen.
 	Record    *hooks.Record
-	Side      side.Reading
-	Sightings []evidence.Sighting
+	Side      agentlogs.Reading
+	Sightings []evidence.Observation
 	// Remote is the row as another machine resolved it. Only marks apply to it.
 	Remote *status.Session
 	// Gone means that the session's process has ended, and RunnerGone the one that ran its tools.
 	Gone, RunnerGone bool
-	Mark             marks.Mark
-	Answers          map[string]side.Answer // from the last Result
+	Mark             evidence.Mark
+	Answers          map[string]agentlogs.Answer // from the last Result
 }
 
 // Options are the settings that bear on a row.
@@ -47,7 +46,7 @@ type Result struct {
 	// Next is when the passing of time alone may change the result. It is zero if it cannot.
 	Next time.Time
 	// Answers is for the next Evidence: the word that settled a request gives way to later ones.
-	Answers map[string]side.Answer
+	Answers map[string]agentlogs.Answer
 }
 
 // The age limits of a session whose end nothing would tell of.
@@ -60,7 +59,7 @@ const (
 func Resolve(e Evidence, o Options, now time.Time) Result {
 	c := &clock{now: now}
 	var s status.Session
-	var answers map[string]side.Answer
+	var answers map[string]agentlogs.Answer
 	switch r := e.Record; {
 	case e.Remote != nil:
 		s = *e.Remote
@@ -131,12 +130,12 @@ var titles = func() map[string]string {
 }()
 
 // applyMarks adds what the user and the passing of time have done to a row.
-func applyMarks(s *status.Session, mark marks.Mark, o Options, c *clock) {
+func applyMarks(s *status.Session, mark evidence.Mark, o Options, c *clock) {
 	s.Alias = cmp.Or(text.Clean(mark.Alias, maxName), s.Alias)
 	if looked := mark.LookedAt.Time(); looked.After(s.LookedAt) {
 		s.LookedAt = looked
 	}
-	if until := marks.Quiet(mark.SnoozedUntil, c.now); !until.IsZero() {
+	if until := evidence.Quiet(mark.SnoozedUntil, c.now); !until.IsZero() {
 		s.SnoozedUntil = until
 		c.wakeAt(until)
 	}

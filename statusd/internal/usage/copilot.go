@@ -15,7 +15,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"agentlight/internal/child"
+	"agentlight/internal/subprocess"
 )
 
 func copilot() Provider {
@@ -45,12 +45,12 @@ func fetchCopilot(ctx context.Context, r Reader) ([]Meter, error) {
 }
 
 func askGH(ctx context.Context, now time.Time) ([]Meter, error) {
-	cmd := child.Command(ctx, "gh", "api", "copilot_internal/user", "--include")
+	cmd := subprocess.Command(ctx, "gh", "api", "copilot_internal/user", "--include")
 	// Colour would spoil the JSON, and debugging prints the request.
 	cmd.Env = append(cmd.Env, "GH_PROMPT_DISABLED=1", "GH_NO_UPDATE_NOTIFIER=1", "NO_COLOR=1", "CLICOLOR_FORCE=0", "GH_FORCE_TTY=", "GH_DEBUG=0")
-	out := child.Tail{Limit: maxAnswer}
+	out := subprocess.Tail{Limit: maxAnswer}
 	cmd.Stdout = &out
-	err := child.Run(cmd)
+	err := subprocess.Run(cmd)
 	code, header, body := splitResponse(out.String())
 	exit, _ := errors.AsType[*exec.ExitError](err)
 	switch {

@@ -13,14 +13,14 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"agentlight/internal/child"
+	"agentlight/internal/subprocess"
 )
 
 // askCopilotCLI makes one JSON-RPC call, which starts no session and no model request.
 func askCopilotCLI(ctx context.Context, now time.Time) ([]Meter, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	cmd := child.Command(ctx, "copilot", "--headless", "--no-auto-update", "--stdio")
+	cmd := subprocess.Command(ctx, "copilot", "--headless", "--no-auto-update", "--stdio")
 	in, err := cmd.StdinPipe()
 	if err != nil {
 		return nil, err
@@ -30,7 +30,7 @@ func askCopilotCLI(ctx context.Context, now time.Time) ([]Meter, error) {
 	ended := make(chan struct{})
 	go func() {
 		defer close(ended)
-		pipe.CloseWithError(child.Run(cmd))
+		pipe.CloseWithError(subprocess.Run(cmd))
 	}()
 	const call = `{"jsonrpc":"2.0","id":1,"method":"account.getQuota","params":{}}`
 	_, _ = fmt.Fprintf(in, "Content-Length: %d\r\n\r\n%s", len(call), call) // a failure shows as no reply

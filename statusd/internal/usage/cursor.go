@@ -13,8 +13,8 @@ import (
 	"strings"
 	"time"
 
-	"agentlight/internal/child"
-	"agentlight/internal/secret"
+	"agentlight/internal/desktop"
+	"agentlight/internal/subprocess"
 )
 
 func cursor() Provider {
@@ -74,7 +74,7 @@ func cursorToken(ctx context.Context, r Reader, refused string) (string, error) 
 	token, err := r.Keyring(ctx, "cursor-access-token", "cursor-user")
 	if usable(token) {
 		return token, nil
-	} else if errors.Is(err, secret.ErrLocked) {
+	} else if errors.Is(err, desktop.ErrKeyringLocked) {
 		return "", unsentError{err}
 	}
 	return "", unsentError{errors.New("found no Cursor login; run `cursor-agent login`, or install sqlite3 to use the editor's")}
@@ -85,11 +85,11 @@ func cursorEditorToken(ctx context.Context, database string) string {
 	if _, err := os.Stat(database); err != nil || !filepath.IsAbs(database) {
 		return ""
 	}
-	cmd := child.Command(ctx, "sqlite3", "-readonly", "-batch", "-init", os.DevNull, database,
+	cmd := subprocess.Command(ctx, "sqlite3", "-readonly", "-batch", "-init", os.DevNull, database,
 		"SELECT value FROM ItemTable WHERE key = 'cursorAuth/accessToken'")
-	out := child.Tail{Limit: 16 << 10}
+	out := subprocess.Tail{Limit: 16 << 10}
 	cmd.Stdout = &out
-	if child.Run(cmd) != nil {
+	if subprocess.Run(cmd) != nil {
 		return ""
 	}
 	return strings.Trim(out.String(), "\"\r\n")

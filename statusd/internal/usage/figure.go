@@ -12,8 +12,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"agentlight/internal/files"
 	"agentlight/internal/paths"
-	"agentlight/internal/smallfile"
 	"agentlight/internal/text"
 )
 
@@ -90,7 +90,7 @@ func readCapped(path string, limit int64) ([]byte, error) {
 
 // readTail returns the last size bytes of a file, and whether that is all of it.
 func readTail(path string, size int64) (data []byte, whole bool, err error) {
-	f, err := smallfile.Open(path)
+	f, err := files.Open(path)
 	if err != nil {
 		return nil, false, err
 	}

@@ -6,12 +6,8 @@ import (
 	"runtime/debug"
 	"time"
 
-	"agentlight/tray/internal/look"
-	"agentlight/tray/internal/paint"
-	"agentlight/tray/internal/pill"
-	"agentlight/tray/internal/showing"
-	"agentlight/tray/internal/typeset"
-	"agentlight/tray/internal/window"
+	"agentlight/tray/internal/draw"
+	"agentlight/tray/internal/overlay"
 	"agentlight/tray/internal/words"
 )
 
@@ -30,30 +26,30 @@ func Play(in io.Reader, out io.Writer) error {
 			scenes <- scene
 		}
 	}()
-	return window.Run(func(w window.Window) error {
+	return overlay.Run(func(w overlay.Window) error {
 		return (&player{window: w, reports: json.NewEncoder(out)}).run(scenes)
 	})
 }
 
 // player joins the scene, the timing and the renderer to a window.
 type player struct {
-	window   window.Window
+	window   overlay.Window
 	reports  *json.Encoder
 	scene    Scene
-	machine  showing.Machine
-	renderer pill.Renderer
+	machine  Timing
+	renderer Renderer
 
-	pill, list pill.Sheet
+	pill, list Sheet
 	stale      bool      // the sheets no longer show the scene
 	listed     time.Time // when the list's ages were written
-	pointer    *paint.Point
+	pointer    *draw.Point
 	drawn      picture
-	frame      window.Frame // as drawn, but in place
+	frame      overlay.Frame // as drawn, but in place
 }
 
 // picture is what a frame depends on besides the sheets.
 type picture struct {
-	pose    showing.Pose
+	pose    Pose
 	hovered string
 }
 
@@ -62,11 +58,11 @@ func (p *player) run(scenes <-chan Scene) error {
 	if !ok {
 		return nil
 	}
-	setter, err := typeset.New(first.Language, first.FontIndex)
+	setter, err := NewTypesetter(first.Language, first.FontIndex)
 	if err != nil {
 		return err
 	}
-	p.renderer = pill.Renderer{Words: words.For(first.Language), Setter: setter}
+	p.renderer = Renderer{Words: words.For(first.Language), Setter: setter}
 	// Loading a system font can take longer than the slide, so it comes before the clock starts.
 	p.scene, p.scene.Cue = first, 0
 	p.compose(time.Now(), first.List)
@@ -87,7 +83,7 @@ func (p *player) run(scenes <-chan Scene) error {
 			}
 			p.take(scene, time.Now())
 		case event := <-p.window.Events():
-			if event.Kind == window.Lost {
+			if event.Kind == overlay.Lost {
 				return event.Err
 			}
 			p.handle(event, time.Now())
@@ -126,23 +122,23 @@ func (p *player) take(scene Scene, now time.Time) {
 	}
 }
 
-func (p *player) handle(event window.Event, now time.Time) {
-	at := paint.Point{X: event.X, Y: event.Y}
+func (p *player) handle(event overlay.Event, now time.Time) {
+	at := draw.Point{X: event.X, Y: event.Y}
 	switch event.Kind {
-	case window.Move:
+	case overlay.Move:
 		p.pointer = &at
 		p.machine.Hover(now)
-	case window.Leave:
+	case overlay.Leave:
 		p.pointer = nil
 		p.machine.Leave(now)
-	case window.Click:
+	case overlay.Click:
 		p.click(at, now)
 	default:
 		p.stale = true
 	}
 }
 
-func (p *player) click(at paint.Point, now time.Time) {
+func (p *player) click(at draw.Point, now time.Time) {
 	if !p.drawn.pose.List {
 		// The pill came between the pointer and what the user was about to click. That is no wish to jump.
 		p.machine.Open(now)
@@ -161,7 +157,7 @@ func (p *player) click(at paint.Point, now time.Time) {
 // compose draws the sheets anew. A pill whose subject is gone keeps its last words as it leaves.
 func (p *player) compose(now time.Time, list bool) {
 	screen, r := p.window.Screen(), &p.renderer
-	r.Theme, r.Scale, r.Width, r.Height, r.Shadow = look.Theme(p.scene.Light), screen.Scale, screen.Width, screen.Height, screen.Shadow
+	r.Theme, r.Scale, r.Width, r.Height, r.Shadow = draw.Theme(p.scene.Light), screen.Scale, screen.Width, screen.Height, screen.Shadow
 	if p.scene.Subject.ID != "" && !p.scene.List {
 		p.pill = r.Pill(p.scene.Subject, now)
 	}
@@ -190,5 +186,5 @@ func (p *player) draw(now time.Time) error {
 		p.frame = p.renderer.Frame(*sheet, p.pill, next.pose.Grow, next.hovered)
 	}
 	p.drawn, p.stale = next, false
-	return p.window.Show(pill.Slide(p.frame, next.pose.Slide))
+	return p.window.Show(Slide(p.frame, next.pose.Slide))
 }

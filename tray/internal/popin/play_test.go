@@ -10,23 +10,23 @@ import (
 
 	"agentlight/internal/config"
 	"agentlight/internal/status"
-	"agentlight/tray/internal/window"
+	"agentlight/tray/internal/overlay"
 )
 
 // stage is a player on a window that only keeps its frames, under a fake clock.
 type stage struct {
 	scene   Scene
 	scenes  chan Scene
-	events  chan window.Event
-	frames  chan window.Frame
+	events  chan overlay.Event
+	frames  chan overlay.Frame
 	reports bytes.Buffer
 	ended   chan error
 }
 
-func (s *stage) Screen() window.Screen       { return window.Screen{Scale: 1, Width: 1280, Height: 768} }
-func (s *stage) Events() <-chan window.Event { return s.events }
+func (s *stage) Screen() overlay.Screen       { return overlay.Screen{Scale: 1, Width: 1280, Height: 768} }
+func (s *stage) Events() <-chan overlay.Event { return s.events }
 
-func (s *stage) Show(f window.Frame) error {
+func (s *stage) Show(f overlay.Frame) error {
 	s.frames <- f
 	return nil
 }
@@ -36,7 +36,7 @@ func session(id string, state status.State) status.Session {
 }
 
 func newStage() *stage {
-	s := &stage{scenes: make(chan Scene), events: make(chan window.Event), frames: make(chan window.Frame, 1000), ended: make(chan error, 1)}
+	s := &stage{scenes: make(chan Scene), events: make(chan overlay.Event), frames: make(chan overlay.Frame, 1000), ended: make(chan error, 1)}
 	sessions := []status.Session{session("first", status.AwaitingInput), session("second", status.Done)}
 	s.scene = Scene{
 		Light: config.Defaults().Light, Popin: config.Popin{On: "all", Hold: 7 * time.Second}, Cue: 1,
@@ -48,8 +48,8 @@ func newStage() *stage {
 	return s
 }
 
-func (s *stage) point(kind window.Kind, y float64) {
-	s.events <- window.Event{Kind: kind, X: 100, Y: y}
+func (s *stage) point(kind overlay.Kind, y float64) {
+	s.events <- overlay.Event{Kind: kind, X: 100, Y: y}
 	synctest.Wait()
 }
 
@@ -95,9 +95,9 @@ func TestAClickNamesTheRowOrAtTheHeadThePillsSession(t *testing.T) {
 	for y, want := range map[float64]string{70: "first", 102: "second", 28: "second"} {
 		synctest.Test(t, func(t *testing.T) {
 			s := newStage()
-			s.point(window.Move, 28)
+			s.point(overlay.Move, 28)
 			time.Sleep(10 * time.Second)
-			s.point(window.Click, y)
+			s.point(overlay.Click, y)
 			s.end(t, 0, `{"Cue":1} {"Clicked":"`+want+`"}`)
 		})
 	}
@@ -106,7 +106,7 @@ func TestAClickNamesTheRowOrAtTheHeadThePillsSession(t *testing.T) {
 func TestAClickThatThePillGotInTheWayOfJumpsNowhere(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := newStage()
-		s.point(window.Click, 28)
+		s.point(overlay.Click, 28)
 		s.end(t, 7*time.Second, `{"Cue":1}`)
 	})
 }

@@ -16,8 +16,6 @@ import (
 
 	"agentlight/internal/status"
 	"agentlight/internal/text"
-	"agentlight/tray/internal/burst"
-	"agentlight/tray/internal/pill"
 )
 
 // report is a line from the child.
@@ -134,14 +132,14 @@ func (r *Remote) runChild(ctx context.Context, changed <-chan struct{}) (played 
 
 // feed sends the newest scene whenever the child can take one.
 func (r *Remote) feed(child *json.Encoder, changed, ended <-chan struct{}) {
-	for changes := new(burst.Meter); ; {
+	for changes := new(BurstMeter); ; {
 		select {
 		case <-ended:
 			return
 		case <-changed:
 		}
 		woke, scene := time.Now(), r.current()
-		scene.Snapshot.Sessions = scene.Snapshot.Sessions[:min(len(scene.Snapshot.Sessions), pill.MaxRows)]
+		scene.Snapshot.Sessions = scene.Snapshot.Sessions[:min(len(scene.Snapshot.Sessions), MaxRows)]
 		if child.Encode(scene) != nil {
 			return
 		}

@@ -1,0 +1,89 @@
+package cli
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"agentlight/hookinstaller"
+	"agentlight/internal/desktop"
+	"agentlight/internal/paths"
+	"agentlight/statusd"
+)
+
+func uninstallCommand(a *app) *cobra.Command {
+	var options hookinstaller.Options
+	var purge bool
+	cmd := &cobra.Command{
+		Use: "uninstall [AGENT...]", Short: "Take the hooks out again", GroupID: groupSetUp,
+		Long: "Take the hooks out of the named agents' configs. With no name: out of every config that\n" +
+			"they were ever put in, and stop starting at login.\n\n" +
+			"A config that you have not touched since gets its original bytes back.",
+		Args: hookedAgentArgs, ValidArgs: hookedAgents(),
+		RunE: func(cmd *cobra.Command, names []string) error {
+			installer := hookinstaller.New(a.dirs)
+			var status error
+			for _, name := range names {
+				result, err := installer.Uninstall(name, options)
+				status = errors.Join(status, printResult(cmd, result, err, options))
+			}
+			if len(names) == 0 {
+				// The entry goes first: it may be in a folder that an install made.
+				status = errors.Join(stopAutostart(cmd, options), uninstallAll(cmd, installer, options))
+			}
+			if purge {
+				status = errors.Join(status, purgeState(cmd, a, installer, options))
+			}
+			return endInstall(cmd, status, options)
+		},
+	}
+	cmd.Flags().BoolVar(&options.DryRun, "dry-run", false, "print the changes and make none")
+	cmd.Flags().BoolVar(&purge, "purge", false, "also remove sessions, inbox and logs; your settings stay")
+	return cmd
+}
+
+func uninstallAll(cmd *cobra.Command, installer *hookinstaller.Installer, options hookinstaller.Options) error {
+	results, err := installer.UninstallAll(options)
+	for _, result := range results {
+		_ = printResult(cmd, result, nil, options)
+	}
+	if len(results) == 0 && err == nil {
+		cmd.Println("No hooks are installed.")
+	}
+	return warned(cmd, err)
+}
+
+func stopAutostart(cmd *cobra.Command, options hookinstaller.Options) error {
+	if !desktop.AutostartStatus().Registered {
+		return nil
+	}
+	if !options.DryRun {
+		if err := desktop.DisableAutostart(); err != nil {
+			return warned(cmd, err)
+		}
+	}
+	printDone(cmd, "Start at login: turned off", options)
+	return nil
+}
+
+func purgeState(cmd *cobra.Command, a *app, installer *hookinstaller.Installer, options hookinstaller.Options) error {
+	if !options.DryRun {
+		if err := installer.Purge(); err != nil {
+			return warned(cmd, err)
+		}
+	}
+	printDone(cmd, "Removed sessions, inbox and logs from "+paths.Short(a.dirs.State), options)
+	if statusd.Open(a.dirs).Running() {
+		cmd.Println("  agentlight is still running, and will write there again: quit it, and purge once more.")
+	}
+	return nil
+}
+
+// warned prints err now, so that the command can go on, and turns it into exit status 1.
+func warned(cmd *cobra.Command, err error) error {
+	if err == nil {
+		return nil
+	}
+	warn(cmd, err)
+	return exitStatus(1)
+}

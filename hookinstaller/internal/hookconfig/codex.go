@@ -1,0 +1,135 @@
+package hookconfig
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"agentlight/hookinstaller/internal/jsonedit"
+	"agentlight/internal/files"
+	"agentlight/internal/paths"
+)
+
+const codexTrustStep = `start codex and, at "Hooks need review", choose "Trust all and continue"`
+
+func codex() Dialect {
+	const variable = "CODEX_HOME"
+	folder := func(e Env) string { return e.folder(variable, ".codex") }
+	return Dialect{
+		Name: "codex", Programs: []string{"codex"}, Variable: variable,
+		Config: func(e Env) string { return filepath.Join(folder(e), "hooks.json") },
+		Traces: func(e Env) []string { return []string{folder(e)} },
+		Format: hookFile{
+			agent: "codex", section: "hooks", unix: LoginShell, windows: PowerShell,
+			// Interrupt and SessionEnd warn about a timeout above 3.
+			handler: func(command string, _ Shell) any {
+				return handler{Type: "command", Command: command, Timeout: 3}
+			},
+			group: plainGroup,
+			check: func(doc *jsonedit.Doc) error {
+				for _, member := range doc.Root().Children() {
+					if member.Key != "hooks" && member.Key != "description" {
+						return doc.Errorf(member, "Codex ignores every hook in a file with the key %q; remove it", member.Key)
+					}
+				}
+				return nil
+			},
+		},
+		Inspect: inspectCodex,
+		Parting: func(s Site) string {
+			if slices.ContainsFunc(s.Entries, func(e Entry) bool { return e.Shifts }) {
+				return "Codex trusts a hook by its position, so it will ask again about those that came after ours."
+			}
+			return ""
+		},
+	}
+}
+
+type codexSettings struct {
+	Features struct{ Hooks *bool }
+	Hooks    map[string]any
+}
+
+func inspectCodex(s Site) (h Health) {
+	path := filepath.Join(filepath.Dir(s.Config), "config.toml")
+	var config codexSettings
+	file, err := files.ReadUserFile(path)
+	if err == nil {
+		err = toml.Unmarshal(bytes.TrimPrefix(file.Data, []byte("\ufeff")), &config)
+	}
+	if err != nil {
+		return Health{Problems: []Problem{{
+			What: fmt.Sprintf("cannot tell whether the hooks are trusted: %s: %v", paths.Short(path), err), Fix: "mend that file",
+		}}}
+	}
+	if config.Features.Hooks != nil && !*config.Features.Hooks {
+		h.off("[features] hooks = false is set in "+paths.Short(path), "remove that line")
+	}
+	var untrusted, disabled []string
+	for _, entry := range s.Entries {
+		state := config.state(s.Config, entry)
+		if state["enabled"] == false {
+			disabled = append(disabled, entry.Event)
+		} else if state["trusted_hash"] != codexHash(entry) {
+			untrusted = append(untrusted, entry.Event)
+		}
+	}
+	if len(disabled) > 0 {
+		h.off("these hooks are turned off in Codex: "+strings.Join(disabled, ", "), "turn them on under /hooks in codex")
+	}
+	if h.Trusted = new(len(untrusted) == 0); !*h.Trusted {
+		what := fmt.Sprintf("Codex does not yet trust %d of the %d hooks, and will not run them", len(untrusted), len(s.Entries))
+		if len(untrusted) == len(s.Entries) {
+			what = "Codex will not run the hooks until you trust them"
+		}
+		h.Problems = append(h.Problems, Problem{Broken: true, What: what, Fix: codexTrustStep})
+	}
+	if delete(config.Hooks, "state"); len(config.Hooks) > 0 {
+		h.Problems = append(h.Problems, Problem{
+			What: "Codex warns at start when " + paths.Short(path) + " has hooks too; both sets run",
+			Fix:  "move those hooks into hooks.json",
+		})
+	}
+	return h
+}
+
+// state finds the [hooks.state."FILE:event:group:handler"] table. Codex may
+// have resolved links in FILE.
+func (c codexSettings) state(config string, e Entry) map[string]any {
+	tables, _ := c.Hooks["state"].(map[string]any)
+	folder, _ := filepath.EvalSymlinks(filepath.Dir(config))
+	target, _ := filepath.EvalSymlinks(config)
+	for _, file := range []string{config, filepath.Join(folder, filepath.Base(config)), target} {
+		if table, ok := tables[fmt.Sprintf("%s:%s:%d:%d", file, snakeCase(e.Event), e.Group, e.Handler)].(map[string]any); ok {
+			return table
+		}
+	}
+	return nil
+}
+
+// codexHash is the digest that Codex stores when the user trusts a handler:
+// that of its compact JSON, with keys sorted and defaults filled in.
+func codexHash(e Entry) string {
+	fields := map[string]any{"async": false}
+	if json.Unmarshal([]byte(e.Raw), &fields) != nil {
+		return ""
+	}
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	if encoder.Encode(map[string]any{"event_name": snakeCase(e.Event), "hooks": []any{fields}}) != nil {
+		return ""
+	}
+	return fmt.Sprintf("sha256:%x", sha256.Sum256(bytes.TrimSpace(out.Bytes())))
+}
+
+func snakeCase(event string) string {
+	return strings.ToLower(regexp.MustCompile(`\B[A-Z]`).ReplaceAllString(event, "_$0"))
+}

@@ -1,0 +1,118 @@
+package hookconfig
+
+import (
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"strings"
+)
+
+// This file writes the command lines that agents store, and knows them
+// again. Each line ends with status 0 and the neutral answer even if the hook
+// is missing or crashes: otherwise Gemini blocks every prompt and Copilot every tool.
+
+// Shell is the way in which an agent runs a stored line.
+type Shell int
+
+const (
+	// Posix is sh or bash.
+	Posix Shell = iota
+	// LoginShell is the user's own, which may also be zsh or fish.
+	LoginShell
+	// PowerShell gets the line as a script, and the payload on its own stdin.
+	PowerShell
+	// PowerShellPipe puts the line after a '|', where a try block cannot stand.
+	PowerShellPipe
+	// BashOrPowerShell is either of the two, on Windows; nothing says which.
+	BashOrPowerShell
+	// Cmd is cmd.exe, behind a launcher that mangles every double quote.
+	Cmd
+)
+
+// Call is one run of the hook.
+type Call struct {
+	Hook, Agent, Event string
+	Answer             string // what the line must print
+	Folder             string // where the agent starts the line, if that is known
+}
+
+// Line returns the guarded line for c.
+//
+// On Windows the hook is a GUI program, so that it opens no console, and
+// PowerShell waits for one of those only if its output goes into a pipe.
+func (s Shell) Line(c Call) (string, error) {
+	if strings.ContainsFunc(c.Hook, func(r rune) bool { return r < ' ' || r == '\ufffd' }) {
+		return "", fmt.Errorf("the path %q cannot be stored in a command; set AGENTLIGHT_HOME to a plainer one", c.Hook)
+	}
+	args := " " + c.Agent + " " + c.Event
+	end := "; exit 0"
+	if c.Answer != "" {
+		end = "; echo '" + c.Answer + "'" + end
+	}
+	switch s {
+	case PowerShell:
+		return "try { & " + quotePowerShell(c.Hook) + args + " 2>&1 | Out-Null } catch {}" + end, nil
+	case PowerShellPipe:
+		return "& " + quotePowerShell(c.Hook) + args + " 2>&1 | Out-Null" + end, nil
+	case BashOrPowerShell:
+		// sort is the one filter that both shells have.
+		return quoteForBoth(c.Hook) + args + " | sort" + end, nil
+	case Cmd:
+		path, err := unquotedPath(c)
+		return "if exist " + path + " (" + path + args + ") & exit 0", err
+	}
+	end = " || true"
+	if c.Answer != "" {
+		end = "; echo '" + c.Answer + "'"
+	}
+	line := Quote(c.Hook) + args + " >/dev/null 2>&1" + end
+	if s == LoginShell { // at an unknown command, fish gives up before the ||
+		line = "test -x " + Quote(c.Hook) + " && " + line
+	}
+	return line, nil
+}
+
+const (
+	hookName   = "agentlight-hook"
+	quotedWord = `(?:'[^']*'|\\.)+`
+	plainPath  = `[\w:.\\/~-]+`
+	psWord     = `\(?(?:'[^']*'\+?)+\)?`
+	callArgs   = ` (?P<agent>\w+) \w+`
+	echo       = `; echo '[^']*'`
+)
+
+// lines matches a whole line in any of the forms, whatever the hook's path.
+// It is compiled on use: the tray seldom needs it.
+var lines = lazyRegexp(`^(?:` + strings.Join([]string{
+	`(?:test -x ` + quotedWord + ` && )?(?P<hook>` + quotedWord + `)` + callArgs + ` >/dev/null 2>&1(?: \|\| true|` + echo + `)`,
+	`(?:try \{ )?& (?P<hook>` + psWord + `)` + callArgs + ` 2>&1 \| Out-Null(?: \} catch \{\})?(?:` + echo + `)?; exit 0`,
+	`(?P<hook>(?:'[^']*'|"[^"]*"|[\w:./-])+)` + callArgs + ` \| sort(?:` + echo + `)?; exit 0`,
+	`if exist ` + plainPath + ` \((?P<hook>` + plainPath + `)` + callArgs + `\) & exit 0`,
+}, "|") + `)$`)
+
+// Ours reports whether Line wrote line for this agent. A line of the user's
+// that also happens to call the hook is theirs.
+func Ours(line, agent string) bool {
+	if !strings.Contains(line, hookName) {
+		return false
+	}
+	found := map[string]string{}
+	for i, part := range lines().FindStringSubmatch(line) {
+		found[lines().SubexpNames()[i]] += part
+	}
+	hook := strings.TrimSuffix(strings.TrimRight(found["hook"], "')"), ".exe")
+	return found["agent"] == agent && strings.HasSuffix(hook, hookName)
+}
+
+// unquotedPath returns a path to the hook that needs no quotes. A relative one
+// leaves out the user's name, where the spaces usually are.
+func unquotedPath(c Call) (string, error) {
+	plain := regexp.MustCompile(`^` + plainPath + `$`)
+	if plain.MatchString(c.Hook) {
+		return c.Hook, nil
+	}
+	if relative, err := filepath.Rel(c.Folder, c.Hook); err == nil && plain.MatchString(relative) {
+		return relative, nil
+	}
+	return "", fmt.Errorf("this agent cannot run a program at %s; set AGENTLIGHT_HOME to a folder without spaces or signs", c.Hook)
+}

@@ -1,0 +1,68 @@
+package hookconfig
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"path/filepath"
+	"strings"
+
+	"agentlight/assets"
+	"agentlight/internal/files"
+)
+
+func opencode() Dialect {
+	// opencode follows XDG on every system. OPENCODE_CONFIG_DIR only adds a
+	// folder, and a plugin in both would run twice.
+	const variable = "XDG_CONFIG_HOME"
+	folder := func(e Env) string { return filepath.Join(e.folder(variable, ".config"), "opencode") }
+	return Dialect{
+		Name: "opencode", Programs: []string{"opencode"}, Variable: variable,
+		Config: func(e Env) string { return filepath.Join(folder(e), "plugins", "agentlight.js") },
+		Traces: func(e Env) []string { return []string{folder(e), e.home(".opencode")} },
+		Format: plugin{source: assets.OpencodePlugin},
+		Next:   "Restart opencode. Its first start with any plugin fetches packages, and stalls without a network.",
+	}
+}
+
+// plugin is a file of code that is ours from end to end.
+type plugin struct{ source string }
+
+// PluginEvent names the one entry of a plugin, which stands for every event.
+const PluginEvent = "plugin"
+
+// pluginMark begins the file in every release.
+const pluginMark = "// Installed by agentlight."
+
+// IsPlugin reports whether our file is code that an upgrade should renew.
+func (d Dialect) IsPlugin() bool {
+	_, ok := d.Format.(plugin)
+	return ok
+}
+
+func (p plugin) Add(data []byte, want Want) ([]byte, error) {
+	if len(data) > 0 && !p.ours(data) {
+		return nil, errors.New("agentlight did not write this file; move it away")
+	}
+	hook, err := json.Marshal(want.Hook)
+	return []byte(pluginMark + " Installing again overwrites any edit.\n" + strings.ReplaceAll(p.source, `"@HOOK@"`, string(hook))), err
+}
+
+func (p plugin) Strip(now files.Content, original *files.Content) (files.Content, error) {
+	switch {
+	case !p.ours(now.Data):
+		return now, nil
+	case original != nil:
+		return *original, nil
+	}
+	return files.Content{}, nil
+}
+
+func (p plugin) Entries(data []byte) ([]Entry, error) {
+	if p.ours(data) {
+		return []Entry{{Event: PluginEvent}}, nil
+	}
+	return nil, nil
+}
+
+func (plugin) ours(data []byte) bool { return bytes.Contains(data, []byte(pluginMark)) }

@@ -1,0 +1,64 @@
+package hookconfig
+
+import (
+	"cmp"
+	"context"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"agentlight/hooks"
+	"agentlight/internal/subprocess"
+)
+
+const versionWait = 8 * time.Second
+
+// Version asks the agent for its version. It is "" if there is no answer in time.
+func (d Dialect) Version(ctx context.Context, e Env) string {
+	path := e.program(d.Programs[0])
+	if path == "" {
+		return ""
+	}
+	ctx, cancel := context.WithTimeout(ctx, versionWait)
+	defer cancel()
+	cmd := subprocess.Brief(ctx, path, "--version")
+	var out head
+	cmd.Stdout = &out
+	if cmd.Run() != nil {
+		return ""
+	}
+	return regexp.MustCompile(`\d+\.\d+\.\d+`).FindString(string(out))
+}
+
+// head keeps the start of what is written to it.
+type head []byte
+
+func (h *head) Write(p []byte) (int, error) {
+	*h = append(*h, p[:min(len(p), 4096-len(*h))]...)
+	return len(p), nil
+}
+
+// Known splits an agent's events into those that the version certainly has, and those that
+// it may have. An unknown version is taken for the oldest.
+func Known(agent hooks.Agent, version string) (certain, possible []hooks.Subscription) {
+	for _, event := range agent.Events {
+		switch {
+		case event.Since == "", slices.Compare(numbers(cmp.Or(version, agent.Oldest)), numbers(event.Since)) >= 0:
+			certain = append(certain, event)
+		case version == "":
+			possible = append(possible, event)
+		}
+	}
+	return certain, possible
+}
+
+func numbers(version string) []int {
+	var parts []int
+	for part := range strings.SplitSeq(version, ".") {
+		n, _ := strconv.Atoi(part)
+		parts = append(parts, n)
+	}
+	return parts
+}

@@ -1,0 +1,117 @@
+package desktop
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/zalando/go-keyring"
+)
+
+// This file keeps tokens in the system's keyring. No call waits for ever,
+// and none starts a session bus.
+
+const (
+	readWait = 5 * time.Second
+	// A change is asked for by a person, who may have to type a password.
+	changeWait = 2 * time.Minute
+)
+
+// Why a secret could not be had.
+var (
+	ErrNoSecret      = errors.New("not in the keyring")
+	ErrKeyringLocked = errors.New("the keyring is locked")
+	ErrNoKeyring     = errors.New("no keyring answers")
+)
+
+// Secret names one secret in the keyring.
+type Secret struct {
+	Service, Account string
+	// Variable, if set in the environment, stands in for the keyring.
+	Variable string
+}
+
+// OwnSecret names one of agentlight's secrets. The variable for "ntfy-token" is AGENTLIGHT_NTFY_TOKEN.
+func OwnSecret(name string) Secret {
+	return Secret{"agentlight", name, "AGENTLIGHT_" + strings.ToUpper(strings.ReplaceAll(name, "-", "_"))}
+}
+
+// Get returns the secret. On Linux it reports a locked keyring rather than
+// raise a password dialog, which would take the keyboard.
+func (i Secret) Get(ctx context.Context) (string, error) {
+	if value := strings.TrimSpace(os.Getenv(i.Variable)); value != "" {
+		return value, nil
+	}
+	return i.call(ctx, readWait, func(locked bool) (string, error) {
+		if locked {
+			return "", ErrKeyringLocked
+		}
+		return keyring.Get(i.Service, i.Account)
+	})
+}
+
+// Set stores the secret.
+func (i Secret) Set(ctx context.Context, value string) error {
+	_, err := i.call(ctx, changeWait, func(bool) (string, error) { return "", keyring.Set(i.Service, i.Account, value) })
+	return err
+}
+
+// Delete removes the secret.
+func (i Secret) Delete(ctx context.Context) error {
+	_, err := i.call(ctx, changeWait, func(bool) (string, error) { return "", keyring.Delete(i.Service, i.Account) })
+	return err
+}
+
+// busy admits one call at a time. go-keyring cannot be cancelled, so a hung
+// keyring keeps one goroutine rather than one for each attempt.
+var busy = make(chan struct{}, 1)
+
+func (i Secret) call(ctx context.Context, wait time.Duration, do func(locked bool) (string, error)) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, wait)
+	defer cancel()
+	value, err := bounded(ctx, func() (string, error) {
+		locked, err := probe(ctx)
+		if err != nil {
+			return "", err
+		}
+		return do(locked)
+	})
+	switch {
+	case err == nil:
+		return value, nil
+	case errors.Is(err, keyring.ErrNotFound):
+		err = ErrNoSecret
+	case errors.Is(err, ErrKeyringLocked):
+		err = fmt.Errorf("%w; unlock it", err)
+	case i.Variable != "":
+		err = fmt.Errorf("%w (%w); set %s instead", ErrNoKeyring, err, i.Variable)
+	default:
+		err = fmt.Errorf("%w (%w)", ErrNoKeyring, err)
+	}
+	return "", fmt.Errorf("%s: %w", i.Account, err)
+}
+
+func bounded(ctx context.Context, do func() (string, error)) (string, error) {
+	select {
+	case busy <- struct{}{}:
+	case <-ctx.Done():
+		return "", ctx.Err()
+	}
+	var value string
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		value, err = do()
+		<-busy
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return value, err
+	case <-ctx.Done():
+		return "", ctx.Err()
+	}
+}

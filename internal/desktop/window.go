@@ -1,0 +1,104 @@
+package desktop
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+)
+
+// This file lists and raises the windows of the user's desktop. Each
+// desktop has one file.
+
+// The reasons why a window cannot be found.
+var (
+	ErrNoDesktop = errors.New("there is no desktop here")
+	ErrNoWindow  = errors.New("it has no window on this desktop")
+	ErrAmbiguous = errors.New("it has several windows, and nothing tells which one it is")
+)
+
+// Window is one top-level window.
+type Window struct {
+	ID     string // the desktop's name for it
+	Native uint64 // the number that WINDOWID would hold, or 0
+	PID    int
+	Title  string
+	Active bool
+	// App is set where the desktop shows only whole applications, as macOS does.
+	App bool
+}
+
+// WindowManager is a window system.
+type WindowManager interface {
+	Windows(ctx context.Context) ([]Window, error)
+	// Activate asks for the window to be shown and given the keyboard.
+	Activate(ctx context.Context, w Window) error
+}
+
+// FocusChange is what a Watcher saw.
+type FocusChange int
+
+// The changes.
+const (
+	FocusMoved FocusChange = iota
+	Retitled               // the active window has a new title, as after a change of tab
+)
+
+// FocusWatcher is a Desktop that tells of changes.
+type FocusWatcher interface {
+	// Watch reports FocusMoved once it listens, and goes on until ctx ends or
+	// the desktop does.
+	Watch(ctx context.Context, changed func(FocusChange)) error
+}
+
+// CurrentWindowManager returns the desktop that this process runs on. It contacts nothing.
+func CurrentWindowManager() (WindowManager, error) {
+	if d := native(); d != nil {
+		return d, nil
+	}
+	return choose(os.Getenv)
+}
+
+// choose tests for compositors first: under them, X11 sees only XWayland's windows.
+func choose(getenv func(string) string) (WindowManager, error) {
+	names := strings.Split(strings.ToLower(getenv("XDG_CURRENT_DESKTOP")), ":")
+	wayland := getenv("WAYLAND_DISPLAY") != ""
+	switch {
+	case getenv("SWAYSOCK") != "":
+		return sway{getenv("SWAYSOCK")}, nil
+	case getenv("HYPRLAND_INSTANCE_SIGNATURE") != "":
+		return newHyprland(getenv), nil
+	case wayland && slices.Contains(names, "kde"):
+		return kde{}, nil
+	case wayland && slices.Contains(names, "gnome"):
+		return gnome{}, nil
+	case wayland:
+		return nil, errors.New("agentlight cannot raise windows on this Wayland compositor")
+	case getenv("DISPLAY") != "":
+		return x11{getenv("DISPLAY")}, nil
+	}
+	return nil, ErrNoDesktop
+}
+
+// RaiseWindow activates the window and waits until the desktop has done so.
+func RaiseWindow(ctx context.Context, d WindowManager, w Window) error {
+	if err := d.Activate(ctx, w); err != nil {
+		return err
+	}
+	for pause := 10 * time.Millisecond; ; pause *= 2 {
+		now, err := d.Windows(ctx)
+		if err != nil || slices.ContainsFunc(now, func(o Window) bool { return o.ID == w.ID && o.Active }) {
+			return err
+		} else if pause > 2*time.Second {
+			return errors.New("the desktop refused to give it the focus")
+		}
+		select {
+		case <-time.After(pause):
+		case <-ctx.Done():
+			return fmt.Errorf("the desktop did not give it the focus: %w", ctx.Err())
+		}
+	}
+}

@@ -1,0 +1,171 @@
+package desktop
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"sync"
+
+	"github.com/jezek/xgb"
+	"github.com/jezek/xgb/xproto"
+
+	"agentlight/internal/subprocess"
+)
+
+// x11 follows the Extended Window Manager Hints.
+type x11 struct{ display string }
+
+// xgb prints a line whenever there is no Xauthority file.
+var quietXgb = sync.OnceFunc(func() { xgb.Logger.SetOutput(io.Discard) })
+
+// xconn is one connection, with the atoms that are used on it.
+type xconn struct {
+	*xgb.Conn
+	root                       xproto.Window
+	clients, active, pid, name xproto.Atom
+}
+
+// withX11 runs use on a new connection. xgb has no deadlines, so a server that
+// hangs is left to a goroutine.
+func withX11[T any](ctx context.Context, display string, use func(xconn) (T, error)) (T, error) {
+	quietXgb()
+	type result struct {
+		value T
+		err   error
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	done := make(chan result, 1)
+	go func() {
+		var r result
+		defer func() {
+			if fault := recover(); fault != nil { // xgb trusts the lengths in a reply
+				r.err = fmt.Errorf("%v", fault)
+			}
+			done <- r
+		}()
+		var conn *xgb.Conn
+		if conn, r.err = xgb.NewConnDisplay(display); r.err != nil {
+			return
+		}
+		context.AfterFunc(ctx, conn.Close)
+		var c xconn
+		if c, r.err = intern(conn); r.err == nil {
+			r.value, r.err = use(c)
+		}
+	}()
+	var r result
+	select {
+	case r = <-done:
+	case <-ctx.Done():
+		r.err = ctx.Err()
+	}
+	if r.err != nil {
+		r.err = fmt.Errorf("display %s: %w", display, r.err)
+	}
+	return r.value, r.err
+}
+
+func intern(conn *xgb.Conn) (xconn, error) {
+	c := xconn{Conn: conn, root: xproto.Setup(conn).DefaultScreen(conn).Root}
+	for name, atom := range map[string]*xproto.Atom{
+		"_NET_CLIENT_LIST": &c.clients, "_NET_ACTIVE_WINDOW": &c.active, "_NET_WM_PID": &c.pid, "_NET_WM_NAME": &c.name,
+	} {
+		reply, err := xproto.InternAtom(conn, false, uint16(len(name)), name).Reply()
+		if err != nil {
+			return c, err
+		}
+		*atom = reply.Atom
+	}
+	return c, nil
+}
+
+// property returns nil if there is none, or if the window has just closed.
+func (c xconn) property(w xproto.Window, atom xproto.Atom) []byte {
+	const maxWords = 4096
+	reply, err := xproto.GetProperty(c.Conn, false, w, atom, xproto.GetPropertyTypeAny, 0, maxWords).Reply()
+	if err != nil || reply == nil || reply.Type == xproto.AtomNone {
+		return nil
+	}
+	return reply.Value
+}
+
+func (c xconn) number(w xproto.Window, atom xproto.Atom) uint32 {
+	if value := c.property(w, atom); len(value) >= 4 {
+		return xgb.Get32(value)
+	}
+	return 0
+}
+
+func (x x11) Windows(ctx context.Context) ([]Window, error) {
+	ctx, cancel := context.WithTimeout(ctx, subprocess.Limit)
+	defer cancel()
+	return withX11(ctx, x.display, func(c xconn) (windows []Window, err error) {
+		list, active := c.property(c.root, c.clients), c.number(c.root, c.active)
+		if list == nil {
+			return nil, errors.New("no window manager lists the windows")
+		}
+		for ; len(list) >= 4; list = list[4:] {
+			id := xgb.Get32(list)
+			title := c.property(xproto.Window(id), c.name)
+			if title == nil {
+				title = c.property(xproto.Window(id), xproto.AtomWmName)
+			}
+			windows = append(windows, Window{
+				ID: strconv.FormatUint(uint64(id), 10), Native: uint64(id), Title: string(title),
+				PID: int(c.number(xproto.Window(id), c.pid)), Active: id == active,
+			})
+		}
+		return windows, nil
+	})
+}
+
+func (x x11) Activate(ctx context.Context, w Window) error {
+	ctx, cancel := context.WithTimeout(ctx, subprocess.Limit)
+	defer cancel()
+	_, err := withX11(ctx, x.display, func(c xconn) (any, error) {
+		// A pager speaks for the user, so focus-stealing prevention lets it through.
+		const fromPager = 2
+		request := xproto.ClientMessageEvent{
+			Format: 32, Window: xproto.Window(w.Native), Type: c.active,
+			Data: xproto.ClientMessageDataUnionData32New([]uint32{fromPager, xproto.TimeCurrentTime, 0, 0, 0}),
+		}
+		const toManager = xproto.EventMaskSubstructureRedirect | xproto.EventMaskSubstructureNotify
+		return nil, xproto.SendEventChecked(c.Conn, false, c.root, toManager, string(request.Bytes())).Check()
+	})
+	return err
+}
+
+func (x x11) Watch(ctx context.Context, changed func(FocusChange)) error {
+	_, err := withX11(ctx, x.display, func(c xconn) (any, error) {
+		listen := func(w xproto.Window, mask uint32) {
+			// It fails only for a window that has closed.
+			_ = xproto.ChangeWindowAttributesChecked(c.Conn, w, xproto.CwEventMask, []uint32{mask}).Check()
+		}
+		var active xproto.Window
+		follow := func() {
+			if active != 0 && active != c.root {
+				listen(active, xproto.EventMaskNoEvent)
+			}
+			if active = xproto.Window(c.number(c.root, c.active)); active != 0 {
+				listen(active, xproto.EventMaskPropertyChange)
+			}
+			changed(FocusMoved)
+		}
+		listen(c.root, xproto.EventMaskPropertyChange)
+		for follow(); ; {
+			event, err := c.WaitForEvent()
+			if event == nil && err == nil {
+				return nil, io.EOF
+			}
+			if e, ok := event.(xproto.PropertyNotifyEvent); ok && e.Atom == c.active {
+				follow()
+			} else if ok && (e.Atom == c.name || e.Atom == xproto.AtomWmName) && e.Window == active {
+				changed(Retitled)
+			}
+		}
+	})
+	return err
+}

@@ -1,0 +1,57 @@
+package files
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"slices"
+	"syscall"
+)
+
+// This file reads small files cheaply. os.ReadFile's poller and extra
+// system calls show in a hook's time, and in a list of a thousand sessions.
+
+// Read returns at most the first limit bytes of a file.
+// A FIFO in its place does not block.
+func Read(path string, limit int) ([]byte, error) {
+	fd, err := openHandle(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = syscall.Close(fd) }()
+	for data := make([]byte, 0, min(limit, 512)); ; data = slices.Grow(data, 1) {
+		room := data[len(data):min(cap(data), limit)]
+		n, err := retried(func() (int, error) { return syscall.Read(fd, room) })
+		if err != nil {
+			return nil, &fs.PathError{Op: "read", Path: path, Err: err}
+		}
+		if data = data[:len(data)+n]; n == 0 || len(data) == limit {
+			return data, nil
+		}
+	}
+}
+
+// Open opens a file for reading as Read does: its owner can still replace or delete it.
+func Open(path string) (*os.File, error) {
+	fd, err := openHandle(path)
+	if err != nil {
+		return nil, err
+	}
+	return os.NewFile(uintptr(fd), path), nil
+}
+
+func openHandle(path string) (handle, error) {
+	fd, err := retried(func() (handle, error) { return open(path) })
+	if err != nil {
+		return fd, &fs.PathError{Op: "open", Path: path, Err: err}
+	}
+	return fd, nil
+}
+
+func retried[T any](call func() (T, error)) (T, error) {
+	for {
+		if result, err := call(); !errors.Is(err, syscall.EINTR) {
+			return result, err
+		}
+	}
+}

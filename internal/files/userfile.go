@@ -1,0 +1,120 @@
+package files
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// This file reads and replaces a file that belongs to someone else. It
+// keeps links, mode and owner, and never overwrites a change made meanwhile.
+
+const (
+	// MaxUserFile is the largest file that is read.
+	MaxUserFile = 4 << 20
+	maxLinks    = 40
+)
+
+// ErrChanged means that the file is no longer what Read saw.
+var ErrChanged = errors.New("another program keeps changing it")
+
+// Content is a file's bytes, or its absence.
+type Content struct {
+	Data   []byte
+	Exists bool
+}
+
+// Equal tells an empty file from a missing one.
+func (c Content) Equal(other Content) bool {
+	return c.Exists == other.Exists && bytes.Equal(c.Data, other.Data)
+}
+
+// UserFile is what was at a path at one moment.
+type UserFile struct {
+	Content
+	Target string // the path with links followed
+	info   fs.FileInfo
+}
+
+// ReadUserFile reads the file at path, which need not exist.
+func ReadUserFile(path string) (UserFile, error) {
+	target, err := follow(path)
+	if err != nil {
+		return UserFile{}, err
+	}
+	f := UserFile{Target: target}
+	switch f.info, err = os.Stat(target); {
+	case errors.Is(err, fs.ErrNotExist):
+		return f, nil
+	case err != nil:
+		return f, err
+	case !f.info.Mode().IsRegular():
+		return f, errors.New("not a regular file")
+	case f.info.Size() > MaxUserFile:
+		return f, fmt.Errorf("larger than %d MiB", MaxUserFile>>20)
+	}
+	f.Data, err = os.ReadFile(target)
+	f.Exists = true
+	return f, err
+}
+
+// follow also follows a link whose target is yet to be made.
+func follow(path string) (string, error) {
+	for range maxLinks {
+		target, err := os.Readlink(path)
+		if err != nil {
+			return path, nil //nolint:nilerr // not a link; Stat reports anything worse
+		}
+		if !filepath.IsAbs(target) {
+			// A ".." counts from the folder's real place.
+			folder, err := filepath.EvalSymlinks(filepath.Dir(path))
+			if err != nil {
+				return "", err
+			}
+			target = filepath.Join(folder, target)
+		}
+		path = target
+	}
+	return "", errors.New("its links form a loop")
+}
+
+// Writable refuses a file that its owner has locked, which a rename would ignore.
+func (f UserFile) Writable() error {
+	if f.Exists && f.info.Mode().Perm()&0o200 == 0 {
+		return errors.New("the file is read-only")
+	}
+	return nil
+}
+
+// Replace writes or removes the file, if it still is what was read.
+func (f UserFile) Replace(with Content) error {
+	if !with.Exists {
+		if err := f.unchanged(); err != nil {
+			return err
+		}
+		return os.Remove(f.Target)
+	}
+	options := WriteOptions{Durable: true, BeforeRename: func(temp string) error {
+		if f.Exists {
+			if err := keepOwner(temp, f.info); err != nil {
+				return err
+			}
+		}
+		return f.unchanged()
+	}}
+	if f.Exists {
+		options.Mode = f.info.Mode().Perm()
+	}
+	return Write(f.Target, with.Data, options)
+}
+
+func (f UserFile) unchanged() error {
+	now, err := ReadUserFile(f.Target)
+	if err == nil && (!now.Equal(f.Content) || now.Target != f.Target) {
+		return ErrChanged
+	}
+	return err
+}

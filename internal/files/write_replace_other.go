@@ -1,0 +1,5 @@
+//go:build !linux
+
+package files
+
+func replace(from, to string) error { return rename(from, to) }

@@ -1,0 +1,27 @@
+package proc
+
+import (
+	"context"
+	"time"
+)
+
+// This file waits for processes that are not our children.
+
+// fallbackPoll serves where the system refuses a handle, as Linux before 5.3 does.
+const fallbackPoll = 2 * time.Second
+
+// WaitExit blocks until the process has ended, or ctx has, and reports whether it
+// was the process. Nothing runs in between.
+func WaitExit(ctx context.Context, id ID) bool {
+	if waitExit(ctx, id) == nil {
+		return ctx.Err() == nil
+	}
+	for id.Alive() {
+		select {
+		case <-ctx.Done():
+			return false
+		case <-time.After(fallbackPoll):
+		}
+	}
+	return ctx.Err() == nil
+}

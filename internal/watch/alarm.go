@@ -1,0 +1,43 @@
+package watch
+
+import "time"
+
+// This file rings at a time on the wall clock. Go's timers stand still
+// while the machine sleeps, and so ring late by the length of the sleep.
+
+// longestTimer bounds that lateness where the system has no better clock.
+const longestTimer = time.Minute
+
+// Alarm may ring early, as when the clock is set. It is for one goroutine.
+type Alarm struct {
+	C     <-chan struct{}
+	wall  *wallTimer // nil if there is none
+	timer *time.Timer
+}
+
+// NewAlarm returns an Alarm that is not set.
+func NewAlarm() *Alarm {
+	c := make(chan struct{}, 1)
+	ring := func() {
+		select {
+		case c <- struct{}{}:
+		default:
+		}
+	}
+	a := &Alarm{C: c, wall: newWallTimer(ring), timer: time.AfterFunc(longestTimer, ring)}
+	a.timer.Stop()
+	return a
+}
+
+// Set replaces the time. The zero time turns the alarm off.
+func (a *Alarm) Set(t time.Time) {
+	if a.timer.Stop(); !a.wall.set(t) && !t.IsZero() {
+		a.timer.Reset(min(time.Until(t), longestTimer))
+	}
+}
+
+// Close frees the alarm.
+func (a *Alarm) Close() {
+	a.timer.Stop()
+	a.wall.close()
+}

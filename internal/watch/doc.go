@@ -1,0 +1,2 @@
+// Package watch waits for files to change or for a time to come, without polling.
+package watch

@@ -1,0 +1,5 @@
+package leader
+
+import "golang.org/x/sys/unix"
+
+const get, set = unix.TCGETS, unix.TCSETS

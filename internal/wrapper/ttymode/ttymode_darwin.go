@@ -1,5 +1,0 @@
-package ttymode
-
-import "golang.org/x/sys/unix"
-
-const get, set = unix.TIOCGETA, unix.TIOCSETA

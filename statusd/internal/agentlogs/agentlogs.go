@@ -1,0 +1,98 @@
+// Package agentlogs reads agents' own status files and logs, for the moments that
+// hooks miss. None of these formats is promised, so a reader that finds nothing
+// it knows says nothing, and the hooks stand alone. Only types, ids, times and
+// figures are kept.
+package agentlogs
+
+import (
+	"context"
+	"time"
+
+	"agentlight/hooks"
+	"agentlight/internal/proc"
+	"agentlight/internal/status"
+)
+
+// Reading is what the side signals say of one session, in no agent's words.
+type Reading struct {
+	Level Level
+	End   End
+	// Answered is when the user last answered: no earlier request is still open.
+	Answered time.Time
+	// Settled holds single requests that are known to be answered, by id.
+	Settled map[string]Answer
+	// Unattended means that permission requests go to a reviewer that is no person.
+	Unattended bool
+	// Left means that the user has moved on to another session in the same process.
+	Left bool
+	// ResetsAt is the end of the usage limit, should the session have hit it.
+	ResetsAt time.Time
+	// Poll asks to be read again soon, since the awaited signal has no event.
+	Poll bool
+	// Problem tells doctor of a signal that is missing or has changed.
+	Problem error
+}
+
+// Level is the agent's standing word on what it is doing. State is empty if it gives none.
+type Level struct {
+	State status.State
+	Kind  status.Kind
+	Since time.Time
+}
+
+// End is the last end of a turn in the agent's log. State is empty if there is none.
+type End struct {
+	State status.State
+	At    time.Time
+}
+
+// Answer is when and how a request was seen settled.
+type Answer struct {
+	At     time.Time
+	Source status.Source
+}
+
+// Reader follows one session.
+type Reader interface {
+	// Watch lists the files whose change calls for a new Read. A folder ends in a separator.
+	Watch(r hooks.Record) []string
+	Read(r hooks.Record, now time.Time) Reading
+}
+
+// World is what readers may look at besides the agents' files.
+type World struct {
+	Processes proc.Table
+	Records   hooks.Store
+}
+
+// Signals is all that one agent offers. Any field may be missing.
+type Signals struct {
+	Agent     string
+	NewReader func(World) Reader
+
+	// HomeVariable and HomeName locate the agent's usual config folder.
+	HomeVariable, HomeName string
+	// Index is the file or folder in a config folder that lists running
+	// sessions, and Find reads it. It makes records for sessions without hooks.
+	Index func(home string) string
+	Find  func(w World, home string) []hooks.Record
+
+	// Feed follows the daemon that runs a config folder's sessions, until that
+	// or ctx ends. An empty Level withdraws a session.
+	Feed func(ctx context.Context, home string, tell func(session string, level Level)) error
+}
+
+// All lists the agents that have side signals.
+func All() []Signals { return all }
+
+var all = []Signals{claude(), codex(), copilot(), gemini()}
+
+// For returns an agent's signals, which are empty if it has none.
+func For(agent string) Signals {
+	for _, signals := range All() {
+		if signals.Agent == agent {
+			return signals
+		}
+	}
+	return Signals{}
+}

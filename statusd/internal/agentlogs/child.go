@@ -1,0 +1,67 @@
+package agentlogs
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"agentlight/hooks"
+	"agentlight/internal/proc"
+	"agentlight/internal/status"
+)
+
+// fastestAnswer keeps a parallel call that needed no approval, and starts along
+// with the dialog, from passing for an answer.
+const fastestAnswer = 350 * time.Millisecond
+
+// approvals notices that a command was approved by the process that then runs it.
+type approvals struct {
+	settled map[string]Answer
+}
+
+// look adds to the reading the requests for shellTool whose command has started
+// below runner. runs tells a tool's process for that request from any other child.
+func (a *approvals) look(table proc.Table, r hooks.Record, runner proc.ID, shellTool string,
+	runs func(q hooks.Request, getenv func(string) string) bool, reading *Reading,
+) {
+	maps.DeleteFunc(a.settled, func(id string, _ Answer) bool {
+		return !slices.ContainsFunc(r.Requests, func(q hooks.Request) bool { return q.ID == id })
+	})
+	open := slices.DeleteFunc(slices.Clone(r.Requests), func(q hooks.Request) bool {
+		_, settled := a.settled[q.ID]
+		return settled || q.Tool != shellTool || reading.End.At.After(q.At.Time())
+	})
+	if len(open) > 0 {
+		// One child answers one request, the oldest that it fits: dialogs come in order.
+		for _, child := range table.Children(runner.PID) {
+			started := table.StartedAt(child.ID)
+			i := slices.IndexFunc(open, func(q hooks.Request) bool {
+				return started.Sub(q.At.Time()) > fastestAnswer && runs(q, table.Getenv(child.PID))
+			})
+			if i >= 0 && !a.used(started) {
+				a.settle(open[i].ID, Answer{At: started, Source: status.FromProcess})
+				open = slices.Delete(open, i, i+1)
+			}
+		}
+	}
+	reading.Settled, reading.Poll = a.settled, len(open) > 0
+}
+
+func (a *approvals) settle(id string, answer Answer) {
+	if a.settled == nil {
+		a.settled = map[string]Answer{}
+	}
+	if _, known := a.settled[id]; !known {
+		a.settled[id] = answer
+	}
+}
+
+// used reports whether the child with this start has answered a request already.
+func (a *approvals) used(started time.Time) bool {
+	for _, answer := range a.settled {
+		if answer.At.Sub(started).Abs() < 5*time.Millisecond {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,132 @@
+package agentlogs
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"agentlight/hooks"
+	"agentlight/internal/pane"
+	"agentlight/internal/proc"
+	"agentlight/internal/status"
+)
+
+// copilot reads the CLI's event log and its flag file of open sessions.
+func copilot() Signals {
+	return Signals{
+		Agent: "copilot", NewReader: func(w World) Reader { return &copilotReader{world: w} },
+		HomeVariable: "COPILOT_HOME", HomeName: ".copilot",
+		Index: copilotFlags, Find: findCopilot,
+	}
+}
+
+func copilotFlags(home string) string { return filepath.Join(home, "open-sessions-state.json") }
+
+// copilotFolder returns "" for a session id that is not one plain name.
+func copilotFolder(home, session string) string {
+	if home == "" || !filepath.IsLocal(session) || strings.ContainsAny(session, `/\`) {
+		return ""
+	}
+	return filepath.Join(home, "session-state", session)
+}
+
+type copilotReader struct {
+	world World
+	tail  tail
+	log   copilotLog
+}
+
+func (c *copilotReader) Watch(r hooks.Record) []string {
+	if dir := copilotFolder(r.Home, r.Session); dir != "" {
+		return []string{filepath.Join(dir, "events.jsonl"), copilotFlags(r.Home)}
+	}
+	return nil
+}
+
+func (c *copilotReader) Read(r hooks.Record, now time.Time) Reading {
+	files := c.Watch(r)
+	if files == nil {
+		return Reading{}
+	}
+	logErr := c.tail.follow(files[0], &c.log)
+	flags, flagErr := readObject(files[1])
+	reading := Reading{End: c.log.end}
+	if r.Turn.Compacting && c.log.compacted.After(reading.End.At) {
+		reading.End = End{State: status.Idle, At: c.log.compacted}
+	}
+	// VS Code's own engine keeps neither file, and a headless run no flag.
+	if !r.Lapses {
+		reading.Problem = problem(r, files[0], logErr, now)
+	}
+	if !errors.Is(flagErr, fs.ErrNotExist) || !r.Lapses && !r.Headless {
+		reading.Problem = cmp.Or(reading.Problem, problem(r, files[1], flagErr, now))
+	}
+
+	flag := flags.Map()[r.Session]
+	level := Level{Since: timeOf(flag.Get("refreshedAt"), time.Time{})}
+	switch working := flag.Get("working"); {
+	case len(c.log.asking) > 0 && (working.Type != gjson.False || level.Since.Before(c.log.asked)) &&
+		c.log.asked.After(r.Turn.Opened.Time()):
+		reading.Level = Level{State: status.AwaitingInput, Kind: status.Permission, Since: c.log.asked}
+	case level.Since.IsZero():
+	case working.Type == gjson.True && len(r.Requests) == 0: // it stays true at a dialog
+		reading.Level = Level{State: status.Thinking, Since: level.Since}
+	case working.Type == gjson.False && !r.Turn.Compacting:
+		reading.Level = Level{State: status.Idle, Since: level.Since}
+	}
+	reading.Settled = c.log.settled(r)
+	reading.Left = !r.Turn.Open() && c.superseded(r, flags)
+	return reading
+}
+
+// superseded reports a /new: a later session is open in the same process.
+func (c *copilotReader) superseded(r hooks.Record, flags gjson.Result) bool {
+	sessions := flags.Map()
+	own := timeOf(sessions[r.Session].Get("openedAt"), time.Time{})
+	for session, flag := range sessions {
+		opened := timeOf(flag.Get("openedAt"), time.Time{})
+		if !own.IsZero() && opened.After(own) && opened.After(r.Turn.Closed.Time()) {
+			if holder, ok := copilotHolder(c.world, r.Home, session, opened); ok && holder == r.Process {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// copilotHolder finds the live process that has a session open.
+func copilotHolder(w World, home, session string, opened time.Time) (proc.ID, bool) {
+	entries, _ := os.ReadDir(copilotFolder(home, session))
+	for _, entry := range entries {
+		number, isLock := strings.CutPrefix(strings.TrimSuffix(entry.Name(), ".lock"), "inuse.")
+		if pid, err := strconv.Atoi(number); isLock && err == nil {
+			// The lock survives kill -9, so a process younger than the session is another one.
+			if info, err := w.Processes.Stat(pid); err == nil && w.Processes.StartedAt(info.ID).Before(opened) {
+				return info.ID, true
+			}
+		}
+	}
+	return proc.ID{}, false
+}
+
+func findCopilot(w World, home string) []hooks.Record {
+	var found []hooks.Record
+	flags, _ := readObject(copilotFlags(home))
+	for session, flag := range flags.Map() {
+		opened := timeOf(flag.Get("openedAt"), time.Time{})
+		if holder, ok := copilotHolder(w, home, session, opened); ok {
+			found = append(found, hooks.Record{
+				Agent: "copilot", Session: session, Cwd: w.Processes.Cwd(holder.PID), Home: home,
+				Started: hooks.MillisOf(opened), Process: holder, Pane: pane.FromEnv(w.Processes.Getenv(holder.PID)),
+			})
+		}
+	}
+	return found
+}

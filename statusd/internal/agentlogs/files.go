@@ -1,0 +1,83 @@
+package agentlogs
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"agentlight/hooks"
+	"agentlight/internal/files"
+	"agentlight/internal/paths"
+)
+
+const maxStatusFile = 1 << 20
+
+var errChanged = errors.New("its format is not the one that agentlight knows")
+
+// folder marks a path in Reader.Watch as a whole folder.
+func folder(parts ...string) string { return filepath.Join(parts...) + string(filepath.Separator) }
+
+// openRegular refuses what could block a reader, such as a FIFO.
+func openRegular(path string) (*os.File, fs.FileInfo, error) {
+	f, err := files.Open(path)
+	if err != nil {
+		return nil, nil, err
+	}
+	info, err := f.Stat()
+	if err == nil && !info.Mode().IsRegular() {
+		err = errChanged
+	}
+	if err != nil {
+		_ = f.Close()
+		return nil, nil, err
+	}
+	return f, info, nil
+}
+
+// readObject reads a small JSON file that its agent rewrites in place, and so
+// tries again if it finds a fresh one half written.
+func readObject(path string) (gjson.Result, error) {
+	for tries := 3; ; tries-- {
+		f, info, err := openRegular(path)
+		if err != nil {
+			return gjson.Result{}, err
+		}
+		data, err := io.ReadAll(io.LimitReader(f, maxStatusFile))
+		_ = f.Close()
+		if object := gjson.ParseBytes(data); err != nil || object.IsObject() && gjson.ValidBytes(data) {
+			return object, err
+		}
+		if tries == 1 || time.Since(info.ModTime()).Abs() > time.Second {
+			return gjson.Result{}, errChanged
+		}
+		time.Sleep(2 * time.Millisecond)
+	}
+}
+
+// problem words a failed read for doctor. A file may be missing for the first
+// moments of a session.
+func problem(r hooks.Record, path string, err error, now time.Time) error {
+	missing := errors.Is(err, fs.ErrNotExist)
+	switch {
+	case err == nil, missing && (r.Turn.Active == 0 || now.Sub(r.Started.Time()) < 5*time.Second):
+		return nil
+	case missing:
+		return fmt.Errorf("%s: %s is missing", r.Agent, paths.Short(path))
+	}
+	return fmt.Errorf("%s: cannot use %s: %w", r.Agent, paths.Short(path), err)
+}
+
+// timeOf reads an RFC 3339 time, to the millisecond like a record's.
+func timeOf(value gjson.Result, fallback time.Time) time.Time {
+	t, err := time.Parse(time.RFC3339Nano, value.Str)
+	if err != nil {
+		t = fallback
+	}
+	return hooks.MillisOf(t).Time()
+}

@@ -1,0 +1,92 @@
+package agentlogs
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"agentlight/hooks"
+	"agentlight/internal/status"
+)
+
+// gemini reads the transcript for cancelled and failed turns, and looks for
+// the child process of an approved command.
+func gemini() Signals {
+	return Signals{Agent: "gemini", NewReader: func(w World) Reader { return &geminiReader{world: w} }}
+}
+
+type geminiReader struct {
+	world     World
+	tail      tail
+	log       geminiLog
+	approvals approvals
+}
+
+func (g *geminiReader) Watch(r hooks.Record) []string {
+	if r.Log == "" {
+		return nil
+	}
+	return []string{r.Log}
+}
+
+func (g *geminiReader) Read(r hooks.Record, now time.Time) Reading {
+	var reading Reading
+	if r.Log != "" {
+		reading.Problem = problem(r, r.Log, g.tail.follow(r.Log, &g.log), now)
+	}
+	switch turn := r.Turn; {
+	case !g.log.end.At.Before(turn.Active.Time()):
+		reading.End = g.log.end
+	case turn.Compacting && g.log.noted.After(turn.Active.Time()):
+		reading.End = End{State: status.Idle, At: g.log.noted}
+	case turn.Outcome == status.Error && g.log.replied.After(turn.Active.Time()) && !turn.Opened.Time().IsZero():
+		// The hook took an empty reply for a failure, but the model did answer.
+		reading.End = End{State: status.Done, At: turn.Closed.Time()}
+	}
+	const shell = "run_shell_command"
+	g.approvals.look(g.world.Processes, r, r.Process, shell, func(q hooks.Request, getenv func(string) string) bool {
+		// The child may be a hook, which has this variable, or a command that needed no approval.
+		return getenv("GEMINI_SESSION_ID") == "" &&
+			!slices.ContainsFunc(r.Calls, func(c hooks.Call) bool { return c.Tool == shell && !slices.Contains(q.Calls, c.ID) })
+	}, &reading)
+	return reading
+}
+
+// geminiLog is what the transcript has said.
+type geminiLog struct {
+	end     End
+	noted   time.Time // the last line from the program itself
+	replied time.Time // the last line from the model that calls no tool
+	called  bool      // the last line was a call, so a user line is its result
+}
+
+func (l *geminiLog) reset() { *l = geminiLog{} }
+
+func (l *geminiLog) take(line gjson.Result, written time.Time) bool {
+	at := func() time.Time { return timeOf(line.Get("timestamp"), written) }
+	switch line.Get("type").Str {
+	case "info":
+		if l.noted, l.called = at(), false; strings.HasPrefix(line.Get("content").Str, "Request cancelled") {
+			l.end = End{State: status.Idle, At: l.noted}
+		}
+	case "error":
+		if l.noted = at(); strings.Contains(line.Get("content").Str, "API Error") {
+			l.end = End{State: hooks.Failure(line.Get("content").Str), At: l.noted}
+		}
+	case "gemini":
+		if l.called = line.Get("toolCalls").Exists(); !l.called {
+			l.replied = at()
+		}
+	case "user":
+		// Where lines have no time, only their order tells that a new prompt has come.
+		if !l.called && !line.Get("timestamp").Exists() {
+			l.end = End{}
+		}
+		l.called = false
+	default:
+		return false
+	}
+	return true
+}

@@ -1,0 +1,174 @@
+package alerts
+
+import (
+	"slices"
+
+	"agentlight/internal/status"
+	"agentlight/statusd/internal/inbox"
+)
+
+// remembered is how many occurrences of a session are known again when they come back.
+const remembered = 4
+
+// Policy remembers what was announced and what is due. The zero value is ready
+// for use. Each call costs the same however many sessions there are.
+type Policy struct {
+	world    World
+	now      Clock
+	tracks   map[string]*track
+	steady   map[string]bool
+	queue    queue
+	budgets  [channels]budget
+	verdicts []Verdict
+}
+
+// track is one session.
+type track struct {
+	session status.Session
+	recent  []*episode // oldest first
+	open    *episode
+	pending [channels]*alert
+	live    [channels]bool // announced, and so to be withdrawn
+	away    bool           // the user was elsewhere when last asked
+}
+
+type episode struct {
+	inbox.Episode
+	decided [channels]bool
+}
+
+// Observe takes the rows that changed. With first set, they are what was found at start.
+func (p *Policy) Observe(now Clock, world World, changes []status.Change, first bool) []Verdict {
+	p.now, p.world, p.steady = now, world, steadyHosts(p.world.Hosts, world.Hosts)
+	if p.tracks == nil {
+		p.tracks = map[string]*track{}
+	}
+	for _, change := range changes {
+		if change.After.ID == "" {
+			p.leave(change.Before.ID)
+		} else {
+			p.change(change, first)
+		}
+	}
+	return p.Tick(now)
+}
+
+func (p *Policy) change(c status.Change, first bool) {
+	s := c.After
+	t := p.tracks[s.ID]
+	if t == nil {
+		t = &track{}
+		if p.tracks[s.ID] = t; c.Before.ID != "" { // a service that starts again is told of only some rows
+			p.change(status.Change{After: c.Before}, true)
+		}
+	}
+	before := t.session
+	t.session = s
+	began := p.follow(t)
+	if s.LookedAt.After(before.LookedAt) && t.open != nil && t.open.LookedAt(s) {
+		p.withdraw(t, whySeen, Desktop)
+	}
+	if Quiet(s.SnoozedUntil, p.now.Wall) {
+		p.withdraw(t, whySnoozed, Desktop, Push)
+	}
+	lit := s.Light != before.Light && s.Light == status.Working
+	if !began && !lit {
+		if s.Light == status.Off {
+			p.cancel(t, whyMovedOn, PopIn)
+		}
+		return
+	}
+	replay := p.replay(before, s, first)
+	for channel := range channels {
+		switch {
+		case !p.offers(channel), t.open == nil && channel != PopIn, t.open != nil && t.open.decided[channel]:
+		case replay == "":
+			p.schedule(t, channel)
+		case t.open == nil || s.Light == status.Off:
+			// Sessions at work or long seen would only flood the log at each start.
+		default:
+			p.decide(t, channel, Skip, replay)
+		}
+	}
+}
+
+// follow brings the track's open occurrence up to date, and reports whether
+// one began or came back.
+func (p *Policy) follow(t *track) bool {
+	s := t.session
+	if t.open != nil && (t.open.Named(s) || t.open.TakenOverBy(s)) {
+		t.open.Join(s)
+		return false
+	}
+	if t.open != nil || inbox.EpisodesIn(s) {
+		p.cancel(t, whyMovedOn, PopIn, Desktop, Push)
+		// While one request follows another, the last alert stays true, and the
+		// limit on alerts may allow no new one.
+		if t.open != nil && (t.open.State != status.AwaitingInput || s.State != status.AwaitingInput) {
+			p.withdraw(t, whyAnswered, Desktop, Push)
+		}
+		t.open = nil
+	}
+	if !inbox.EpisodesIn(s) {
+		return false
+	}
+	if at := slices.IndexFunc(t.recent, func(e *episode) bool { return e.Named(s) }); at >= 0 {
+		t.open = t.recent[at]
+		return true
+	}
+	t.open = &episode{Episode: inbox.EpisodeOf(s)}
+	if t.recent = append(t.recent, t.open); len(t.recent) > remembered {
+		t.recent = slices.Delete(t.recent, 0, 1)
+	}
+	return true
+}
+
+func (p *Policy) leave(id string) {
+	t := p.tracks[id]
+	if t == nil {
+		return
+	}
+	delete(p.tracks, id)
+	p.cancel(t, whyLeft, PopIn)
+	// A headless run exits as it finishes, and that is still news.
+	if t.session.Headless && t.session.Light == status.Stopped {
+		return
+	}
+	p.cancel(t, whyLeft, Desktop, Push)
+	p.withdraw(t, whyLeft, Desktop, Push)
+}
+
+func (p *Policy) offers(c Channel) bool {
+	return c == Desktop || c == PopIn && p.world.HasPopIn || c == Push && p.world.Settings.Push.Enabled()
+}
+
+// decide ends the channel's work on the open occurrence.
+func (p *Policy) decide(t *track, c Channel, outcome Outcome, why string) {
+	if t.open != nil {
+		t.open.decided[c] = true
+	}
+	p.say(t, c, outcome, why)
+}
+
+// cancel drops what is pending. The occurrence stays undecided, in case it comes back.
+func (p *Policy) cancel(t *track, why string, on ...Channel) {
+	for _, c := range on {
+		if a := t.pending[c]; a != nil {
+			p.unqueue(a)
+			p.say(t, c, Skip, why)
+		}
+	}
+}
+
+func (p *Policy) withdraw(t *track, why string, on ...Channel) {
+	for _, c := range on {
+		if t.live[c] {
+			t.live[c] = false
+			p.say(t, c, Withdraw, why)
+		}
+	}
+}
+
+func (p *Policy) say(t *track, c Channel, outcome Outcome, why string) {
+	p.verdicts = append(p.verdicts, Verdict{Session: t.session, Channel: c, Outcome: outcome, Why: why})
+}

@@ -1,0 +1,130 @@
+package alerts
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+)
+
+const (
+	maxQueued   = 32
+	maxAttempts = 6
+	firstPause  = 2 * time.Second // doubles with each attempt
+	// maxAge keeps old news from arriving after a long Retry-After.
+	maxAge = 15 * time.Minute
+	// sleptFor is how much longer than asked a pause may take by the wall clock.
+	sleptFor = 30 * time.Second
+)
+
+// ErrCancelled ends a message that was called off before it got through.
+var ErrCancelled = errors.New("it was called off before it got through")
+
+var (
+	errFull  = errors.New("too many messages are waiting for the server")
+	errLate  = errors.New("the server asked for a pause that the message would not outlive")
+	errSlept = errors.New("the machine slept before it got through")
+)
+
+// Outbox delivers to one service, in order and in the background, so that a
+// dead one holds up nothing else. Nothing runs while it is empty.
+type Outbox struct {
+	Sender Sender
+
+	mu        sync.Mutex
+	letters   []*letter // the first is being delivered
+	notBefore time.Time // the server's Retry-After binds later messages too
+	running   sync.WaitGroup
+}
+
+type letter struct {
+	key     string
+	deliver func()
+	cancel  context.CancelFunc
+}
+
+// Post queues a message under a key for Cancel. done is called once, with its fate.
+func (o *Outbox) Post(ctx context.Context, key string, t Target, m Message, done func(error)) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if len(o.letters) >= maxQueued {
+		done(errFull)
+		return
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	expires := wall().Add(maxAge)
+	o.letters = append(o.letters, &letter{key, func() { done(o.deliver(ctx, t, m, expires)) }, cancel})
+	if len(o.letters) == 1 {
+		first := o.letters[0]
+		o.running.Go(func() { o.drain(first) })
+	}
+}
+
+// Cancel calls off the undelivered messages with that key, or all for "".
+func (o *Outbox) Cancel(key string) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	for _, l := range o.letters {
+		if key == "" || l.key == key {
+			l.cancel()
+		}
+	}
+}
+
+// Wait returns once every message has met its fate.
+func (o *Outbox) Wait() { o.running.Wait() }
+
+func (o *Outbox) drain(l *letter) {
+	for l != nil {
+		l.deliver()
+		l.cancel()
+		o.mu.Lock()
+		if o.letters, l = slices.Delete(o.letters, 0, 1), nil; len(o.letters) > 0 {
+			l = o.letters[0]
+		}
+		o.mu.Unlock()
+	}
+}
+
+func (o *Outbox) deliver(ctx context.Context, t Target, m Message, expires time.Time) error {
+	var backOff time.Duration
+	for attempt := 1; ; attempt++ {
+		pause := max(backOff, time.Until(o.notBefore))
+		if wall().Add(pause).After(expires) {
+			return errLate
+		}
+		if err := sleep(ctx, pause); err != nil {
+			return err
+		}
+		err := o.Sender.Send(ctx, t, m)
+		failed, retry := errors.AsType[failure](err)
+		switch {
+		case err != nil && ctx.Err() != nil:
+			return ErrCancelled
+		case !retry:
+			return err
+		}
+		if o.notBefore = time.Now().Add(failed.retryAfter); attempt == maxAttempts {
+			return err
+		}
+		backOff = firstPause << (attempt - 1)
+	}
+}
+
+func sleep(ctx context.Context, pause time.Duration) error {
+	began := wall()
+	select {
+	case <-ctx.Done():
+	case <-time.After(pause):
+	}
+	if ctx.Err() != nil {
+		return ErrCancelled
+	} else if wall().Sub(began) > pause+sleptFor {
+		return errSlept
+	}
+	return nil
+}
+
+// wall is the time without its monotonic reading, which stands still in a suspend.
+func wall() time.Time { return time.Now().Round(0) }

@@ -1,0 +1,115 @@
+package alerts
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	"agentlight/internal/desktop"
+)
+
+const (
+	attemptWait   = 10 * time.Second
+	maxRetryAfter = 24 * time.Hour
+)
+
+// Sender makes single attempts. The zero value uses the network and the keyring.
+type Sender struct {
+	Transport http.RoundTripper
+	Secret    func(ctx context.Context, name string) (string, error)
+}
+
+// failure is an attempt that another one may mend.
+type failure struct {
+	error
+	retryAfter time.Duration
+}
+
+// Send makes one attempt. Its error holds neither a token nor the address's
+// path, which on ntfy is as good as a password.
+func (s Sender) Send(ctx context.Context, t Target, m Message) error {
+	tokens, missing := s.tokens(ctx, t)
+	if missing != nil && t.required {
+		if errors.Is(missing, desktop.ErrNoSecret) {
+			return fmt.Errorf("%w; store it with `agentlight notify token set`", missing)
+		}
+		return failure{error: missing}
+	}
+	ctx, cancel := context.WithTimeout(ctx, attemptWait)
+	defer cancel()
+	response, err := s.post(ctx, t, m, tokens)
+	if errors.Is(err, context.DeadlineExceeded) {
+		return failure{error: errors.New("the server did not answer in time")}
+	} else if wrapped, ok := errors.AsType[*url.Error](err); ok {
+		return failure{error: wrapped.Err}
+	} else if err != nil {
+		return err
+	}
+	_ = response.Body.Close() // never read: it may echo a token
+	return judge(response, missing)
+}
+
+func (s Sender) tokens(ctx context.Context, t Target) (tokens []string, missing error) {
+	tokens = make([]string, len(t.secrets))
+	for i, name := range t.secrets {
+		if s.Secret != nil {
+			tokens[i], missing = s.Secret(ctx, name)
+		} else {
+			tokens[i], missing = desktop.OwnSecret(name).Get(ctx)
+		}
+		if missing != nil {
+			break
+		}
+	}
+	return tokens, missing
+}
+
+func (s Sender) post(ctx context.Context, t Target, m Message, tokens []string) (*http.Response, error) {
+	header, body := t.encode(m, tokens)
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, t.url, bytes.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	request.Header, request.Close = header, true // an idle connection would keep timers running
+	client := http.Client{
+		Transport: s.Transport,
+		// A redirect would hand the token to a host that the user never named.
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
+	return client.Do(request)
+}
+
+// judge turns a response into an error. missing says why no token was sent, if none was.
+func judge(response *http.Response, missing error) error {
+	code := response.StatusCode
+	err := errors.New(strings.TrimSpace(fmt.Sprintf("the server answered %d %s", code, http.StatusText(code))))
+	refused := code == http.StatusUnauthorized || code == http.StatusForbidden
+	switch {
+	case code/100 == 2:
+		return nil
+	case code/100 == 5, code == http.StatusTooManyRequests, code == http.StatusRequestTimeout:
+		return failure{err, retryAfter(response.Header.Get("Retry-After"), time.Now())}
+	case refused && missing != nil:
+		return fmt.Errorf("%w, and no token was sent: %w", err, missing)
+	case code/100 == 3:
+		return fmt.Errorf("%w; redirects are not followed, so set the final address", err)
+	}
+	return fmt.Errorf("%w; check the address and the token", err)
+}
+
+// retryAfter reads the header's seconds or date. Anything else is no wait.
+func retryAfter(value string, now time.Time) time.Duration {
+	if seconds, err := strconv.ParseUint(value, 10, 32); err == nil || errors.Is(err, strconv.ErrRange) {
+		return min(time.Duration(seconds)*time.Second, maxRetryAfter)
+	}
+	if date, err := http.ParseTime(value); err == nil {
+		return min(max(date.Sub(now), 0), maxRetryAfter)
+	}
+	return 0
+}

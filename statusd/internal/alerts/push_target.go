@@ -1,0 +1,110 @@
+package alerts
+
+import (
+	"cmp"
+	"encoding/json"
+	"mime"
+	"net/http"
+	"net/url"
+	"time"
+
+	"agentlight/internal/config"
+	"agentlight/internal/status"
+	"agentlight/statusd/internal/inbox"
+)
+
+// This file sends alerts to a phone, through ntfy, Pushover or a webhook.
+
+// Message is one alert, and the document that a webhook gets.
+type Message struct {
+	Version  int        `json:"version"`
+	Time     time.Time  `json:"time"`
+	Title    string     `json:"title"`
+	Body     string     `json:"body"`
+	Kind     inbox.Kind `json:"kind,omitempty"`
+	Severity string     `json:"severity,omitempty"`
+	Session  string     `json:"session,omitempty"`
+	Agent    string     `json:"agent,omitempty"`
+	Project  string     `json:"project,omitempty"`
+	Host     string     `json:"host,omitempty"`
+}
+
+// About returns the message for a session's request or stop. A private one
+// tells nothing but the time.
+func About(s status.Session, private bool) Message {
+	m := Message{Version: 1, Time: s.Since.UTC(), Title: inbox.Private}
+	if !private {
+		words := inbox.Describe(s)
+		m.Title, m.Body, m.Kind, m.Severity = words.Title, words.Body, words.Kind, words.Kind.Severity()
+		m.Session, m.Agent, m.Project, m.Host = s.ID, s.Agent, s.Project, s.Host
+	}
+	return m
+}
+
+// Note returns a message that is about no session.
+func Note(title, body string, at time.Time) Message {
+	kind := inbox.Info
+	return Message{Version: 1, Time: at.UTC(), Title: title, Body: body, Kind: kind, Severity: kind.Severity()}
+}
+
+// Target is one service that is switched on.
+type Target struct {
+	Name string
+	url  string
+	// secrets are the names of its tokens, which only Pushover cannot do without.
+	secrets  []string
+	required bool
+	encode   func(m Message, tokens []string) (http.Header, []byte)
+}
+
+// Targets returns the services that the settings switch on.
+func Targets(s config.Push) []Target {
+	var targets []Target
+	if s.NtfyURL != "" {
+		targets = append(targets, Target{"ntfy", s.NtfyURL, []string{"ntfy-token"}, false, ntfy})
+	}
+	if s.Pushover {
+		targets = append(targets, Target{"pushover", s.PushoverURL, []string{"pushover-token", "pushover-user"}, true, pushover})
+	}
+	if s.WebhookURL != "" {
+		targets = append(targets, Target{"webhook", s.WebhookURL, []string{"webhook-token"}, false, webhook})
+	}
+	return targets
+}
+
+// Secrets lists the names of all tokens that a target may use.
+func Secrets() []string {
+	var names []string
+	for _, t := range Targets(config.Push{NtfyURL: "on", Pushover: true, WebhookURL: "on"}) {
+		names = append(names, t.secrets...)
+	}
+	return names
+}
+
+func ntfy(m Message, tokens []string) (http.Header, []byte) {
+	header := newHeader("text/plain; charset=utf-8", tokens[0])
+	header.Set("Title", mime.BEncoding.Encode("UTF-8", m.Title))
+	if m.Kind.Request() {
+		header.Set("Priority", "high")
+	}
+	// For an empty body, ntfy shows the word "triggered".
+	return header, []byte(cmp.Or(m.Body, m.Title))
+}
+
+func pushover(m Message, tokens []string) (http.Header, []byte) {
+	form := url.Values{"token": {tokens[0]}, "user": {tokens[1]}, "title": {m.Title}, "message": {cmp.Or(m.Body, m.Title)}}
+	return newHeader("application/x-www-form-urlencoded", ""), []byte(form.Encode())
+}
+
+func webhook(m Message, tokens []string) (http.Header, []byte) {
+	body, _ := json.Marshal(m) // fails only for a year past 9999, which no stored time can hold
+	return newHeader("application/json", tokens[0]), body
+}
+
+func newHeader(contentType, bearer string) http.Header {
+	header := http.Header{"Content-Type": {contentType}, "User-Agent": {"agentlight"}}
+	if bearer != "" {
+		header.Set("Authorization", "Bearer "+bearer)
+	}
+	return header
+}

@@ -1,0 +1,87 @@
+package evidence
+
+import (
+	"maps"
+	"os"
+	"path/filepath"
+	"time"
+
+	"agentlight/hooks"
+	"agentlight/internal/paths"
+	"agentlight/internal/statefile"
+)
+
+// This file stores what the user has said about sessions: seen, alias,
+// snooze and mute. It is a file apart from the hooks' records.
+
+const (
+	marksVersion = 1
+	// MaxQuiet is the longest snooze or mute.
+	MaxQuiet = 30 * 24 * time.Hour
+	// The marks of a session without a record are kept this long, for a resume.
+	keepSeen  = 7 * 24 * time.Hour
+	keepAlias = 90 * 24 * time.Hour
+)
+
+// Marks is the whole file.
+type Marks struct {
+	Version    int             `json:"version"`
+	MutedUntil hooks.Millis    `json:"muted_until,omitempty"`
+	Sessions   map[string]Mark `json:"sessions,omitempty"`
+}
+
+// Mark is what the user said about one session.
+type Mark struct {
+	Seen         string       `json:"seen,omitempty"` // the episode that was looked at
+	LookedAt     hooks.Millis `json:"looked_at,omitempty"`
+	Alias        string       `json:"alias,omitempty"`
+	SnoozedUntil hooks.Millis `json:"snoozed_until,omitempty"`
+	Changed      hooks.Millis `json:"changed"`
+}
+
+// MarksPath is where the marks are kept.
+func MarksPath(dirs paths.Dirs) string { return filepath.Join(dirs.State, "marks.json") }
+
+func file(dirs paths.Dirs) statefile.File[Marks] {
+	return statefile.File[Marks]{Dirs: dirs, Path: MarksPath(dirs), Version: marksVersion}
+}
+
+// ReadMarks returns the marks, or none with the reason.
+func ReadMarks(dirs paths.Dirs) (Marks, error) { return file(dirs).Read() }
+
+// UpdateMarks changes the marks under their lock, and drops those of long-gone sessions.
+func UpdateMarks(dirs paths.Dirs, now time.Time, change func(*Marks)) error {
+	return file(dirs).Update(func(m *Marks) error {
+		m.Version = marksVersion
+		change(m)
+		maps.DeleteFunc(m.Sessions, func(id string, mark Mark) bool {
+			age := now.Sub(mark.Changed.Time())
+			if age < keepSeen || mark.Alias != "" && age < keepAlias || !Quiet(mark.SnoozedUntil, now).IsZero() {
+				return false
+			}
+			_, err := os.Stat(hooks.NewStore(dirs).Path(id))
+			return err != nil
+		})
+		return nil
+	})
+}
+
+// Edit changes one session's mark.
+func (m *Marks) Edit(id string, now time.Time, change func(*Mark)) {
+	if m.Sessions == nil {
+		m.Sessions = map[string]Mark{}
+	}
+	mark := m.Sessions[id]
+	change(&mark)
+	mark.Changed = hooks.MillisOf(now)
+	m.Sessions[id] = mark
+}
+
+// Quiet returns the end of a snooze or mute that holds now, or else zero. A
+// value further off than anyone could have set silences nothing.
+func Quiet(until hooks.Millis, now time.Time) time.Time {
+	if end := until.Time(); end.After(now) && end.Sub(now) <= MaxQuiet+time.Minute {
+		return end
+	}
+	return time.Time{}
+}

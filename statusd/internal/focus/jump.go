@@ -1,0 +1,97 @@
+package focus
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"agentlight/internal/status"
+	"agentlight/internal/terminal"
+)
+
+// This file decides whether a session may be jumped to or typed into, and
+// which session is next.
+
+// Target returns the process whose pane is the session's, or why none is sure.
+func Target(s status.Session) (terminal.Target, error) {
+	switch {
+	case s.Host != "":
+		return terminal.Target{}, fmt.Errorf("it runs on %s; open it there", s.Host)
+	case s.Process.PID == 0 && s.Source == status.FromReport:
+		return terminal.Target{}, errors.New("it reports its state without a terminal")
+	case s.Process.PID == 0:
+		return terminal.Target{}, errors.New("its terminal is not known for sure, as when two run in one folder; " +
+			"agentlight does not guess")
+	}
+	return terminal.Target{Process: s.Process, IDs: s.Pane, Folder: s.Cwd}, nil
+}
+
+// ErrWaiting refuses a prompt that would land in a dialog.
+var ErrWaiting = errors.New("it is waiting for a decision, and a prompt would land in that dialog; answer it first")
+
+// Unchanged checks a fresh snapshot against the session as the user saw it.
+func Unchanged(saw status.Session, fresh status.Snapshot) error {
+	i := slices.IndexFunc(fresh.Sessions, func(s status.Session) bool { return s.ID == saw.ID })
+	if i < 0 {
+		return errors.New("its agent has gone")
+	}
+	switch now := fresh.Sessions[i]; {
+	case now.Process != saw.Process:
+		return errors.New("another process has taken its place")
+	case slices.ContainsFunc(fresh.Sessions, func(s status.Session) bool { return s.ID != saw.ID && asksIn(s, saw) }):
+		return errors.New("another session in the same program is waiting for a decision")
+	case now.State.Light() == status.Working && saw.State.Light() == status.Working:
+		// Thinking and executing alternate many times in a turn.
+	case now.State == status.Idle && saw.State == status.Done:
+		// It was only seen.
+	case now.State != saw.State:
+		return fmt.Errorf("its state has changed from %s to %s", saw.State, now.State)
+	case now.Episode != saw.Episode && now.State == status.AwaitingInput:
+		return errors.New("it now asks for something else")
+	case now.Episode != saw.Episode:
+		return errors.New("it has run another turn")
+	}
+	return nil
+}
+
+// NoDialog checks only that the session's program waits for no decision.
+func NoDialog(saw status.Session, fresh status.Snapshot) error {
+	if slices.ContainsFunc(fresh.Sessions, func(s status.Session) bool { return asksIn(s, saw) }) {
+		return errors.New("it has begun to wait for a decision")
+	}
+	return nil
+}
+
+// asksIn reports whether s waits in the other's program. One program can hold several sessions.
+func asksIn(s, other status.Session) bool {
+	return s.State == status.AwaitingInput && s.Process == other.Process
+}
+
+// Cursor remembers the request that the last bare jump went to.
+type Cursor struct {
+	Version int    `json:"version"`
+	Session string `json:"session"`
+	Episode string `json:"episode"`
+}
+
+// Next returns the waiting session after the cursor's, wrapping round. Once the
+// cursor's request is answered, it starts again with the longest wait. Sessions
+// without a sure pane are passed over while there are others.
+func Next(sessions []status.Session, last Cursor) (status.Session, bool) {
+	var waiting, reachable []status.Session
+	for _, s := range slices.SortedFunc(slices.Values(sessions), status.Compare) {
+		if s.State == status.AwaitingInput {
+			waiting = append(waiting, s)
+			if _, err := Target(s); err == nil {
+				reachable = append(reachable, s)
+			}
+		}
+	}
+	if len(reachable) > 0 {
+		waiting = reachable
+	} else if len(waiting) == 0 {
+		return status.Session{}, false
+	}
+	at := slices.IndexFunc(waiting, func(s status.Session) bool { return s.ID == last.Session && s.Episode == last.Episode })
+	return waiting[(at+1)%len(waiting)], true
+}

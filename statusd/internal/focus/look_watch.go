@@ -1,0 +1,155 @@
+package focus
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"agentlight/internal/desktop"
+	"agentlight/internal/status"
+)
+
+// Watch follows the sessions that nobody has looked at. One goroutine drives
+// it, by passing on Cues to Heed and calling Run when Due fires.
+type Watch struct {
+	seen    func(...status.Session)
+	check   func(context.Context, ...status.Session) Observation
+	desktop func() (desktop.WindowManager, error)
+
+	sessions map[string]status.Session
+	cues     chan Cue
+	pace     pace
+	timer    *time.Timer
+	next     time.Time // when the timer fires; zero if it is not set
+	redrawn  bool      // that cue was heeded since the last check
+
+	terminals   terminals
+	stopDesktop context.CancelFunc // nil while the desktop is not watched
+	desktopLost chan struct{}
+}
+
+// NewWatch returns a Watch that calls seen with the sessions that were looked at.
+func NewWatch(seen func(...status.Session)) *Watch {
+	w := &Watch{
+		seen: seen, check: new(checker).check, desktop: desktop.CurrentWindowManager,
+		sessions: map[string]status.Session{}, cues: make(chan Cue, 16), timer: time.NewTimer(time.Hour),
+	}
+	w.timer.Stop()
+	return w
+}
+
+// Cues delivers what the desktop and the terminals report.
+func (w *Watch) Cues() <-chan Cue { return w.cues }
+
+// Due fires when it is time for Run.
+func (w *Watch) Due() <-chan time.Time { return w.timer.C }
+
+func (w *Watch) cue(c Cue) {
+	select {
+	case w.cues <- c:
+	default: // a check is coming anyway
+	}
+}
+
+// Apply takes the rows that changed.
+func (w *Watch) Apply(changes []status.Change) {
+	for _, change := range changes {
+		before, watched := w.sessions[change.Before.ID]
+		delete(w.sessions, change.Before.ID)
+		if now := change.After; unseen(now) {
+			w.sessions[now.ID] = now
+			if !watched || before.Episode != now.Episode || before.Process != now.Process {
+				w.Heed(moved)
+			}
+		}
+	}
+	if len(w.sessions) == 0 {
+		w.Close()
+	}
+}
+
+// Heed plans the check that a cue calls for.
+func (w *Watch) Heed(c Cue) {
+	if len(w.sessions) > 0 && (c == moved || !w.redrawn) {
+		w.redrawn = w.redrawn || c == redrawn
+		w.plan(w.pace.due(c, time.Now()))
+	}
+}
+
+func (w *Watch) plan(at time.Time) {
+	if w.next.IsZero() || at.Before(w.next) {
+		w.next = at
+		w.timer.Reset(time.Until(at))
+	}
+}
+
+// Run checks the sessions, and then waits for what could change the answer.
+func (w *Watch) Run(ctx context.Context) {
+	w.next, w.redrawn = time.Time{}, false
+	w.terminals.rearm() // first, so that nothing during the check is missed
+	found := w.check(ctx, slices.Collect(maps.Values(w.sessions))...)
+	w.pace.last = time.Now()
+	if len(found.Looked) > 0 {
+		w.seen(found.Looked...)
+	}
+	for _, session := range found.Looked {
+		delete(w.sessions, session.ID)
+	}
+	if len(w.sessions) == 0 {
+		w.Close()
+		return
+	}
+	added, heard := w.terminals.watch(found.inputs, found.outputs, w.cue)
+	if added { // they may have changed before they were watched
+		w.Heed(moved)
+	}
+	heard = (!found.windowed || w.watchDesktop(ctx)) && heard
+	// A stop that has faded from the light is not worth a poll.
+	lit := slices.ContainsFunc(slices.Collect(maps.Values(w.sessions)), func(s status.Session) bool { return s.Light != status.Off })
+	if (!heard || found.late) && lit {
+		w.plan(w.pace.last.Add(pollGap))
+	}
+}
+
+// watchDesktop reports whether every change of window will give a cue.
+func (w *Watch) watchDesktop(ctx context.Context) bool {
+	if w.stopDesktop != nil {
+		select {
+		case <-w.desktopLost: // try again; while it stays away, only terminals give cues
+			w.stopDesktop()
+		default:
+			return true
+		}
+	}
+	d, err := w.desktop()
+	watcher, ok := d.(desktop.FocusWatcher)
+	if !ok {
+		return err != nil // with no desktop there is nothing to ask
+	}
+	ctx, w.stopDesktop = context.WithCancel(ctx)
+	lost := make(chan struct{})
+	w.desktopLost = lost
+	go func() {
+		defer close(lost)
+		_ = watcher.Watch(ctx, func(change desktop.FocusChange) {
+			if change == desktop.FocusMoved {
+				w.cue(moved)
+			} else {
+				w.cue(redrawn)
+			}
+		})
+	}()
+	return true
+}
+
+// Close lets go of everything, until a session wants attention again.
+func (w *Watch) Close() {
+	w.timer.Stop()
+	w.next, w.redrawn = time.Time{}, false
+	w.terminals.close()
+	if w.stopDesktop != nil {
+		w.stopDesktop()
+		w.stopDesktop = nil
+	}
+}

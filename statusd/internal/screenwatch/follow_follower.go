@@ -1,0 +1,151 @@
+package screenwatch
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"agentlight/internal/config"
+	"agentlight/internal/screenrules"
+	"agentlight/internal/status"
+	"agentlight/statusd/internal/evidence"
+)
+
+const (
+	// settle is the wait after the first change of a burst, for the repaint to end.
+	settle = 200 * time.Millisecond
+	// Output that goes on for longer than longBurst is looked at less often:
+	// each look at a tmux pane costs a process.
+	longBurst      = 3 * time.Second
+	burstGap       = 500 * time.Millisecond
+	paceWithAgent  = 400 * time.Millisecond
+	paceWithoutOne = time.Second
+
+	retryRead = time.Second
+	maxFailed = 3 // reads in a row, before the last sighting is too old to trust
+)
+
+// follower decides when to look and what a look means. It has no clock of its own.
+type follower struct {
+	Terminal
+	table processes
+
+	due        time.Time // of the next look; zero when only output can cause one
+	dirty      bool      // there was output since the last look
+	lookedAt   time.Time
+	burstSince time.Time
+	quietSince time.Time
+
+	agent    program // zero if none leads the terminal
+	turn     turn
+	prompt   openPrompt
+	sighting *evidence.Observation
+	failed   int
+	slow     []string
+}
+
+// output notes the first change since the last look.
+func (f *follower) output(now time.Time) {
+	if f.Polled || now.Sub(f.lookedAt) > burstGap {
+		f.burstSince = now
+	}
+	wait := settle
+	if now.Sub(f.burstSince) > longBurst {
+		if wait = paceWithoutOne; f.turn.begun() {
+			wait = paceWithAgent
+		}
+	}
+	f.dirty = true
+	f.lookBy(now.Add(wait))
+}
+
+func (f *follower) lookBy(at time.Time) {
+	if !at.IsZero() && (f.due.IsZero() || at.Before(f.due)) {
+		f.due = at
+	}
+}
+
+// look returns what the terminal shows now, or nil.
+func (f *follower) look(now time.Time) *evidence.Observation {
+	if f.dirty {
+		f.quietSince = now
+	}
+	f.due, f.dirty, f.lookedAt = time.Time{}, false, now
+
+	library, settings := f.Setup()
+	if !settings.Enabled {
+		return f.forget()
+	}
+	agent, wrapped := f.findAgent(library)
+	if wrapped {
+		return f.forget()
+	}
+	if agent.id != f.agent.id || agent.name != f.agent.name {
+		f.turn, f.sighting = turn{}, nil
+	}
+	f.agent = agent
+	if agent.name == "" && !f.wantsPromptRead(now, settings) {
+		f.prompt, f.sighting = openPrompt{}, nil
+		return nil
+	}
+	view, err := f.Read()
+	if err != nil {
+		if f.failed++; f.failed >= maxFailed {
+			return f.forget()
+		}
+		f.lookBy(now.Add(retryRead))
+		return f.sighting
+	}
+	f.failed = 0
+	f.sighting = f.judge(now, library, view)
+	if asking := f.plainPrompt(now, settings, view); asking != nil {
+		f.sighting = asking
+	}
+	return f.sighting
+}
+
+func (f *follower) forget() *evidence.Observation {
+	f.agent, f.turn, f.prompt, f.sighting = program{}, turn{}, openPrompt{}, nil
+	return nil
+}
+
+// wantsPromptRead spares a terminal without an agent from being read until it
+// has been quiet for as long as a plain prompt must wait.
+func (f *follower) wantsPromptRead(now time.Time, settings config.Screen) bool {
+	if !settings.SudoPrompts && !settings.SSHPrompts && !settings.PackagePrompts {
+		return false
+	}
+	if f.Polled || f.prompt.wording != nil || now.Sub(f.quietSince) >= promptWait {
+		return true
+	}
+	f.lookBy(f.quietSince.Add(promptWait))
+	return false
+}
+
+// judge applies the agent's rules. The process alone makes no sighting: a rule
+// must have matched once too.
+func (f *follower) judge(now time.Time, library *screenrules.Library, view View) *evidence.Observation {
+	if f.agent.name == "" {
+		return nil
+	}
+	rules, err := library.Rules(f.agent.name)
+	if err != nil {
+		return nil
+	}
+	verdict := rules.Judge(view.Screen)
+	for _, id := range verdict.TooSlow {
+		if f.Warn != nil && !slices.Contains(f.slow, id) {
+			f.slow = append(f.slow, id)
+			f.Warn(fmt.Errorf("the screen rule %q of %s ran out of time and was skipped; simplify its pattern", id, f.agent.name))
+		}
+	}
+	f.lookBy(f.turn.see(now, reading{Verdict: verdict, atPrompt: verdict.Rule != "" || !rules.KnowsPrompt(), words: digest(view.Text)}))
+	if !f.turn.begun() {
+		return nil
+	}
+	return &evidence.Observation{
+		Source: status.FromScreen, Agent: f.agent.name, AgentName: f.agent.title,
+		Process: f.agent.id, Cwd: f.table.cwd(f.agent.id.PID), Pane: f.Pane,
+		State: f.turn.state, Kind: f.turn.kind, Since: f.turn.since, RanSeconds: f.turn.ran, Rule: f.turn.rule,
+	}
+}

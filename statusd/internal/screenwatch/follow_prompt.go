@@ -1,0 +1,109 @@
+package screenwatch
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"agentlight/internal/config"
+	"agentlight/internal/proc"
+	"agentlight/internal/status"
+	"agentlight/statusd/internal/evidence"
+)
+
+const (
+	// promptWait spares the user who answers at once.
+	promptWait    = time.Second
+	maxPromptLine = 300
+)
+
+// openPrompt is a plain prompt on the last line. Its text is not kept.
+type openPrompt struct {
+	wording *wording
+	tool    string
+	asker   proc.ID
+	since   time.Time
+}
+
+// plainPrompt returns the sighting of a prompt that has waited long enough.
+func (f *follower) plainPrompt(now time.Time, settings config.Screen, view View) *evidence.Observation {
+	found := f.findPrompt(settings, view)
+	if found.wording == nil {
+		f.prompt = openPrompt{}
+		return nil
+	}
+	if found.since = f.quietSince; found.wording == f.prompt.wording && found.asker == f.prompt.asker {
+		found.since = f.prompt.since
+	}
+	f.prompt = found
+	if ripe := found.since.Add(promptWait); now.Before(ripe) {
+		f.lookBy(ripe)
+		return nil
+	}
+	s := &evidence.Observation{
+		Source: status.FromPrompt, Agent: found.tool, AgentName: found.tool, Process: found.asker, Pane: f.Pane,
+		State: status.AwaitingInput, Kind: found.wording.kind, Since: found.since, Why: found.wording.why,
+	}
+	if f.turn.begun() {
+		s.Agent, s.AgentName, s.Process = f.agent.name, f.agent.title, f.agent.id
+	}
+	// sudo runs as root, whose folder cannot be read.
+	if s.Cwd = f.table.cwd(s.Process.PID); s.Cwd == "" {
+		s.Cwd = f.table.cwd(f.Root)
+	}
+	return s
+}
+
+func (f *follower) findPrompt(settings config.Screen, view View) openPrompt {
+	line := view.LastLine()
+	if view.Entered || line == "" || len(line) > maxPromptLine || !strings.ContainsAny(line, ":：?])") {
+		return openPrompt{}
+	}
+	var leaders []proc.Info
+	for i := range wordings() {
+		w := &wordings()[i]
+		if !w.pattern.MatchString(line) {
+			continue
+		}
+		if leaders == nil {
+			leaders, _ = f.leaders()
+		}
+		found, ok := f.asker(w, leaders)
+		// An agent's reply can quote any wording, so under one the tool must run.
+		if !ok && w.own && f.agent.name == "" && len(leaders) > 0 && !slices.ContainsFunc(leaders, isTmux) {
+			found, ok = openPrompt{wording: w, tool: w.tools[0], asker: leaders[0].ID}, true
+		}
+		if ok && !w.enabled(settings) {
+			break
+		} else if ok {
+			return found
+		}
+	}
+	return openPrompt{}
+}
+
+// isTmux finds a client, which shows a pane that is followed in its own right.
+func isTmux(p proc.Info) bool { return p.Name == "tmux" || p.Name == "tmux: client" }
+
+// asker finds the tool among the leading processes. A tool that has started
+// its command no longer asks for a password: `sudo passwd` is not sudo asking.
+func (f *follower) asker(w *wording, leaders []proc.Info) (openPrompt, bool) {
+	for _, p := range slices.Backward(leaders) {
+		if w.kind == status.Auth && !w.own && slices.ContainsFunc(leaders, func(c proc.Info) bool { return c.Parent == p.PID }) {
+			continue
+		}
+		// npm names its process "npm exec", and python runs dnf and pip.
+		title, _, _ := strings.Cut(p.Name, " ")
+		names := []string{title}
+		if args := f.table.args(p.PID); len(args) > 1 && strings.HasPrefix(strings.ToLower(p.Name), "python") {
+			names = append(names, filepath.Base(args[1]), args[min(2, len(args)-1)])
+		}
+		for _, name := range names {
+			if slices.Contains(w.tools, name) {
+				return openPrompt{wording: w, tool: name, asker: p.ID}, true
+			}
+		}
+	}
+	return openPrompt{}, false
+}

@@ -1,0 +1,145 @@
+package screenwatch
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+
+	"agentlight/internal/proc"
+	"agentlight/internal/screenrules"
+	"agentlight/internal/terminal"
+	"agentlight/statusd/internal/evidence"
+)
+
+// set is the panes being followed.
+type set struct {
+	PaneOptions
+	signals *signals
+	panes   map[string]*followed
+	reads   chan struct{}
+}
+
+type followed struct {
+	terminal.Pane
+	root    proc.ID
+	changed chan struct{}
+	busy    bool // at the last wakeBusy
+	stop    context.CancelFunc
+	stopped chan struct{}
+}
+
+// key includes the process, since a pane can be respawned under its old name.
+func key(p terminal.Pane) string {
+	return "pane\n" + p.Host + "\n" + p.Address + "\n" + p.ID + "\n" + strconv.Itoa(p.PID)
+}
+
+// WakePanes sends on a channel with a buffer of one, unless a value waits there already.
+func WakePanes(changed chan<- struct{}) {
+	select {
+	case changed <- struct{}{}:
+	default:
+	}
+}
+
+// needsList reports whether a tty's coming or going may have changed the panes.
+// Another user's cannot have, nor one that has gone without being a pane.
+func (s *set) needsList(tty string) bool {
+	if tty == anyTerminal {
+		return true
+	}
+	for _, p := range s.panes {
+		if p.TTY == tty {
+			return !p.root.Alive() || !isOurs(tty)
+		}
+	}
+	return isOurs(tty)
+}
+
+func (s *set) list(ctx context.Context) map[string]terminal.Pane {
+	found := map[string]terminal.Pane{}
+	answered := map[terminal.Server]bool{}
+	for _, server := range terminal.Discover() {
+		// A dead server's socket, or remote control that is off, is nothing to warn of.
+		panes, err := server.Panes(ctx)
+		answered[server] = err == nil
+		for _, p := range panes {
+			if p.PID > 0 && len(found) < maxPanes {
+				found[key(p)] = p
+			}
+		}
+	}
+	// A server that was too busy to answer has not lost its panes.
+	for key, p := range s.panes {
+		if !answered[p.Server] && p.root.Alive() {
+			found[key] = p.Pane
+		}
+	}
+	return found
+}
+
+// keep follows exactly these panes. The old go first: a new one may have the same tty.
+func (s *set) keep(ctx context.Context, panes map[string]terminal.Pane) {
+	for key, p := range s.panes {
+		if _, stays := panes[key]; !stays {
+			p.stop()
+			<-p.stopped
+			s.signals.forget(p.changed)
+			delete(s.panes, key)
+		}
+	}
+	for key, p := range panes {
+		if s.panes[key] != nil {
+			continue
+		}
+		if root, err := proc.Stat(p.PID); err == nil {
+			s.panes[key] = s.start(ctx, p, root.ID)
+		}
+	}
+}
+
+func (s *set) start(ctx context.Context, pane terminal.Pane, root proc.ID) *followed {
+	ctx, stop := context.WithCancel(ctx)
+	p := &followed{Pane: pane, root: root, changed: make(chan struct{}, 1), stop: stop, stopped: make(chan struct{})}
+	go func() {
+		defer close(p.stopped)
+		defer func() {
+			if cause := recover(); cause != nil {
+				s.Warn(fmt.Errorf("following %s failed: %v", pane.Label, cause))
+			}
+		}()
+		Follow(ctx, Terminal{
+			Root: pane.PID, Pane: pane.IDs, Changed: p.changed, Polled: polled, Setup: s.Setup, Warn: s.Warn,
+			Arm:     func() { s.signals.arm(pane.TTY, p.changed) },
+			Read:    func() (View, error) { return s.read(ctx, pane) },
+			Publish: func(sighting *evidence.Observation) { s.Publish(key(pane), sighting) },
+		})
+	}()
+	return p
+}
+
+func (s *set) read(ctx context.Context, p terminal.Pane) (View, error) {
+	select {
+	case s.reads <- struct{}{}:
+		defer func() { <-s.reads }()
+	case <-ctx.Done():
+		return View{}, ctx.Err()
+	}
+	got, err := p.Read(ctx)
+	return View{Screen: screenrules.Screen{Text: got.Text, Title: got.Title, Alt: got.Alt}, Entered: got.AtLineStart}, err
+}
+
+// wakeBusy is for output that may be in any pane. It spares a shell that is
+// running nothing, and was not before.
+func (s *set) wakeBusy() {
+	for _, p := range s.panes {
+		was := p.busy
+		if p.busy = isBusy(p.PID); p.busy || was {
+			WakePanes(p.changed)
+		}
+	}
+}
+
+func isBusy(root int) bool {
+	info, err := proc.Stat(root)
+	return err == nil && (!proc.IsShell(info.Name) || info.Group != info.Foreground || len(proc.Children(root)) > 0)
+}

@@ -1,0 +1,68 @@
+package sessions_test
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"agentlight/internal/status"
+)
+
+func TestMain(m *testing.M) {
+	// The same cases on every run, unless -rapid.seed says otherwise.
+	_ = flag.Set("rapid.seed", "20261225")
+	_ = flag.Set("rapid.checks", "200")
+	os.Exit(m.Run())
+}
+
+// Each event of a turn may come in any order, any number of times, or not at all.
+func TestShuffledEventsLoseNoRequestAndInventNoDone(t *testing.T) {
+	call := func(n int, actor string) string {
+		return fmt.Sprintf(`"tool_name":"Bash","tool_input":{"command":"c%d"},"agent_id":%q`, n, actor)
+	}
+	actors := []string{"", "", "a1"}
+	events := []string{"SessionStart", "UserPromptSubmit", "Stop", "Interrupt", "StopFailure", "PostToolBatch",
+		`SubagentStart "agent_id":"a1"`, `SubagentStop "agent_id":"a1"`, `Notification "notification_type":"idle_prompt"`}
+	for n, actor := range actors {
+		withID := fmt.Sprintf(`%s,"tool_use_id":"t%d"`, call(n, actor), n)
+		events = append(events, "PreToolUse "+withID, "PermissionRequest "+call(n, actor), "PostToolUse "+withID)
+	}
+	// Whether an event may settle request n.
+	settles := func(event string, n int) bool {
+		name, fields, _ := strings.Cut(event, " ")
+		switch name {
+		case "PostToolUse":
+			return strings.HasPrefix(fields, call(n, actors[n]))
+		case "UserPromptSubmit", "PostToolBatch", "Stop":
+			return actors[n] == ""
+		case "SubagentStop":
+			return actors[n] == "a1"
+		}
+		return name == "Interrupt" || name == "StopFailure"
+	}
+	rapid.Check(t, func(r *rapid.T) {
+		s := newSession(t, rapid.SampledFrom([]string{"claude", "codex"}).Draw(r, "agent"))
+		open, stopped := make([]bool, len(actors)), false
+		for _, event := range rapid.SliceOfN(rapid.SampledFrom(events), 1, 20).Draw(r, "events") {
+			if name, _, _ := strings.Cut(event, " "); s.agent == "codex" && (name == "StopFailure" || name == "PostToolBatch") {
+				continue
+			}
+			s.now = s.now.Add(rapid.SampledFrom([]time.Duration{-2 * time.Second, -1900 * time.Millisecond, 0}).Draw(r, "sooner"))
+			s.send(event)
+			stopped = stopped || event == "Stop"
+			for n := range open {
+				open[n] = open[n] && !settles(event, n) || event == "PermissionRequest "+call(n, actors[n])
+			}
+			state := light(s.board.Snapshot(1, s.now))
+			if slices.Contains(open, true) != (state == status.AwaitingInput) || state == status.Done && !stopped {
+				r.Fatalf("after %s: %s with open requests %v, stopped %v", event, state, open, stopped)
+			}
+		}
+	})
+}

@@ -1,0 +1,109 @@
+package overlay
+
+import (
+	"bytes"
+	"image"
+	"net"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func TestOnlyABarOverTheTopCentreOfTheMonitorCounts(t *testing.T) {
+	right := image.Rect(1920, 0, 3840, 1080)
+	for name, c := range map[string]struct {
+		bar image.Rectangle
+		top int
+	}{
+		"its own bar":             {image.Rect(1920, 0, 3840, 30), 30},
+		"the other monitor's":     {image.Rect(0, 0, 1920, 30), 0},
+		"a short one in a corner": {image.Rect(3500, 0, 3840, 30), 0},
+		"a lower monitor's":       {image.Rect(1920, 0, 3840, 1110), 0},
+	} {
+		if got := below(right, []image.Rectangle{c.bar}).Min.Y; got != c.top {
+			t.Errorf("%s: got %d, want %d", name, got, c.top)
+		}
+	}
+}
+
+func TestTheScaleIsFoundWhereverTheDesktopPutsIt(t *testing.T) {
+	for _, c := range []struct {
+		resources, xsettings, gdk string
+		want                      float64
+	}{
+		{"", "", "", 1},
+		{"Xft.antialias:\t1\nXft.dpi:\t144\n", "", "", 1.5},
+		{"Xft.dpi:\t72\n", "", "2", 2},
+		{"Xft.dpi:\tNaN\n", "", "1e99", 4},
+		{"", "\x00...Gdk/WindowScalingFactor\x00\x09\x00\x00\x00\x02\x00\x00\x00", "", 2},
+		{"", "\x00...Gdk/WindowScalingFactor\x00", "", 1},
+	} {
+		if got := x11Scale(c.resources, []byte(c.xsettings), c.gdk); got != c.want {
+			t.Errorf("%+v: got %v", c, got)
+		}
+	}
+}
+
+// withoutLayerShell serves a compositor that, like GNOME's, offers no layer-shell.
+func withoutLayerShell(listener net.Listener) {
+	conn, err := listener.Accept()
+	if err != nil {
+		return
+	}
+	defer conn.Close()
+	for {
+		m, err := readMessage(conn)
+		if err != nil {
+			return
+		}
+		var reply wire
+		if id := object(m.args.number()); m.from == display && m.opcode == displayGetRegistry {
+			reply.request(id, 0, 1, "wl_compositor", 5)
+			reply.request(id, 0, 2, "wl_shm", 1)
+		} else if m.from == display {
+			reply.request(id, 0, 0)
+			reply.request(display, 1, id)
+		}
+		_, _ = conn.Write(reply.out)
+	}
+}
+
+func TestWithoutLayerShellX11IsTriedAndBothReasonsAreGiven(t *testing.T) {
+	socket := filepath.Join(t.TempDir(), "w")
+	listener, err := net.Listen("unix", socket)
+	if err != nil {
+		t.Skip("the temporary folder cannot hold a socket:", err)
+	}
+	defer listener.Close()
+	go withoutLayerShell(listener)
+	t.Setenv("WAYLAND_DISPLAY", socket)
+	t.Setenv("DISPLAY", "")
+	err = Run(func(Window) error { return nil })
+	if err == nil || !strings.Contains(err.Error(), "has no zwlr_layer_shell_v1\non X11: ") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func FuzzAnyMessageFromTheCompositor(f *testing.F) {
+	var seed wire
+	seed.request(display, 0, 4, 1, "no such object")
+	seed.request(2, 0, 1, 2, 256, 512)
+	f.Add(seed.out)
+	f.Fuzz(func(t *testing.T, data []byte) {
+		w := &wayland{events: newEvents(), outputs: map[object]*output{}, scale: 1}
+		w.wire = &wire{last: 9, handlers: map[object]func(int, *arguments){
+			2: func(opcode int, args *arguments) { w.onPointer(0, opcode, args) },
+			3: w.onOutput(3), 4: w.onSurface, 5: w.onLayer, 6: w.onFractionalScale, 7: w.onSeat(7),
+		}}
+		for in := bytes.NewReader(data); ; {
+			m, err := readMessage(in)
+			if err != nil {
+				break
+			}
+			_ = w.dispatch(m)
+		}
+		if scale := w.Screen().Scale; scale < 0.5 || scale > 8 {
+			t.Errorf("a scale of %v", scale)
+		}
+	})
+}

@@ -1,0 +1,126 @@
+package overlay
+
+import (
+	"fmt"
+	"image"
+	"runtime"
+	"unsafe"
+
+	"golang.org/x/sys/windows"
+)
+
+// layered is a tool window with per-pixel alpha that cannot be activated.
+// Clicks pass through its clear pixels.
+type layered struct {
+	events
+	handle uintptr
+	area   image.Rectangle
+	scale  float64
+
+	// For the window's own thread.
+	parked   point // where the pointer was at the start
+	tracking bool
+}
+
+// Run opens a window for use.
+func Run(use func(Window) error) error {
+	w := &layered{events: newEvents()}
+	created := make(chan error)
+	go func() {
+		runtime.LockOSThread() // a window gets its messages on the thread that made it
+		err := w.create()
+		created <- err
+		var message [8]uintptr
+		for err == nil && int32(call(user32, "GetMessageW", uintptr(unsafe.Pointer(&message)), 0, 0, 0)) > 0 {
+			call(user32, "DispatchMessageW", uintptr(unsafe.Pointer(&message)))
+		}
+	}()
+	if err := <-created; err != nil {
+		return err
+	}
+	defer call(user32, "ShowWindow", w.handle, swHide)
+	return use(w)
+}
+
+func (w *layered) create() error {
+	// Older systems lack these calls; they then stretch a picture of scale 1.
+	call(user32, "SetProcessDpiAwarenessContext", perMonitorAwareV2)
+	monitor := call(user32, "MonitorFromWindow", call(user32, "GetForegroundWindow"), monitorDefaultToPrimary)
+	dpi, unused := uint32(96), uint32(0)
+	call(shcore, "GetDpiForMonitor", monitor, 0, uintptr(unsafe.Pointer(&dpi)), uintptr(unsafe.Pointer(&unused)))
+	info := monitorInfo{size: uint32(unsafe.Sizeof(monitorInfo{}))}
+	call(user32, "GetMonitorInfoW", monitor, uintptr(unsafe.Pointer(&info)))
+	w.area = image.Rect(int(info.work.Left), int(info.work.Top), int(info.work.Right), int(info.work.Bottom))
+	w.scale = float64(max(dpi, 96)) / 96
+	call(user32, "GetCursorPos", uintptr(unsafe.Pointer(&w.parked)))
+
+	name := windows.StringToUTF16Ptr("agentlight")
+	class := windowClass{procedure: windows.NewCallback(w.handleMessage), cursor: call(user32, "LoadCursorW", 0, idcArrow), name: name}
+	call(user32, "RegisterClassW", uintptr(unsafe.Pointer(&class)))
+	var err error
+	w.handle, _, err = user32.NewProc("CreateWindowExW").Call(wsExNoActivate|wsExToolWindow|wsExTopmost|wsExLayered,
+		uintptr(unsafe.Pointer(name)), uintptr(unsafe.Pointer(name)), wsPopup, 0, 0, 1, 1, 0, 0, 0, 0)
+	if w.handle == 0 {
+		return fmt.Errorf("cannot create a window: %w", err)
+	}
+	return nil
+}
+
+func (w *layered) handleMessage(handle, message, wParam, lParam uintptr) uintptr {
+	at := Event{X: float64(int16(lParam)) / w.scale, Y: float64(int16(lParam>>16)) / w.scale}
+	switch message {
+	case wmMouseActivate:
+		return maNoActivate
+	case wmMouseMove:
+		// Windows also sends this when a window appears under a resting pointer.
+		var now point
+		if call(user32, "GetCursorPos", uintptr(unsafe.Pointer(&now))); now == w.parked {
+			break
+		}
+		w.parked = point{-1 << 31, 0}
+		if !w.tracking {
+			track := trackMouse{size: uint32(unsafe.Sizeof(trackMouse{})), flags: tmeLeave, window: handle}
+			w.tracking = call(user32, "TrackMouseEvent", uintptr(unsafe.Pointer(&track))) != 0
+		}
+		at.Kind = Move
+		w.send(at)
+	case wmMouseLeave:
+		w.tracking = false
+		w.send(Event{Kind: Leave})
+	case wmLButtonDown:
+		at.Kind = Click
+		w.send(at)
+	}
+	return call(user32, "DefWindowProcW", handle, message, wParam, lParam)
+}
+
+func (w *layered) Screen() Screen {
+	return Screen{Scale: w.scale, Width: float64(w.area.Dx()) / w.scale, Height: float64(w.area.Dy()) / w.scale}
+}
+
+func (w *layered) Show(f Frame) error {
+	size := point{int32(f.Image.Rect.Dx()), int32(f.Image.Rect.Dy())}
+	// A negative height puts the first row at the top.
+	header := bitmapHeader{size: uint32(unsafe.Sizeof(bitmapHeader{})), width: size.x, height: -size.y, planes: 1, bits: 32}
+	var pixels *byte
+	bitmap := call(gdi32, "CreateDIBSection", 0, uintptr(unsafe.Pointer(&header)), 0, uintptr(unsafe.Pointer(&pixels)), 0, 0)
+	if bitmap == 0 {
+		return fmt.Errorf("cannot make a bitmap of %d by %d pixels", size.x, size.y)
+	}
+	defer call(gdi32, "DeleteObject", bitmap)
+	copy(unsafe.Slice(pixels, len(f.Image.Pix)), bgra(f.Image))
+	context := call(gdi32, "CreateCompatibleDC", 0)
+	defer call(gdi32, "DeleteDC", context)
+	call(gdi32, "SelectObject", context, bitmap)
+
+	place, origin := point{int32(w.area.Min.X + (w.area.Dx()-int(size.x))/2), int32(w.area.Min.Y)}, point{}
+	blend := [4]byte{2: 255, 3: acSrcAlpha}
+	done, _, err := user32.NewProc("UpdateLayeredWindow").Call(w.handle, 0, uintptr(unsafe.Pointer(&place)), uintptr(unsafe.Pointer(&size)),
+		context, uintptr(unsafe.Pointer(&origin)), 0, uintptr(unsafe.Pointer(&blend)), ulwAlpha)
+	if done == 0 {
+		return fmt.Errorf("cannot draw the window: %w", err)
+	}
+	// Unlike a first ShowWindow, this cannot be overruled by how the process was started.
+	call(user32, "SetWindowPos", w.handle, hwndTopmost, 0, 0, 0, 0, swpNoSize|swpNoMove|swpNoActivate|swpShowWindow)
+	return nil
+}

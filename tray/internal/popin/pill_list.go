@@ -1,0 +1,96 @@
+package popin
+
+import (
+	"strings"
+	"time"
+
+	"agentlight/internal/status"
+	"agentlight/internal/text"
+	"agentlight/tray/internal/draw"
+	"agentlight/tray/internal/words"
+)
+
+// MaxRows is the most sessions that the list shows.
+const MaxRows = 10
+
+const (
+	rowHeight  = 32
+	moreHeight = 28
+	listPad    = 6 // round the rows
+	rowLamp    = 8
+	rowText    = sidePad + 2*lampRadius + 10
+	columnGap  = 16
+	ageWidth   = 42
+)
+
+// cells are the words of one row.
+type cells struct{ agent, place, state TextLine }
+
+// List draws the sessions under their roll-up. It is at least as wide as the
+// pill that it grows from, so that it stays under the pointer.
+func (r Renderer) List(snapshot status.Snapshot, from Sheet, now time.Time) Sheet {
+	fits := int((r.Height - gap - margin - headHeight - 2*listPad - moreHeight) / rowHeight)
+	sessions := snapshot.Sessions[:min(len(snapshot.Sessions), MaxRows, max(fits, 1))]
+	more := snapshot.Counts.Total() - len(sessions)
+
+	room := r.widest() - rowText - 3*columnGap - ageWidth - textPad
+	table := make([]cells, len(sessions))
+	var agents, places, states float64
+	for i, s := range sessions {
+		table[i].agent = r.Setter.Set(words.Agent(s), strong, room/3)
+		table[i].state = r.Setter.Set(r.Words.State(s, now), small, room*2/5)
+		agents, states = max(agents, table[i].agent.Width), max(states, table[i].state.Width)
+	}
+	for i, s := range sessions {
+		table[i].place = r.Setter.Set(words.Place(s), plain, room-agents-states)
+		places = max(places, table[i].place.Width)
+	}
+	headX := r.lampsWidth() + 10
+	rollUp := r.Words.RollUp(snapshot.Counts)
+	urgent, _, _ := strings.Cut(rollUp, words.Separator)
+	head := r.Setter.Set(urgent, strong, r.widest()-headX-textPad)
+	tail := r.Setter.Set(rollUp[len(urgent):], plain, r.widest()-headX-textPad-head.Width)
+
+	width, height := max(from.width, headX+head.Width+tail.Width+textPad), float64(headHeight)
+	if len(sessions) > 0 {
+		// The floor keeps the list from changing width with every word of state.
+		width = max(width, r.widest()-room+agents+places+states, min(440, r.widest()))
+		height += 2*listPad + float64(len(sessions))*rowHeight
+	}
+	if more > 0 {
+		height += moreHeight
+	}
+	sheet := r.newSheet(width, height)
+	c := sheet.canvas
+	r.lamps(c, draw.Steady(snapshot.Light, snapshot.State))
+	head.Draw(c, headX, headHeight/2, draw.Text)
+	tail.Draw(c, headX+head.Width, headHeight/2, draw.Quiet)
+	if len(sessions) > 0 {
+		c.Fill(draw.Rounded(draw.Rect{Y: headHeight, W: sheet.width, H: hairline(c)}, 0), draw.Fade(draw.Text, 0.09))
+	}
+
+	right := sheet.width - textPad
+	box := draw.Rect{X: listPad, Y: headHeight + listPad, W: sheet.width - 2*listPad, H: rowHeight}
+	for i, s := range sessions {
+		y := box.Y + rowHeight/2
+		name := draw.Text
+		if s.Light == status.Off {
+			name = draw.Quiet
+		}
+		r.Theme.Draw(c, draw.Lamp{Light: s.Light, State: s.State}, draw.Point{X: sidePad + lampRadius, Y: y}, rowLamp)
+		table[i].agent.Draw(c, rowText, y, name)
+		table[i].place.Draw(c, rowText+agents+columnGap, y, name)
+		table[i].state.Draw(c, right-ageWidth-columnGap-states, y, r.Theme.Colour(s.Light))
+		age := r.Setter.Set(text.Span(now.Sub(s.Since)), ticker, ageWidth+columnGap/2)
+		age.Draw(c, right-age.Width, y, draw.Quiet)
+		sheet.rows = append(sheet.rows, row{box, s.ID})
+		box.Y += rowHeight
+	}
+	if more > 0 {
+		r.Setter.Set(r.Words.Count("more", more), small, room).Draw(c, rowText, box.Y+moreHeight/2, draw.Quiet)
+	}
+	return sheet
+}
+
+// hairline is the thinnest line that is sharp and still seen.
+func hairline(c draw.Canvas) float64 { return max(float64(int(c.Scale)), 1) / c.Scale }

@@ -1,0 +1,152 @@
+package popin
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"log"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/go-text/typesetting/di"
+	"github.com/go-text/typesetting/font"
+	"github.com/go-text/typesetting/font/opentype"
+	"github.com/go-text/typesetting/fontscan"
+	"github.com/go-text/typesetting/language"
+	"github.com/go-text/typesetting/shaping"
+	"golang.org/x/image/math/fixed"
+
+	"agentlight/assets"
+)
+
+// This file shapes and draws single lines of text. It has a typeface of
+// its own, and turns to the system's fonts only for characters which that lacks.
+
+// TextStyle is how a line is set.
+type TextStyle struct {
+	Size    float64 // in points
+	Bold    bool
+	Tabular bool // digits of one width, for numbers that tick
+}
+
+// Typesetter sets lines in one language.
+type Typesetter struct {
+	regular, bold *font.Face
+	language      language.Language
+	cacheDir      string
+	system        *fontscan.FontMap // nil until a character is missing
+
+	segmenter shaping.Segmenter
+	shaper    shaping.HarfbuzzShaper
+	wrapper   shaping.LineWrapper
+}
+
+// NewTypesetter returns a Setter that keeps its index of the system's fonts in cacheDir.
+// With no cacheDir it uses none of them.
+func NewTypesetter(lang, cacheDir string) (*Typesetter, error) {
+	s := &Typesetter{language: language.NewLanguage(lang), cacheDir: cacheDir}
+	var err error
+	if s.regular, err = embedded("Regular"); err == nil {
+		s.bold, err = embedded("SemiBold")
+	}
+	return s, err
+}
+
+func embedded(weight string) (*font.Face, error) {
+	data, err := assets.Fonts.ReadFile("fonts/Inter-" + weight + ".otf")
+	if err != nil {
+		return nil, fmt.Errorf("the built-in font: %w", err)
+	}
+	return font.ParseTTF(bytes.NewReader(data))
+}
+
+// unit is the size at which everything is shaped. The shaper rounds sizes to
+// whole pixels, so a line is shaped large and scaled as it is drawn.
+const unit = 256
+
+// TextLine is shaped text.
+type TextLine struct {
+	Width float64 // in points
+	runs  []shaping.Output
+	size  float64
+}
+
+// Set shapes text on one line. Past maxWidth points it ends in an ellipsis.
+func (s *Typesetter) Set(text string, style TextStyle, maxWidth float64) TextLine {
+	line := TextLine{size: style.Size}
+	runes := []rune(text)
+	if len(runes) == 0 {
+		return line
+	}
+	lines, _ := s.wrapper.WrapParagraph(shaping.WrapConfig{
+		TruncateAfterLines: 1, Truncator: s.shape([]rune("…"), style)[0], BreakPolicy: shaping.Always,
+	}, int(math.Ceil(max(maxWidth, 0)*unit/style.Size))+1, runes, shaping.NewSliceIterator(s.shape(runes, style)))
+	if len(lines) > 0 {
+		line.runs = slices.Clone(lines[0])
+	}
+	slices.SortFunc(line.runs, func(a, b shaping.Output) int { return int(a.VisualIndex - b.VisualIndex) })
+	for _, run := range line.runs {
+		line.Width += line.points(run.Advance)
+	}
+	return line
+}
+
+func (l TextLine) points(v fixed.Int26_6) float64 { return float64(v) / 64 * l.size / unit }
+
+func (s *Typesetter) shape(runes []rune, style TextStyle) []shaping.Output {
+	input := shaping.Input{Text: runes, RunEnd: len(runes), Direction: di.DirectionLTR, Size: fixed.I(unit), Language: s.language}
+	if style.Tabular {
+		input.FontFeatures = []shaping.FontFeature{{Tag: opentype.MustNewTag("tnum"), Value: 1}}
+	}
+	own := s.regular
+	if style.Bold {
+		own = s.bold
+	}
+	var runs []shaping.Output
+	for _, part := range s.segmenter.Split(input, fallback{s, own}) {
+		runs = append(runs, s.shaper.Shape(part))
+	}
+	return runs
+}
+
+// fallback picks the face for each character.
+type fallback struct {
+	setter *Typesetter
+	own    *font.Face
+}
+
+func (f fallback) ResolveFace(r rune) *font.Face {
+	if _, ok := f.own.NominalGlyph(r); ok || f.setter.cacheDir == "" {
+		return f.own
+	}
+	system := f.setter.systemFonts()
+	system.SetScript(language.LookupScript(r))
+	if face := system.ResolveFace(r); face != nil {
+		if _, ok := face.NominalGlyph(r); ok {
+			return face
+		}
+	}
+	return f.own
+}
+
+func (s *Typesetter) systemFonts() *fontscan.FontMap {
+	if s.system != nil {
+		return s.system
+	}
+	s.system = fontscan.NewFontMap(log.New(io.Discard, "", 0))
+	_ = s.system.UseSystemFonts(s.cacheDir) // without them, missing characters are boxes
+	index, _ := os.ReadDir(s.cacheDir)
+	for _, file := range index {
+		_ = os.Chmod(filepath.Join(s.cacheDir, file.Name()), 0o600) // like the rest of the state folder
+	}
+	// Japanese and Chinese draw some of the same characters differently.
+	han := []string{"Noto Sans CJK SC", "Source Han Sans SC", "PingFang SC", "Hiragino Sans GB", "Microsoft YaHei"}
+	if s.language.Primary() == "ja" {
+		han = []string{"Noto Sans CJK JP", "Source Han Sans JP", "Hiragino Sans", "Yu Gothic UI", "Meiryo"}
+	}
+	// One weight serves both styles: a CJK font takes tens of megabytes to load.
+	s.system.SetQuery(fontscan.Query{Families: append([]string{"Noto Sans", "DejaVu Sans", "Segoe UI"}, append(han, fontscan.SansSerif)...)})
+	return s.system
+}
