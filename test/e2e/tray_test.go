@@ -138,6 +138,7 @@ func TestTrayWithNoDesktopShowsTheSessionsInTheTerminal(t *testing.T) {
 	pane.Await("billing")
 	pane.Await("no desktop")
 	pane.Press("C-c")
+	pane.Await(`\$ *\n*\z`) // until the shell is back, agentlight could read the keys
 	pane.Enter(`echo "ended $?"`)
 	pane.Await("ended 0")
 }

@@ -44,12 +44,22 @@ type driver struct {
 	ready, dialog, busy string
 	// greet answers a dialog at start-up, if there is one on the screen.
 	greet func(*Pane)
+	// menu is set if the agent draws a dialog before that takes keys.
+	menu *menu
 	// escTwice is set if one Esc does not end a turn.
 	escTwice bool
 	// launched is set if the command is a launcher whose child is the terminal program.
 	launched bool
 	// limit matches the screen at a usage limit. If giveUp is set, that is a dialog, which this key closes.
 	limit, giveUp string
+}
+
+// menu describes the numbered choices in an agent's dialogs.
+type menu struct {
+	pointer    string // marks the selected choice
+	away, back string // keys that leave the first choice and return to it
+	// guard is how long a new dialog refuses answers. Nothing on the screen shows its end.
+	guard time.Duration
 }
 
 var drivers = map[string]driver{"claude": claude, "codex": codex, "copilot": copilot, "gemini": gemini, "opencode": opencode}
@@ -105,18 +115,30 @@ func (a *Agent) Draft(text string) {
 		screen := a.Screen()
 		return screen != before && typed.MatchString(screen)
 	})
-	// Agents take an Enter that comes right after text for a part of a paste.
-	time.Sleep(keyPause)
+	// Codex and Gemini CLI treat an Enter right after text as part of a paste.
+	// Any key that types nothing ends the paste.
+	a.Press("End")
 }
-
-// keyPause is a person's pause before a key that agents ignore if it comes at once.
-const keyPause = 400 * time.Millisecond
 
 // AwaitDialog waits until the agent asks for approval and will take an answer.
 func (a *Agent) AwaitDialog() {
 	a.w.t.Helper()
 	a.Await(a.driver.dialog)
-	time.Sleep(keyPause)
+	a.awaitKeysTaken()
+}
+
+// awaitKeysTaken moves the open dialog's selection off its first choice and
+// back. Nothing else shows that a dialog has begun to listen.
+func (a *Agent) awaitKeysTaken() {
+	a.w.t.Helper()
+	menu := a.driver.menu
+	if menu == nil {
+		return
+	}
+	a.pressUntil(menu.away, time.Second, "the dialog takes keys", func() bool { return a.Shows(menu.pointer + ` [2-9]\. `) })
+	// The guard began before the selection moved, so it is over after this on any machine.
+	time.Sleep(menu.guard)
+	a.pressUntil(menu.back, Patience/10, "the first choice is selected", func() bool { return a.Shows(menu.pointer + ` 1\. `) })
 }
 
 // Approve waits for the approval dialog and says yes, once.
@@ -160,7 +182,7 @@ func (a *Agent) AwaitLimit() (answered time.Time) {
 	if a.driver.giveUp == "" {
 		return time.Time{}
 	}
-	time.Sleep(keyPause)
+	a.awaitKeysTaken()
 	answered = time.Now()
 	a.Press(a.driver.giveUp)
 	return answered

@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/tailscale/hujson"
 )
@@ -17,6 +18,8 @@ const fakeKey = "not-a-real-key"
 var claude = driver{
 	ready: `\? for shortcuts|manual mode on`, dialog: `Do you want to .*\?`, busy: `esc to interrupt`,
 	limit: `API Error|[Ll]imit reached`,
+	// It refuses answers for about 150 ms, so that a person's typing cannot approve a new dialog.
+	menu: &menu{pointer: "❯", away: "End", back: "Home", guard: 250 * time.Millisecond},
 	prepare: func(w *World, dir string, launch Launch) (env, command []string) {
 		w.WriteFile(dir+"/../outside.txt", "Reading this needs approval.\n")
 		w.mergeJSON(cmp.Or(w.Getenv("CLAUDE_CONFIG_DIR"), w.Home)+"/.claude.json", object{
@@ -74,6 +77,7 @@ var codex = driver{
 var copilot = driver{
 	ready: `/ commands · \? help`, dialog: `❯ 1\. Yes`, busy: `esc interrupt|esc again|Working`, escTwice: true,
 	limit: `Failed to get response`, launched: true,
+	menu: &menu{pointer: "❯", away: "Down", back: "Up"},
 	prepare: func(w *World, dir string, _ Launch) (env, command []string) {
 		w.mergeJSON(cmp.Or(w.Getenv("COPILOT_HOME"), ".copilot")+"/config.json", object{"trustedFolders": []string{w.Home, dir}})
 		return []string{
@@ -87,6 +91,7 @@ var copilot = driver{
 var gemini = driver{
 	ready: `Type your message`, dialog: `1\. Allow once`, busy: `esc to cancel|Executing Hook`,
 	limit: `Keep trying`, giveUp: "2", launched: true,
+	menu: &menu{pointer: "●", away: "Down", back: "Up"},
 	prepare: func(w *World, dir string, _ Launch) (env, command []string) {
 		folder := cmp.Or(w.Getenv("GEMINI_CLI_HOME"), w.Home) + "/.gemini"
 		w.mergeJSON(folder+"/trustedFolders.json", object{dir: "TRUST_FOLDER"})

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"time"
 )
 
 // Pane is a 100×30 terminal on the world's tmux server, in a tmux session of its own.
@@ -75,6 +76,16 @@ func (p *Pane) Type(text string) {
 func (p *Pane) Press(keys ...string) {
 	p.w.t.Helper()
 	p.w.Tmux(append([]string{"send-keys", "-t", p.ID, "--"}, keys...)...)
+}
+
+// pressUntil presses a key that the program may ignore, and presses it again
+// after each interval in which the condition has not come true.
+func (p *Pane) pressUntil(key string, interval time.Duration, what string, condition func() bool) {
+	p.w.t.Helper()
+	p.w.Until(what, func() bool {
+		p.Press(key)
+		return poll(interval, condition)
+	})
 }
 
 // Enter types a line and presses Enter.
