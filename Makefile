@@ -27,8 +27,10 @@ build:
 run: build
 	bin/agentlight$(EXE) tray
 
+# RACE=1 adds the race detector, which needs a C compiler. By default it would
+# also make each test binary, and each copy that one starts, sleep a second at exit.
 test:
-	CGO_ENABLED=$(TRAY_CGO) $(GOTEST) $(SCRATCH) -run '$(RUN)' ./...
+	$(if $(RACE),CGO_ENABLED=1 GORACE=atexit_sleep_ms=0 $(GOTEST) -race,CGO_ENABLED=$(TRAY_CGO) $(GOTEST)) $(SCRATCH) -run '$(RUN)' ./...
 
 lint: vet
 	@unformatted=$$(gofmt -l $$(find . -mindepth 1 -maxdepth 1 -type d ! -name '.*')); \
