@@ -144,7 +144,7 @@ func (in *Installer) dropUnusedHook(book *receiptBook) {
 	sweep(filepath.Dir(hook))
 	_ = os.Remove(paths.StatePointer(hook))
 	// With AGENTLIGHT_HOME around the program itself, that hook is the only copy.
-	if source, err := in.findHook(); err != nil || !sameFile(source, hook) {
+	if source, err := in.findHook(); err != nil || !files.Same(source, hook) {
 		_ = os.Remove(hook)
 	}
 	if in.dirs.Data != in.dirs.Config {
@@ -154,10 +154,4 @@ func (in *Installer) dropUnusedHook(book *receiptBook) {
 
 func (in *Installer) anyInstalled() bool {
 	return slices.ContainsFunc(in.Agents(), func(a Agent) bool { return a.Installed })
-}
-
-func sameFile(a, b string) bool {
-	first, errA := os.Stat(a)
-	second, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(first, second)
 }

@@ -21,7 +21,7 @@ var stateNames = []string{
 // Purge removes agentlight's state: sessions, marks, inbox and logs. Settings
 // stay, and so does whatever hooks that are still installed need.
 func (in *Installer) Purge() error {
-	if sameFile(in.dirs.State, in.env.Home) {
+	if files.Same(in.dirs.State, in.env.Home) {
 		return errors.New("AGENTLIGHT_HOME is your home folder, where our files cannot be told from yours; nothing was purged")
 	}
 	locks := filepath.Dir(in.dirs.Lock("any"))

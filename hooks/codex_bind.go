@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"agentlight/internal/files"
 	"agentlight/internal/pane"
 	"agentlight/internal/proc"
 )
@@ -124,11 +125,4 @@ func codexFolder(cwd string, args []string) string {
 	return cwd
 }
 
-func sameFolder(a, b string) bool {
-	if a == b {
-		return a != ""
-	}
-	first, errA := os.Stat(a)
-	second, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(first, second)
-}
+func sameFolder(a, b string) bool { return a == b && a != "" || files.Same(a, b) }

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"agentlight/internal/status"
+	"agentlight/internal/watch"
 )
 
 // foldPast is the number of waiting changes past which those of one row become one.
@@ -37,14 +38,7 @@ func (m *mailbox) put(u Update) {
 		m.waiting = m.waiting[:n-1]
 	}
 	m.waiting = append(m.waiting, u)
-	m.signal()
-}
-
-func (m *mailbox) signal() {
-	select {
-	case m.ready <- struct{}{}:
-	default:
-	}
+	watch.Wake(m.ready)
 }
 
 // rewind makes the next Update a first one, for a service that starts again.
@@ -57,7 +51,7 @@ func (m *mailbox) rewind() {
 		u.Changes = append(u.Changes, status.Change{After: session})
 	}
 	m.waiting = []Update{u}
-	m.signal()
+	watch.Wake(m.ready)
 }
 
 func (m *mailbox) take() []Update {

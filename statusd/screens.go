@@ -73,12 +73,12 @@ func (d *daemon) readScreensWhileOn(ctx context.Context, settings config.Screen,
 				return
 			}
 			if slices.ContainsFunc(u.Changes, func(c status.Change) bool { return c.Before.ID == "" }) {
-				screenwatch.WakePanes(activity)
+				watch.Wake(activity)
 			}
 		}
 		if next := (screenSetup{library, settings}); next != *setup.Load() {
 			setup.Store(&next)
-			screenwatch.WakePanes(recheck)
+			watch.Wake(recheck)
 		}
 	}
 }

@@ -25,6 +25,16 @@ const (
 	readerKeepsEnded = 24 * time.Hour
 )
 
+// Public names for the types in this package's signatures.
+type (
+	// Dirs names the folders for settings, state and the installed hook.
+	Dirs = paths.Dirs
+	// Session is one row of the list.
+	Session = status.Session
+	// Snapshot is everything that a surface draws, and the document of `status --json`.
+	Snapshot = status.Snapshot
+)
+
 // Store is one user's agentlight. It is safe for concurrent use.
 type Store struct{ dirs paths.Dirs }
 

@@ -10,6 +10,7 @@ import (
 	"agentlight/internal/config"
 	"agentlight/internal/desktop"
 	"agentlight/internal/status"
+	"agentlight/internal/watch"
 	"agentlight/tray/internal/popin"
 	"agentlight/tray/internal/words"
 )
@@ -70,7 +71,7 @@ func (t *tray) uninstall(agent string) {
 
 // reportHooks passes on what the user must still do, such as trusting the hooks.
 func (t *tray) reportHooks(key string, result hookinstaller.Result, err error) {
-	wake(t.recheck)
+	watch.Wake(t.recheck)
 	if t.check(err); err == nil {
 		t.notice(desktop.Notification{Title: t.words.Say(key, "agent", result.Title), Body: cmp.Or(strings.Join(result.Notes, " "), result.Summary)})
 	}
@@ -82,7 +83,7 @@ func (t *tray) startAtLogin(on bool) {
 	} else {
 		t.check(desktop.DisableAutostart())
 	}
-	wake(t.recheck)
+	watch.Wake(t.recheck)
 }
 
 func (t *tray) check(err error) {

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"agentlight/internal/desktop"
+	"agentlight/internal/watch"
 	"agentlight/tray/internal/popin"
 	"agentlight/tray/internal/trayicon"
 )
@@ -56,10 +57,10 @@ func (t *tray) present(item *trayicon.Item) {
 				outdated = time.After(until.Sub(v.now))
 			}
 			if v.now.Sub(v.checked) > recheckAfter {
-				wake(t.recheck)
+				watch.Wake(t.recheck)
 			}
 		case <-outdated:
-			wake(t.changed)
+			watch.Wake(t.changed)
 		case <-resting:
 			heap.trim()
 		case err := <-item.Absent:

@@ -13,6 +13,7 @@ import (
 	"agentlight/internal/desktop"
 	"agentlight/internal/paths"
 	"agentlight/internal/status"
+	"agentlight/internal/watch"
 	"agentlight/statusd"
 	"agentlight/tray/internal/popin"
 	"agentlight/tray/internal/trayicon"
@@ -26,6 +27,9 @@ const PopInCommand = "pop-in"
 // PopIn is the whole work of a pop-in process, given its stdin and stdout.
 // It must be called on the main goroutine.
 func PopIn(in io.Reader, out io.Writer) error { return popin.Play(in, out) }
+
+// Dirs names the folders for settings, state and the installed hook.
+type Dirs = paths.Dirs
 
 // Options adjust Run. Each may be left out.
 type Options struct {
@@ -102,20 +106,13 @@ func (t *tray) learn(change func(*facts)) {
 	t.mu.Lock()
 	change(&t.latest)
 	t.mu.Unlock()
-	wake(t.changed)
+	watch.Wake(t.changed)
 }
 
 func (t *tray) facts() facts {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return t.latest
-}
-
-func wake(sleeper chan<- struct{}) {
-	select {
-	case sleeper <- struct{}{}:
-	default:
-	}
 }
 
 // show never makes the daemon wait for a panel: in a burst, only the last update is drawn.

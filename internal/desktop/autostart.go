@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 
+	"agentlight/internal/files"
 	"agentlight/internal/paths"
 )
 
@@ -54,7 +55,7 @@ func (s Autostart) Caveats() []string {
 	}
 	var caveats []string
 	entered, _ := exec.LookPath(s.Program) // it is on, so it is there
-	if program, err := trayProgram(); err == nil && !sameFile(program, entered) {
+	if program, err := trayProgram(); err == nil && !files.Same(program, entered) {
 		caveats = append(caveats, "the entry starts another copy, "+paths.Short(entered)+"; run `agentlight autostart on` to start this one")
 	}
 	for name := range strings.SplitSeq(os.Getenv("XDG_CURRENT_DESKTOP"), ":") {
@@ -105,14 +106,8 @@ func trayProgram() (string, error) {
 		}
 	}
 	// A link on PATH outlives the versioned folder that a package manager points it at.
-	if link, err := exec.LookPath("agentlight"); err == nil && filepath.IsAbs(link) && sameFile(link, self) {
+	if link, err := exec.LookPath("agentlight"); err == nil && filepath.IsAbs(link) && files.Same(link, self) {
 		return link, nil
 	}
 	return self, nil
-}
-
-func sameFile(first, second string) bool {
-	a, errA := os.Stat(first)
-	b, errB := os.Stat(second)
-	return errA == nil && errB == nil && os.SameFile(a, b)
 }

@@ -55,3 +55,10 @@ func retried[T any](call func() (T, error)) (T, error) {
 		}
 	}
 }
+
+// Same reports whether two paths lead to one file or folder that exists.
+func Same(a, b string) bool {
+	first, errA := os.Stat(a)
+	second, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(first, second)
+}

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"agentlight/internal/files"
 	"agentlight/internal/paths"
 	"agentlight/internal/text"
 )
@@ -136,7 +137,7 @@ func stem(path string) string {
 // another agent's, if its kind is known or it says which process it is for.
 func (l *Library) Check(path string) (agent string, rules *Rules, err error) {
 	agents := l.Agents()
-	if sameFolder(filepath.Dir(path), l.folder) {
+	if files.Same(filepath.Dir(path), l.folder) {
 		rules, err = readOverride(path, agents)
 	} else {
 		rules, err = readRules(path, func(r *Rules) string {
@@ -151,10 +152,4 @@ func (l *Library) Check(path string) (agent string, rules *Rules, err error) {
 		return "", nil, err
 	}
 	return nameFor(rules.Kind, agents), rules, nil
-}
-
-func sameFolder(a, b string) bool {
-	first, errA := os.Stat(a)
-	second, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(first, second)
 }

@@ -1,7 +1,6 @@
 package subprocess
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -48,21 +47,25 @@ func (p Program) Output(ctx context.Context) (string, error) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, cmp.Or(p.Limit, Limit))
 	defer cancel()
-	stdout, stderr := capped{full: cancel}, capped{full: cancel}
+	ctx, abort := context.WithCancelCause(ctx)
+	defer abort(nil)
+	stdout := Tail{Limit: MaxAnswer, Overflow: func() { abort(errTooLarge) }}
+	stderr := stdout
 	cmd := Brief(ctx, path, p.Args...)
 	cmd.Env, cmd.Stdout, cmd.Stderr = append(os.Environ(), p.Env...), &stdout, &stderr
 	if p.Input != "" {
 		cmd.Stdin = strings.NewReader(p.Input)
 	}
-	switch err = cmd.Run(); {
-	case stdout.over || stderr.over:
+	err = cmd.Run()
+	switch {
+	case errors.Is(context.Cause(ctx), errTooLarge):
 		return "", fmt.Errorf("%s %w", p.Name, errTooLarge)
 	case err == nil:
-		return stdout.data.String(), nil
+		return stdout.String(), nil
 	case ctx.Err() != nil:
 		return "", fmt.Errorf("%s did not answer: %w", p.Name, ctx.Err())
-	case stderr.data.Len() > 0:
-		return "", fmt.Errorf("%s: %s", p.Name, text.Clean(stderr.data.String(), 300))
+	case stderr.String() != "":
+		return "", fmt.Errorf("%s: %s", p.Name, text.Clean(stderr.String(), 300))
 	}
 	return "", fmt.Errorf("%s: %w", p.Name, err)
 }
@@ -78,21 +81,6 @@ func (p Program) find() (string, error) {
 		return "", fmt.Errorf("the %s command is not on PATH", p.Name)
 	}
 	return path, nil
-}
-
-type capped struct {
-	data bytes.Buffer
-	over bool
-	full func()
-}
-
-func (c *capped) Write(p []byte) (int, error) {
-	if c.data.Len()+len(p) > MaxAnswer {
-		c.over = true
-		c.full()
-		return 0, errTooLarge
-	}
-	return c.data.Write(p)
 }
 
 // AskSocket sends request to a Unix socket and lets read take the answer.

@@ -38,14 +38,18 @@ func Run(cmd *exec.Cmd) error {
 
 // Tail is a writer that keeps only the last Limit bytes.
 type Tail struct {
-	Limit int
-	kept  []byte
+	Limit    int
+	Overflow func() // may be nil; called whenever bytes are dropped
+	kept     []byte
 }
 
 func (t *Tail) Write(p []byte) (int, error) {
 	t.kept = append(t.kept, p...)
 	if over := len(t.kept) - t.Limit; over > 0 {
 		t.kept = t.kept[:copy(t.kept, t.kept[over:])]
+		if t.Overflow != nil {
+			t.Overflow()
+		}
 	}
 	return len(p), nil
 }

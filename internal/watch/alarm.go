@@ -18,12 +18,7 @@ type Alarm struct {
 // NewAlarm returns an Alarm that is not set.
 func NewAlarm() *Alarm {
 	c := make(chan struct{}, 1)
-	ring := func() {
-		select {
-		case c <- struct{}{}:
-		default:
-		}
-	}
+	ring := func() { Wake(c) }
 	a := &Alarm{C: c, wall: newWallTimer(ring), timer: time.AfterFunc(longestTimer, ring)}
 	a.timer.Stop()
 	return a

@@ -148,10 +148,7 @@ func (w *Files) post(note func()) {
 	w.inbox.Lock()
 	note()
 	w.inbox.Unlock()
-	select {
-	case w.ready <- struct{}{}:
-	default:
-	}
+	Wake(w.ready)
 }
 
 // Take returns the paths that changed since the last call, which may be none.

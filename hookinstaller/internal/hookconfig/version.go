@@ -24,20 +24,12 @@ func (d Dialect) Version(ctx context.Context, e Env) string {
 	ctx, cancel := context.WithTimeout(ctx, versionWait)
 	defer cancel()
 	cmd := subprocess.Brief(ctx, path, "--version")
-	var out head
+	out := subprocess.Tail{Limit: 64 << 10}
 	cmd.Stdout = &out
 	if cmd.Run() != nil {
 		return ""
 	}
-	return regexp.MustCompile(`\d+\.\d+\.\d+`).FindString(string(out))
-}
-
-// head keeps the start of what is written to it.
-type head []byte
-
-func (h *head) Write(p []byte) (int, error) {
-	*h = append(*h, p[:min(len(p), 4096-len(*h))]...)
-	return len(p), nil
+	return regexp.MustCompile(`\d+\.\d+\.\d+`).FindString(out.String())
 }
 
 // Known splits an agent's events into those that the version certainly has, and those that

@@ -7,11 +7,11 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"strconv"
 	"strings"
 	"time"
 
 	"agentlight/internal/desktop"
+	"agentlight/internal/retry"
 )
 
 const (
@@ -103,13 +103,6 @@ func judge(response *http.Response, missing error) error {
 	return fmt.Errorf("%w; check the address and the token", err)
 }
 
-// retryAfter reads the header's seconds or date. Anything else is no wait.
-func retryAfter(value string, now time.Time) time.Duration {
-	if seconds, err := strconv.ParseUint(value, 10, 32); err == nil || errors.Is(err, strconv.ErrRange) {
-		return min(time.Duration(seconds)*time.Second, maxRetryAfter)
-	}
-	if date, err := http.ParseTime(value); err == nil {
-		return min(max(date.Sub(now), 0), maxRetryAfter)
-	}
-	return 0
+func retryAfter(header string, now time.Time) time.Duration {
+	return min(retry.After(header, now), maxRetryAfter)
 }

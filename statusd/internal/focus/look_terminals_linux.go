@@ -1,15 +1,14 @@
 package focus
 
 import (
-	"os"
 	"slices"
+
+	"agentlight/internal/watch"
 
 	"golang.org/x/sys/unix"
 )
 
-// terminals hears of input and output on ttys without touching them. It uses
-// inotify directly, since fsnotify offers neither reads nor watches that fire
-// once, and a busy pane would wake us at every write.
+// terminals hears of input and output on ttys without touching them.
 type terminals struct{ inputs, outputs oneShot }
 
 // watch replaces the files. It reports whether any is new, and whether all can be heard.
@@ -32,10 +31,10 @@ func (t *terminals) close() {
 // oneShot watches each file until its first event. One that is no longer wanted
 // is left to fire once more or to close.
 type oneShot struct {
-	file  *os.File
-	fd    int
-	mask  uint32
-	paths []string
+	inotify *watch.Inotify
+	fire    func()
+	mask    uint32
+	paths   []string
 }
 
 func (o *oneShot) set(paths []string, mask uint32, fire func()) (added bool, err error) {
@@ -43,22 +42,15 @@ func (o *oneShot) set(paths []string, mask uint32, fire func()) (added bool, err
 		o.close()
 		return false, nil
 	}
-	if o.file == nil {
-		if o.fd, err = unix.InotifyInit1(unix.IN_CLOEXEC | unix.IN_NONBLOCK); err != nil {
+	if o.inotify == nil {
+		o.inotify, err = watch.NewInotify()
+		if err != nil {
 			return false, err
 		}
-		o.file = os.NewFile(uintptr(o.fd), "inotify")
-		go func(file *os.File) {
-			for events := make([]byte, 1024); ; fire() {
-				if _, err := file.Read(events); err != nil {
-					return
-				}
-			}
-		}(o.file)
 	}
 	paths = slices.Compact(slices.Sorted(slices.Values(paths)))
 	added = slices.ContainsFunc(paths, func(path string) bool { return !slices.Contains(o.paths, path) })
-	o.paths, o.mask = paths, mask
+	o.paths, o.mask, o.fire = paths, mask, fire
 	if added {
 		o.arm()
 	}
@@ -66,14 +58,15 @@ func (o *oneShot) set(paths []string, mask uint32, fire func()) (added bool, err
 }
 
 func (o *oneShot) arm() {
+	fire := o.fire
 	for _, path := range o.paths {
-		_, _ = unix.InotifyAddWatch(o.fd, path, o.mask|unix.IN_ONESHOT) // the terminal may have closed
+		_, _ = o.inotify.Add(path, o.mask|unix.IN_ONESHOT, func(string) { fire() }) // the terminal may have closed
 	}
 }
 
 func (o *oneShot) close() {
-	if o.file != nil {
-		_ = o.file.Close()
+	if o.inotify != nil {
+		o.inotify.Close()
 	}
 	*o = oneShot{}
 }

@@ -8,6 +8,7 @@ import (
 
 	"agentlight/internal/config"
 	"agentlight/internal/screenrules"
+	"agentlight/internal/watch"
 	"agentlight/statusd/internal/evidence"
 )
 
@@ -83,7 +84,7 @@ func (s *set) run(ctx context.Context) {
 			return
 		case <-s.Recheck:
 			for _, p := range s.panes {
-				WakePanes(p.changed)
+				watch.Wake(p.changed)
 			}
 		case <-s.Activity:
 			if polled {

@@ -8,6 +8,7 @@ import (
 	"agentlight/internal/proc"
 	"agentlight/internal/screenrules"
 	"agentlight/internal/terminal"
+	"agentlight/internal/watch"
 	"agentlight/statusd/internal/evidence"
 )
 
@@ -31,14 +32,6 @@ type followed struct {
 // key includes the process, since a pane can be respawned under its old name.
 func key(p terminal.Pane) string {
 	return "pane\n" + p.Host + "\n" + p.Address + "\n" + p.ID + "\n" + strconv.Itoa(p.PID)
-}
-
-// WakePanes sends on a channel with a buffer of one, unless a value waits there already.
-func WakePanes(changed chan<- struct{}) {
-	select {
-	case changed <- struct{}{}:
-	default:
-	}
 }
 
 // needsList reports whether a tty's coming or going may have changed the panes.
@@ -134,7 +127,7 @@ func (s *set) wakeBusy() {
 	for _, p := range s.panes {
 		was := p.busy
 		if p.busy = isBusy(p.PID); p.busy || was {
-			WakePanes(p.changed)
+			watch.Wake(p.changed)
 		}
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"agentlight/internal/screenrules"
 	"agentlight/internal/status"
 	"agentlight/internal/vt"
+	"agentlight/internal/watch"
 	"agentlight/internal/wrapper"
 	"agentlight/statusd/internal/evidence"
 )
@@ -131,13 +132,6 @@ func survive(f func()) (returned bool) {
 	return true
 }
 
-func wake(signal chan<- struct{}) {
-	select {
-	case signal <- struct{}{}:
-	default:
-	}
-}
-
 // Resized keeps the picture the size of the terminal.
 func (s *Wrapped) Resized(width, height int) { s.screen.Resize(width, height) }
 
@@ -151,7 +145,7 @@ func (s *Wrapped) Input(data []byte) []byte {
 
 // Output passes everything but the OSC 7501 query, which is answered here.
 func (s *Wrapped) Output(data []byte) []byte {
-	defer wake(s.drawn)
+	defer watch.Wake(s.drawn)
 	return s.screen.Feed(data, s.hear)
 }
 
@@ -178,7 +172,7 @@ func (s *Wrapped) hear(event vt.Event) {
 	default:
 		return
 	}
-	wake(s.said)
+	watch.Wake(s.said)
 }
 
 // Ended takes back the modes of a command that was killed before it could.

@@ -50,6 +50,6 @@ func (s *Wrapped) loadSettings() {
 		s.command, s.ending = command{}, ending{}
 	}
 	s.mu.Unlock()
-	wake(s.said)
-	wake(s.drawn)
+	watch.Wake(s.said)
+	watch.Wake(s.drawn)
 }

@@ -5,8 +5,9 @@ import (
 	"net/http"
 	"net/netip"
 	"net/url"
-	"strconv"
 	"time"
+
+	"agentlight/internal/retry"
 )
 
 const maxAnswer = 1 << 20
@@ -17,12 +18,7 @@ func refusal(code int, header http.Header, now time.Time, signIn string) error {
 	switch {
 	// GitHub also answers 403 to a client that asks too often.
 	case code == http.StatusTooManyRequests, code == http.StatusForbidden && (after != "" || header.Get("X-Ratelimit-Remaining") == "0"):
-		if seconds, err := strconv.ParseUint(after, 10, 32); err == nil {
-			return busyError{time.Duration(seconds) * time.Second}
-		} else if date, err := http.ParseTime(after); err == nil {
-			return busyError{date.Sub(now)}
-		}
-		return busyError{}
+		return busyError{retry.After(after, now)}
 	case code == http.StatusUnauthorized, code == http.StatusForbidden:
 		return signedOutError{fmt.Errorf("the login was refused (HTTP %d); %s", code, signIn)}
 	}

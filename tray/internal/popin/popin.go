@@ -16,6 +16,7 @@ import (
 
 	"agentlight/internal/status"
 	"agentlight/internal/text"
+	"agentlight/internal/watch"
 )
 
 // report is a line from the child.
@@ -40,7 +41,7 @@ func (r *Remote) Update(change func(*Scene)) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	change(&r.scene)
-	r.poke()
+	watch.Wake(r.changed)
 }
 
 // Cue changes the scene and brings the pop-in, which goes at the latest when ctx ends.
@@ -52,14 +53,7 @@ func (r *Remote) Cue(ctx context.Context, change func(*Scene)) {
 		r.changed = make(chan struct{}, 1)
 		go r.supervise(ctx, r.changed)
 	}
-	r.poke()
-}
-
-func (r *Remote) poke() {
-	select {
-	case r.changed <- struct{}{}:
-	default:
-	}
+	watch.Wake(r.changed)
 }
 
 func (r *Remote) current() Scene {
@@ -75,7 +69,7 @@ func (r *Remote) supervise(ctx context.Context, changed <-chan struct{}) {
 		r.mu.Lock()
 		scene := r.scene
 		if again = err == nil && played > 0 && played != scene.Cue; again {
-			r.poke()
+			watch.Wake(r.changed)
 		} else {
 			r.changed = nil
 		}

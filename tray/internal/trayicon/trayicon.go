@@ -6,6 +6,8 @@ import (
 	"runtime"
 	"sync"
 
+	"agentlight/internal/watch"
+
 	"fyne.io/systray"
 )
 
@@ -62,8 +64,5 @@ func (it *Item) SetFace(face Face) {
 		it.spoken = face.Spoken
 		setSpoken(face.Spoken)
 	}
-	select {
-	case it.poke <- struct{}{}:
-	default:
-	}
+	watch.Wake(it.poke)
 }

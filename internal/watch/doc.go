@@ -1,2 +1,0 @@
-// Package watch waits for files to change or for a time to come, without polling.
-package watch
