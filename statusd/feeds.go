@@ -44,7 +44,7 @@ func followFeeds(ctx context.Context, d *daemon, updates <-chan Update) {
 
 func followFeed(ctx context.Context, feed sessions.Feed, writer evidence.Writer) {
 	for failures := 0; failures < feedTries; failures++ {
-		relay := feedRelay{agent: feed.Agent, writer: writer, levels: map[string]agentlogs.Level{}}
+		relay := feedRelay{agent: feed.Agent, writer: writer, levels: map[string]agentlogs.Observation{}}
 		_ = agentlogs.For(feed.Agent).Feed(ctx, feed.Home, relay.tell)
 		if len(relay.levels) > 0 {
 			failures = 0
@@ -64,16 +64,16 @@ func followFeed(ctx context.Context, feed sessions.Feed, writer evidence.Writer)
 type feedRelay struct {
 	agent  string
 	writer evidence.Writer
-	levels map[string]agentlogs.Level
+	levels map[string]agentlogs.Observation
 }
 
-func (r feedRelay) tell(session string, level agentlogs.Level) {
+func (r feedRelay) tell(session string, level agentlogs.Observation) {
 	id := status.ID(r.agent, session)
 	if last := r.levels[id]; last.State == level.State && last.Kind == level.Kind {
 		return
 	}
 	r.levels[id] = level
-	if level.State == "" || r.writer.Put("feed "+id, evidence.File{Sighting: &evidence.Observation{
+	if level.State == "" || r.writer.Put("feed "+id, evidence.File{Observation: &evidence.Observation{
 		Source: status.FromSocket, Agent: r.agent, Session: id, State: level.State, Kind: level.Kind, Since: level.Since,
 	}}) != nil {
 		r.withdraw(id) // the last word must not outlive its truth

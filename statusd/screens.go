@@ -95,7 +95,7 @@ func (d *daemon) sightingPublisher() func(string, *evidence.Observation) {
 		if s == nil {
 			d.warn(writer.Remove(key))
 		} else {
-			d.warn(writer.Put(key, evidence.File{Sighting: s}))
+			d.warn(writer.Put(key, evidence.File{Observation: s}))
 		}
 	}
 }

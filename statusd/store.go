@@ -41,14 +41,14 @@ type Store struct{ dirs paths.Dirs }
 // Open returns the Store in the given folders, which need not exist.
 func Open(dirs paths.Dirs) *Store { return &Store{dirs: dirs} }
 
-func (s *Store) boardConfig(keepEnded time.Duration) sessions.Config {
+func (s *Store) tableConfig(keepEnded time.Duration) sessions.Config {
 	home, _ := os.UserHomeDir()
 	return sessions.Config{Dirs: s.dirs, Processes: proc.System, Getenv: os.Getenv, Home: home, KeepEnded: keepEnded}
 }
 
-func (s *Store) look(now time.Time) *sessions.Board {
+func (s *Store) look(now time.Time) *sessions.Table {
 	settings, _ := config.Load(s.dirs.Settings()) // what is wrong has its default
-	b := sessions.New(s.boardConfig(readerKeepsEnded), settings)
+	b := sessions.New(s.tableConfig(readerKeepsEnded), settings)
 	b.Settle(now)
 	return b
 }
@@ -64,10 +64,18 @@ func (s *Store) readable() error {
 	return fmt.Errorf("cannot read the sessions: %w", err)
 }
 
-// Snapshot resolves every session from the files as they are now.
+// Snapshot resolves every session from the files as they are now. It changes nothing.
 func (s *Store) Snapshot() (status.Snapshot, error) {
+	snapshot, _, err := Look(s)
+	return snapshot, err
+}
+
+// Look is Snapshot for a command that also tidies up, as one must where no
+// daemon runs. Calling sweep deletes the files of sessions that ended long ago.
+func Look(s *Store) (snapshot status.Snapshot, sweep func(), err error) {
 	now := time.Now()
-	return s.look(now).Snapshot(math.MaxInt, now), s.readable()
+	table := s.look(now)
+	return table.Snapshot(math.MaxInt, now), func() { table.Sweep(now) }, s.readable()
 }
 
 // SideProblems lists the side signals of running sessions that are missing or

@@ -38,7 +38,7 @@ func (s *Store) Watch(ctx context.Context, show func(Update)) error {
 // editorPause lets an editor that empties the settings file first finish writing it.
 const editorPause = 30 * time.Millisecond
 
-// watchLoop drives a board with the real clock, files and processes.
+// watchLoop drives a session table with the real clock, files and processes.
 type watchLoop struct {
 	store     *Store
 	limit     int
@@ -75,13 +75,13 @@ func (w *watchLoop) run(ctx context.Context) error {
 	w.ctx, w.files, w.exits, w.waits = ctx, files, make(chan proc.ID), map[proc.ID]context.CancelFunc{}
 	files.AddFile(dirs.Settings())
 	w.loadSettings()
-	surroundings := w.store.boardConfig(w.keepEnded)
+	surroundings := w.store.tableConfig(w.keepEnded)
 	surroundings.Watcher = w
 	w.loop(sessions.New(surroundings, w.settings))
 	return nil
 }
 
-func (w *watchLoop) loop(b *sessions.Board) {
+func (w *watchLoop) loop(b *sessions.Table) {
 	due, edited := watch.NewAlarm(), time.NewTimer(0)
 	defer due.Close()
 	edited.Stop()
@@ -95,6 +95,7 @@ func (w *watchLoop) loop(b *sessions.Board) {
 			w.show(u)
 			last = Update{Snapshot: head, Settings: u.Settings, feeds: u.feeds}
 		}
+		b.Sweep(now)
 		due.Set(b.Next(now))
 		select {
 		case <-w.ctx.Done():

@@ -5,8 +5,6 @@ import (
 	"time"
 )
 
-// This file waits for processes that are not our children.
-
 // fallbackPoll serves where the system refuses a handle, as Linux before 5.3 does.
 const fallbackPoll = 2 * time.Second
 

@@ -4,6 +4,7 @@ package proc
 
 import (
 	"errors"
+	"iter"
 	"os"
 	"slices"
 	"strings"
@@ -54,16 +55,26 @@ const maxDepth = 64
 
 // Lineage returns the process and then its ancestors, nearest first.
 func Lineage(pid int) []Info {
-	var line []Info
-	for pid > 0 && len(line) < maxDepth {
-		info, err := Stat(pid)
-		// Windows keeps a dead parent's pid, which a younger process may now have.
-		if err != nil || len(line) > 0 && info.Start > line[len(line)-1].Start {
-			break
-		}
-		line, pid = append(line, info), info.Parent
+	info, err := Stat(pid)
+	if err != nil {
+		return nil
 	}
-	return line
+	return slices.AppendSeq([]Info{info}, Ancestors(System, pid))
+}
+
+// Ancestors yields the processes above pid, nearest first.
+func Ancestors(table Table, pid int) iter.Seq[Info] {
+	return func(yield func(Info) bool) {
+		child, err := table.Stat(pid)
+		for depth := 1; err == nil && child.Parent > 0 && depth < maxDepth; depth++ {
+			parent, err := table.Stat(child.Parent)
+			// Windows keeps a dead parent's pid, which a younger process may now have.
+			if err != nil || parent.Start > child.Start || !yield(parent) {
+				return
+			}
+			child = parent
+		}
+	}
 }
 
 // Descendants returns the processes below pid, each after its parent.

@@ -111,7 +111,8 @@ func environ(pid int) []string { return nulList(entry(pid, "environ")) }
 
 func nulList(path string) []string {
 	data, _ := os.ReadFile(path)
-	if data = bytes.TrimRight(data, "\x00"); len(data) == 0 {
+	data = bytes.TrimRight(data, "\x00")
+	if len(data) == 0 {
 		return nil
 	}
 	return strings.Split(string(data), "\x00")

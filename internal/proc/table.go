@@ -7,6 +7,7 @@ type Table interface {
 	Stat(pid int) (Info, error)
 	All() []Info
 	Children(pid int) []Info
+	Descendants(pid int) []Info
 	Args(pid int) []string
 	Cwd(pid int) string
 	Getenv(pid int) func(string) string
@@ -21,6 +22,7 @@ type system struct{}
 func (system) Stat(pid int) (Info, error)         { return Stat(pid) }
 func (system) All() []Info                        { return All() }
 func (system) Children(pid int) []Info            { return Children(pid) }
+func (system) Descendants(pid int) []Info         { return Descendants(pid) }
 func (system) Args(pid int) []string              { return Args(pid) }
 func (system) Cwd(pid int) string                 { return Cwd(pid) }
 func (system) Getenv(pid int) func(string) string { return Getenv(pid) }

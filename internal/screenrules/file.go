@@ -54,7 +54,8 @@ func decode(path string, data []byte) ([]byte, error) {
 	data = bytes.TrimPrefix(data, []byte("\ufeff"))
 	number := 0
 	for line := range bytes.Lines(data) {
-		if number++; !utf8.Valid(line) {
+		number++
+		if !utf8.Valid(line) {
 			return nil, fmt.Errorf("%s:%d: the text is not UTF-8; save it as UTF-8", path, number)
 		}
 	}

@@ -57,7 +57,8 @@ func ParseFixture(path string, data []byte) (Fixture, error) {
 		case "source":
 			f.Source = value
 		case "alt":
-			if f.Alt, err = strconv.ParseBool(value); err != nil {
+			f.Alt, err = strconv.ParseBool(value)
+			if err != nil {
 				return Fixture{}, fmt.Errorf("%s:%d: alt is %q; use true or false", path, number, value)
 			}
 		}

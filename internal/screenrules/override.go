@@ -44,7 +44,8 @@ func listOverrides(folder string) (files []fs.FileInfo, stamp string, err error)
 
 func (c *contents) readOverrides(folder string) {
 	files, stamp, err := listOverrides(folder)
-	if c.stamp = stamp; err != nil {
+	c.stamp = stamp
+	if err != nil {
 		c.warnings = append(c.warnings, err)
 	}
 	// claude.json goes before claude-code.json.

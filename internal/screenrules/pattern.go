@@ -43,7 +43,8 @@ func CompilePattern(source string, block bool, limit time.Duration) (*Pattern, e
 	if block {
 		options = regexp2.Multiline | regexp2.Singleline
 		// regexp2 would start afresh at every character, at ten times the cost.
-		if p.skips = startsLines(translated) && !t.branches; p.skips {
+		p.skips = startsLines(translated) && !t.branches
+		if p.skips {
 			translated = `\A(?>[^\n]*\n)*?(?=` + translated + ")"
 		}
 	}
@@ -155,7 +156,8 @@ func (t *translator) pattern() string {
 			opening, opens := t.group()
 			out.WriteString(opening)
 			if opens {
-				if outer = append(outer, before); len(outer) > maxDepth {
+				outer = append(outer, before)
+				if len(outer) > maxDepth {
 					t.fail("groups are nested deeper than %d", maxDepth)
 				}
 			}
@@ -188,7 +190,8 @@ func (t *translator) group() (opening string, opens bool) {
 		case ':':
 			return "(?" + strings.TrimSuffix(kept, "-") + ":", true
 		case ')':
-			if kept = strings.TrimSuffix(kept, "-"); kept == "" {
+			kept = strings.TrimSuffix(kept, "-")
+			if kept == "" {
 				return "", false
 			}
 			return "(?" + kept + ")", false

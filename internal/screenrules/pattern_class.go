@@ -69,7 +69,8 @@ func (t *translator) class(depth int) set {
 			t.fail("a [ is not closed")
 			return set{}
 		case !first && t.take("]"):
-			if left = left.intersect(right); left.empty() {
+			left = left.intersect(right)
+			if left.empty() {
 				t.fail("a class is empty")
 			}
 			if negated {

@@ -52,7 +52,8 @@ func (t *translator) character() rune {
 	case r == 'u':
 		unit := func() rune { return t.hex(string([]rune{t.next(), t.next(), t.next(), t.next()})) }
 		// Java spells a character beyond U+FFFF as two escapes.
-		if r = unit(); utf16.IsSurrogate(r) && t.take(`\u`) {
+		r = unit()
+		if utf16.IsSurrogate(r) && t.take(`\u`) {
 			return utf16.DecodeRune(r, unit())
 		}
 	case r <= unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r)):

@@ -114,7 +114,8 @@ func (r *rule) match(p *page) (line string, ok bool, err error) {
 		return "", false, nil
 	}
 	if r.title != nil {
-		if line = trimRow(p.Title); line == "" {
+		line = trimRow(p.Title)
+		if line == "" {
 			return "", false, nil
 		}
 		if at, err := r.title.Find([]rune(line)); at < 0 {

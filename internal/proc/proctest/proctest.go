@@ -49,6 +49,15 @@ func (t Table) Children(pid int) []proc.Info {
 	return slices.DeleteFunc(t.All(), func(info proc.Info) bool { return info.Parent != pid })
 }
 
+// Descendants lists the processes below pid, each after its parent.
+func (t Table) Descendants(pid int) []proc.Info {
+	found := t.Children(pid)
+	for i := 0; i < len(found); i++ {
+		found = append(found, t.Children(found[i].PID)...)
+	}
+	return found
+}
+
 // Args returns the command line.
 func (t Table) Args(pid int) []string { return t[pid].Args }
 

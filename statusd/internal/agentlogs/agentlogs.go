@@ -13,10 +13,10 @@ import (
 	"agentlight/internal/status"
 )
 
-// Reading is what the side signals say of one session, in no agent's words.
-type Reading struct {
-	Level Level
-	End   End
+// Observations is what an agent's own files say of one session, in a form common to all agents.
+type Observations struct {
+	Current Observation
+	End     End
 	// Answered is when the user last answered: no earlier request is still open.
 	Answered time.Time
 	// Settled holds single requests that are known to be answered, by id.
@@ -33,8 +33,8 @@ type Reading struct {
 	Problem error
 }
 
-// Level is the agent's standing word on what it is doing. State is empty if it gives none.
-type Level struct {
+// Observation is the state that the agent itself gives for a session. State is empty if it gives none.
+type Observation struct {
 	State status.State
 	Kind  status.Kind
 	Since time.Time
@@ -56,7 +56,7 @@ type Answer struct {
 type Reader interface {
 	// Watch lists the files whose change calls for a new Read. A folder ends in a separator.
 	Watch(r hooks.Record) []string
-	Read(r hooks.Record, now time.Time) Reading
+	Read(r hooks.Record, now time.Time) Observations
 }
 
 // World is what readers may look at besides the agents' files.
@@ -78,11 +78,11 @@ type Signals struct {
 	Find  func(w World, home string) []hooks.Record
 
 	// Feed follows the daemon that runs a config folder's sessions, until that
-	// or ctx ends. An empty Level withdraws a session.
-	Feed func(ctx context.Context, home string, tell func(session string, level Level)) error
+	// or ctx ends. An empty Observation withdraws a session.
+	Feed func(ctx context.Context, home string, tell func(session string, current Observation)) error
 }
 
-// All lists the agents that have side signals.
+// All lists the agents whose files can be read.
 func All() []Signals { return all }
 
 var all = []Signals{claude(), codex(), copilot(), gemini()}

@@ -27,7 +27,7 @@ func claude() Signals {
 
 type claudeReader struct {
 	world World
-	last  Reading
+	last  Observations
 }
 
 func claudeFile(r hooks.Record) string {
@@ -44,63 +44,63 @@ func (c *claudeReader) Watch(r hooks.Record) []string {
 	return []string{claudeFile(r)}
 }
 
-func (c *claudeReader) Read(r hooks.Record, now time.Time) Reading {
+func (c *claudeReader) Read(r hooks.Record, now time.Time) Observations {
 	if r.Home == "" {
-		return Reading{}
+		return Observations{}
 	}
-	var reading Reading
+	var seen Observations
 	file, err := readObject(claudeFile(r))
 	if err == nil && file.Get("sessionId").Str == r.Session {
-		reading, err = claudeStatus(file)
+		seen, err = claudeStatus(file)
 	} else if errors.Is(err, errChanged) && c.last.Problem == nil {
-		reading = c.last // once: it may be in the middle of a slow rewrite
+		seen = c.last // the agent may be rewriting the file; only a second failure counts
 	}
-	reading.Problem = problem(r, claudeFile(r), err, now)
-	if menu := !reading.Answered.IsZero(); menu && c.last.Level.State == status.Idle {
-		reading.Level = c.last.Level // what lies behind the user's menu
+	seen.Problem = problem(r, claudeFile(r), err, now)
+	if menu := !seen.Answered.IsZero(); menu && c.last.Current.State == status.Idle {
+		seen.Current = c.last.Current // a menu that the user opened does not change the state
 	}
-	if c.last.Level.State == status.AwaitingInput && reading.Level.State == status.Thinking {
-		reading.Answered = reading.Level.Since
-	} else if reading.Level == c.last.Level && reading.Answered.IsZero() {
-		reading.Answered = c.last.Answered
+	if c.last.Current.State == status.AwaitingInput && seen.Current.State == status.Thinking {
+		seen.Answered = seen.Current.Since
+	} else if seen.Current == c.last.Current && seen.Answered.IsZero() {
+		seen.Answered = c.last.Answered
 	}
 	if r.Turn.Outcome == status.Limited {
 		for _, quota := range c.world.Records.Quotas() {
-			if quota.Home == r.Home && quota.UsedPercent >= 100 && quota.ResetsAt.After(reading.ResetsAt) {
-				reading.ResetsAt = quota.ResetsAt
+			if quota.Home == r.Home && quota.UsedPercent >= 100 && quota.ResetsAt.After(seen.ResetsAt) {
+				seen.ResetsAt = quota.ResetsAt
 			}
 		}
 	}
-	c.last = reading
-	return reading
+	c.last = seen
+	return seen
 }
 
-func claudeStatus(file gjson.Result) (Reading, error) {
+func claudeStatus(file gjson.Result) (Observations, error) {
 	// The file is also rewritten with its status unchanged, so its mtime will not do.
-	level := Level{Since: hooks.Millis(file.Get("statusUpdatedAt").Int()).Time()}
+	current := Observation{Since: hooks.Millis(file.Get("statusUpdatedAt").Int()).Time()}
 	switch file.Get("status").Str {
 	case "":
-		return Reading{}, nil // not set in the first moments
+		return Observations{}, nil // not set in the first moments
 	case "busy":
-		level.State = status.Thinking
+		current.State = status.Thinking
 	case "idle", "shell":
-		level.State = status.Idle
+		current.State = status.Idle
 	case "waiting":
 		switch file.Get("waitingFor").Str {
 		case "permission prompt":
-			level.State, level.Kind = status.AwaitingInput, status.Permission
+			current.State, current.Kind = status.AwaitingInput, status.Permission
 		case "input needed":
-			level.State, level.Kind = status.AwaitingInput, status.Question
+			current.State, current.Kind = status.AwaitingInput, status.Question
 		case "dialog open": // the user's own menu
-			return Reading{Answered: level.Since}, nil
+			return Observations{Answered: current.Since}, nil
 		default:
-			return Reading{}, nil
+			return Observations{}, nil
 		}
 	}
-	if level.State == "" || level.Since.IsZero() {
-		return Reading{}, errChanged
+	if current.State == "" || current.Since.IsZero() {
+		return Observations{}, errChanged
 	}
-	return Reading{Level: level}, nil
+	return Observations{Current: current}, nil
 }
 
 func findClaude(w World, home string) []hooks.Record {

@@ -25,7 +25,7 @@ type codexReader struct {
 	tail      tail
 	log       codexLog
 	approvals approvals
-	newerLock string // the last one judged by left, and the verdict
+	newerLock string // the last lock that left examined; isOwnLock caches the answer
 	isOwnLock bool
 }
 
@@ -42,14 +42,14 @@ func (c *codexReader) Watch(r hooks.Record) []string {
 	return files
 }
 
-func (c *codexReader) Read(r hooks.Record, now time.Time) Reading {
-	var reading Reading
+func (c *codexReader) Read(r hooks.Record, now time.Time) Observations {
+	var seen Observations
 	if r.Log != "" {
-		reading.Problem = problem(r, r.Log, c.tail.follow(r.Log, &c.log), now)
+		seen.Problem = problem(r, r.Log, c.tail.follow(r.Log, &c.log), now)
 	}
-	reading.End, reading.Unattended, reading.ResetsAt = c.log.end, c.log.reviewed, c.log.resetsAt
-	if r.Turn.Compacting && reading.End.State == status.Done {
-		reading.End.State = status.Idle
+	seen.End, seen.Unattended, seen.ResetsAt = c.log.end, c.log.reviewed, c.log.resetsAt
+	if r.Turn.Compacting && seen.End.State == status.Done {
+		seen.End.State = status.Idle
 	}
 	for _, q := range r.Requests {
 		if at, ok := c.log.resultOf(q.Calls); ok {
@@ -60,10 +60,10 @@ func (c *codexReader) Read(r hooks.Record, now time.Time) Reading {
 	c.approvals.look(c.world.Processes, r, cmp.Or(r.Runner, r.Process), "Bash",
 		func(q hooks.Request, getenv func(string) string) bool {
 			return getenv("CODEX_THREAD_ID") == cmp.Or(q.Actor, r.Session)
-		}, &reading)
-	reading.Poll = reading.Poll && !reading.Unattended
-	reading.Left = c.left(r, max(r.Updated, hooks.MillisOf(reading.End.At)).Time())
-	return reading
+		}, &seen)
+	seen.Poll = seen.Poll && !seen.Unattended
+	seen.Left = c.left(r, max(r.Updated, hooks.MillisOf(seen.End.At)).Time())
+	return seen
 }
 
 // left reports a /new: a thread was opened after this one's last event, and

@@ -22,7 +22,7 @@ const (
 
 // feedCodex listens to Codex's daemon. It subscribes to no thread and answers
 // nothing, so it is never a party to an approval.
-func feedCodex(ctx context.Context, home string, tell func(string, Level)) error {
+func feedCodex(ctx context.Context, home string, tell func(string, Observation)) error {
 	// The link's own path can be too long for a socket address.
 	socket, err := filepath.EvalSymlinks(filepath.Join(home, "app-server-control", "app-server-control.sock"))
 	if err != nil {
@@ -43,43 +43,44 @@ func feedCodex(ctx context.Context, home string, tell func(string, Level)) error
 		[]byte(`{"id":1,"method":"initialize","params":{"clientInfo":{"name":"agentlight","version":"1"}}}`))
 	for err == nil {
 		var data []byte
-		if _, data, err = conn.Read(ctx); err != nil {
+		_, data, err = conn.Read(ctx)
+		if err != nil {
 			break
 		}
 		message := gjson.ParseBytes(data)
 		if message.Get("id").Int() == 1 && message.Get("result").Exists() {
 			err = conn.Write(ctx, websocket.MessageText, []byte(`{"method":"initialized"}`))
-		} else if thread, level, ok := CodexStatus(message, time.Now()); ok {
-			tell(thread, level)
+		} else if thread, current, ok := CodexStatus(message, time.Now()); ok {
+			tell(thread, current)
 		}
 	}
 	return err
 }
 
 // CodexStatus decodes a thread's new status from one of the daemon's messages.
-func CodexStatus(message gjson.Result, now time.Time) (thread string, level Level, ok bool) {
+func CodexStatus(message gjson.Result, now time.Time) (thread string, current Observation, ok bool) {
 	if message.Get("method").Str != "thread/status/changed" {
-		return "", Level{}, false
+		return "", Observation{}, false
 	}
-	level.Since = hooks.MillisOf(now).Time()
+	current.Since = hooks.MillisOf(now).Time()
 	if emitted := hooks.Millis(message.Get("emittedAtMs").Int()).Time(); !emitted.IsZero() {
-		level.Since = emitted
+		current.Since = emitted
 	}
 	switch flags := message.Get("params.status.activeFlags"); message.Get("params.status.type").Str {
 	case "idle":
-		level.State = status.Idle
+		current.State = status.Idle
 	case "systemError":
-		level.State = status.Error
+		current.State = status.Error
 	case "active":
 		switch {
 		case strings.Contains(flags.Raw, `"waitingOnApproval"`):
-			level.State, level.Kind = status.AwaitingInput, status.Permission
+			current.State, current.Kind = status.AwaitingInput, status.Permission
 		case strings.Contains(flags.Raw, `"waitingOnUserInput"`):
-			level.State, level.Kind = status.AwaitingInput, status.Question
+			current.State, current.Kind = status.AwaitingInput, status.Question
 		case len(flags.Array()) == 0: // a flag that we do not know may be a wait
-			level.State = status.Thinking
+			current.State = status.Thinking
 		}
 	}
 	thread = strings.Clone(message.Get("params.threadId").Str)
-	return thread, level, thread != ""
+	return thread, current, thread != ""
 }

@@ -50,40 +50,40 @@ func (c *copilotReader) Watch(r hooks.Record) []string {
 	return nil
 }
 
-func (c *copilotReader) Read(r hooks.Record, now time.Time) Reading {
+func (c *copilotReader) Read(r hooks.Record, now time.Time) Observations {
 	files := c.Watch(r)
 	if files == nil {
-		return Reading{}
+		return Observations{}
 	}
 	logErr := c.tail.follow(files[0], &c.log)
 	flags, flagErr := readObject(files[1])
-	reading := Reading{End: c.log.end}
-	if r.Turn.Compacting && c.log.compacted.After(reading.End.At) {
-		reading.End = End{State: status.Idle, At: c.log.compacted}
+	seen := Observations{End: c.log.end}
+	if r.Turn.Compacting && c.log.compacted.After(seen.End.At) {
+		seen.End = End{State: status.Idle, At: c.log.compacted}
 	}
 	// VS Code's own engine keeps neither file, and a headless run no flag.
 	if !r.Lapses {
-		reading.Problem = problem(r, files[0], logErr, now)
+		seen.Problem = problem(r, files[0], logErr, now)
 	}
 	if !errors.Is(flagErr, fs.ErrNotExist) || !r.Lapses && !r.Headless {
-		reading.Problem = cmp.Or(reading.Problem, problem(r, files[1], flagErr, now))
+		seen.Problem = cmp.Or(seen.Problem, problem(r, files[1], flagErr, now))
 	}
 
 	flag := flags.Map()[r.Session]
-	level := Level{Since: timeOf(flag.Get("refreshedAt"), time.Time{})}
+	current := Observation{Since: timeOf(flag.Get("refreshedAt"), time.Time{})}
 	switch working := flag.Get("working"); {
-	case len(c.log.asking) > 0 && (working.Type != gjson.False || level.Since.Before(c.log.asked)) &&
+	case len(c.log.asking) > 0 && (working.Type != gjson.False || current.Since.Before(c.log.asked)) &&
 		c.log.asked.After(r.Turn.Opened.Time()):
-		reading.Level = Level{State: status.AwaitingInput, Kind: status.Permission, Since: c.log.asked}
-	case level.Since.IsZero():
+		seen.Current = Observation{State: status.AwaitingInput, Kind: status.Permission, Since: c.log.asked}
+	case current.Since.IsZero():
 	case working.Type == gjson.True && len(r.Requests) == 0: // it stays true at a dialog
-		reading.Level = Level{State: status.Thinking, Since: level.Since}
+		seen.Current = Observation{State: status.Thinking, Since: current.Since}
 	case working.Type == gjson.False && !r.Turn.Compacting:
-		reading.Level = Level{State: status.Idle, Since: level.Since}
+		seen.Current = Observation{State: status.Idle, Since: current.Since}
 	}
-	reading.Settled = c.log.settled(r)
-	reading.Left = !r.Turn.Open() && c.superseded(r, flags)
-	return reading
+	seen.Settled = c.log.settled(r)
+	seen.Left = !r.Turn.Open() && c.superseded(r, flags)
+	return seen
 }
 
 // superseded reports a /new: a later session is open in the same process.

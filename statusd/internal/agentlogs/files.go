@@ -60,7 +60,7 @@ func readObject(path string) (gjson.Result, error) {
 	}
 }
 
-// problem words a failed read for doctor. A file may be missing for the first
+// problem describes a failed read for doctor. A file may be missing for the first
 // moments of a session.
 func problem(r hooks.Record, path string, err error, now time.Time) error {
 	missing := errors.Is(err, fs.ErrNotExist)

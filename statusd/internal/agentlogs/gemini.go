@@ -31,27 +31,27 @@ func (g *geminiReader) Watch(r hooks.Record) []string {
 	return []string{r.Log}
 }
 
-func (g *geminiReader) Read(r hooks.Record, now time.Time) Reading {
-	var reading Reading
+func (g *geminiReader) Read(r hooks.Record, now time.Time) Observations {
+	var seen Observations
 	if r.Log != "" {
-		reading.Problem = problem(r, r.Log, g.tail.follow(r.Log, &g.log), now)
+		seen.Problem = problem(r, r.Log, g.tail.follow(r.Log, &g.log), now)
 	}
 	switch turn := r.Turn; {
 	case !g.log.end.At.Before(turn.Active.Time()):
-		reading.End = g.log.end
+		seen.End = g.log.end
 	case turn.Compacting && g.log.noted.After(turn.Active.Time()):
-		reading.End = End{State: status.Idle, At: g.log.noted}
+		seen.End = End{State: status.Idle, At: g.log.noted}
 	case turn.Outcome == status.Error && g.log.replied.After(turn.Active.Time()) && !turn.Opened.Time().IsZero():
 		// The hook took an empty reply for a failure, but the model did answer.
-		reading.End = End{State: status.Done, At: turn.Closed.Time()}
+		seen.End = End{State: status.Done, At: turn.Closed.Time()}
 	}
 	const shell = "run_shell_command"
 	g.approvals.look(g.world.Processes, r, r.Process, shell, func(q hooks.Request, getenv func(string) string) bool {
 		// The child may be a hook, which has this variable, or a command that needed no approval.
 		return getenv("GEMINI_SESSION_ID") == "" &&
 			!slices.ContainsFunc(r.Calls, func(c hooks.Call) bool { return c.Tool == shell && !slices.Contains(q.Calls, c.ID) })
-	}, &reading)
-	return reading
+	}, &seen)
+	return seen
 }
 
 // geminiLog is what the transcript has said.
@@ -68,15 +68,18 @@ func (l *geminiLog) take(line gjson.Result, written time.Time) bool {
 	at := func() time.Time { return timeOf(line.Get("timestamp"), written) }
 	switch line.Get("type").Str {
 	case "info":
-		if l.noted, l.called = at(), false; strings.HasPrefix(line.Get("content").Str, "Request cancelled") {
+		l.noted, l.called = at(), false
+		if strings.HasPrefix(line.Get("content").Str, "Request cancelled") {
 			l.end = End{State: status.Idle, At: l.noted}
 		}
 	case "error":
-		if l.noted = at(); strings.Contains(line.Get("content").Str, "API Error") {
+		l.noted = at()
+		if strings.Contains(line.Get("content").Str, "API Error") {
 			l.end = End{State: hooks.Failure(line.Get("content").Str), At: l.noted}
 		}
 	case "gemini":
-		if l.called = line.Get("toolCalls").Exists(); !l.called {
+		l.called = line.Get("toolCalls").Exists()
+		if !l.called {
 			l.replied = at()
 		}
 	case "user":

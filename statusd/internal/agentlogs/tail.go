@@ -74,7 +74,8 @@ func (t *tail) scan(section *io.SectionReader, skipFirst bool, state logState, w
 		}
 		t.offset += int64(length)
 		if !skipFirst {
-			if t.lines++; state.take(gjson.Parse(start), written) {
+			t.lines++
+			if state.take(gjson.Parse(start), written) {
 				t.known++
 			}
 		}

@@ -60,9 +60,9 @@ func FuzzLogLine(f *testing.F) {
 			log.reset()
 			log.take(gjson.Parse(line), time.Now())
 		}
-		reading, _ := claudeStatus(gjson.Parse(line))
-		_, level, _ := CodexStatus(gjson.Parse(line), time.Now())
-		for _, end := range []End{codex.end, copilot.end, gemini.end, {reading.Level.State, reading.Level.Since}, {level.State, level.Since}} {
+		seen, _ := claudeStatus(gjson.Parse(line))
+		_, current, _ := CodexStatus(gjson.Parse(line), time.Now())
+		for _, end := range []End{codex.end, copilot.end, gemini.end, {seen.Current.State, seen.Current.Since}, {current.State, current.Since}} {
 			if _, err := end.At.MarshalJSON(); err != nil || end.State != "" && !end.State.Valid() {
 				t.Errorf("%+v: %v", end, err)
 			}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"agentlight/internal/status"
+	"agentlight/internal/watch"
 	"agentlight/statusd/internal/inbox"
 )
 
@@ -17,7 +18,7 @@ type Policy struct {
 	now      Clock
 	tracks   map[string]*track
 	steady   map[string]bool
-	queue    queue
+	queue    watch.Queue[*alert]
 	budgets  [channels]budget
 	verdicts []Verdict
 }

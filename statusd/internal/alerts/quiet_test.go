@@ -143,8 +143,8 @@ func TestNoHistoryBreaksTheLimitsOrSpinsOrLeaks(t *testing.T) {
 		for id := range s.rows {
 			s.end(id)
 		}
-		if len(s.tracks)+len(s.queue) > 0 {
-			t.Fatalf("%d tracks and %d alerts outlive their sessions", len(s.tracks), len(s.queue))
+		if len(s.tracks)+s.queue.Len() > 0 {
+			t.Fatalf("%d tracks and %d alerts outlive their sessions", len(s.tracks), s.queue.Len())
 		}
 	})
 }

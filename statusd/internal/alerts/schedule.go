@@ -1,7 +1,6 @@
 package alerts
 
 import (
-	"container/heap"
 	"time"
 
 	"agentlight/internal/status"
@@ -26,7 +25,6 @@ type alert struct {
 	began   Clock
 	due     time.Duration
 	asked   bool
-	index   int
 }
 
 func (p *Policy) schedule(t *track, c Channel) {
@@ -47,17 +45,17 @@ func (p *Policy) schedule(t *track, c Channel) {
 
 // Next returns the reading of Clock.Up at which to call Tick. At rest there is none.
 func (p *Policy) Next() (due time.Duration, pending bool) {
-	if len(p.queue) == 0 {
+	if p.queue.Len() == 0 {
 		return 0, false
 	}
-	return p.queue[0].due, true
+	return p.queue.First().due, true
 }
 
 // Tick decides on all that is due.
 func (p *Policy) Tick(now Clock) []Verdict {
 	p.now = now
-	for len(p.queue) > 0 && p.queue[0].due <= now.Up {
-		p.advance(p.queue[0], false)
+	for p.queue.Len() > 0 && p.queue.First().due <= now.Up {
+		p.advance(p.queue.First(), false)
 	}
 	verdicts := p.verdicts
 	p.verdicts = nil
@@ -110,36 +108,15 @@ func patience(a *alert) time.Duration {
 
 func (p *Policy) enqueue(a *alert) {
 	a.track.pending[a.channel] = a
-	heap.Push(&p.queue, a)
+	p.queue.Put(a)
 }
 
 func (p *Policy) unqueue(a *alert) {
 	a.track.pending[a.channel] = nil
-	heap.Remove(&p.queue, a.index)
+	p.queue.Remove(a)
 }
 
-// queue is a heap of alerts, soonest first.
-type queue []*alert
-
-func (q queue) Len() int { return len(q) }
-
-func (q queue) Less(i, j int) bool {
-	return q[i].due < q[j].due || q[i].due == q[j].due && q[i].channel < q[j].channel
-}
-
-func (q queue) Swap(i, j int) {
-	q[i], q[j] = q[j], q[i]
-	q[i].index, q[j].index = i, j
-}
-
-func (q *queue) Push(x any) {
-	a := x.(*alert)
-	a.index, *q = len(*q), append(*q, a)
-}
-
-func (q *queue) Pop() any {
-	last := len(*q) - 1
-	a := (*q)[last]
-	(*q)[last], *q = nil, (*q)[:last]
-	return a
+// Before orders the queue.
+func (a *alert) Before(b *alert) bool {
+	return a.due < b.due || a.due == b.due && a.channel < b.channel
 }

@@ -22,13 +22,13 @@ import (
 
 const version = 1
 
-// File is one file in the evidence folder. It holds a Sighting or a Remote,
+// File is one file in the evidence folder. It holds an Observation or a Remote,
 // and counts only while its writer lives.
 type File struct {
-	Version  int          `json:"version"`
-	Writer   proc.ID      `json:"writer"`
-	Sighting *Observation `json:"sighting,omitempty"`
-	Remote   *Remote      `json:"remote,omitempty"`
+	Version     int          `json:"version"`
+	Writer      proc.ID      `json:"writer"`
+	Observation *Observation `json:"sighting,omitempty"`
+	Remote      *Remote      `json:"remote,omitempty"`
 }
 
 // Observation is what one source sees of one program now.
@@ -37,9 +37,9 @@ type Observation struct {
 	Agent     string        `json:"agent"`
 	AgentName string        `json:"agent_name,omitempty"`
 	// Session is the id of the row that this is about, if the source knows it.
-	// Such a sighting never makes a row by itself.
+	// Such an observation never makes a row by itself.
 	Session string `json:"session,omitempty"`
-	// Process is the program's outermost process. The sighting joins the row of
+	// Process is the program's outermost process. The observation joins the row of
 	// the same agent in or below that process, else it is a row of its own, and
 	// it ends with the process.
 	Process proc.ID  `json:"process,omitzero"`
@@ -55,7 +55,7 @@ type Observation struct {
 	Why        string    `json:"why,omitempty"`         // a fixed sentence; the source's usual one if empty
 }
 
-// Remote is the last word from another machine. Its sessions are already
+// Remote is what another machine last sent. Its sessions are already
 // checked, cleaned and labelled with the host, under ids unique on this machine.
 type Remote struct {
 	Host     status.Host      `json:"host"`

@@ -11,9 +11,6 @@ import (
 	"agentlight/internal/statefile"
 )
 
-// This file stores what the user has said about sessions: seen, alias,
-// snooze and mute. It is a file apart from the hooks' records.
-
 const (
 	marksVersion = 1
 	// MaxQuiet is the longest snooze or mute.
@@ -23,7 +20,7 @@ const (
 	keepAlias = 90 * 24 * time.Hour
 )
 
-// Marks is the whole file.
+// Marks is what the user has set: seen, alias, snooze and mute. Hooks never write this file.
 type Marks struct {
 	Version    int             `json:"version"`
 	MutedUntil hooks.Millis    `json:"muted_until,omitempty"`

@@ -15,28 +15,28 @@ import (
 // facts is the evidence sorted by how far it is trusted.
 type facts struct {
 	hooks.Record // empty if there is none
-	side         agentlogs.Reading
+	logs         agentlogs.Observations
 	runnerGone   bool
 	settled      map[string]agentlogs.Answer
-	// word is the agent's own latest word on what it is doing: its status file,
+	// own is the latest observation that the agent itself gave: by its status file,
 	// its daemon or OSC 7501. Its State is empty if there is none.
-	word evidence.Observation
+	own evidence.Observation
 	// helpers holds the same for single subagents, by their ids.
 	helpers map[string]evidence.Observation
-	// screen is what someone else makes of the terminal.
+	// screen is the latest observation made by reading the terminal.
 	screen evidence.Observation
 	all    []evidence.Observation
 }
 
 func gather(e Evidence) facts {
-	f := facts{side: e.Side, runnerGone: e.RunnerGone}
+	f := facts{logs: e.Logs, runnerGone: e.RunnerGone}
 	if e.Record != nil {
 		f.Record = *e.Record
 	}
-	if level := e.Side.Level; level.State != "" {
-		f.all = append(f.all, evidence.Observation{Source: status.FromSide, State: level.State, Kind: level.Kind, Since: level.Since})
+	if o := e.Logs.Current; o.State != "" {
+		f.all = append(f.all, evidence.Observation{Source: status.FromSide, State: o.State, Kind: o.Kind, Since: o.Since})
 	}
-	for _, s := range e.Sightings {
+	for _, s := range e.Observations {
 		i := slices.IndexFunc(f.Subagents, func(id string) bool { return status.ID(f.Agent, id) == s.Session })
 		if i < 0 && s.State.Valid() {
 			f.all = append(f.all, s)
@@ -51,7 +51,7 @@ func gather(e Evidence) facts {
 	for _, s := range f.all {
 		switch s.Source {
 		case status.FromOSC, status.FromSide, status.FromSocket:
-			f.word = newer(f.word, s)
+			f.own = newer(f.own, s)
 		default:
 			f.screen = newer(f.screen, s)
 		}
@@ -61,10 +61,10 @@ func gather(e Evidence) facts {
 	}
 	if osc.State != "" {
 		// The others cannot tell how a turn ended, only that it did.
-		if f.word.State == status.Idle && osc.State.Light() == status.Stopped {
-			f.word = osc
+		if f.own.State == status.Idle && osc.State.Light() == status.Stopped {
+			f.own = osc
 		}
-		// It outranks the screen, which can only say more of a failure.
+		// OSC 7501 outranks the screen, except where the screen shows that a failure is a limit.
 		if osc.State != status.Error || f.screen.State != status.Limited {
 			f.screen = evidence.Observation{}
 		}
@@ -79,13 +79,13 @@ func newer(a, b evidence.Observation) evidence.Observation {
 	return a
 }
 
-// wordOn returns the word that covers an actor. A daemon speaks of each thread
-// apart; every other source speaks of the whole session.
-func (f facts) wordOn(actor string) evidence.Observation {
-	if own, ok := f.helpers[actor]; ok || actor != "" && f.word.Source == status.FromSocket {
+// ownFor returns the agent's own observation of an actor. A daemon reports each
+// thread apart; every other source reports the whole session.
+func (f facts) ownFor(actor string) evidence.Observation {
+	if own, ok := f.helpers[actor]; ok || actor != "" && f.own.Source == status.FromSocket {
 		return own
 	}
-	return f.word
+	return f.own
 }
 
 // agreeing lists the sources that see this state now.
@@ -99,8 +99,8 @@ func (f facts) agreeing(state status.State) []status.Source {
 	return sources
 }
 
-// sighted takes a sighting at its word.
-func sighted(s evidence.Observation) verdict {
+// verdictFrom turns one observation into a state without consulting other sources.
+func verdictFrom(s evidence.Observation) verdict {
 	v := verdict{
 		state: s.State, since: s.Since, source: s.Source, rule: s.Rule, why: s.Why,
 		ran: time.Duration(s.RanSeconds) * time.Second,
@@ -109,14 +109,16 @@ func sighted(s evidence.Observation) verdict {
 	usual := whyOnScreen(s.State)
 	switch light := s.State.Light(); light {
 	case status.Waiting:
-		if v.kind, v.episode = status.Permission, episode("request", s.Since); s.Kind.Valid() {
+		v.kind, v.episode = status.Permission, episode("request", s.Since)
+		if s.Kind.Valid() {
 			v.kind = s.Kind
 		}
 		if own {
 			usual = whyAsked(v.kind)
 		}
 	case status.Stopped:
-		if v.episode = episode("stop", s.Since); own {
+		v.episode = episode("stop", s.Since)
+		if own {
 			usual = whyEnded(s.State)
 		}
 	case status.Working, status.Off:

@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// hookLag is how long a wait that the agent's word shows first is held back,
-	// so that it appears once, with the tool's name from the hook.
+	// hookLag is how long a request in the agent's status waits for its hook,
+	// so that it appears once, with the tool's name.
 	hookLag = 150 * time.Millisecond
 	// denialLag is how long an answer waits for the interrupt that follows if it
 	// was a no, so that a denial never shows as green.
@@ -25,13 +25,13 @@ const (
 func (f facts) answers(known map[string]agentlogs.Answer, c *clock) map[string]agentlogs.Answer {
 	var answers map[string]agentlogs.Answer
 	for _, q := range f.Requests {
-		word := f.wordOn(q.Actor)
-		if word.State == status.AwaitingInput && word.Since.Sub(q.At.Time()).Abs() <= sameDialog {
-			continue // nothing weaker can overrule it
+		own := f.ownFor(q.Actor)
+		if own.State == status.AwaitingInput && own.Since.Sub(q.At.Time()).Abs() <= sameDialog {
+			continue // the agent itself says that this dialog is open
 		}
 		answer, ok := known[q.ID]
 		if !ok {
-			answer, ok = f.answer(q, word, c)
+			answer, ok = f.answer(q, own, c)
 		}
 		if ok && answers == nil {
 			answers = map[string]agentlogs.Answer{}
@@ -45,22 +45,22 @@ func (f facts) answers(known map[string]agentlogs.Answer, c *clock) map[string]a
 
 // answer looks for the answer to one request. It is held back until it is known
 // whether the turn goes on.
-func (f facts) answer(q hooks.Request, word evidence.Observation, c *clock) (agentlogs.Answer, bool) {
+func (f facts) answer(q hooks.Request, own evidence.Observation, c *clock) (agentlogs.Answer, bool) {
 	asked := q.At.Time()
-	spoke := word.State != "" && word.State != status.AwaitingInput && word.Since.After(asked)
-	answer, settled := f.side.Settled[q.ID]
+	spoke := own.State != "" && own.State != status.AwaitingInput && own.Since.After(asked)
+	answer, settled := f.logs.Settled[q.ID]
 	switch {
-	case f.side.Unattended && q.Kind == status.Permission, f.runnerGone:
+	case f.logs.Unattended && q.Kind == status.Permission, f.runnerGone:
 		return agentlogs.Answer{At: asked, Source: status.FromSide}, true
-	case f.side.End.At.After(asked) && (q.Actor == "" || f.side.End.State != status.Done):
-		return agentlogs.Answer{At: f.side.End.At, Source: status.FromSide}, true
-	case spoke && word.State.Light() != status.Working:
-		return agentlogs.Answer{At: word.Since, Source: word.Source}, c.waited(word.Since, hookFirst) && c.waited(asked, wordLag)
+	case f.logs.End.At.After(asked) && (q.Actor == "" || f.logs.End.State != status.Done):
+		return agentlogs.Answer{At: f.logs.End.At, Source: status.FromSide}, true
+	case spoke && own.State.Light() != status.Working:
+		return agentlogs.Answer{At: own.Since, Source: own.Source}, c.waited(own.Since, hookFirst) && c.waited(asked, statusLag)
 	case spoke:
-		answer = agentlogs.Answer{At: word.Since, Source: word.Source}
+		answer = agentlogs.Answer{At: own.Since, Source: own.Source}
 	case settled:
-	case f.side.Answered.After(asked):
-		answer = agentlogs.Answer{At: f.side.Answered, Source: status.FromSide}
+	case f.logs.Answered.After(asked):
+		answer = agentlogs.Answer{At: f.logs.Answered, Source: status.FromSide}
 	case f.screen.State.Light() == status.Working && f.screen.Rule != "" && f.screen.Since.Sub(asked) > sameDialog:
 		answer = agentlogs.Answer{At: f.screen.Since, Source: f.screen.Source} // the dialog gave way to the spinner
 	default:
@@ -77,7 +77,7 @@ func (f facts) waiting(c *clock) (verdict, bool) {
 }
 
 func (f facts) request(c *clock) (verdict, bool) {
-	told := f.word.State == status.AwaitingInput
+	told := f.own.State == status.AwaitingInput
 	answered := latest(f.Answered.Time(), f.Turn.Opened.Time(), f.Turn.Closed.Time())
 	// The newest, so that each new request shows as a change.
 	for _, q := range slices.Backward(f.Requests) {
@@ -85,9 +85,9 @@ func (f facts) request(c *clock) (verdict, bool) {
 			answered = latest(answered, answer.At)
 			continue
 		}
-		if told && q.At.Time().Before(f.word.Since.Add(-sameDialog)) {
+		if told && q.At.Time().Before(f.own.Since.Add(-sameDialog)) {
 			// A wait that began this much later is for another dialog.
-			return sighted(f.word), true
+			return verdictFrom(f.own), true
 		}
 		kind := status.Permission
 		if q.Kind.Valid() {
@@ -98,13 +98,13 @@ func (f facts) request(c *clock) (verdict, bool) {
 			source: status.FromHook, why: whyAsked(kind), episode: "request-" + status.Hash(q.ID),
 		}, true
 	}
-	// The word can trail the hook that saw the answer; if it stays, there is another dialog.
-	if told && (f.Updated == 0 || c.waited(f.word.Since, hookLag) && c.waited(f.Answered.Time(), 2*hookLag)) {
-		return sighted(f.word), true
+	// The agent's status may still say waiting just after an answer. If it does 300 ms later, a new dialog is open.
+	if told && (f.Updated == 0 || c.waited(f.own.Since, hookLag) && c.waited(f.Answered.Time(), 2*hookLag)) {
+		return verdictFrom(f.own), true
 	}
-	// A screen trails too, but a dialog that comes later has a later Since.
+	// A screen may also still show an answered dialog. A new one has a later Since.
 	if f.screen.State == status.AwaitingInput && f.screen.Since.After(answered) {
-		return sighted(f.screen), true
+		return verdictFrom(f.screen), true
 	}
 	return verdict{}, false
 }

@@ -20,9 +20,9 @@ import (
 type Evidence struct {
 	ID string
 	// Record is nil for a program that only a terminal has seen.
-	Record    *hooks.Record
-	Side      agentlogs.Reading
-	Sightings []evidence.Observation
+	Record       *hooks.Record
+	Logs         agentlogs.Observations
+	Observations []evidence.Observation
 	// Remote is the row as another machine resolved it. Only marks apply to it.
 	Remote *status.Session
 	// Gone means that the session's process has ended, and RunnerGone the one that ran its tools.
@@ -45,11 +45,11 @@ type Result struct {
 	Over bool
 	// Next is when the passing of time alone may change the result. It is zero if it cannot.
 	Next time.Time
-	// Answers is for the next Evidence: the word that settled a request gives way to later ones.
+	// Answers is for the next Evidence: the observation that settled a request may be replaced by then.
 	Answers map[string]agentlogs.Answer
 }
 
-// The age limits of a session whose end nothing would tell of.
+// The age limits of a session whose end cannot be observed.
 const (
 	forgetUnwatched = 24 * time.Hour // no process is known
 	forgetLapsing   = 12 * time.Hour // the process is an editor that outlives its chats
@@ -63,7 +63,7 @@ func Resolve(e Evidence, o Options, now time.Time) Result {
 	switch r := e.Record; {
 	case e.Remote != nil:
 		s = *e.Remote
-	case r != nil && (r.Ended || e.Gone || forgotten(*r, c)), r == nil && len(e.Sightings) == 0:
+	case r != nil && (r.Ended || e.Gone || forgotten(*r, c)), r == nil && len(e.Observations) == 0:
 		return Result{Over: true}
 	default:
 		s = identify(e)
@@ -71,7 +71,7 @@ func Resolve(e Evidence, o Options, now time.Time) Result {
 		f.settled = f.answers(e.Answers, c)
 		answers = f.settled
 		v := f.decide(c)
-		if e.Side.Left && v.state.Light() != status.Working && v.state != status.AwaitingInput {
+		if e.Logs.Left && v.state.Light() != status.Working && v.state != status.AwaitingInput {
 			return Result{Next: c.next}
 		}
 		v.fill(&s)
@@ -102,7 +102,7 @@ func identify(e Evidence) status.Session {
 		s.Agent, s.Cwd, s.Process, s.Pane, s.Headless = r.Agent, r.Cwd, r.Process, r.Pane, r.Headless
 		s.NoticedAt = r.Noticed.Time()
 	}
-	for _, seen := range e.Sightings {
+	for _, seen := range e.Observations {
 		s.Agent, s.AgentName = cmp.Or(s.Agent, seen.Agent), cmp.Or(s.AgentName, seen.AgentName)
 		s.Cwd, s.Process = cmp.Or(s.Cwd, seen.Cwd), cmp.Or(s.Process, seen.Process)
 		if len(s.Pane) == 0 {

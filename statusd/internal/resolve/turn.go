@@ -9,16 +9,16 @@ import (
 )
 
 const (
-	// hookFirst is how long an agent's word that it is idle waits for the hook
-	// that says why. It also bridges the dip as a subagent hands back.
+	// hookFirst is how long an idle status waits for the hook that says why the
+	// turn ended. It also bridges the dip as a subagent hands back.
 	hookFirst = 250 * time.Millisecond
-	// wordLag is how long after a prompt the word may still be that of the turn before.
-	wordLag = 800 * time.Millisecond
+	// statusLag is how long after a prompt the agent's status may still be that of the turn before.
+	statusLag = 800 * time.Millisecond
 	// handbackLag is the wait for the turn that follows the last subagent's end.
 	handbackLag = time.Second
-	// blip is how long work with no hook must last after a turn: a slash command is none.
+	// blip is how long work with no hook must last to count: a slash command is briefly busy too.
 	blip = 400 * time.Millisecond
-	// lapseAfter ends work that may have stopped without a word.
+	// lapseAfter ends work that may have stopped with no event.
 	lapseAfter = 30 * time.Minute
 )
 
@@ -39,12 +39,12 @@ func (f facts) decide(c *clock) verdict {
 	case v.state == status.Done && f.subagentsRun(c):
 		v = verdict{state: status.Executing, since: f.began(), source: status.FromHook, why: whySubagents}
 	case f.goesOn(v, c):
-		v = verdict{state: status.Thinking, since: f.began(), source: f.word.Source, why: whyStillBusy}
+		v = verdict{state: status.Thinking, since: f.began(), source: f.own.Source, why: whyStillBusy}
 	}
 	// A limit dialog fires no hook, and a failure's hook may not name the limit.
 	if f.screen.State == status.Limited && f.screen.Since.After(f.Turn.Active.Time()) &&
 		(v.state.Light() == status.Working || v.state == status.Error) {
-		v = sighted(f.screen)
+		v = verdictFrom(f.screen)
 	}
 	if v.state.Light() == status.Stopped {
 		// Whichever source tells of it, the end of one turn is one episode.
@@ -54,8 +54,9 @@ func (f facts) decide(c *clock) verdict {
 		}
 	}
 	if v.state == status.Limited {
-		if v.resetsAt = f.Turn.ResetsAt.Time(); f.side.ResetsAt.After(v.since) {
-			v.resetsAt = f.side.ResetsAt
+		v.resetsAt = f.Turn.ResetsAt.Time()
+		if f.logs.ResetsAt.After(v.since) {
+			v.resetsAt = f.logs.ResetsAt
 		}
 	}
 	return v
@@ -88,30 +89,30 @@ func (f facts) reported() verdict {
 // withoutTurn decides where no hook has seen a turn.
 func (f facts) withoutTurn(c *clock) verdict {
 	switch {
-	case f.word.State == status.AwaitingInput: // held back for its hook
-		f.word.State = status.Thinking
-	case f.word.Source == status.FromSide && f.word.State == status.Thinking &&
-		!f.word.Since.Equal(f.side.Answered) && !c.waited(f.word.Since, blip):
-		f.word.State = status.Idle
+	case f.own.State == status.AwaitingInput: // held back for its hook
+		f.own.State = status.Thinking
+	case f.own.Source == status.FromSide && f.own.State == status.Thinking &&
+		!f.own.Since.Equal(f.logs.Answered) && !c.waited(f.own.Since, blip):
+		f.own.State = status.Idle
 	}
 	switch {
-	case f.word.State == status.Error && f.screen.State == status.Limited:
-		return sighted(f.screen)
-	case f.word.State != "" && f.word.State != status.Idle:
-		return sighted(f.word)
-	case f.screen.State.Light() == status.Stopped, f.screen.State.Light() == status.Working && f.word.State == "":
-		return sighted(f.screen)
+	case f.own.State == status.Error && f.screen.State == status.Limited:
+		return verdictFrom(f.screen)
+	case f.own.State != "" && f.own.State != status.Idle:
+		return verdictFrom(f.own)
+	case f.screen.State.Light() == status.Stopped, f.screen.State.Light() == status.Working && f.own.State == "":
+		return verdictFrom(f.screen)
 	case f.Updated != 0:
 		return verdict{state: status.Idle, since: f.Started.Time(), source: status.FromHook, why: whyNew}
-	case f.word.State != "":
-		return sighted(f.word)
+	case f.own.State != "":
+		return verdictFrom(f.own)
 	case f.screen.State == status.Idle:
-		return sighted(f.screen)
+		return verdictFrom(f.screen)
 	}
 	return verdict{state: status.Idle, since: f.Started.Time(), source: status.FromSide, why: whyNew}
 }
 
-// end returns how the hooks' last turn ended, if it has. A screen has no say.
+// end returns how the hooks' last turn ended, if it has. A screen cannot end it.
 func (f facts) end(c *clock) (verdict, bool) {
 	turn, active := f.Turn, f.Turn.Active.Time()
 	ended := func(state status.State, at time.Time, source status.Source) (verdict, bool) {
@@ -123,7 +124,7 @@ func (f facts) end(c *clock) (verdict, bool) {
 		}
 		return v, true
 	}
-	logged := f.side.End
+	logged := f.logs.End
 	inLog := logged.State != "" && !logged.At.Before(active)
 	switch {
 	case !turn.Open() && inLog && logged.State != turn.Outcome && turn.Outcome != status.Idle:
@@ -137,8 +138,8 @@ func (f facts) end(c *clock) (verdict, bool) {
 		return ended(status.Idle, f.Answered.Time(), status.FromHook)
 	case inLog:
 		return ended(logged.State, logged.At, status.FromSide)
-	case f.atRest(active, c) && c.waited(active, wordLag):
-		return ended(f.word.State, f.word.Since, f.word.Source)
+	case f.atRest(active, c) && c.waited(active, statusLag):
+		return ended(f.own.State, f.own.Since, f.own.Source)
 	case f.runnerGone:
 		return verdict{state: status.Idle, since: f.Updated.Time(), source: status.FromProcess, why: whyRunnerGone}, true
 	case f.lapsed(c, f.Lapses || turn.Compacting):
@@ -149,14 +150,14 @@ func (f facts) end(c *clock) (verdict, bool) {
 
 // atRest reports whether the agent has said, since t, that it does not work.
 func (f facts) atRest(t time.Time, c *clock) bool {
-	light := f.word.State.Light()
-	return f.word.State != "" && (light == status.Off || light == status.Stopped) &&
-		f.word.Since.After(t) && c.waited(f.word.Since, hookFirst)
+	light := f.own.State.Light()
+	return f.own.State != "" && (light == status.Off || light == status.Stopped) &&
+		f.own.Since.After(t) && c.waited(f.own.Since, hookFirst)
 }
 
 // lapsed reports a long silence where no event would tell of an end, and nothing else shows work.
 func (f facts) lapsed(c *clock, applies bool) bool {
-	return applies && f.word.State.Light() != status.Working && f.screen.State.Light() != status.Working &&
+	return applies && f.own.State.Light() != status.Working && f.screen.State.Light() != status.Working &&
 		c.passed(f.Updated.Time(), lapseAfter)
 }
 
@@ -167,7 +168,7 @@ func (f facts) working() verdict {
 	} else if f.Turn.Compacting {
 		v.why = whyCompacting
 	}
-	if n := len(f.Requests); n > 0 && !f.side.Unattended {
+	if n := len(f.Requests); n > 0 && !f.logs.Unattended {
 		if answer, ok := f.settled[f.Requests[n-1].ID]; ok {
 			v.source, v.why = answer.Source, whyAnswered
 		}
@@ -184,22 +185,22 @@ func (f facts) subagentsRun(c *clock) bool {
 	running := slices.ContainsFunc(f.Subagents, func(id string) bool {
 		one, since := f, f.Turn.Active.Time()
 		if _, own := f.helpers[id]; own {
-			since = time.Time{} // its word holds whatever the parent has done since
+			since = time.Time{} // its own status holds whatever the parent has done since
 		}
-		one.word = f.wordOn(id)
+		one.own = f.ownFor(id)
 		return !one.atRest(since, c)
 	})
 	return running && !f.runnerGone && !f.lapsed(c, len(f.Calls) == 0)
 }
 
-// goesOn reports whether the agent works although a hook ended the turn, as
-// with a queued prompt or someone else's Stop hook.
+// goesOn reports whether the agent's status says busy although a hook ended the
+// turn, as with a queued prompt or the user's own Stop hook.
 func (f facts) goesOn(end verdict, c *clock) bool {
-	switch f.word.State.Light() {
+	switch f.own.State.Light() {
 	case status.Working:
-		return f.word.Since.Sub(end.since) < time.Second || c.waited(f.word.Since, blip)
+		return f.own.Since.Sub(end.since) < time.Second || c.waited(f.own.Since, blip)
 	case status.Waiting: // held back for its hook, unless it is left from before the end
-		return f.word.Since.After(end.since)
+		return f.own.Since.After(end.since)
 	default:
 		return false
 	}

@@ -44,7 +44,7 @@ func whyEnded(state status.State) string {
 	}
 }
 
-// whyOnScreen stands in where a sighting brings no sentence of its own.
+// whyOnScreen stands in where an observation brings no sentence of its own.
 func whyOnScreen(state status.State) string {
 	switch state {
 	case status.AwaitingInput:

@@ -19,22 +19,20 @@ import (
 	"agentlight/statusd/internal/evidence"
 )
 
-// This file follows a command under the terminal wrapper. It turns the
-// command's OSC 7501 reports, its shell's prompt marks and its screen into
-// evidence, and answers on the wrapper's socket. It needs no daemon.
-
-// Wrapped is the wrapper.Observer of one command.
+// Wrapped is the wrapper.Observer of one command. It turns the command's OSC 7501
+// reports, its shell's prompt marks and its screen into evidence, and answers on
+// the wrapper's socket. It needs no daemon.
 type Wrapped struct {
-	dirs   paths.Dirs
-	agent  string // as the user named it, or ""
-	folder string // where the command started
-	pane   pane.IDs
-	socket *wrapper.Server // nil if none could be made
-	screen vt.Terminal
-	board  board
-	ctx    context.Context
-	stop   context.CancelFunc
-	loaded bool // the settings were read once
+	dirs      paths.Dirs
+	agent     string // as the user named it, or ""
+	folder    string // where the command started
+	pane      pane.IDs
+	socket    *wrapper.Server // nil if none could be made
+	screen    vt.Terminal
+	published published
+	ctx       context.Context
+	stop      context.CancelFunc
+	loaded    bool // the settings were read once
 
 	// Each holds one signal: there was output; a sequence changed what is below.
 	drawn, said chan struct{}
@@ -48,7 +46,7 @@ type Wrapped struct {
 	mu        sync.Mutex
 	settings  config.Screen
 	library   *screenrules.Library
-	program   wrappedProgram
+	program   oscProgram
 	command   command
 	ending    ending
 	directory vt.Directory
@@ -58,9 +56,9 @@ type Wrapped struct {
 func NewWrapped(dirs paths.Dirs, agent string) *Wrapped {
 	s := &Wrapped{
 		dirs: dirs, agent: agent,
-		board:   board{writer: evidence.NewWriter(dirs), latest: map[status.Source]*evidence.Observation{}},
-		library: screenrules.Open(assets.Rules(), dirs.Rules()),
-		drawn:   make(chan struct{}, 1), said: make(chan struct{}, 1),
+		published: published{writer: evidence.NewWriter(dirs), latest: map[status.Source]*evidence.Observation{}},
+		library:   screenrules.Open(assets.Rules(), dirs.Rules()),
+		drawn:     make(chan struct{}, 1), said: make(chan struct{}, 1),
 	}
 	s.ctx, s.stop = context.WithCancel(context.Background())
 	s.folder, _ = os.Getwd()
@@ -91,11 +89,11 @@ func (s *Wrapped) Close() {
 	if s.socket != nil {
 		_ = s.socket.Close()
 	}
-	s.board.hide(true)
+	s.published.hide(true)
 }
 
 // Suspended withdraws the evidence for as long as the command can do nothing.
-func (s *Wrapped) Suspended(suspended bool) { s.board.hide(suspended) }
+func (s *Wrapped) Suspended(suspended bool) { s.published.hide(suspended) }
 
 // Started starts the readers, none of which wakes while the terminal is quiet.
 func (s *Wrapped) Started(t *wrapper.Terminal) {
@@ -113,7 +111,7 @@ func (s *Wrapped) Started(t *wrapper.Terminal) {
 	}
 }
 
-// keep runs a reader. A panic withdraws its sightings, and it starts again a few times.
+// keep runs a reader. A panic withdraws its observations, and it starts again a few times.
 func (s *Wrapped) keep(reader func(context.Context), sources ...status.Source) {
 	const attempts = 5
 	for range attempts {
@@ -121,7 +119,7 @@ func (s *Wrapped) keep(reader func(context.Context), sources ...status.Source) {
 			return
 		}
 		for _, source := range sources {
-			s.board.put(source, nil)
+			s.published.put(source, nil)
 		}
 	}
 }

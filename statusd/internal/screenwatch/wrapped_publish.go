@@ -5,8 +5,11 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"reflect"
 	"runtime"
 	"strings"
+	"sync"
+	"time"
 
 	"agentlight/internal/proc"
 	"agentlight/internal/status"
@@ -30,18 +33,18 @@ func (s *Wrapped) publish(ctx context.Context) {
 		if p.state != "" && (p.epoch != epoch || !speaker.Alive()) {
 			speaker, epoch = s.findJob(p.group), p.epoch
 		}
-		s.board.put(status.FromOSC, s.programSighting(p.verdict, app, speaker, directory))
-		s.board.put(status.FromShell, s.commandSighting(ended, directory))
+		s.published.put(status.FromOSC, s.programObservation(p.phase, app, speaker, directory))
+		s.published.put(status.FromShell, s.commandObservation(ended, directory))
 	}
 }
 
-func (s *Wrapped) programSighting(v verdict, app string, speaker job, directory vt.Directory) *evidence.Observation {
+func (s *Wrapped) programObservation(v phase, app string, speaker job, directory vt.Directory) *evidence.Observation {
 	if v.state == "" || speaker.PID == 0 || speaker.wrapped {
 		return nil
 	}
 	process := speaker.ID
 	if s.agent != "" {
-		app, process = s.agent, s.child // as the screen's sighting has it
+		app, process = s.agent, s.child // as the screen's observation has it
 	}
 	if app == "" && speaker.agent != nil {
 		app = speaker.agent.Name
@@ -53,25 +56,26 @@ func (s *Wrapped) programSighting(v verdict, app string, speaker job, directory 
 			name, title = agent.Name, agent.DisplayName
 		}
 	}
-	sighting := s.sighting(status.FromOSC, v, name, title, process)
-	sighting.Cwd = cmp.Or(proc.Cwd(process.PID), localPath(directory), s.folder)
-	return sighting
+	observation := s.observation(status.FromOSC, v, name, title, process)
+	observation.Cwd = cmp.Or(proc.Cwd(process.PID), localPath(directory), s.folder)
+	return observation
 }
 
-func (s *Wrapped) commandSighting(e ending, directory vt.Directory) *evidence.Observation {
+func (s *Wrapped) commandObservation(e ending, directory vt.Directory) *evidence.Observation {
 	if e.state == "" {
 		return nil
 	}
-	sighting := s.sighting(status.FromShell, e.verdict, "shell", e.name, s.child)
-	if sighting.Why = "a long shell command finished"; e.state == status.Error {
-		sighting.Why = "a long shell command failed"
+	observation := s.observation(status.FromShell, e.phase, "shell", e.name, s.child)
+	observation.Why = "a long shell command finished"
+	if e.state == status.Error {
+		observation.Why = "a long shell command failed"
 	}
 	// The mark comes first here: PowerShell and nushell move without their process.
-	sighting.Cwd = cmp.Or(localPath(directory), proc.Cwd(s.child.PID), s.folder)
-	return sighting
+	observation.Cwd = cmp.Or(localPath(directory), proc.Cwd(s.child.PID), s.folder)
+	return observation
 }
 
-func (s *Wrapped) sighting(source status.Source, v verdict, agent, title string, process proc.ID) *evidence.Observation {
+func (s *Wrapped) observation(source status.Source, v phase, agent, title string, process proc.ID) *evidence.Observation {
 	return &evidence.Observation{
 		Source: source, Agent: agent, AgentName: title, Process: process, Pane: s.pane,
 		State: v.state, Kind: v.kind, Since: v.since, RanSeconds: v.ran,
@@ -79,7 +83,7 @@ func (s *Wrapped) sighting(source status.Source, v verdict, agent, title string,
 }
 
 // localPath returns "" unless the report names a folder on this machine. Any
-// output can hold an OSC 7, and its text must not be stored on its word alone.
+// output can hold an OSC 7, and its text must not be stored unchecked.
 func localPath(d vt.Directory) string {
 	host, _ := os.Hostname()
 	if d.Host != "" && d.Host != "localhost" && !strings.EqualFold(d.Host, host) {
@@ -88,7 +92,8 @@ func localPath(d vt.Directory) string {
 	path := d.Path
 	if runtime.GOOS == "windows" {
 		// Only a drive's path is looked at: to stat a share is to log in to it.
-		if path = filepath.FromSlash(strings.TrimPrefix(path, "/")); len(filepath.VolumeName(path)) != len("C:") {
+		path = filepath.FromSlash(strings.TrimPrefix(path, "/"))
+		if len(filepath.VolumeName(path)) != len("C:") {
 			return ""
 		}
 	}
@@ -96,4 +101,53 @@ func localPath(d vt.Directory) string {
 		return ""
 	}
 	return filepath.Clean(path)
+}
+
+// diskWait is the longest that a hung disk may keep the user from their prompt.
+const diskWait = time.Second
+
+// published is this wrapper's evidence: at most one observation from each source.
+type published struct {
+	writer evidence.Writer
+
+	mu     sync.Mutex
+	latest map[status.Source]*evidence.Observation
+	hidden bool
+}
+
+// put writes s, or withdraws the last one if s is nil.
+func (b *published) put(source status.Source, s *evidence.Observation) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if !reflect.DeepEqual(b.latest[source], s) {
+		b.latest[source] = s
+		b.write(source)
+	}
+}
+
+// hide takes all observations off the disk, or puts them back.
+func (b *published) hide(hidden bool) {
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		b.mu.Lock()
+		defer b.mu.Unlock()
+		b.hidden = hidden
+		for source := range b.latest {
+			b.write(source)
+		}
+	}()
+	select {
+	case <-done:
+	case <-time.After(diskWait):
+	}
+}
+
+// write prints no failure, which would land in the middle of the user's
+// program. It withdraws the observation: none is better than a stale one.
+func (b *published) write(source status.Source) {
+	s := b.latest[source]
+	if s == nil || b.hidden || b.writer.Put(string(source), evidence.File{Observation: s}) != nil {
+		_ = b.writer.Remove(string(source))
+	}
 }

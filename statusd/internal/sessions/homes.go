@@ -15,61 +15,61 @@ const maxHomes = 32
 // home is one config folder of one agent.
 type home struct{ agent, dir, index string }
 
-func (b *Board) searchUsualHomes() {
+func (t *Table) searchUsualHomes() {
 	for _, signals := range agentlogs.All() {
-		if signals.Find == nil || !b.settings.SideSignals {
+		if signals.Find == nil || !t.settings.SideSignals {
 			continue
 		}
-		b.addHome(signals, b.Getenv(signals.HomeVariable))
-		if b.Home != "" {
-			b.addHome(signals, filepath.Join(b.Home, signals.HomeName))
+		t.addHome(signals, t.Getenv(signals.HomeVariable))
+		if t.Home != "" {
+			t.addHome(signals, filepath.Join(t.Home, signals.HomeName))
 		}
 	}
 }
 
 // addHome starts to follow a config folder. One that does not exist is left
 // out: waiting for it would mean watching the user's whole home.
-func (b *Board) addHome(signals agentlogs.Signals, dir string) {
-	if signals.Find == nil || !filepath.IsAbs(dir) || len(b.homes) >= maxHomes {
+func (t *Table) addHome(signals agentlogs.Signals, dir string) {
+	if signals.Find == nil || !filepath.IsAbs(dir) || len(t.homes) >= maxHomes {
 		return
 	}
 	h := home{agent: signals.Agent, dir: filepath.Clean(dir), index: signals.Index(dir)}
-	if _, known := b.homes[h]; known {
+	if _, known := t.homes[h]; known {
 		return
 	}
 	if _, err := os.Stat(dir); err == nil {
-		b.homes[h] = nil
-		b.watchPath(h.index, true)
-		b.search(h)
+		t.homes[h] = nil
+		t.watchPath(h.index, true)
+		t.search(h)
 	}
 }
 
-func (b *Board) searchHomesAt(index string) {
-	for h := range b.homes {
+func (t *Table) searchHomesAt(index string) {
+	for h := range t.homes {
 		if h.index == index {
-			b.search(h)
+			t.search(h)
 		}
 	}
 }
 
-func (b *Board) search(h home) {
-	before := b.homes[h]
+func (t *Table) search(h home) {
+	before := t.homes[h]
 	var ids []string
-	if b.settings.SideSignals {
-		for _, r := range agentlogs.For(h.agent).Find(b.world(), h.dir) {
+	if t.settings.SideSignals {
+		for _, r := range agentlogs.For(h.agent).Find(t.world(), h.dir) {
 			ids = append(ids, r.ID())
-			if e := b.entries[r.ID()]; e == nil || !reflect.DeepEqual(e.found, &r) {
-				b.touch(r.ID()).found = &r
+			if e := t.entries[r.ID()]; e == nil || !reflect.DeepEqual(e.found, &r) {
+				t.touch(r.ID()).found = &r
 			}
 		}
-		b.homes[h] = ids
+		t.homes[h] = ids
 	} else {
-		delete(b.homes, h)
-		b.watchPath(h.index, false)
+		delete(t.homes, h)
+		t.watchPath(h.index, false)
 	}
 	for _, id := range before {
 		if !slices.Contains(ids, id) {
-			b.touch(id).found = nil
+			t.touch(id).found = nil
 		}
 	}
 }

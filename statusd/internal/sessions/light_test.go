@@ -60,7 +60,7 @@ func (s session) says(state, waitingFor string) {
 
 func (s session) screen(state status.State, rule string) {
 	s.pass(200 * time.Millisecond)
-	s.sight("screen", evidence.Observation{Source: status.FromScreen, Agent: s.agent, Process: s.table.ID(agentPID), State: state, Rule: rule})
+	s.observe("screen", evidence.Observation{Source: status.FromScreen, Agent: s.agent, Process: s.table.ID(agentPID), State: state, Rule: rule})
 }
 
 // want requires that, a second from now, there is one row in this state, for
@@ -149,7 +149,7 @@ func TestStopWithBackgroundSubagentsIsOneStopAfterTheLast(t *testing.T) {
 func TestQuietToolInALiveProcessIsStillWorking(t *testing.T) {
 	s := newSession(t, "claude")
 	s.send("UserPromptSubmit", "PreToolUse "+bashCall)
-	if next := s.board.Next(s.now); !next.IsZero() {
+	if next := s.live.Next(s.now); !next.IsZero() {
 		t.Errorf("a quiet session asks to be woken at %v", next)
 	}
 	s.pass(48 * time.Hour)
@@ -164,8 +164,8 @@ func TestProcessThatExitsLeavesNoRowAndLaterNoFile(t *testing.T) {
 	s.start(agentPID, proctest.Process{Name: "another program with the same pid"})
 	s.want(gone)
 	s.pass(11 * time.Minute)
-	if files, _ := os.ReadDir(s.dirs.Sessions()); len(files) > 0 || len(s.watched) > 0 || !s.board.Next(s.now).IsZero() {
-		t.Errorf("files %v, watched %v, next %v", files, s.watched, s.board.Next(s.now))
+	if files, _ := os.ReadDir(s.dirs.Sessions()); len(files) > 0 || len(s.watched) > 0 || !s.live.Next(s.now).IsZero() {
+		t.Errorf("files %v, watched %v, next %v", files, s.watched, s.live.Next(s.now))
 	}
 }
 
@@ -227,7 +227,7 @@ func TestChangedSideFormatFallsBackToHooksAndIsReported(t *testing.T) {
 	s.send("UserPromptSubmit", "PermissionRequest "+bash)
 	s.says("pondering", "")
 	s.want(status.AwaitingInput)
-	if problems := s.board.Problems(); len(problems) != 1 || !strings.Contains(problems[0].Error(), "100.json: its format") {
+	if problems := s.live.Problems(); len(problems) != 1 || !strings.Contains(problems[0].Error(), "100.json: its format") {
 		t.Errorf("problems %v", problems)
 	}
 	s.send("Stop")
@@ -243,12 +243,12 @@ func TestSettingsHideHeadlessRunsAndStopSideSignals(t *testing.T) {
 	s.want(status.Idle)
 	settings := config.Defaults()
 	settings.SideSignals = false
-	s.board.Configure(settings)
+	s.live.Configure(settings)
 	if s.settle(); s.rows()[0].State != status.Thinking || len(s.paths) != 3 {
 		t.Errorf("without side signals: %s, watching %v", s.rows()[0].State, s.paths)
 	}
 	settings.HideHeadless = true
-	s.board.Configure(settings)
+	s.live.Configure(settings)
 	if s.settle(); len(s.rows()) > 0 {
 		t.Errorf("rows %+v", s.rows())
 	}
@@ -285,7 +285,7 @@ func TestOnlyItsOwnCommandAnswersACodexRequest(t *testing.T) {
 	s.start(501, proctest.Process{Parent: agentPID, Env: map[string]string{"CODEX_THREAD_ID": "another"}})
 	s.want(status.AwaitingInput)
 	s.start(502, proctest.Process{Parent: agentPID, Env: map[string]string{"CODEX_THREAD_ID": "s"}})
-	if s.want(status.Executing); !s.board.Next(s.now).IsZero() {
+	if s.want(status.Executing); !s.live.Next(s.now).IsZero() {
 		t.Error("the poll goes on after the gap")
 	}
 }
@@ -294,7 +294,7 @@ func TestCodexPromptAfterALimitShowsNoFailureInBetween(t *testing.T) {
 	s := newSession(t, "codex")
 	s.send("UserPromptSubmit")
 	s.pass(100 * time.Millisecond)
-	s.sight("feed", evidence.Observation{Source: status.FromSocket, Agent: "codex", Session: status.ID("codex", "s"), State: status.Error})
+	s.observe("feed", evidence.Observation{Source: status.FromSocket, Agent: "codex", Session: status.ID("codex", "s"), State: status.Error})
 	s.appendLine(s.log(), `{"type":"event_msg","payload":{"type":"task_complete","error":{"codex_error_info":"usage_limit_exceeded"}}}`)
 	s.pass(time.Minute)
 	s.appendLine(s.log(), `{"type":"event_msg","payload":{"type":"task_started"}}`)

@@ -14,7 +14,7 @@ import (
 // and the process that runs the hooks: npx, a shell, node and node again.
 const wrapperDepth = 5
 
-// anchor is what a sighting is about: a row's id, or a process of an agent.
+// anchor is what an observation is about: a row's id, or a process of an agent.
 type anchor struct {
 	name    string
 	process proc.ID
@@ -24,10 +24,10 @@ type anchor struct {
 type Feed struct{ Agent, Home string }
 
 // Feeds lists the agents' daemons that are worth listening to.
-func (b *Board) Feeds() []Feed { return slices.Collect(maps.Keys(b.feeds)) }
+func (t *Table) Feeds() []Feed { return slices.Collect(maps.Keys(t.feeds)) }
 
-// link files an entry under the processes, paths and anchors of its record.
-func (b *Board) link(e *entry) {
+// link indexes an entry by the processes, paths and anchors of its record.
+func (t *Table) link(e *entry) {
 	var (
 		paths     []string
 		processes []proc.ID
@@ -39,51 +39,51 @@ func (b *Board) link(e *entry) {
 		processes = slices.DeleteFunc(append([]proc.ID{r.Process, r.Runner}, r.Candidates...),
 			func(id proc.ID) bool { return id.PID == 0 })
 	}
-	relink(&e.processes, processes, func(id proc.ID, on bool) { b.depend(id, e, on) })
+	relink(&e.processes, processes, func(id proc.ID, on bool) { t.depend(id, e, on) })
 
-	live := r != nil && !r.Ended && !r.Reported() && !b.gone(r)
+	live := r != nil && !r.Ended && !r.Reported() && !t.gone(r)
 	if live {
-		anchors = b.anchorsOf(e, r)
+		anchors = t.anchorsOf(e, r)
 	}
-	if !live || !b.settings.SideSignals {
+	if !live || !t.settings.SideSignals {
 		e.reader = nil
 	} else if signals := agentlogs.For(r.Agent); signals.NewReader != nil {
 		if e.reader == nil {
-			e.reader = signals.NewReader(b.world())
+			e.reader = signals.NewReader(t.world())
 		}
 		paths = e.reader.Watch(*r)
-		b.addHome(signals, r.Home)
-		if signals.Feed != nil && r.Runner.PID != 0 && b.alive(r.Runner) {
+		t.addHome(signals, r.Home)
+		if signals.Feed != nil && r.Runner.PID != 0 && t.alive(r.Runner) {
 			feed = Feed{Agent: r.Agent, Home: r.Home}
 		}
 	}
 	relink(&e.paths, paths, func(path string, on bool) {
-		if b.byPath.set(path, e, on) {
-			b.watchPath(path, on)
+		if t.byPath.set(path, e, on) {
+			t.watchPath(path, on)
 		}
 	})
 	if feed != e.feed {
-		b.feeds[feed]++
-		b.feeds[e.feed]--
+		t.feeds[feed]++
+		t.feeds[e.feed]--
 		e.feed = feed
-		maps.DeleteFunc(b.feeds, func(f Feed, users int) bool { return users <= 0 || f == Feed{} })
+		maps.DeleteFunc(t.feeds, func(f Feed, users int) bool { return users <= 0 || f == Feed{} })
 	}
 	stale := slices.Concat(e.anchors, anchors)
-	relink(&e.anchors, anchors, func(a anchor, on bool) { b.byAnchor.set(a, e, on) })
+	relink(&e.anchors, anchors, func(a anchor, on bool) { t.byAnchor.set(a, e, on) })
 	for _, a := range stale {
-		for file := range b.sightings[a] {
-			b.assign(file)
+		for file := range t.observations[a] {
+			t.assign(file)
 		}
 	}
 }
 
-func (b *Board) anchorsOf(e *entry, r *hooks.Record) []anchor {
+func (t *Table) anchorsOf(e *entry, r *hooks.Record) []anchor {
 	anchors := []anchor{{name: e.id}}
 	for _, subagent := range r.Subagents {
 		anchors = append(anchors, anchor{name: status.ID(r.Agent, subagent)})
 	}
 	// A headless run is often the tool of another, whose terminal is not its own.
-	if r.Headless || !b.sighted[r.Agent] {
+	if r.Headless || !t.observed[r.Agent] {
 		return anchors
 	}
 	starts := r.Candidates
@@ -91,7 +91,7 @@ func (b *Board) anchorsOf(e *entry, r *hooks.Record) []anchor {
 		starts = []proc.ID{r.Process}
 	}
 	for _, start := range starts {
-		for _, id := range b.lineage(start) {
+		for _, id := range t.lineage(start) {
 			anchors = append(anchors, anchor{name: r.Agent, process: id})
 		}
 	}
@@ -114,7 +114,7 @@ func relink[T comparable](have *[]T, want []T, tell func(item T, on bool)) {
 	*have = want
 }
 
-// index files values under keys.
+// index maps each key to a set of values.
 type index[K, V comparable] map[K]map[V]bool
 
 // set adds or removes a value, and reports whether that made or emptied its key.
@@ -128,7 +128,8 @@ func (x index[K, V]) set(key K, value V, on bool) bool {
 		values[value] = true
 		return !had
 	}
-	if delete(values, value); len(values) == 0 {
+	delete(values, value)
+	if len(values) == 0 {
 		delete(x, key)
 		return had
 	}

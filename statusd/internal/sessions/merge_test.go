@@ -18,7 +18,7 @@ func TestScreenAndHooksAreOneRowThroughALauncher(t *testing.T) {
 	s.start(90, proctest.Process{Name: "node"})
 	s.start(agentPID, proctest.Process{Name: "node", Parent: 90})
 	trust := evidence.Observation{Source: status.FromScreen, Agent: "gemini", Process: s.table.ID(90), State: status.AwaitingInput, Rule: "trust"}
-	s.sight("screen", trust)
+	s.observe("screen", trust)
 	s.want(status.AwaitingInput)
 	s.send("SessionStart", "BeforeAgent")
 	if row := s.want(status.Thinking); row.ID != status.ID("gemini", "s") {
@@ -67,7 +67,7 @@ func TestTrailingScreenDoesNotReopenAnAnsweredRequest(t *testing.T) {
 
 func TestOSCOutranksTheScreen(t *testing.T) {
 	s := newSession(t, "codex")
-	s.sight("osc", evidence.Observation{Source: status.FromOSC, Agent: "codex", Process: s.table.ID(agentPID), State: status.Done})
+	s.observe("osc", evidence.Observation{Source: status.FromOSC, Agent: "codex", Process: s.table.ID(agentPID), State: status.Done})
 	s.screen(status.AwaitingInput, "approval")
 	s.want(status.Done)
 }

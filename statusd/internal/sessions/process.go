@@ -9,66 +9,68 @@ type process struct {
 	users   map[any]bool // *entry or *evidenceFile
 }
 
-func (b *Board) depend(id proc.ID, user any, on bool) {
-	p := b.processes[id]
+func (t *Table) depend(id proc.ID, user any, on bool) {
+	p := t.processes[id]
 	if p == nil && on {
-		alive, checked := b.checked[id]
-		p = &process{alive: alive || !checked && id.AliveIn(b.Processes), users: map[any]bool{}}
-		b.processes[id] = p
-		b.watchProcess(id, p, true)
+		alive, checked := t.checked[id]
+		p = &process{alive: alive || !checked && id.AliveIn(t.Processes), users: map[any]bool{}}
+		t.processes[id] = p
+		t.watchProcess(id, p, true)
 	}
 	if on {
 		p.users[user] = true
 	} else if p != nil {
-		if delete(p.users, user); len(p.users) == 0 {
-			b.watchProcess(id, p, false)
-			delete(b.processes, id)
+		delete(p.users, user)
+		if len(p.users) == 0 {
+			t.watchProcess(id, p, false)
+			delete(t.processes, id)
 		}
 	}
 }
 
-func (b *Board) watchProcess(id proc.ID, p *process, on bool) {
-	if b.Watcher != nil && p.alive {
-		b.Watcher.WatchProcess(id, on)
+func (t *Table) watchProcess(id proc.ID, p *process, on bool) {
+	if t.Watcher != nil && p.alive {
+		t.Watcher.WatchProcess(id, on)
 	}
 }
 
-func (b *Board) alive(id proc.ID) bool {
-	p := b.processes[id]
+func (t *Table) alive(id proc.ID) bool {
+	p := t.processes[id]
 	return p != nil && p.alive
 }
 
-func (b *Board) lineage(id proc.ID) []proc.ID {
-	p := b.processes[id]
+func (t *Table) lineage(id proc.ID) []proc.ID {
+	p := t.processes[id]
 	if p.lineage == nil {
 		p.lineage = []proc.ID{id}
-		for info, err := b.Processes.Stat(id.PID); err == nil && len(p.lineage) < wrapperDepth; {
-			if info, err = b.Processes.Stat(info.Parent); err == nil {
-				p.lineage = append(p.lineage, info.ID)
+		for info := range proc.Ancestors(t.Processes, id.PID) {
+			if len(p.lineage) == wrapperDepth {
+				break
 			}
+			p.lineage = append(p.lineage, info.ID)
 		}
 	}
 	return p.lineage
 }
 
 // Exited takes note of the end of a watched process.
-func (b *Board) Exited(id proc.ID) {
-	p := b.processes[id]
+func (t *Table) Exited(id proc.ID) {
+	p := t.processes[id]
 	if p == nil {
 		return
 	}
-	b.watchProcess(id, p, false)
+	t.watchProcess(id, p, false)
 	p.alive = false
 	var files []string
 	for user := range p.users {
 		switch user := user.(type) {
 		case *entry:
-			b.dirty[user] = true
+			t.dirty[user] = true
 		case *evidenceFile:
 			files = append(files, user.path)
 		}
 	}
 	for _, path := range files {
-		b.loadEvidence(path)
+		t.loadEvidence(path)
 	}
 }

@@ -59,7 +59,7 @@ func TestShuffledEventsLoseNoRequestAndInventNoDone(t *testing.T) {
 			for n := range open {
 				open[n] = open[n] && !settles(event, n) || event == "PermissionRequest "+call(n, actors[n])
 			}
-			state := light(s.board.Snapshot(1, s.now))
+			state := light(s.live.Snapshot(1, s.now))
 			if slices.Contains(open, true) != (state == status.AwaitingInput) || state == status.Done && !stopped {
 				r.Fatalf("after %s: %s with open requests %v, stopped %v", event, state, open, stopped)
 			}

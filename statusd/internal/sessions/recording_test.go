@@ -187,7 +187,7 @@ func (p *player) side(line gjson.Result, what string, value gjson.Result) {
 		p.kill(p.tools[value.Str])
 	case what == "daemon socket notification":
 		if thread, level, ok := agentlogs.CodexStatus(value, p.now); ok {
-			p.sight(thread, evidence.Observation{
+			p.observe(thread, evidence.Observation{
 				Source: status.FromSocket, Agent: "codex", Session: status.ID("codex", thread),
 				State: level.State, Kind: level.Kind, Since: level.Since,
 			})

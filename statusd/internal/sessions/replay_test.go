@@ -114,7 +114,7 @@ func (p *player) playAll() []moment {
 				at = left
 			}
 			truths = append(truths, moment{at, state})
-			if daemon, fresh := light(p.board.Snapshot(1, p.now)), light(p.fresh()); fresh != daemon && daemon == state {
+			if daemon, fresh := light(p.live.Snapshot(1, p.now)), light(p.fresh()); fresh != daemon && daemon == state {
 				p.t.Errorf("at %v the daemon shows %s but a fresh look %s", offset(line), daemon, fresh)
 			}
 		}

@@ -14,18 +14,19 @@ import (
 	"agentlight/internal/paths"
 	"agentlight/internal/proc"
 	"agentlight/internal/status"
+	"agentlight/internal/watch"
 	"agentlight/statusd/internal/agentlogs"
 	"agentlight/statusd/internal/evidence"
 )
 
-// Watcher hears what the board depends on. In return, its owner calls Changed
+// Watcher hears what the table depends on. In return, its owner calls Changed
 // and Exited. A path that ends in a separator is a whole folder.
 type Watcher interface {
 	WatchPath(path string, on bool)
 	WatchProcess(id proc.ID, on bool)
 }
 
-// Config is a board's surroundings.
+// Config is a table's surroundings.
 type Config struct {
 	Dirs      paths.Dirs
 	Processes proc.Table
@@ -36,8 +37,8 @@ type Config struct {
 	KeepEnded time.Duration
 }
 
-// Board is not safe for concurrent use.
-type Board struct {
+// Table is not safe for concurrent use.
+type Table struct {
 	Config
 	records  hooks.Store
 	settings config.Settings
@@ -45,149 +46,158 @@ type Board struct {
 
 	entries map[string]*entry
 	dirty   map[*entry]bool
-	due     schedule
-	rows    []*entry // the shown ones, in status.Compare's order
+	due     watch.Queue[*entry] // those that time alone may change
+	rows    []*entry            // the shown ones, in status.Compare's order
 	counts  status.Counts
-	ended   int
+
+	// What Sweep may delete.
+	ended   map[*entry]bool
+	expired []*entry
+	orphans []string // evidence files
 
 	evidence  map[string]*evidenceFile // by path
 	hosts     map[string]status.Host   // by the path of their evidence
 	homes     map[home][]string        // config folders searched, with the ids found in each
 	feeds     map[Feed]int
-	sighted   map[string]bool // agents seen in a terminal; only their processes' lineage is read
+	observed  map[string]bool // agents seen in a terminal; only their processes' lineage is read
 	processes map[proc.ID]*process
 	checked   map[proc.ID]bool // which were alive as the records were read; until the next Settle
 
-	byPath    index[string, *entry]
-	byAnchor  index[anchor, *entry]
-	sightings index[anchor, *evidenceFile]
+	byPath       index[string, *entry]
+	byAnchor     index[anchor, *entry]
+	observations index[anchor, *evidenceFile]
 }
 
 // New reads everything. The first Settle returns every row as a change.
-func New(c Config, settings config.Settings) *Board {
-	b := &Board{
+func New(c Config, settings config.Settings) *Table {
+	t := &Table{
 		Config: c, records: hooks.NewStore(c.Dirs), settings: settings,
-		entries: map[string]*entry{}, dirty: map[*entry]bool{},
+		ended: map[*entry]bool{}, entries: map[string]*entry{}, dirty: map[*entry]bool{},
 		evidence: map[string]*evidenceFile{}, hosts: map[string]status.Host{},
-		homes: map[home][]string{}, feeds: map[Feed]int{}, sighted: map[string]bool{}, processes: map[proc.ID]*process{},
-		byPath: index[string, *entry]{}, byAnchor: index[anchor, *entry]{}, sightings: index[anchor, *evidenceFile]{},
+		homes: map[home][]string{}, feeds: map[Feed]int{}, observed: map[string]bool{}, processes: map[proc.ID]*process{},
+		byPath: index[string, *entry]{}, byAnchor: index[anchor, *entry]{}, observations: index[anchor, *evidenceFile]{},
 	}
 	// Watch first, then read: nothing can slip in between.
 	for _, path := range []string{asFolder(c.Dirs.Sessions()), asFolder(c.Dirs.Evidence()), evidence.MarksPath(c.Dirs)} {
-		b.watchPath(path, true)
-		b.Changed(filepath.Clean(path))
+		t.watchPath(path, true)
+		t.Changed(filepath.Clean(path))
 	}
-	b.searchUsualHomes()
-	return b
+	t.searchUsualHomes()
+	return t
 }
 
 func asFolder(path string) string { return path + string(filepath.Separator) }
 
-func (b *Board) watchPath(path string, on bool) {
-	if b.Watcher != nil {
-		b.Watcher.WatchPath(path, on)
+func (t *Table) watchPath(path string, on bool) {
+	if t.Watcher != nil {
+		t.Watcher.WatchPath(path, on)
 	}
 }
 
 // Changed takes note of a file that changed, or a folder that must be read again.
-func (b *Board) Changed(path string) {
+func (t *Table) Changed(path string) {
 	switch dir := filepath.Dir(path); {
-	case path == b.Dirs.Sessions():
-		b.loadRecords()
-	case dir == b.Dirs.Sessions():
+	case path == t.Dirs.Sessions():
+		t.loadRecords()
+	case dir == t.Dirs.Sessions():
 		if id, ok := hooks.IDOf(path); ok {
-			b.loadRecord(id)
+			t.loadRecord(id)
 		}
-	case path == b.Dirs.Evidence():
-		b.loadAllEvidence()
-	case dir == b.Dirs.Evidence():
-		b.loadEvidence(path)
-	case path == evidence.MarksPath(b.Dirs):
-		b.loadMarks()
+	case path == t.Dirs.Evidence():
+		t.loadAllEvidence()
+	case dir == t.Dirs.Evidence():
+		t.loadEvidence(path)
+	case path == evidence.MarksPath(t.Dirs):
+		t.loadMarks()
 	default:
 		for _, key := range []string{path, asFolder(path), asFolder(dir)} {
-			b.searchHomesAt(key)
-			for e := range b.byPath[key] {
-				b.dirty[e] = true
+			t.searchHomesAt(key)
+			for e := range t.byPath[key] {
+				t.dirty[e] = true
 			}
 		}
 	}
 }
 
-func (b *Board) loadMarks() {
-	old := b.marks.Sessions
-	b.marks, _ = evidence.ReadMarks(b.Dirs) // unusable marks hide and silence nothing
-	for id, e := range b.entries {
-		if old[id] != b.marks.Sessions[id] {
-			b.dirty[e] = true
+func (t *Table) loadMarks() {
+	old := t.marks.Sessions
+	t.marks, _ = evidence.ReadMarks(t.Dirs) // unusable marks hide and silence nothing
+	for id, e := range t.entries {
+		if old[id] != t.marks.Sessions[id] {
+			t.dirty[e] = true
 		}
 	}
 }
 
 // Configure applies new settings.
-func (b *Board) Configure(settings config.Settings) {
-	b.settings = settings
-	for h := range b.homes {
-		b.search(h)
+func (t *Table) Configure(settings config.Settings) {
+	t.settings = settings
+	for h := range t.homes {
+		t.search(h)
 	}
-	b.searchUsualHomes()
-	for _, e := range b.entries {
-		b.dirty[e] = true
+	t.searchUsualHomes()
+	for _, e := range t.entries {
+		t.dirty[e] = true
 	}
 }
 
 // Settle resolves what has changed or is due, and returns the rows that differ.
-func (b *Board) Settle(now time.Time) []status.Change {
-	for e := range b.due.until(now) {
-		b.dirty[e] = true
+func (t *Table) Settle(now time.Time) []status.Change {
+	for t.due.Len() > 0 && !t.due.First().due.After(now) {
+		e := t.due.First()
+		t.due.Remove(e)
+		t.dirty[e] = true
 	}
 	var changes []status.Change
-	// Resolving one entry can hand a sighting to another.
-	for len(b.dirty) > 0 {
-		batch := b.dirty
-		b.dirty = map[*entry]bool{}
+	// Resolving one entry can hand an observation to another.
+	for len(t.dirty) > 0 {
+		batch := t.dirty
+		t.dirty = map[*entry]bool{}
 		changes = slices.Grow(changes, len(batch))
 		for e := range batch {
-			b.link(e)
+			t.link(e)
 		}
 		for e := range batch {
-			if change, ok := b.resolve(e, now); ok {
+			if change, ok := t.resolve(e, now); ok {
 				changes = append(changes, change)
 			}
 		}
 	}
-	b.checked = nil
+	t.checked = nil
 	return changes
 }
 
 // Next is when Settle must be called though nothing changed, or zero for never.
-func (b *Board) Next(now time.Time) time.Time {
-	next := b.due.first()
-	if muted := evidence.Quiet(b.marks.MutedUntil, now); !muted.IsZero() && (next.IsZero() || muted.Before(next)) {
+func (t *Table) Next(now time.Time) time.Time {
+	var next time.Time
+	if t.due.Len() > 0 {
+		next = t.due.First().due
+	}
+	if muted := evidence.Quiet(t.marks.MutedUntil, now); !muted.IsZero() && (next.IsZero() || muted.Before(next)) {
 		return muted
 	}
 	return next
 }
 
 // Snapshot returns at most limit rows, the most urgent ones, and the counts of all.
-func (b *Board) Snapshot(limit int, now time.Time) status.Snapshot {
-	sessions := make([]status.Session, min(limit, len(b.rows)))
+func (t *Table) Snapshot(limit int, now time.Time) status.Snapshot {
+	sessions := make([]status.Session, min(limit, len(t.rows)))
 	for i := range sessions {
-		sessions[i] = b.rows[i].row
+		sessions[i] = t.rows[i].row
 	}
-	s := status.NewSnapshot(sessions, b.counts)
-	s.MutedUntil = evidence.Quiet(b.marks.MutedUntil, now)
-	for _, host := range b.hosts {
+	s := status.NewSnapshot(sessions, t.counts)
+	s.MutedUntil = evidence.Quiet(t.marks.MutedUntil, now)
+	for _, host := range t.hosts {
 		s.Hosts = append(s.Hosts, host)
 	}
 	slices.SortFunc(s.Hosts, func(a, b status.Host) int { return strings.Compare(a.Name, b.Name) })
 	return s
 }
 
-// Problems lists the side signals of live sessions that cannot be used.
-func (b *Board) Problems() []error {
+// Problems lists the agents' own files that live sessions need and that cannot be used.
+func (t *Table) Problems() []error {
 	var problems []error
-	for _, e := range b.rows {
+	for _, e := range t.rows {
 		if e.problem != nil {
 			problems = append(problems, e.problem)
 		}
@@ -195,13 +205,13 @@ func (b *Board) Problems() []error {
 	return problems
 }
 
-func (b *Board) world() agentlogs.World {
-	return agentlogs.World{Processes: b.Processes, Records: b.records}
+func (t *Table) world() agentlogs.World {
+	return agentlogs.World{Processes: t.Processes, Records: t.records}
 }
 
 // evidenceFile is a file of the evidence folder whose writer lives.
 type evidenceFile struct {
 	evidence.File
 	path  string
-	owner *entry // the row that its sighting belongs to
+	owner *entry // the row that its observation belongs to
 }

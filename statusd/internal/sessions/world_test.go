@@ -28,15 +28,15 @@ const (
 	writerPID              = 300 // of evidence
 )
 
-// world is a board on a fake clock and process table, with real files. Like
-// the daemon, it tells the board only of what the board asked to have watched.
+// world is a table on a fake clock and process table, with real files. Like
+// the daemon, it tells the table only of what the table asked to have watched.
 type world struct {
 	t       testing.TB
 	home    string
 	dirs    paths.Dirs
 	now     time.Time
 	table   proctest.Table
-	board   *sessions.Board
+	live    *sessions.Table
 	paths   map[string]int
 	watched map[proc.ID]bool
 	shown   []moment // the light's history
@@ -58,7 +58,7 @@ func newWorld(t testing.TB) *world {
 	for _, name := range []string{".claude", ".copilot"} {
 		w.must(os.Mkdir(filepath.Join(w.home, name), 0o700))
 	}
-	w.board = w.newBoard(w)
+	w.live = w.newTable(w)
 	return w
 }
 
@@ -69,7 +69,7 @@ func (w *world) must(err error) {
 	}
 }
 
-func (w *world) newBoard(watcher sessions.Watcher) *sessions.Board {
+func (w *world) newTable(watcher sessions.Watcher) *sessions.Table {
 	return sessions.New(sessions.Config{
 		Dirs: w.dirs, Processes: w.table, Getenv: func(string) string { return "" }, Home: w.home,
 		Watcher: watcher, KeepEnded: 10 * time.Minute,
@@ -90,15 +90,16 @@ func (w *world) WatchProcess(id proc.ID, on bool) {
 
 func (w *world) changed(path string) {
 	if path = filepath.Clean(path); w.paths[path] > 0 || w.paths[filepath.Dir(path)+string(filepath.Separator)] > 0 {
-		w.board.Changed(path)
+		w.live.Changed(path)
 	}
 	w.settle()
 }
 
 func (w *world) settle() {
-	changes := w.board.Settle(w.now)
+	changes := w.live.Settle(w.now)
+	w.live.Sweep(w.now)
 	w.changes = append(w.changes, changes...)
-	if state := light(w.board.Snapshot(1, w.now)); len(w.shown) == 0 || w.shown[len(w.shown)-1].state != state {
+	if state := light(w.live.Snapshot(1, w.now)); len(w.shown) == 0 || w.shown[len(w.shown)-1].state != state {
 		w.shown = append(w.shown, moment{w.now, state})
 	}
 }
@@ -114,11 +115,11 @@ func light(s status.Snapshot) status.State {
 	return s.Sessions[0].State
 }
 
-// until moves the clock, stopping wherever the board asks to be woken.
+// until moves the clock, stopping wherever the table asks to be woken.
 func (w *world) until(t time.Time) {
-	for next := w.board.Next(w.now); !next.IsZero() && !next.After(t); next = w.board.Next(w.now) {
+	for next := w.live.Next(w.now); !next.IsZero() && !next.After(t); next = w.live.Next(w.now) {
 		if !next.After(w.now) {
-			w.t.Fatalf("the board asks to be woken at %v, which is not after %v", next, w.now)
+			w.t.Fatalf("the table asks to be woken at %v, which is not after %v", next, w.now)
 		}
 		w.now = next
 		w.settle()
@@ -128,11 +129,11 @@ func (w *world) until(t time.Time) {
 
 func (w *world) pass(d time.Duration) { w.until(w.now.Add(d)) }
 
-func (w *world) rows() []status.Session { return w.board.Snapshot(math.MaxInt, w.now).Sessions }
+func (w *world) rows() []status.Session { return w.live.Snapshot(math.MaxInt, w.now).Sessions }
 
 // fresh is what `status` would say now.
 func (w *world) fresh() status.Snapshot {
-	b := w.newBoard(nil)
+	b := w.newTable(nil)
 	b.Settle(w.now)
 	return b.Snapshot(math.MaxInt, w.now)
 }
@@ -145,7 +146,7 @@ func (w *world) start(pid int, p proctest.Process) {
 func (w *world) kill(pid int) {
 	id := w.table.ID(pid)
 	if delete(w.table, pid); w.watched[id] {
-		w.board.Exited(id)
+		w.live.Exited(id)
 	}
 	w.settle()
 }
@@ -163,7 +164,7 @@ func (w *world) hook(agent, event, payload string, parent int, env map[string]st
 	after, _ := filepath.Glob(filepath.Join(w.dirs.Sessions(), "*"))
 	quotas, _ := filepath.Glob(filepath.Join(hooks.NewStore(w.dirs).QuotaFolder(), "*"))
 	for _, path := range append(before, after...) {
-		w.board.Changed(path)
+		w.live.Changed(path)
 	}
 	for _, path := range quotas {
 		w.changed(path)
@@ -192,12 +193,12 @@ func (w *world) remove(path string) {
 	w.changed(path)
 }
 
-// sight writes evidence as a live daemon or wrapper would.
-func (w *world) sight(key string, s evidence.Observation) {
+// observe writes evidence as a live daemon or wrapper would.
+func (w *world) observe(key string, s evidence.Observation) {
 	if s.Since.IsZero() {
 		s.Since = w.now
 	}
-	w.tell(key, evidence.File{Sighting: &s})
+	w.tell(key, evidence.File{Observation: &s})
 }
 
 func (w *world) tell(key string, file evidence.File) {

@@ -133,7 +133,8 @@ func (d *diagnosis) checkFiles(a *app) {
 }
 
 func (d *diagnosis) checkSources(store *statusd.Store, dirs paths.Dirs) {
-	snapshot, err := store.Snapshot()
+	snapshot, sweep, err := statusd.Look(store)
+	defer sweep()
 	if err != nil {
 		d.add("state", true, err.Error(), "make "+paths.Short(dirs.State)+" readable, or move it away")
 	}

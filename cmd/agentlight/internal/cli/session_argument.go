@@ -10,7 +10,8 @@ import (
 
 // findSession resolves a SESSION argument.
 func findSession(store *statusd.Store, name string) (status.Session, error) {
-	snapshot, err := store.Snapshot()
+	snapshot, sweep, err := statusd.Look(store)
+	defer sweep()
 	if err != nil {
 		return status.Session{}, err
 	}

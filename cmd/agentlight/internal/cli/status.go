@@ -28,7 +28,8 @@ func statusCommand(a *app) *cobra.Command {
 			}
 			if !watch {
 				debug.SetGCPercent(800) // the process is about to end
-				snapshot, err := store.Snapshot()
+				snapshot, sweep, err := statusd.Look(store)
+				defer sweep()
 				if err != nil {
 					return err
 				}

@@ -1,15 +1,96 @@
+// Package screenwatch turns what terminals show into observations, for the user's panes
+// and for commands under the wrapper.
 package screenwatch
 
 import (
+	"context"
 	"fmt"
+	"reflect"
 	"slices"
 	"time"
 
 	"agentlight/internal/config"
+	"agentlight/internal/pane"
+	"agentlight/internal/proc"
 	"agentlight/internal/screenrules"
 	"agentlight/internal/status"
 	"agentlight/statusd/internal/evidence"
 )
+
+// View is one reading of a terminal.
+type View struct {
+	screenrules.Screen
+	// Entered says that the cursor is in the first column. A prompt that is
+	// still the last line of text was then answered. Leave it false if unknown.
+	Entered bool
+}
+
+// Terminal is what Follow follows: a pane, or the wrapper's own terminal. Its
+// functions are called from Follow's goroutine.
+type Terminal struct {
+	Root  int // the first process in the terminal
+	Pane  pane.IDs
+	Agent string // the agent that Root is; if empty, it is looked for
+
+	// Changed gets a value after output. Give it a buffer of one, and never wait to send.
+	Changed <-chan struct{}
+	// Polled says that Changed is only a clock's tick, so that silence proves nothing.
+	Polled bool
+	// Arm, if set, is called before each look, for a watch that fires only once.
+	Arm func()
+
+	Read  func() (View, error)
+	Setup func() (*screenrules.Library, config.Screen)
+	// Publish gets each observation that differs from the last; nil withdraws it.
+	Publish func(*evidence.Observation)
+	// Warn, if set, hears of each rule that ran out of time, once.
+	Warn func(error)
+}
+
+// Follow follows the terminal until ctx ends, and then withdraws its observation.
+// While the terminal is quiet it holds no timer.
+func Follow(ctx context.Context, t Terminal) { run(ctx, t, proc.System) }
+
+func run(ctx context.Context, t Terminal, table proc.Table) {
+	f := follower{Terminal: t, table: table}
+	var last *evidence.Observation
+	publish := func(s *evidence.Observation) {
+		if !reflect.DeepEqual(s, last) {
+			last = s
+			t.Publish(s)
+		}
+	}
+	defer publish(nil)
+
+	timer := time.NewTimer(0)
+	defer timer.Stop()
+	f.output(time.Now()) // what is there already counts as output
+	for ctx.Err() == nil {
+		timer.Stop()
+		if !f.due.IsZero() {
+			timer.Reset(time.Until(f.due))
+		}
+		changed := t.Changed
+		if f.dirty {
+			changed = nil // the rest of a burst wakes nobody
+		}
+		select {
+		case <-ctx.Done():
+		case <-changed:
+			f.output(time.Now())
+		case <-timer.C:
+			select {
+			case <-t.Changed:
+				f.dirty = true
+			default:
+			}
+			if t.Arm != nil {
+				t.Arm()
+			}
+			publish(f.look(time.Now()))
+		}
+	}
+}
 
 const (
 	// settle is the wait after the first change of a burst, for the repaint to end.
@@ -22,13 +103,13 @@ const (
 	paceWithoutOne = time.Second
 
 	retryRead = time.Second
-	maxFailed = 3 // reads in a row, before the last sighting is too old to trust
+	maxFailed = 3 // reads in a row, before the last observation is too old to trust
 )
 
 // follower decides when to look and what a look means. It has no clock of its own.
 type follower struct {
 	Terminal
-	table processes
+	table proc.Table
 
 	due        time.Time // of the next look; zero when only output can cause one
 	dirty      bool      // there was output since the last look
@@ -36,12 +117,12 @@ type follower struct {
 	burstSince time.Time
 	quietSince time.Time
 
-	agent    program // zero if none leads the terminal
-	turn     turn
-	prompt   openPrompt
-	sighting *evidence.Observation
-	failed   int
-	slow     []string
+	agent       program // zero if none leads the terminal
+	turn        turn
+	prompt      openPrompt
+	observation *evidence.Observation
+	failed      int
+	slow        []string
 }
 
 // output notes the first change since the last look.
@@ -51,7 +132,8 @@ func (f *follower) output(now time.Time) {
 	}
 	wait := settle
 	if now.Sub(f.burstSince) > longBurst {
-		if wait = paceWithoutOne; f.turn.begun() {
+		wait = paceWithoutOne
+		if f.turn.begun() {
 			wait = paceWithAgent
 		}
 	}
@@ -81,31 +163,32 @@ func (f *follower) look(now time.Time) *evidence.Observation {
 		return f.forget()
 	}
 	if agent.id != f.agent.id || agent.name != f.agent.name {
-		f.turn, f.sighting = turn{}, nil
+		f.turn, f.observation = turn{}, nil
 	}
 	f.agent = agent
 	if agent.name == "" && !f.wantsPromptRead(now, settings) {
-		f.prompt, f.sighting = openPrompt{}, nil
+		f.prompt, f.observation = openPrompt{}, nil
 		return nil
 	}
 	view, err := f.Read()
 	if err != nil {
-		if f.failed++; f.failed >= maxFailed {
+		f.failed++
+		if f.failed >= maxFailed {
 			return f.forget()
 		}
 		f.lookBy(now.Add(retryRead))
-		return f.sighting
+		return f.observation
 	}
 	f.failed = 0
-	f.sighting = f.judge(now, library, view)
+	f.observation = f.judge(now, library, view)
 	if asking := f.plainPrompt(now, settings, view); asking != nil {
-		f.sighting = asking
+		f.observation = asking
 	}
-	return f.sighting
+	return f.observation
 }
 
 func (f *follower) forget() *evidence.Observation {
-	f.agent, f.turn, f.prompt, f.sighting = program{}, turn{}, openPrompt{}, nil
+	f.agent, f.turn, f.prompt, f.observation = program{}, turn{}, openPrompt{}, nil
 	return nil
 }
 
@@ -122,7 +205,7 @@ func (f *follower) wantsPromptRead(now time.Time, settings config.Screen) bool {
 	return false
 }
 
-// judge applies the agent's rules. The process alone makes no sighting: a rule
+// judge applies the agent's rules. The process alone makes no observation: a rule
 // must have matched once too.
 func (f *follower) judge(now time.Time, library *screenrules.Library, view View) *evidence.Observation {
 	if f.agent.name == "" {
@@ -139,13 +222,13 @@ func (f *follower) judge(now time.Time, library *screenrules.Library, view View)
 			f.Warn(fmt.Errorf("the screen rule %q of %s ran out of time and was skipped; simplify its pattern", id, f.agent.name))
 		}
 	}
-	f.lookBy(f.turn.see(now, reading{Verdict: verdict, atPrompt: verdict.Rule != "" || !rules.KnowsPrompt(), words: digest(view.Text)}))
+	f.lookBy(f.turn.see(now, sample{Verdict: verdict, atPrompt: verdict.Rule != "" || !rules.KnowsPrompt(), words: digest(view.Text)}))
 	if !f.turn.begun() {
 		return nil
 	}
 	return &evidence.Observation{
 		Source: status.FromScreen, Agent: f.agent.name, AgentName: f.agent.title,
-		Process: f.agent.id, Cwd: f.table.cwd(f.agent.id.PID), Pane: f.Pane,
+		Process: f.agent.id, Cwd: f.table.Cwd(f.agent.id.PID), Pane: f.Pane,
 		State: f.turn.state, Kind: f.turn.kind, Since: f.turn.since, RanSeconds: f.turn.ran, Rule: f.turn.rule,
 	}
 }

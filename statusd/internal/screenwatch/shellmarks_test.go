@@ -36,7 +36,7 @@ func TestOnlyALongUnattendedCommandIsNews(t *testing.T) {
 		}
 		var want ending
 		if c.want != "" {
-			want = ending{verdict{state: c.want, since: at(c.ran), ran: c.ran}, "make"}
+			want = ending{phase{state: c.want, since: at(c.ran), ran: c.ran}, "make"}
 		}
 		if got := running.end(c.code, at(c.ran)); got != want {
 			t.Errorf("%s: got %v, want %v", name, got, want)

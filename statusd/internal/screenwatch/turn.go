@@ -20,8 +20,8 @@ const (
 	maxStreaming = 2 * time.Minute
 )
 
-// reading is one verdict, with what the turn needs to know about its screen.
-type reading struct {
+// sample is one verdict, with what the turn needs to know about its screen.
+type sample struct {
 	screenrules.Verdict
 	atPrompt bool   // an IDLE verdict saw the prompt, not just a lack of anything else
 	words    uint64 // see digest
@@ -49,7 +49,7 @@ type turn struct {
 	asked    bool      // a dialog came after the last work
 	started  time.Time // when the work was first seen; zero between turns
 	worked   time.Time // when a rule last said WORKING
-	leaving  time.Time // since when the screen has said next, in these words
+	leaving  time.Time // since when the screen has shown the state next with the digest words
 	next     screenrules.State
 	words    uint64
 }
@@ -57,13 +57,14 @@ type turn struct {
 func (t *turn) begun() bool { return t.state != "" }
 
 // see takes a verdict, and returns when it must be confirmed, if it must.
-func (t *turn) see(now time.Time, v reading) (again time.Time) {
+func (t *turn) see(now time.Time, v sample) (again time.Time) {
 	if !t.begun() && v.Rule == "" {
 		return time.Time{}
 	}
 	stoppedAt := now
 	if t.state == status.Thinking && v.State != screenrules.Working && v.State != screenrules.Unknown {
-		if again = t.confirmedAt(now, v); now.Before(again) {
+		again = t.confirmedAt(now, v)
+		if now.Before(again) {
 			return again
 		}
 		stoppedAt = t.leaving
@@ -101,7 +102,7 @@ func (t *turn) see(now time.Time, v reading) (again time.Time) {
 }
 
 // confirmedAt returns when a verdict will have held long enough to end WORKING.
-func (t *turn) confirmedAt(now time.Time, v reading) time.Time {
+func (t *turn) confirmedAt(now time.Time, v sample) time.Time {
 	// Claude Code and Aider show no sign of work while a reply streams.
 	streaming := v.State == screenrules.Idle && v.words != t.words && now.Sub(t.worked) < maxStreaming
 	if t.leaving.IsZero() || t.next != v.State || streaming {
@@ -115,7 +116,7 @@ func (t *turn) confirmedAt(now time.Time, v reading) time.Time {
 
 // rest handles IDLE. Only work that ends at the prompt is done: a menu or a
 // pager that hides the prompt leaves the turn open.
-func (t *turn) rest(now, stoppedAt time.Time, v reading) {
+func (t *turn) rest(now, stoppedAt time.Time, v sample) {
 	finished := t.state == status.Done && !t.declared
 	if finished && now.Sub(t.since) > lateEnding {
 		v.Ending = "" // it is about something that the user did since

@@ -35,7 +35,7 @@ type command struct {
 
 // ending is how a long command ended. It has no state if there is nothing to tell.
 type ending struct {
-	verdict
+	phase
 	name string
 }
 
@@ -59,7 +59,7 @@ func (c *command) end(code int, now time.Time) ending {
 		now.Sub(c.lastKey) < attended || now.Sub(c.fullScreen) < attended {
 		return ending{}
 	}
-	e := ending{verdict{state: status.Done, since: now, ran: seconds(ran)}, cmp.Or(c.name, "command")}
+	e := ending{phase{state: status.Done, since: now, ran: seconds(ran)}, cmp.Or(c.name, "command")}
 	if code != 0 {
 		e.state = status.Error
 	}

@@ -19,17 +19,17 @@ type approvals struct {
 	settled map[string]Answer
 }
 
-// look adds to the reading the requests for shellTool whose command has started
+// look adds to seen the requests for shellTool whose command has started
 // below runner. runs tells a tool's process for that request from any other child.
 func (a *approvals) look(table proc.Table, r hooks.Record, runner proc.ID, shellTool string,
-	runs func(q hooks.Request, getenv func(string) string) bool, reading *Reading,
+	runs func(q hooks.Request, getenv func(string) string) bool, seen *Observations,
 ) {
 	maps.DeleteFunc(a.settled, func(id string, _ Answer) bool {
 		return !slices.ContainsFunc(r.Requests, func(q hooks.Request) bool { return q.ID == id })
 	})
 	open := slices.DeleteFunc(slices.Clone(r.Requests), func(q hooks.Request) bool {
 		_, settled := a.settled[q.ID]
-		return settled || q.Tool != shellTool || reading.End.At.After(q.At.Time())
+		return settled || q.Tool != shellTool || seen.End.At.After(q.At.Time())
 	})
 	if len(open) > 0 {
 		// One child answers one request, the oldest that it fits: dialogs come in order.
@@ -44,7 +44,7 @@ func (a *approvals) look(table proc.Table, r hooks.Record, runner proc.ID, shell
 			}
 		}
 	}
-	reading.Settled, reading.Poll = a.settled, len(open) > 0
+	seen.Settled, seen.Poll = a.settled, len(open) > 0
 }
 
 func (a *approvals) settle(id string, answer Answer) {

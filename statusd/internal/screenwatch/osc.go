@@ -12,13 +12,13 @@ import (
 
 const maxRecords = 256
 
-// wrappedProgram folds the OSC 7501 reports of whatever leads the terminal into one state.
-type wrappedProgram struct {
+// oscProgram folds the OSC 7501 reports of whatever leads the terminal into one state.
+type oscProgram struct {
 	group   int      // the foreground group that spoke
 	epoch   int      // counts fresh starts, after which another process may be speaking
 	records []record // the least recently changed first
 
-	verdict
+	phase
 	started time.Time // of the turn; zero between turns
 }
 
@@ -27,8 +27,8 @@ type record struct {
 	since time.Time
 }
 
-// verdict has no state while there are no records.
-type verdict struct {
+// phase is a state and its timing. It has no state while there are no records.
+type phase struct {
 	state status.State
 	kind  status.Kind
 	since time.Time
@@ -36,7 +36,7 @@ type verdict struct {
 }
 
 // report takes a report that came while group led the terminal.
-func (p *wrappedProgram) report(r vt.Report, group int, now time.Time) {
+func (p *oscProgram) report(r vt.Report, group int, now time.Time) {
 	if group != p.group {
 		p.forget()
 		p.group = group
@@ -66,22 +66,23 @@ func (p *wrappedProgram) report(r vt.Report, group int, now time.Time) {
 }
 
 // prompt notes that a shell prompts again, so nothing is at work or waiting.
-func (p *wrappedProgram) prompt(now time.Time) {
+func (p *oscProgram) prompt(now time.Time) {
 	p.drop(now, func(r record) bool { return r.State != vt.Done && r.State != vt.Failed })
 }
 
-func (p *wrappedProgram) drop(now time.Time, gone func(record) bool) {
-	if p.records = slices.DeleteFunc(p.records, gone); len(p.records) == 0 {
+func (p *oscProgram) drop(now time.Time, gone func(record) bool) {
+	p.records = slices.DeleteFunc(p.records, gone)
+	if len(p.records) == 0 {
 		p.forget()
 	} else {
 		p.fold(now)
 	}
 }
 
-func (p *wrappedProgram) forget() { *p = wrappedProgram{epoch: p.epoch + 1} }
+func (p *oscProgram) forget() { *p = oscProgram{epoch: p.epoch + 1} }
 
 // app is the program's name for itself, or else a child's.
-func (p *wrappedProgram) app() string {
+func (p *oscProgram) app() string {
 	name := ""
 	for _, r := range p.records {
 		if r.App != "" && (name == "" || r.ID == "") {
@@ -93,7 +94,7 @@ func (p *wrappedProgram) app() string {
 
 // deciding returns the record that the row shows. A child counts while it waits
 // or works; how it ended is the program's business.
-func (p *wrappedProgram) deciding() record {
+func (p *oscProgram) deciding() record {
 	rank := func(r record) int {
 		switch {
 		case r.State == vt.Blocked:
@@ -113,9 +114,9 @@ var states = map[vt.State]status.State{
 	vt.Done: status.Done, vt.Failed: status.Error, vt.Idle: status.Idle,
 }
 
-func (p *wrappedProgram) fold(now time.Time) {
+func (p *oscProgram) fold(now time.Time) {
 	r := p.deciding()
-	next := verdict{state: states[r.State], since: now}
+	next := phase{state: states[r.State], since: now}
 	switch {
 	case r.State == vt.Blocked:
 		next.kind, next.since = cmp.Or(status.Kind(r.Kind), status.Question), r.since
@@ -129,7 +130,7 @@ func (p *wrappedProgram) fold(now time.Time) {
 		}
 		p.started = time.Time{}
 	}
-	p.verdict = next
+	p.phase = next
 }
 
 func seconds(d time.Duration) int { return int(d.Round(time.Second) / time.Second) }

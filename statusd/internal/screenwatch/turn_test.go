@@ -10,7 +10,7 @@ import (
 	"agentlight/internal/status"
 )
 
-var readings = map[string]reading{
+var samples = map[string]sample{
 	"work":        {Verdict: screenrules.Verdict{State: screenrules.Working, Rule: "work"}},
 	"ask":         {Verdict: screenrules.Verdict{State: screenrules.Blocked, Rule: "ask"}},
 	"login":       {Verdict: screenrules.Verdict{State: screenrules.Blocked, Rule: "login", Kind: status.Auth}},
@@ -24,9 +24,9 @@ var readings = map[string]reading{
 	"unknown":     {Verdict: screenrules.Verdict{State: screenrules.Unknown}},
 }
 
-// Readings come a second apart. Each state is written with the second of its Since.
+// Samples come a second apart. Each state is written with the second of its Since.
 func TestTurns(t *testing.T) {
-	for _, c := range []struct{ name, readings, want string }{
+	for _, c := range []struct{ name, samples, want string }{
 		{"a fallback makes no row", "menu unknown prompt", "idle@2"},
 		{"work that ends at the prompt is done", "prompt work work work prompt prompt menu prompt", "idle@0 thinking@1 done@5/3s"},
 		{"a repaint does not flicker", "work prompt work ask work menu work", "thinking@0"},
@@ -49,8 +49,8 @@ func TestTurns(t *testing.T) {
 	} {
 		var tr turn
 		var got []string
-		for second, name := range strings.Fields(c.readings) {
-			tr.see(time.Unix(int64(second), 0), readings[name])
+		for second, name := range strings.Fields(c.samples) {
+			tr.see(time.Unix(int64(second), 0), samples[name])
 			word := fmt.Sprintf("%s@%d", tr.state, tr.since.Unix())
 			if tr.kind != "" {
 				word = fmt.Sprintf("%s@%d", tr.kind, tr.since.Unix())

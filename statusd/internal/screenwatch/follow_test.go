@@ -29,12 +29,13 @@ const toyRules = `{"kind": "TOY", "version": 1, "displayName": "Toy", "processNa
 // world is a terminal and a process table, under synctest's clock.
 type world struct {
 	sync.Mutex
-	table    []process
-	view     View
-	readErr  error
-	settings config.Screen
-	changed  chan struct{}
-	start    time.Time
+	proc.Table // nil: the follower needs only the methods below
+	table      []process
+	view       View
+	readErr    error
+	settings   config.Screen
+	changed    chan struct{}
+	start      time.Time
 
 	reads, looks int
 	last         *evidence.Observation
@@ -82,23 +83,25 @@ func (w *world) process(pid int) process {
 	return w.table[pid-1]
 }
 
-func (w *world) stat(pid int) (proc.Info, error) {
+func (w *world) Stat(pid int) (proc.Info, error) {
 	if p := w.process(pid); p.PID != 0 {
 		return p.Info, nil
 	}
 	return proc.Info{}, proc.ErrGone
 }
 
-func (w *world) descendants(pid int) (list []proc.Info) {
+func (w *world) Descendants(pid int) (list []proc.Info) {
 	for pid++; w.process(pid).PID != 0; pid++ {
 		list = append(list, w.process(pid).Info)
 	}
 	return list
 }
 
-func (w *world) args(pid int) []string           { return strings.Fields(w.process(pid).line) }
-func (w *world) getenv(pid int, _ string) string { return w.process(pid).socket }
-func (w *world) cwd(int) string                  { return "/srv/api" }
+func (w *world) Args(pid int) []string { return strings.Fields(w.process(pid).line) }
+func (w *world) Getenv(pid int) func(string) string {
+	return func(string) string { return w.process(pid).socket }
+}
+func (w *world) Cwd(int) string { return "/srv/api" }
 
 func inWorld(t *testing.T, agent string, table []process, play func(w *world)) {
 	t.Helper()

@@ -13,7 +13,7 @@ import (
 func at(second int) time.Time { return time.Unix(1_000_000+int64(second), 0) }
 
 // play gives one step a second: a report, "prompt", or "job" for another foreground group.
-func play(steps string) (p wrappedProgram) {
+func play(steps string) (p oscProgram) {
 	group := 1
 	for second, step := range strings.Fields(steps) {
 		switch step {
@@ -31,9 +31,9 @@ func play(steps string) (p wrappedProgram) {
 }
 
 func TestReportsFoldIntoOneState(t *testing.T) {
-	waiting := func(kind status.Kind, since int) verdict { return verdict{status.AwaitingInput, kind, at(since), 0} }
-	is := func(state status.State, since, ran int) verdict { return verdict{state, "", at(since), ran} }
-	for steps, want := range map[string]verdict{
+	waiting := func(kind status.Kind, since int) phase { return phase{status.AwaitingInput, kind, at(since), 0} }
+	is := func(state status.State, since, ran int) phase { return phase{state, "", at(since), ran} }
+	for steps, want := range map[string]phase{
 		"idle working working":                              is(status.Thinking, 1, 0),
 		"idle working blocked working done done":            is(status.Done, 4, 3),
 		"working error":                                     is(status.Error, 1, 1),
@@ -56,7 +56,7 @@ func TestReportsFoldIntoOneState(t *testing.T) {
 		"working done prompt":                               is(status.Done, 1, 1),
 		"blocked:id=a job idle":                             is(status.Idle, 2, 0),
 	} {
-		if got := play(steps).verdict; got != want {
+		if got := play(steps).phase; got != want {
 			t.Errorf("%s: got %v, want %v", steps, got, want)
 		}
 	}

@@ -1,0 +1,55 @@
+package sessions
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"time"
+
+	"agentlight/hooks"
+)
+
+// maxEnded is how many ended sessions may wait for their late events.
+const maxEnded = 256
+
+// Sweep deletes the files that Settle found to be of no more use: those of
+// sessions that ended long ago, and evidence whose writer has ended.
+func (t *Table) Sweep(now time.Time) {
+	for _, e := range t.expired {
+		t.retire(e, now)
+	}
+	for e := range t.ended {
+		if len(t.ended) <= maxEnded {
+			break
+		}
+		t.retire(e, now)
+	}
+	for _, path := range t.orphans {
+		_ = os.Remove(path)
+	}
+	t.expired, t.orphans = nil, nil
+}
+
+// expiry is when the file of an ended session may go.
+func (t *Table) expiry(e *entry) time.Time {
+	if e.written != nil {
+		return e.written.Updated.Time().Add(t.KeepEnded)
+	}
+	return e.damaged.Add(t.KeepEnded)
+}
+
+func (t *Table) retire(e *entry, now time.Time) {
+	if !t.ended[e] {
+		return
+	}
+	var updated hooks.Millis
+	if e.written != nil {
+		updated = e.written.Updated
+	}
+	delete(t.ended, e)
+	var retry time.Time
+	if err := t.records.Retire(e.id, updated); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		retry = now.Add(t.KeepEnded)
+	}
+	t.schedule(e, retry)
+}
