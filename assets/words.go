@@ -2,7 +2,7 @@ package assets
 
 import "embed"
 
-// Words holds the words of the tray and the pop-in as words/LANGUAGE.json.
+// Words holds the words of every surface as words/LANGUAGE.json.
 // The translations are model-written.
 //
 //go:embed words/*.json

@@ -15,6 +15,7 @@ import (
 // from a goroutine of its own, so a slow one holds up nothing else.
 type Surface struct {
 	Show  func(Update) // its Snapshot holds the first 64 sessions
+	List  func(Update) // a second Show, for a pop-in that must not wait for a frozen panel
 	PopIn func(status.Session)
 	Warn  func(error)
 }
@@ -31,7 +32,7 @@ const (
 type service func(ctx context.Context, d *daemon, updates <-chan Update)
 
 var services = []service{
-	showSurface, runAlerts, runInbox, runFocus, logDecisions,
+	showSurface, showList, runAlerts, runInbox, runFocus, logDecisions,
 	followFeeds, readScreens, runRemotes, runUsage, refreshHook,
 }
 
@@ -50,9 +51,14 @@ func (d *daemon) warn(err error) {
 }
 
 func showSurface(_ context.Context, d *daemon, updates <-chan Update) {
+	showAll(updates, d.surface.Show)
+}
+func showList(_ context.Context, d *daemon, updates <-chan Update) { showAll(updates, d.surface.List) }
+
+func showAll(updates <-chan Update, show func(Update)) {
 	for u := range updates {
-		if d.surface.Show != nil {
-			d.surface.Show(u)
+		if show != nil {
+			show(u)
 		}
 	}
 }

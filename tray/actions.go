@@ -9,10 +9,10 @@ import (
 	"agentlight/hookinstaller"
 	"agentlight/internal/config"
 	"agentlight/internal/desktop"
+	"agentlight/internal/i18n"
 	"agentlight/internal/status"
 	"agentlight/internal/watch"
 	"agentlight/tray/internal/popin"
-	"agentlight/tray/internal/words"
 )
 
 // actions is what a click in the menu can ask for.
@@ -32,7 +32,7 @@ type actions interface {
 
 func (t *tray) jump(s status.Session) {
 	if err := t.store.Jump(t.ctx, s); err != nil {
-		t.complain(words.Title(s), err)
+		t.complain(i18n.Title(s), err)
 	}
 }
 
@@ -57,7 +57,7 @@ func (t *tray) install(agent string) {
 }
 
 func (t *tray) installFound() {
-	for _, agent := range t.facts().agents {
+	for _, agent := range hookinstaller.New(t.dirs).Agents() {
 		if agent.Found {
 			t.install(agent.Name)
 		}
@@ -72,7 +72,8 @@ func (t *tray) uninstall(agent string) {
 // reportHooks passes on what the user must still do, such as trusting the hooks.
 func (t *tray) reportHooks(key string, result hookinstaller.Result, err error) {
 	watch.Wake(t.recheck)
-	if t.check(err); err == nil {
+	t.check(err)
+	if err == nil {
 		t.notice(desktop.Notification{Title: t.words.Say(key, "agent", result.Title), Body: cmp.Or(strings.Join(result.Notes, " "), result.Summary)})
 	}
 }
@@ -106,18 +107,19 @@ func (t *tray) notice(m desktop.Notification) { _ = t.notices.Show(m) }
 // popInFailed lets a notification stand in for a pop-in that has no window.
 func (t *tray) popInFailed(scene popin.Scene, err error) {
 	t.toldOfPopIn.Do(func() { t.warn(fmt.Errorf("the pop-in cannot be shown, so notifications stand in for it: %w", err)) })
-	if message, ok := standIn(scene, t.facts().Settings.Notify, t.words, time.Now()); ok {
+	settings, _ := config.Load(t.dirs.Settings()) // the daemon reports its problems
+	if message, ok := standIn(scene, settings.Notify, t.words, time.Now()); ok {
 		t.notice(message)
 	}
 }
 
-func standIn(scene popin.Scene, settings config.Notify, say words.Catalogue, now time.Time) (desktop.Notification, bool) {
+func standIn(scene popin.Scene, settings config.Notify, say i18n.Catalogue, now time.Time) (desktop.Notification, bool) {
 	message, s := desktop.Notification{Key: "pop-in"}, scene.Subject
 	switch {
 	case scene.List:
 		var rows []string
 		for _, s := range scene.Snapshot.Sessions {
-			rows = append(rows, words.Line(words.Title(s), say.State(s, now)))
+			rows = append(rows, i18n.Line(i18n.Title(s), say.State(s, now)))
 		}
 		message.Title, message.Body = say.RollUp(scene.Snapshot.Counts), strings.Join(rows, "; ")
 	case s.ID == "" || !settings.Enabled || s.Light != status.Working && s.State != status.Done:
@@ -126,7 +128,7 @@ func standIn(scene popin.Scene, settings config.Notify, say words.Catalogue, now
 	case settings.Private:
 		message.Title = say.Spoken(s.State)
 	default:
-		message.Title, message.Body = words.Title(s), say.State(s, now)
+		message.Title, message.Body = i18n.Title(s), say.State(s, now)
 	}
 	return message, true
 }

@@ -6,11 +6,11 @@ import (
 	"strings"
 	"time"
 
+	"agentlight/internal/draw"
+	"agentlight/internal/i18n"
 	"agentlight/internal/status"
 	"agentlight/internal/text"
-	"agentlight/tray/internal/draw"
 	"agentlight/tray/internal/trayicon"
-	"agentlight/tray/internal/words"
 )
 
 type entry = trayicon.Entry
@@ -94,12 +94,12 @@ func (v view) snoozeMenu() entry {
 	// In an order that does not follow the states, so that it seldom changes.
 	sessions := slices.Clone(v.Sessions[:min(len(v.Sessions), sessionRows)])
 	slices.SortFunc(sessions, func(a, b status.Session) int {
-		return cmp.Or(cmp.Compare(words.Title(a), words.Title(b)), cmp.Compare(a.ID, b.ID))
+		return cmp.Or(cmp.Compare(i18n.Title(a), i18n.Title(b)), cmp.Compare(a.ID, b.ID))
 	})
 	return entry{Label: v.words.Say("menu.snooze"), Disabled: len(sessions) == 0, Entries: pool(sessionRows, sessions, func(s status.Session) entry {
-		e := entry{Label: words.Title(s), Entries: v.quietEntries(s.SnoozedUntil, "menu.unsnooze", func(span time.Duration) { v.do.snooze(s, span) })}
+		e := entry{Label: i18n.Title(s), Entries: v.quietEntries(s.SnoozedUntil, "menu.unsnooze", func(span time.Duration) { v.do.snooze(s, span) })}
 		if s.SnoozedUntil.After(v.now) {
-			e.Label = words.Line(e.Label, v.until("snoozed", s.SnoozedUntil))
+			e.Label = i18n.Line(e.Label, v.until("snoozed", s.SnoozedUntil))
 		}
 		return e
 	})}
@@ -124,7 +124,7 @@ func (v view) usageMenu() entry {
 		}
 		used, rest := m.Gauge(10)
 		reading := strings.TrimSpace(used + rest + " " + value)
-		lines = append(lines, text.Clean(words.Line(m.AgentName, m.Label, reading, resets, v.until("usage.sampled", m.SampledAt), stale), 140))
+		lines = append(lines, text.Clean(i18n.Line(m.AgentName, m.Label, reading, resets, v.until("usage.sampled", m.SampledAt), stale), 140))
 	}
 	// Not disabled, which would grey out the very thing that the user came to read.
 	return entry{Label: v.words.Say("menu.usage"), Hidden: len(lines) == 0, Entries: pool(meterRows, lines, func(line string) entry { return entry{Label: line} })}

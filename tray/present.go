@@ -2,6 +2,9 @@ package tray
 
 import (
 	"errors"
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
 	"time"
 
 	"agentlight/internal/desktop"
@@ -21,6 +24,7 @@ const (
 // present keeps the item in step with the facts.
 func (t *tray) present(item *trayicon.Item) {
 	var (
+		latest                      facts
 		icons                       icons
 		shown                       *trayicon.Icon
 		wordsDue, outdated, resting <-chan time.Time
@@ -28,10 +32,11 @@ func (t *tray) present(item *trayicon.Item) {
 		absence                     absence
 		changes                     popin.BurstMeter
 	)
-	current := func() view { return view{facts: t.facts(), words: t.words, icons: &icons, now: time.Now(), do: t} }
+	current := func() view { return view{facts: latest, words: t.words, icons: &icons, now: time.Now(), do: t} }
 	for {
 		select {
-		case <-t.changed:
+		case change := <-t.news:
+			change(&latest)
 			v := current()
 			if !v.known {
 				continue
@@ -60,7 +65,7 @@ func (t *tray) present(item *trayicon.Item) {
 				watch.Wake(t.recheck)
 			}
 		case <-outdated:
-			watch.Wake(t.changed)
+			wordsDue = time.After(0)
 		case <-resting:
 			heap.trim()
 		case err := <-item.Absent:
@@ -90,5 +95,20 @@ func (a *absence) tell(t *tray, err error) {
 	if !a.notified && !errors.Is(err, desktop.ErrNoBus) && desktop.HasDisplay() {
 		a.notified = true
 		go t.notice(desktop.Notification{Title: t.words.Say("notice.tray"), Body: err.Error()})
+	}
+}
+
+// heap gives the garbage of a busy spell back to the system. Left alone, the
+// runtime of a resting program keeps it for good.
+type heap struct{ allocated uint64 } // in all, at the last trim
+
+func (h *heap) trim() {
+	const worthTheWork = 1 << 20
+	sample := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
+	metrics.Read(sample)
+	if allocated := sample[0].Value.Uint64(); allocated-h.allocated > worthTheWork {
+		h.allocated = allocated
+		runtime.GC() // what sits in a sync.Pool outlives one collection
+		debug.FreeOSMemory()
 	}
 }

@@ -7,8 +7,8 @@ import (
 	"agentlight/hookinstaller"
 	"agentlight/hooks"
 	"agentlight/internal/config"
+	"agentlight/internal/draw"
 	"agentlight/internal/status"
-	"agentlight/tray/internal/draw"
 )
 
 // choice is one of the values that a setting can have.
@@ -86,7 +86,7 @@ func (v view) loginEntry() entry {
 }
 
 // needsHooks reports whether there are agents, and none of them has the hooks.
-func (s standing) needsHooks() bool {
+func (s setUp) needsHooks() bool {
 	return slices.ContainsFunc(s.agents, func(a hookinstaller.Agent) bool { return a.Found }) &&
 		!slices.ContainsFunc(s.agents, func(a hookinstaller.Agent) bool { return a.Installed })
 }

@@ -1,4 +1,4 @@
-// Package tray is the daemon with a face: an icon, a tooltip, a menu and the
+// Package tray runs the daemon with an icon, a tooltip, a menu and the
 // pop-in. It draws the daemon's Snapshot, reports clicks and decides nothing.
 package tray
 
@@ -9,15 +9,15 @@ import (
 	"path/filepath"
 	"sync"
 
+	"agentlight/assets"
 	"agentlight/internal/config"
 	"agentlight/internal/desktop"
+	"agentlight/internal/i18n"
 	"agentlight/internal/paths"
 	"agentlight/internal/status"
-	"agentlight/internal/watch"
 	"agentlight/statusd"
 	"agentlight/tray/internal/popin"
 	"agentlight/tray/internal/trayicon"
-	"agentlight/tray/internal/words"
 )
 
 // PopInCommand is the one argument with which Run starts its own program for
@@ -48,8 +48,8 @@ func Run(ctx context.Context, dirs paths.Dirs, options Options) (err error) {
 	ctx, quit := context.WithCancel(ctx)
 	defer quit()
 	t := &tray{
-		ctx: ctx, quit: quit, dirs: dirs, options: options, store: statusd.Open(dirs), words: words.System(),
-		changed: make(chan struct{}, 1), recheck: make(chan struct{}, 1),
+		ctx: ctx, quit: quit, dirs: dirs, options: options, store: statusd.Open(dirs), words: i18n.System(assets.Words),
+		news: make(chan func(*facts)), recheck: make(chan struct{}, 1),
 	}
 	defer t.notices.Close()
 	t.popin = popin.Remote{Args: []string{PopInCommand}, Clicked: t.jump, Failed: t.popInFailed}
@@ -57,17 +57,18 @@ func Run(ctx context.Context, dirs paths.Dirs, options Options) (err error) {
 		defaults := config.Defaults() // a cue may overtake the first update
 		*s = popin.Scene{Light: defaults.Light, Popin: defaults.Popin, Language: t.words.Language, FontIndex: filepath.Join(dirs.State, "fonts")}
 	})
-	surface := statusd.Surface{Show: t.show, Warn: t.warn}
+	surface := statusd.Surface{List: t.list, Warn: t.warn}
 	if desktop.HasDisplay() {
 		surface.PopIn = t.popIn
 	} else if !desktop.UsesBus {
 		return t.store.Serve(ctx, surface)
 	}
+	surface.Show = func(u statusd.Update) { t.tell(func(f *facts) { f.Update, f.known = u, true }) }
 	trayicon.Run(func(item *trayicon.Item) {
 		go t.present(item) // not waited for: a frozen bus must not keep Quit from working
 		go t.followUsage()
 		if options.SetUp {
-			go t.survey()
+			go t.watchSetUp()
 		}
 		err = t.store.Serve(ctx, surface)
 		quit()
@@ -82,16 +83,14 @@ type tray struct {
 	dirs    paths.Dirs
 	options Options
 	store   *statusd.Store
-	words   words.Catalogue
+	words   i18n.Catalogue
 	popin   popin.Remote
 	notices desktop.Notifier
 
-	changed chan struct{} // wakes present
-	recheck chan struct{} // wakes survey
+	news    chan func(*facts) // to present, which alone holds the facts
+	recheck chan struct{}     // wakes watchSetUp
 
 	toldOfPopIn sync.Once
-	mu          sync.Mutex
-	latest      facts
 }
 
 // facts is everything that the item is drawn from.
@@ -99,25 +98,19 @@ type facts struct {
 	statusd.Update
 	known  bool // the daemon has spoken
 	meters []statusd.Meter
-	standing
+	setUp
 }
 
-func (t *tray) learn(change func(*facts)) {
-	t.mu.Lock()
-	change(&t.latest)
-	t.mu.Unlock()
-	watch.Wake(t.changed)
+// tell waits until present takes the change. The daemon merges the updates that come meanwhile.
+func (t *tray) tell(change func(*facts)) {
+	select {
+	case t.news <- change:
+	case <-t.ctx.Done():
+	}
 }
 
-func (t *tray) facts() facts {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.latest
-}
-
-// show never makes the daemon wait for a panel: in a burst, only the last update is drawn.
-func (t *tray) show(u statusd.Update) {
-	t.learn(func(f *facts) { f.Update, f.Changes, f.known = u, nil, true })
+// list keeps the pop-in current.
+func (t *tray) list(u statusd.Update) {
 	t.popin.Update(func(s *popin.Scene) {
 		s.Light, s.Popin = u.Settings.Light, u.Settings.Popin
 		s.Advance(u.Snapshot, u.Changes)
@@ -128,7 +121,7 @@ func (t *tray) show(u statusd.Update) {
 }
 
 func (t *tray) followUsage() {
-	if err := t.store.WatchUsage(t.ctx, func(u statusd.Usage) { t.learn(func(f *facts) { f.meters = u.Meters }) }); err != nil {
+	if err := t.store.WatchUsage(t.ctx, func(u statusd.Usage) { t.tell(func(f *facts) { f.meters = u.Meters }) }); err != nil {
 		t.warn(err)
 	}
 }

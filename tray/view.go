@@ -1,19 +1,20 @@
 package tray
 
 import (
+	"image"
 	"time"
 
+	"agentlight/internal/draw"
+	"agentlight/internal/i18n"
 	"agentlight/internal/status"
 	"agentlight/internal/text"
-	"agentlight/tray/internal/draw"
 	"agentlight/tray/internal/trayicon"
-	"agentlight/tray/internal/words"
 )
 
 // view turns the facts of one moment into a face and a menu.
 type view struct {
 	facts
-	words words.Catalogue
+	words i18n.Catalogue
 	icons *icons
 	now   time.Time
 	do    actions
@@ -44,7 +45,7 @@ func (v view) face() trayicon.Face {
 }
 
 func (v view) describe(s status.Session, state string) string {
-	return words.Line(words.Title(s), state, v.until("since", s.Since))
+	return i18n.Line(i18n.Title(s), state, v.until("since", s.Since))
 }
 
 // until fills a phrase's {time}.
@@ -56,7 +57,7 @@ func (v view) lostHosts() []string {
 	var lines []string
 	for _, host := range v.Hosts {
 		if host.Problem != "" {
-			lines = append(lines, words.Line(v.words.Say("host.lost", "host", text.Clean(host.Name, 40)), v.until("since", host.Since)))
+			lines = append(lines, i18n.Line(v.words.Say("host.lost", "host", text.Clean(host.Name, 40)), v.until("since", host.Since)))
 		}
 	}
 	return lines
@@ -78,4 +79,40 @@ func (v view) trueUntil() time.Time {
 		}
 	}
 	return first
+}
+
+// icons keeps the pictures of the current theme, so that each is drawn once.
+type icons struct {
+	theme draw.Theme
+	kept  map[iconKey]*trayicon.Icon
+}
+
+type iconKey struct {
+	inMenu bool
+	lamp   draw.Lamp
+	hue    string
+}
+
+func (c *icons) get(theme draw.Theme, key iconKey, draw func(size int) *image.RGBA) *trayicon.Icon {
+	if c.kept == nil || theme != c.theme {
+		c.theme, c.kept = theme, map[iconKey]*trayicon.Icon{}
+	}
+	if c.kept[key] == nil && key.inMenu {
+		c.kept[key] = trayicon.MenuIcon(draw)
+	} else if c.kept[key] == nil {
+		c.kept[key] = trayicon.TrayIcon(draw)
+	}
+	return c.kept[key]
+}
+
+func (c *icons) forTray(theme draw.Theme, lamp draw.Lamp) *trayicon.Icon {
+	return c.get(theme, iconKey{lamp: lamp}, func(size int) *image.RGBA { return theme.Icon(lamp, size) })
+}
+
+func (c *icons) forRow(theme draw.Theme, lamp draw.Lamp) *trayicon.Icon {
+	return c.get(theme, iconKey{inMenu: true, lamp: lamp}, func(size int) *image.RGBA { return theme.Badge(lamp, size) })
+}
+
+func (c *icons) forHue(theme draw.Theme, hue string) *trayicon.Icon {
+	return c.get(theme, iconKey{inMenu: true, hue: hue}, func(size int) *image.RGBA { return draw.Swatch(hue, size) })
 }

@@ -9,12 +9,13 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"agentlight/assets"
 	"agentlight/hookinstaller"
 	"agentlight/internal/config"
+	"agentlight/internal/i18n"
 	"agentlight/internal/status"
 	"agentlight/statusd"
 	"agentlight/tray/internal/popin"
-	"agentlight/tray/internal/words"
 )
 
 var now = time.Date(2026, 3, 4, 14, 30, 0, 0, time.UTC)
@@ -45,7 +46,7 @@ func viewOf(sessions ...status.Session) view {
 		counts.Add(s, 1)
 	}
 	update := statusd.Update{Snapshot: status.NewSnapshot(sessions, counts), Settings: config.Defaults()}
-	return view{facts: facts{Update: update}, words: words.For("en"), icons: new(icons), now: now, do: new(clicks)}
+	return view{facts: facts{Update: update}, words: i18n.For(assets.Words, "en"), icons: new(icons), now: now, do: new(clicks)}
 }
 
 // busyView has something of everything.
@@ -195,7 +196,7 @@ func TestANotificationStandsInOnlyForWhatHasNoneOfItsOwn(t *testing.T) {
 		"none: notified anyway":        {popin.Scene{Subject: session("api", status.AwaitingInput)}, on},
 		"none: turned off":             {popin.Scene{Subject: session("api", status.Done)}, config.Notify{}},
 	} {
-		m, ok := standIn(c.scene, c.settings, words.For("en"), now)
+		m, ok := standIn(c.scene, c.settings, i18n.For(assets.Words, "en"), now)
 		if ok == strings.HasPrefix(want, "none") || ok && m.Title+"|"+m.Body != want {
 			t.Errorf("got %+v, %v; want %s", m, ok, want)
 		}

@@ -1,6 +1,6 @@
 // Package alerts decides when to interrupt the user, by pop-in, desktop notification
-// or push, and delivers the push. The Policy is pure: rows, answers and the
-// time go in, and verdicts come out.
+// or push, and delivers the alerts. The Policy is pure: rows, answers and the
+// time go in, and verdicts come out. The Alerter carries them out.
 package alerts
 
 import (

@@ -8,7 +8,7 @@ import (
 	"agentlight/statusd/internal/inbox"
 )
 
-// remembered is how many occurrences of a session are known again when they come back.
+// remembered is how many episodes of a session are known again when they come back.
 const remembered = 4
 
 // Policy remembers what was announced and what is due. The zero value is ready
@@ -59,7 +59,8 @@ func (p *Policy) change(c status.Change, first bool) {
 	t := p.tracks[s.ID]
 	if t == nil {
 		t = &track{}
-		if p.tracks[s.ID] = t; c.Before.ID != "" { // a service that starts again is told of only some rows
+		p.tracks[s.ID] = t
+		if c.Before.ID != "" { // a service that starts again is told of only some rows
 			p.change(status.Change{After: c.Before}, true)
 		}
 	}
@@ -93,7 +94,7 @@ func (p *Policy) change(c status.Change, first bool) {
 	}
 }
 
-// follow brings the track's open occurrence up to date, and reports whether
+// follow brings the track's open episode up to date, and reports whether
 // one began or came back.
 func (p *Policy) follow(t *track) bool {
 	s := t.session
@@ -101,16 +102,16 @@ func (p *Policy) follow(t *track) bool {
 		t.open.Join(s)
 		return false
 	}
-	if t.open != nil || inbox.EpisodesIn(s) {
+	if t.open != nil || inbox.HasEpisode(s) {
 		p.cancel(t, whyMovedOn, PopIn, Desktop, Push)
-		// While one request follows another, the last alert stays true, and the
-		// limit on alerts may allow no new one.
+		// When one request follows another, the old notification stays up: it is
+		// still true, and the rate limit may hold back a new one.
 		if t.open != nil && (t.open.State != status.AwaitingInput || s.State != status.AwaitingInput) {
 			p.withdraw(t, whyAnswered, Desktop, Push)
 		}
 		t.open = nil
 	}
-	if !inbox.EpisodesIn(s) {
+	if !inbox.HasEpisode(s) {
 		return false
 	}
 	if at := slices.IndexFunc(t.recent, func(e *episode) bool { return e.Named(s) }); at >= 0 {
@@ -118,7 +119,8 @@ func (p *Policy) follow(t *track) bool {
 		return true
 	}
 	t.open = &episode{Episode: inbox.EpisodeOf(s)}
-	if t.recent = append(t.recent, t.open); len(t.recent) > remembered {
+	t.recent = append(t.recent, t.open)
+	if len(t.recent) > remembered {
 		t.recent = slices.Delete(t.recent, 0, 1)
 	}
 	return true
@@ -143,7 +145,7 @@ func (p *Policy) offers(c Channel) bool {
 	return c == Desktop || c == PopIn && p.world.HasPopIn || c == Push && p.world.Settings.Push.Enabled()
 }
 
-// decide ends the channel's work on the open occurrence.
+// decide ends the channel's work on the open episode.
 func (p *Policy) decide(t *track, c Channel, outcome Outcome, why string) {
 	if t.open != nil {
 		t.open.decided[c] = true
@@ -151,7 +153,7 @@ func (p *Policy) decide(t *track, c Channel, outcome Outcome, why string) {
 	p.say(t, c, outcome, why)
 }
 
-// cancel drops what is pending. The occurrence stays undecided, in case it comes back.
+// cancel drops what is pending. The episode stays undecided, in case it comes back.
 func (p *Policy) cancel(t *track, why string, on ...Channel) {
 	for _, c := range on {
 		if a := t.pending[c]; a != nil {

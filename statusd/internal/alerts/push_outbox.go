@@ -80,7 +80,8 @@ func (o *Outbox) drain(l *letter) {
 		l.deliver()
 		l.cancel()
 		o.mu.Lock()
-		if o.letters, l = slices.Delete(o.letters, 0, 1), nil; len(o.letters) > 0 {
+		o.letters, l = slices.Delete(o.letters, 0, 1), nil
+		if len(o.letters) > 0 {
 			l = o.letters[0]
 		}
 		o.mu.Unlock()
@@ -105,7 +106,8 @@ func (o *Outbox) deliver(ctx context.Context, t Target, m Message, expires time.
 		case !retry:
 			return err
 		}
-		if o.notBefore = time.Now().Add(failed.retryAfter); attempt == maxAttempts {
+		o.notBefore = time.Now().Add(failed.retryAfter)
+		if attempt == maxAttempts {
 			return err
 		}
 		backOff = firstPause << (attempt - 1)

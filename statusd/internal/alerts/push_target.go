@@ -13,8 +13,6 @@ import (
 	"agentlight/statusd/internal/inbox"
 )
 
-// This file sends alerts to a phone, through ntfy, Pushover or a webhook.
-
 // Message is one alert, and the document that a webhook gets.
 type Message struct {
 	Version  int        `json:"version"`

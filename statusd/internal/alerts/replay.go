@@ -10,8 +10,8 @@ import (
 const (
 	// settling is how long after a start rows are still being found.
 	settling = 3 * time.Second
-	// A new row older than staleRow was only hidden until now. A known row may
-	// be dated earlier, as when the agent's own reviewer held a request first.
+	// A row that appears with a state older than staleRow is not news. A known row
+	// gets the longer staleChange: the agent's own reviewer may hold a request first.
 	staleRow    = 10 * time.Second
 	staleChange = 5 * time.Minute
 	// slept is how far past its time an alert may be, on either clock.

@@ -6,13 +6,11 @@ import (
 	"agentlight/internal/status"
 )
 
-// This file says when two rows tell of the same request or stop, and
-// in what words. The inbox and the announcements share it, and so agree.
-
-// Window is how far apart two sources may date the same occurrence.
+// Window is how far apart two sources may date the same episode.
 const Window = 45 * time.Second
 
-// Episode is one request or one stop.
+// Episode is one request or one stop. The inbox and the alerts both use it to
+// tell a new one from another source's report of a known one.
 type Episode struct {
 	State status.State `json:"state"`
 	Since time.Time    `json:"since"`
@@ -20,25 +18,25 @@ type Episode struct {
 	Episodes map[status.Source]string `json:"episodes"`
 }
 
-// EpisodesIn reports whether the row's state is a request or a stop.
-func EpisodesIn(s status.Session) bool {
+// HasEpisode reports whether the row's state is a request or a stop.
+func HasEpisode(s status.Session) bool {
 	light := s.State.Light()
 	return light == status.Waiting || light == status.Stopped
 }
 
-// EpisodeOf returns the occurrence that the row tells of.
+// EpisodeOf returns the row's episode.
 func EpisodeOf(s status.Session) Episode {
-	o := Episode{State: s.State, Since: s.Since}
-	o.Join(s)
-	return o
+	e := Episode{State: s.State, Since: s.Since}
+	e.Join(s)
+	return e
 }
 
-// Named reports whether the row calls the occurrence by one of its known names.
-func (o Episode) Named(s status.Session) bool {
-	if !alike(s.State, o.State) {
+// Named reports whether the row calls the episode by one of its known names.
+func (e Episode) Named(s status.Session) bool {
+	if !alike(s.State, e.State) {
 		return false
 	}
-	for _, name := range o.Episodes {
+	for _, name := range e.Episodes {
 		if name == episode(s) {
 			return true
 		}
@@ -46,27 +44,27 @@ func (o Episode) Named(s status.Session) bool {
 	return false
 }
 
-// TakenOverBy reports whether the row is a further source's word on an
-// occurrence that is still open. A new name from a known source is a new one.
-func (o Episode) TakenOverBy(s status.Session) bool {
-	_, known := o.Episodes[s.Source]
-	return !known && alike(s.State, o.State) && s.Since.Sub(o.Since).Abs() <= Window
+// TakenOverBy reports whether the row is another source's report of this open
+// episode. A new name from a source that already reported it is a new episode.
+func (e Episode) TakenOverBy(s status.Session) bool {
+	_, known := e.Episodes[s.Source]
+	return !known && alike(s.State, e.State) && s.Since.Sub(e.Since).Abs() <= Window
 }
 
-// Join adds the row's name for the occurrence.
-func (o *Episode) Join(s status.Session) {
-	if o.Episodes == nil {
-		o.Episodes = map[status.Source]string{}
+// Join adds the row's name for the episode.
+func (e *Episode) Join(s status.Session) {
+	if e.Episodes == nil {
+		e.Episodes = map[status.Source]string{}
 	}
-	o.Episodes[s.Source] = episode(s)
+	e.Episodes[s.Source] = episode(s)
 }
 
 // LookedAt reports whether the user has looked at the row since it began.
-func (o Episode) LookedAt(s status.Session) bool {
-	return !s.LookedAt.IsZero() && !s.LookedAt.Before(o.Since)
+func (e Episode) LookedAt(s status.Session) bool {
+	return !s.LookedAt.IsZero() && !s.LookedAt.Before(e.Since)
 }
 
-// alike lets a failure turn out to be a limit without becoming news again.
+// alike treats an error and a limit as one, since an error may turn out to be a limit.
 func alike(a, b status.State) bool {
 	failed := func(s status.State) bool { return s == status.Error || s == status.Limited }
 	return a == b || failed(a) && failed(b)

@@ -82,7 +82,8 @@ func (b *Box) Next(sessions []status.Session) (Ref, error) {
 		if !e.unread() || !slices.ContainsFunc(sessions, func(s status.Session) bool { return s.ID == e.Session }) {
 			continue
 		}
-		if next, err = e.ref(), nil; e.Kind.Request() {
+		next, err = e.ref(), nil
+		if e.Kind.Request() {
 			break
 		}
 	}

@@ -87,7 +87,8 @@ func (d *day) median() int {
 	lengths := slices.Sorted(maps.Keys(d.Lengths))
 	nth := func(n int) int {
 		for _, length := range lengths {
-			if n -= d.Lengths[length]; n < 0 {
+			n -= d.Lengths[length]
+			if n < 0 {
 				return length
 			}
 		}

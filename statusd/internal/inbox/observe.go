@@ -7,53 +7,53 @@ import (
 	"agentlight/internal/status"
 )
 
-// Sight is one row as it was at some moment.
-type Sight struct {
+// Observation is one row as it was at some moment.
+type Observation struct {
 	Session status.Session
 	Gone    bool // the row left the list
 	At      time.Time
 }
 
-// Sights returns the changes that can matter to the inbox. A heartbeat does not.
-func Sights(changes []status.Change, at time.Time) []Sight {
-	var sights []Sight
+// Observations returns the changes that can matter to the inbox. A heartbeat does not.
+func Observations(changes []status.Change, at time.Time) []Observation {
+	var observations []Observation
 	for _, c := range changes {
 		switch before, after := c.Before, c.After; {
 		case after.ID == "":
-			sights = append(sights, Sight{before, true, at})
-		case EpisodesIn(before), EpisodesIn(after),
+			observations = append(observations, Observation{before, true, at})
+		case HasEpisode(before), HasEpisode(after),
 			before.Light != after.Light, !before.LookedAt.Equal(after.LookedAt), !before.NoticedAt.Equal(after.NoticedAt):
-			sights = append(sights, Sight{after, false, at})
+			observations = append(observations, Observation{after, false, at})
 		}
 	}
-	return sights
+	return observations
 }
 
 // Reconcile takes in the whole list of sessions as it is now.
 func (b *Box) Reconcile(sessions []status.Session, now time.Time) {
-	sights := make([]Sight, 0, len(sessions))
+	observations := make([]Observation, 0, len(sessions))
 	listed := make(map[string]bool, len(sessions))
 	for _, s := range sessions {
-		sights, listed[s.ID] = append(sights, Sight{s, false, now}), true
+		observations, listed[s.ID] = append(observations, Observation{s, false, now}), true
 	}
-	slices.SortStableFunc(sights, func(a, b Sight) int { return a.Session.Since.Compare(b.Session.Since) })
+	slices.SortStableFunc(observations, func(a, b Observation) int { return a.Session.Since.Compare(b.Session.Since) })
 	for _, e := range b.Entries {
 		if (e.Open || e.waiting()) && !listed[e.Session] {
-			sights = append(sights, Sight{status.Session{ID: e.Session}, true, now})
+			observations = append(observations, Observation{status.Session{ID: e.Session}, true, now})
 		}
 	}
-	b.Observe(sights, now)
+	b.Observe(observations, now)
 }
 
 // Observe takes in rows, in order. Seeing a row twice changes nothing.
-func (b *Box) Observe(sights []Sight, now time.Time) {
+func (b *Box) Observe(observations []Observation, now time.Time) {
 	if b.Floor.After(now) { // the clock was set back
 		b.Floor = time.Time{}
 	}
-	for i := range sights {
-		sight := &sights[i]
-		b.observe(sight, EpisodesIn(sight.Session), now)
-		b.observe(notice(*sight), !sight.Session.NoticedAt.IsZero(), now)
+	for i := range observations {
+		o := &observations[i]
+		b.observe(o, HasEpisode(o.Session), now)
+		b.observe(notice(*o), !o.Session.NoticedAt.IsZero(), now)
 	}
 }
 
@@ -61,16 +61,17 @@ func (b *Box) Observe(sights []Sight, now time.Time) {
 // Such events run beside a session's requests and stops, and end none of them.
 const noticed status.State = "noticed"
 
-func notice(sight Sight) *Sight {
-	s := &sight.Session
+func notice(o Observation) *Observation {
+	s := &o.Session
 	s.State, s.Since, s.Episode, s.Source, s.Sources = noticed, s.NoticedAt, "", status.FromHook, nil
-	return &sight
+	return &o
 }
 
-// observe updates a session's notices, or else its other events. shows says whether the row tells of one.
-func (b *Box) observe(sight *Sight, shows bool, now time.Time) {
-	s := &sight.Session
-	shows = shows && !sight.Gone
+// observe updates a session's events: its notices if o is one, else the others.
+// shows says whether the row has such an event at present.
+func (b *Box) observe(o *Observation, shows bool, now time.Time) {
+	s := &o.Session
+	shows = shows && !o.Gone
 	var current *entry
 	if shows {
 		current = b.match(s)
@@ -90,11 +91,11 @@ func (b *Box) observe(sight *Sight, shows bool, now time.Time) {
 			b.endWait(e, s.LookedAt, now)
 		}
 		switch {
-		case sight.At.Before(e.Checked) && !e.Checked.After(now): // another process has seen something later
+		case o.At.Before(e.Checked) && !e.Checked.After(now): // another process has seen something later
 		case e == current:
-			e.show(sight)
+			e.show(o)
 		default:
-			b.close(e, sight, now)
+			b.close(e, o, now)
 		}
 	}
 	b.trim(now)
@@ -114,13 +115,14 @@ func (b *Box) match(s *status.Session) *entry {
 	return takenOver
 }
 
-// show updates the entry from a row that tells of it.
-func (e *entry) show(sight *Sight) {
-	s := sight.Session
+// show updates the entry from a row that still shows it.
+func (e *entry) show(o *Observation) {
+	s := o.Session
 	if !e.Open {
-		e.Open, e.Settled, e.Checked = true, false, sight.At
+		e.Open, e.Settled, e.Checked = true, false, o.At
 	}
-	if e.Join(s); e.Cleared {
+	e.Join(s)
+	if e.Cleared {
 		return
 	}
 	e.Agent, e.Project, e.Host = s.Agent, s.Project, s.Host
@@ -136,30 +138,30 @@ func (e *entry) show(sight *Sight) {
 }
 
 // close updates an entry of a session that now shows something else.
-func (b *Box) close(e *entry, sight *Sight, now time.Time) {
-	s := sight.Session
+func (b *Box) close(e *entry, o *Observation, now time.Time) {
+	s := o.Session
 	if e.Open {
-		e.Open, e.Checked = false, sight.At
+		e.Open, e.Checked = false, o.At
 	}
-	// A stop is still news when its session has ended, or its limit has run out.
-	// Anything else that follows one takes a person.
+	// A stop stays unread when its session ends or its limit runs out. Any other
+	// change was the user's doing, and so settles the event.
 	switch {
-	case sight.Gone:
+	case o.Gone:
 		e.Settled = e.Settled || e.Kind.Request()
-		b.endWait(e, sight.At, now)
+		b.endWait(e, o.At, now)
 	case e.Kind != Limit || s.State != status.Idle:
 		e.Settled = true
-		b.endWait(e, movedOn(e, sight), now)
+		b.endWait(e, movedOn(e, o), now)
 	}
 }
 
 // movedOn dates the end of a wait by the row, which with no daemon may be seen much later.
-func movedOn(e *entry, sight *Sight) time.Time {
-	at := sight.Session.Since.Add(-time.Duration(sight.Session.RanSeconds) * time.Second)
+func movedOn(e *entry, o *Observation) time.Time {
+	at := o.Session.Since.Add(-time.Duration(o.Session.RanSeconds) * time.Second)
 	if at.After(e.Since) {
-		return earlier(at, sight.At)
-	} else if sight.Session.RanSeconds > 0 { // the request came in the middle of that turn
-		return earlier(sight.Session.Since, sight.At)
+		return earlier(at, o.At)
+	} else if o.Session.RanSeconds > 0 { // the request came in the middle of that turn
+		return earlier(o.Session.Since, o.At)
 	}
-	return sight.At
+	return o.At
 }

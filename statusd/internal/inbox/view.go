@@ -44,7 +44,8 @@ func (b *Box) View(all, private bool) View {
 	v := View{Version: 1, Updated: b.Updated.UTC().Truncate(time.Second), Events: []Event{}}
 	for _, e := range slices.Backward(b.Entries) {
 		if e.unread() {
-			if v.Unread++; e.Kind.Request() {
+			v.Unread++
+			if e.Kind.Request() {
 				v.NeedsYou++
 			}
 		}
@@ -75,7 +76,7 @@ func (e *entry) event(private bool) Event {
 	return event
 }
 
-// confidence is high on the agent's own word, or when two sources agree.
+// confidence is high if the agent itself reported the event, or when two sources agree.
 func confidence(sources []status.Source) string {
 	if len(sources) != 1 {
 		return "high"

@@ -74,7 +74,8 @@ func (w *layered) handleMessage(handle, message, wParam, lParam uintptr) uintptr
 	case wmMouseMove:
 		// Windows also sends this when a window appears under a resting pointer.
 		var now point
-		if call(user32, "GetCursorPos", uintptr(unsafe.Pointer(&now))); now == w.parked {
+		call(user32, "GetCursorPos", uintptr(unsafe.Pointer(&now)))
+		if now == w.parked {
 			break
 		}
 		w.parked = point{-1 << 31, 0}

@@ -62,7 +62,8 @@ func (w *wayland) onPointer(cursor object, opcode int, args *arguments) {
 		w.send(Event{Kind: Leave})
 		return
 	case button:
-		if args.skip(2); args.number() == leftButton && args.number() == pressed {
+		args.skip(2)
+		if args.number() == leftButton && args.number() == pressed {
 			w.send(Event{Kind: Click, X: p.x, Y: p.y})
 		}
 		return

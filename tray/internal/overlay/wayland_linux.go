@@ -136,7 +136,8 @@ func (w *wayland) onOutput(id object) func(int, *arguments) {
 			o.side = min(args.number(), args.number())
 		} else if opcode == scale {
 			// Which output is ours shows only after the first picture; the largest scale is sharp on any.
-			if o.scale = max(args.number(), 1); !w.fractional {
+			o.scale = max(args.number(), 1)
+			if !w.fractional {
 				w.rescale(max(w.scale, float64(o.scale)))
 			}
 		}
@@ -156,7 +157,8 @@ func (w *wayland) onFractionalScale(_ int, args *arguments) {
 }
 
 func (w *wayland) rescale(scale float64) {
-	if scale = min(max(scale, 0.5), 8); scale != w.scale {
+	scale = min(max(scale, 0.5), 8)
+	if scale != w.scale {
 		w.scale = scale
 		w.send(Event{Kind: Rescale})
 	}

@@ -41,7 +41,8 @@ func dialWayland() (*wire, error) {
 
 // create returns a new id, which the next request must introduce. handler may be nil.
 func (w *wire) create(handler func(opcode int, args *arguments)) object {
-	if w.last++; handler != nil {
+	w.last++
+	if handler != nil {
 		w.handlers[w.last] = handler
 	}
 	return w.last
@@ -124,7 +125,8 @@ func (w *wire) roundTrip() error {
 	err := w.flush()
 	for err == nil && w.handlers[callback] != nil { // until its id is given back
 		var m message
-		if m, err = readMessage(w.in); err == nil {
+		m, err = readMessage(w.in)
+		if err == nil {
 			err = w.dispatch(m)
 		}
 	}

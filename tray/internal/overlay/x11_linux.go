@@ -51,13 +51,16 @@ func (w *x11) create() error {
 	w.depth = screen.RootDepth
 	if i := slices.IndexFunc(screen.AllowedDepths, func(d xproto.DepthInfo) bool { return d.Depth == 32 && len(d.Visuals) > 0 }); i >= 0 {
 		visual, w.depth = screen.AllowedDepths[i].Visuals[0].VisualId, 32
-	} else if w.blended = false; w.depth != 24 {
+	} else if w.depth != 24 {
 		return errors.New("the display has no true colour")
+	} else {
+		w.blended = false
 	}
 	var ids [4]uint32
 	for i := range ids {
 		var err error
-		if ids[i], err = w.conn.NewId(); err != nil {
+		ids[i], err = w.conn.NewId()
+		if err != nil {
 			return err
 		}
 	}

@@ -2,9 +2,6 @@ package popin
 
 import "time"
 
-// This file slows drawing down while changes come faster than anyone can
-// see. A new icon costs the tray and the panel far more than its event did.
-
 const (
 	// burstGap is the longest rest between two changes of one burst.
 	burstGap = 15 * time.Millisecond
@@ -13,7 +10,8 @@ const (
 	pause     = 300 * time.Millisecond
 )
 
-// BurstMeter follows one drawing loop.
+// BurstMeter slows a drawing loop down while changes come faster than anyone can
+// see. A new icon costs the tray and the panel far more than its event did.
 type BurstMeter struct {
 	free   time.Time // when the loop last began to wait
 	streak int
@@ -21,7 +19,8 @@ type BurstMeter struct {
 
 // Pause returns how long to rest, now that a change which woke the loop is drawn.
 func (m *BurstMeter) Pause(woke, now time.Time) (rest time.Duration) {
-	if m.streak++; woke.Sub(m.free) > burstGap {
+	m.streak++
+	if woke.Sub(m.free) > burstGap {
 		m.streak = 0
 	}
 	if m.streak >= tolerated {

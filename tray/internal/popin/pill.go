@@ -4,14 +4,11 @@ import (
 	"math"
 	"time"
 
+	"agentlight/internal/draw"
+	"agentlight/internal/i18n"
 	"agentlight/internal/status"
 	"agentlight/internal/text"
-	"agentlight/tray/internal/draw"
-	"agentlight/tray/internal/words"
 )
-
-// This file draws the pop-in, the same on every system: the pill that
-// announces one session, and the list into which it grows.
 
 // Sizes, in points.
 const (
@@ -29,10 +26,10 @@ var (
 	ticker = TextStyle{Size: 12.5, Tabular: true}
 )
 
-// Renderer draws for one screen.
+// Renderer draws the pill, and the list into which it grows, for one screen.
 type Renderer struct {
 	Theme  draw.Theme
-	Words  words.Catalogue
+	Words  i18n.Catalogue
 	Setter *Typesetter
 	Scale  float64 // pixels to a point
 	// Width and Height are the room on the screen, in points.
@@ -65,13 +62,13 @@ func (r Renderer) Pill(s status.Session, now time.Time) Sheet {
 	const nameGap, stateGap = 7, 15
 	left := r.lampsWidth() + 10
 	room := r.widest() - left - textPad - nameGap - stateGap
-	agent := r.Setter.Set(words.Agent(s), strong, room/3)
+	agent := r.Setter.Set(i18n.Agent(s), strong, room/3)
 	state := r.Setter.Set(r.Words.SteadyState(s, now), strong, room/2)
 	var tool TextLine
 	if s.State == status.AwaitingInput && s.Kind == status.Permission && s.Tool != "" {
-		tool = r.Setter.Set(words.Separator+text.Clean(s.Tool, 40), plain, room/5)
+		tool = r.Setter.Set(i18n.Separator+text.Clean(s.Tool, 40), plain, room/5)
 	}
-	place := r.Setter.Set(words.Place(s), plain, room-agent.Width-state.Width-tool.Width)
+	place := r.Setter.Set(i18n.Place(s), plain, room-agent.Width-state.Width-tool.Width)
 
 	stateX := left + agent.Width + stateGap
 	if place.Width > 0 {

@@ -7,10 +7,11 @@ import (
 	"testing"
 	"time"
 
+	"agentlight/assets"
 	"agentlight/internal/config"
+	"agentlight/internal/draw"
+	"agentlight/internal/i18n"
 	"agentlight/internal/status"
-	"agentlight/tray/internal/draw"
-	"agentlight/tray/internal/words"
 )
 
 var now = time.Date(2026, 3, 4, 14, 30, 0, 0, time.UTC)
@@ -21,7 +22,7 @@ func renderer(t testing.TB, language string, scale float64) Renderer {
 		t.Fatal(err)
 	}
 	return Renderer{
-		Theme: draw.Theme(config.Defaults().Light), Words: words.For(language), Setter: setter,
+		Theme: draw.Theme(config.Defaults().Light), Words: i18n.For(assets.Words, language), Setter: setter,
 		Scale: scale, Width: 1280, Height: 768, Shadow: true,
 	}
 }

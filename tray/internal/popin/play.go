@@ -6,9 +6,10 @@ import (
 	"runtime/debug"
 	"time"
 
-	"agentlight/tray/internal/draw"
+	"agentlight/assets"
+	"agentlight/internal/draw"
+	"agentlight/internal/i18n"
 	"agentlight/tray/internal/overlay"
-	"agentlight/tray/internal/words"
 )
 
 // Play is the child's end: it shows the scenes from in until the pop-in has
@@ -62,7 +63,7 @@ func (p *player) run(scenes <-chan Scene) error {
 	if err != nil {
 		return err
 	}
-	p.renderer = Renderer{Words: words.For(first.Language), Setter: setter}
+	p.renderer = Renderer{Words: i18n.For(assets.Words, first.Language), Setter: setter}
 	// Loading a system font can take longer than the slide, so it comes before the clock starts.
 	p.scene, p.scene.Cue = first, 0
 	p.compose(time.Now(), first.List)
@@ -117,7 +118,8 @@ func (p *player) take(scene Scene, now time.Time) {
 	case cued:
 		p.machine.Pop(now)
 	}
-	if p.scene, p.stale = scene, true; cued {
+	p.scene, p.stale = scene, true
+	if cued {
 		_ = p.reports.Encode(report{Cue: scene.Cue}) // if the tray is gone, so are the scenes
 	}
 }

@@ -49,7 +49,8 @@ func (r *Remote) Cue(ctx context.Context, change func(*Scene)) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	change(&r.scene)
-	if r.scene.Cue++; r.changed == nil {
+	r.scene.Cue++
+	if r.changed == nil {
 		r.changed = make(chan struct{}, 1)
 		go r.supervise(ctx, r.changed)
 	}
@@ -68,7 +69,8 @@ func (r *Remote) supervise(ctx context.Context, changed <-chan struct{}) {
 		played, err := r.runChild(ctx, changed)
 		r.mu.Lock()
 		scene := r.scene
-		if again = err == nil && played > 0 && played != scene.Cue; again {
+		again = err == nil && played > 0 && played != scene.Cue
+		if again {
 			watch.Wake(r.changed)
 		} else {
 			r.changed = nil
@@ -83,7 +85,8 @@ func (r *Remote) supervise(ctx context.Context, changed <-chan struct{}) {
 func (r *Remote) runChild(ctx context.Context, changed <-chan struct{}) (played int, err error) {
 	program := "/proc/self/exe" // still this version after an upgrade
 	if runtime.GOOS != "linux" {
-		if program, err = os.Executable(); err != nil {
+		program, err = os.Executable()
+		if err != nil {
 			return 0, err
 		}
 	}
@@ -115,7 +118,8 @@ func (r *Remote) runChild(ctx context.Context, changed <-chan struct{}) (played 
 			go r.Clicked(session)
 		}
 	}
-	if err = child.Wait(); err != nil && complaint.Len() > 0 {
+	err = child.Wait()
+	if err != nil && complaint.Len() > 0 {
 		reason, _, _ := bytes.Cut(bytes.TrimPrefix(complaint.Bytes(), []byte("agentlight: ")), []byte("\n\n"))
 		err = fmt.Errorf("%s (%w)", text.Clean(string(reason), 300), err)
 	}

@@ -2,9 +2,6 @@ package popin
 
 import "time"
 
-// This file is the pop-in's timing, as a pure state machine: slide in,
-// hold, grow into the list under the pointer, slide out.
-
 const (
 	slideTime = 260 * time.Millisecond
 	growTime  = 180 * time.Millisecond
@@ -14,7 +11,8 @@ const (
 	Grace = 600 * time.Millisecond
 )
 
-// Timing is hidden until Pop or Open. Its times must come from one monotonic clock.
+// Timing is a pure state machine: slide in, hold, grow into the list under the
+// pointer, slide out. It is hidden until Pop or Open. Its times must come from one monotonic clock.
 type Timing struct {
 	Hold   time.Duration
 	Motion bool

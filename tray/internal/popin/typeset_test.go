@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"agentlight/assets"
-	"agentlight/tray/internal/draw"
+	"agentlight/internal/draw"
 )
 
 func TestTheLatinCataloguesNeedNoSystemFont(t *testing.T) {

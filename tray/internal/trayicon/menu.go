@@ -57,7 +57,8 @@ func build(parent *systray.MenuItem, entries []Entry) []*node {
 		default:
 			n.item = add(label, "")
 		}
-		if n.children = build(n.item, e.Entries); len(n.children) == 0 {
+		n.children = build(n.item, e.Entries)
+		if len(n.children) == 0 {
 			go n.listen()
 		}
 	}

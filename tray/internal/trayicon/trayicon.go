@@ -6,9 +6,9 @@ import (
 	"runtime"
 	"sync"
 
-	"agentlight/internal/watch"
-
 	"fyne.io/systray"
+
+	"agentlight/internal/watch"
 )
 
 // Face is what the item shows while its menu is closed.

@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -127,4 +129,77 @@ func completeEvent(*cobra.Command, []string, string) (words []cobra.Completion, 
 		}
 	}
 	return words, cobra.ShellCompDirectiveNoFileComp
+}
+
+func inboxWatchCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use: "watch", Short: "Print the unread events and then each new one, as a line of JSON", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			ctx, stop := untilInterrupted(cmd)
+			defer stop()
+			var known map[string]bool
+			var unwritten error
+			err := statusd.Open(a.dirs).WatchInbox(ctx, true, func(inbox statusd.Inbox) {
+				kept := map[string]bool{}
+				for _, e := range slices.Backward(inbox.Events) {
+					kept[e.ID] = true
+					if known[e.ID] || known == nil && !e.Unread() {
+						continue
+					}
+					unwritten = printJSON(cmd, watchedEvent{1, e})
+					if unwritten != nil {
+						stop()
+						return
+					}
+				}
+				known = kept
+			})
+			return cmp.Or(unwritten, err)
+		},
+	}
+}
+
+type watchedEvent struct {
+	Version int `json:"version"`
+	statusd.InboxEvent
+}
+
+func inboxLedgerCommand(a *app) *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use: "ledger", Short: "Tell how long agents waited for you", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			ledger, err := statusd.Open(a.dirs).Ledger()
+			if err != nil {
+				return err
+			} else if asJSON {
+				return printJSON(cmd, ledger)
+			}
+			return printLedger(cmd, ledger)
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	return cmd
+}
+
+func printLedger(cmd *cobra.Command, ledger statusd.Ledger) error {
+	const barWidth = 30
+	span := func(seconds int) string { return text.Span(time.Duration(seconds) * time.Second) }
+	rows := [][]string{
+		{"Waited today", span(ledger.TodaySeconds)},
+		{"Median", span(ledger.MedianSeconds)},
+		{"Longest", span(ledger.LongestSeconds)},
+		{"Waiting now", strconv.Itoa(ledger.WaitingNow)},
+		nil,
+	}
+	most := 1
+	for _, day := range ledger.Week {
+		most = max(most, day.Seconds)
+	}
+	for _, day := range ledger.Week {
+		date, _ := time.Parse(time.DateOnly, day.Date) // the ledger has just formatted it
+		bar := strings.Repeat("█", (max(day.Seconds, 0)*barWidth+most-1)/most)
+		rows = append(rows, []string{date.Format("Mon 2 Jan"), span(day.Seconds), bar})
+	}
+	return printTable(cmd.OutOrStdout(), rows)
 }

@@ -1,13 +1,18 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"agentlight/internal/config"
+	"agentlight/internal/desktop"
+	"agentlight/internal/status"
 	"agentlight/statusd"
 )
 
@@ -76,4 +81,105 @@ func notifyTestCommand(a *app) *cobra.Command {
 			return failed
 		},
 	}
+}
+
+func notifyTokenCommand() *cobra.Command {
+	names := statusd.PushSecrets()
+	// Its errors quote no argument, which could be a token.
+	oneName := func(_ *cobra.Command, args []string) error {
+		if len(args) != 1 || !slices.Contains(names, args[0]) {
+			return fmt.Errorf("give only the name, one of %s; a token is read from standard input", strings.Join(names, ", "))
+		}
+		return nil
+	}
+	set := &cobra.Command{
+		Use: "set NAME", Short: "Store a token, typed at a prompt or piped in", Args: oneName, ValidArgs: names,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			token, err := desktop.ReadSecret(cmd.InOrStdin(), cmd.ErrOrStderr(), args[0]+": ")
+			if err != nil {
+				return err
+			}
+			return desktop.OwnSecret(args[0]).Set(cmd.Context(), token)
+		},
+	}
+	remove := &cobra.Command{
+		Use: "delete NAME", Short: "Remove a token", Args: oneName, ValidArgs: names,
+		RunE: func(cmd *cobra.Command, args []string) error { return desktop.OwnSecret(args[0]).Delete(cmd.Context()) },
+	}
+	cmd := parent("token", "Keep the tokens for push in the system's keyring", "", set, remove)
+	cmd.Long = cmd.Short + ".\n\nNAME is one of " + strings.Join(names, ", ") + "."
+	return cmd
+}
+
+// notifyStatus is the document of `notify status --json`.
+type notifyStatus struct {
+	Version    int                  `json:"version"`
+	Enabled    bool                 `json:"enabled"`
+	Done       bool                 `json:"done"`
+	Private    bool                 `json:"private"`
+	Sound      bool                 `json:"sound"`
+	Push       []string             `json:"push"`
+	MutedUntil time.Time            `json:"muted_until,omitzero"`
+	Snoozed    map[string]time.Time `json:"snoozed"` // by session id
+	Running    bool                 `json:"running"`
+}
+
+func notifyStatusCommand(a *app) *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use: "status", Short: "Tell what is switched on, and what keeps quiet until when", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			store := statusd.Open(a.dirs)
+			snapshot, err := store.Snapshot()
+			if err != nil {
+				return err
+			}
+			s := newNotifyStatus(a.settings(cmd), snapshot)
+			s.Running = store.Running()
+			if asJSON {
+				return printJSON(cmd, s)
+			}
+			return s.print(cmd, snapshot.Sessions)
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	return cmd
+}
+
+func newNotifyStatus(settings config.Settings, snapshot status.Snapshot) notifyStatus {
+	n := settings.Notify
+	s := notifyStatus{
+		Version: 1, Enabled: n.Enabled, Done: n.Done, Private: n.Private, Sound: n.Sound,
+		Push: settings.Push.Services(), MutedUntil: snapshot.MutedUntil, Snoozed: map[string]time.Time{},
+	}
+	for _, session := range snapshot.Sessions {
+		if !session.SnoozedUntil.IsZero() {
+			s.Snoozed[session.ID] = session.SnoozedUntil
+		}
+	}
+	return s
+}
+
+func (s notifyStatus) print(cmd *cobra.Command, sessions []status.Session) error {
+	word := map[bool]string{true: "on", false: "off"}
+	rows := [][]string{
+		{"Notifications", word[s.Enabled]},
+		{"When done", word[s.Done]},
+		{"Private", word[s.Private]},
+		{"Sound", word[s.Sound]},
+		{"Push", cmp.Or(strings.Join(s.Push, ", "), "off")},
+	}
+	if !s.MutedUntil.IsZero() {
+		rows = append(rows, []string{"Muted", "until " + quietEnd(s.MutedUntil)})
+	}
+	for _, session := range sessions {
+		if until, snoozed := s.Snoozed[session.ID]; snoozed {
+			rows = append(rows, []string{"Snoozed", session.ID + " (" + session.Name() + ") until " + quietEnd(until)})
+		}
+	}
+	err := printTable(cmd.OutOrStdout(), rows)
+	if !s.Running {
+		cmd.Println("Nothing is sent until `agentlight` or `agentlight daemon` runs.")
+	}
+	return err
 }

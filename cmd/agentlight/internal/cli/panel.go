@@ -18,7 +18,8 @@ func panelCommand(a *app) *cobra.Command {
 		Use: "panel", Short: "Watch and answer all agents in this terminal", GroupID: groupAnswer, Args: cobra.NoArgs,
 		Example: "  tmux bind-key a display-popup -E -w 90% -h 70% 'agentlight panel --popup'",
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if options.Tab = slices.Index(panel.Tabs, strings.ToLower(tab)); options.Tab < 0 {
+			options.Tab = slices.Index(panel.Tabs, strings.ToLower(tab))
+			if options.Tab < 0 {
 				return usagef("--tab is one of %s", strings.Join(panel.Tabs, ", "))
 			}
 			if !isTerminal(cmd.InOrStdin()) || !isTerminal(cmd.OutOrStdout()) {

@@ -99,7 +99,8 @@ func describeRemote(r statusd.Remote, snapshot status.Snapshot, running bool) re
 		if host.Name != r.Name {
 			continue
 		}
-		if row.State, row.Problem, row.Since = "connected", host.Problem, host.Since; host.Problem != "" {
+		row.State, row.Problem, row.Since = "connected", host.Problem, host.Since
+		if host.Problem != "" {
 			row.State = "lost"
 		}
 	}

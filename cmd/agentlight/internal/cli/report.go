@@ -43,7 +43,8 @@ func reportCommand(a *app) *cobra.Command {
 			if kind != "" && (!st.Kind.Valid() || st.State != status.AwaitingInput) {
 				return usagef("--kind is permission, question or auth, and goes with awaiting_input")
 			}
-			if st.Agent = strings.ToLower(st.Agent); !isPlainName(st.Agent) {
+			st.Agent = strings.ToLower(st.Agent)
+			if !isPlainName(st.Agent) {
 				return usagef("--agent takes up to 32 letters, digits, '-', '_' and '.', and starts with a letter or digit")
 			}
 			if resetsIn != "" {

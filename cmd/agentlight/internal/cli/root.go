@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime"
 	"strings"
 	"syscall"
 
@@ -156,9 +157,22 @@ func untilInterrupted(cmd *cobra.Command) (context.Context, context.CancelFunc) 
 func warn(cmd *cobra.Command, err error) {
 	prefix := "agentlight: "
 	for line := range strings.Lines(err.Error()) {
-		if line = text.Clean(line, 2000); line != "" {
+		line = text.Clean(line, 2000)
+		if line != "" {
 			cmd.PrintErrln(prefix + line)
 			prefix = "  "
 		}
+	}
+}
+
+// release is set by the linker.
+var release = "dev"
+
+func version() string { return release + " " + runtime.GOOS + "/" + runtime.GOARCH }
+
+func versionCommand(*app) *cobra.Command {
+	return &cobra.Command{
+		Use: "version", Short: "Print the version", Args: cobra.NoArgs,
+		Run: func(cmd *cobra.Command, _ []string) { cmd.Println("agentlight", version()) },
 	}
 }

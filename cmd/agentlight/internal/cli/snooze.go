@@ -18,7 +18,8 @@ func snoozeCommand(a *app) *cobra.Command {
 			if wake == (len(args) == 2) {
 				return usagef("give a duration, such as 30m, or else --clear")
 			} else if !wake {
-				if until, err = quietUntil(args[1]); err != nil {
+				until, err = quietUntil(args[1])
+				if err != nil {
 					return err
 				}
 			}

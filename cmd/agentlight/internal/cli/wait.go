@@ -38,13 +38,15 @@ func waitCommand(a *app) *cobra.Command {
 				return usagef("name a state: %s", strings.Join(names, ", "))
 			}
 			for i, state := range w.states {
-				if w.states[i] = strings.ToLower(strings.TrimSpace(state)); !slices.Contains(names, w.states[i]) {
+				w.states[i] = strings.ToLower(strings.TrimSpace(state))
+				if !slices.Contains(names, w.states[i]) {
 					return usagef("%q is not a state; use %s", state, strings.Join(names, ", "))
 				}
 			}
 			limit := time.Duration(-1)
 			if cmd.Flags().Changed("timeout") {
-				if limit, err = config.ParseDuration(timeout); err != nil || limit < 0 {
+				limit, err = config.ParseDuration(timeout)
+				if err != nil || limit < 0 {
 					return usagef("--timeout %q: use a duration with its unit, such as 30s or 10m", timeout)
 				}
 			}

@@ -145,7 +145,8 @@ func (m *model) rename(s status.Session) tea.Cmd {
 func (m *model) snooze(s status.Session) tea.Cmd {
 	m.box = &box{title: "Snooze " + s.Name() + " for (empty ends it)", verb: "snooze", submit: func(length string) (job, error) {
 		var until time.Time
-		if length = strings.TrimSpace(length); length != "" {
+		length = strings.TrimSpace(length)
+		if length != "" {
 			d, err := config.ParseDuration(length)
 			if err != nil || d <= 0 {
 				return job{}, errors.New("use a length such as 30m, 2h or 1d")

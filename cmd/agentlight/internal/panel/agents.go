@@ -31,13 +31,13 @@ type agents struct {
 	// typingUntil is when keys count as commands again, after answering was cut short.
 	typingUntil time.Time
 
-	sights   map[string]sight
+	previews map[string]preview
 	looking  bool
 	lookedAt time.Time
 }
 
-// sight is what a look at a session's pane found. It lives only in memory.
-type sight struct {
+// preview is a session's location and the last line of its pane. It lives only in memory.
+type preview struct {
 	of             moment
 	location, line string
 }
@@ -50,7 +50,7 @@ type moment struct {
 
 func momentOf(s status.Session) moment { return moment{s.State, s.Episode} }
 
-type sightsMsg map[string]sight
+type previewsMsg map[string]preview
 
 func (a *agents) index() int {
 	return slices.IndexFunc(a.Sessions, func(s status.Session) bool { return s.ID == a.chosen.ID })
@@ -63,13 +63,15 @@ func (a *agents) update(snapshot status.Snapshot, now time.Time) {
 		if a.answering {
 			a.typingUntil = now.Add(typingPause)
 		}
-		if a.answering = false; a.chosen.ID == "" {
+		a.answering = false
+		if a.chosen.ID == "" {
 			a.move(0)
 		}
 		return
 	}
 	before, after := a.chosen, a.Sessions[i]
-	if a.chosen = after; momentOf(before) == momentOf(after) {
+	a.chosen = after
+	if momentOf(before) == momentOf(after) {
 		return
 	}
 	if after.Light == status.Stopped || after.Light == status.Off {
@@ -130,7 +132,7 @@ func (m *model) look() tea.Cmd {
 	due := m.now().Sub(a.lookedAt).Abs() >= lookEvery
 	var rows []status.Session
 	for _, s := range a.inView(m.height) {
-		known, ok := a.sights[s.ID]
+		known, ok := a.previews[s.ID]
 		if !ok || known.of != momentOf(s) || due && s.Host == "" && (s.Light == status.Waiting || s.Light == status.Working) {
 			rows = append(rows, s)
 		}
@@ -138,19 +140,20 @@ func (m *model) look() tea.Cmd {
 	if len(rows) == 0 {
 		return nil
 	}
-	if a.looking = true; due {
+	a.looking = true
+	if due {
 		a.lookedAt = m.now()
 	}
 	return func() tea.Msg {
-		sights := sightsMsg{}
+		previews := previewsMsg{}
 		for _, s := range rows {
-			found := sight{of: momentOf(s), location: m.store.Location(s)}
+			found := preview{of: momentOf(s), location: m.store.Location(s)}
 			if s.Host == "" && s.State != status.Idle {
 				found.line, _ = m.store.Peek(m.ctx, s) // without a readable pane the row shows Why
 			}
-			sights[s.ID] = found
+			previews[s.ID] = found
 		}
-		return sights
+		return previews
 	}
 }
 
@@ -160,14 +163,14 @@ func (a *agents) inView(height int) []status.Session {
 	return a.Sessions[top:min(top+height, len(a.Sessions))]
 }
 
-// saw takes in new sights and forgets those of sessions that left.
-func (a *agents) saw(fresh sightsMsg) {
+// saw takes in new previews and forgets those of sessions that left.
+func (a *agents) saw(fresh previewsMsg) {
 	for _, s := range a.Sessions {
 		if _, ok := fresh[s.ID]; !ok {
-			if old, ok := a.sights[s.ID]; ok {
+			if old, ok := a.previews[s.ID]; ok {
 				fresh[s.ID] = old
 			}
 		}
 	}
-	a.sights, a.looking = fresh, false
+	a.previews, a.looking = fresh, false
 }

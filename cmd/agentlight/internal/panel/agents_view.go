@@ -25,13 +25,13 @@ type cells struct {
 }
 
 func (m *model) cells(s status.Session) cells {
-	sight := m.agents.sights[s.ID]
-	c := cells{session: s, location: cmp.Or(s.Host, sight.location), detail: s.Why}
+	preview := m.agents.previews[s.ID]
+	c := cells{session: s, location: cmp.Or(s.Host, preview.location), detail: s.Why}
 	switch {
 	case s.State == status.Limited && s.ResetsAt.After(m.now()):
 		c.detail = "resets in " + text.Span(s.ResetsAt.Sub(m.now()))
-	case sight.line != "" && sight.of == momentOf(s):
-		c.detail, c.live = strings.Join(strings.Fields(sight.line), " "), true
+	case preview.line != "" && preview.of == momentOf(s):
+		c.detail, c.live = strings.Join(strings.Fields(preview.line), " "), true
 	}
 	if s.Tool != "" {
 		c.detail = s.Tool + " · " + c.detail
@@ -173,7 +173,8 @@ func (m *model) flow(title string, groups []group) (lines []line) {
 	between := span{text: "   "}
 	for i, g := range groups {
 		item := append(cut([]span{{text: g.name}}, 20), span{text: " "})
-		if item = append(item, m.tally(g.counts, false)...); g.counts.Total() == 0 {
+		item = append(item, m.tally(g.counts, false)...)
+		if g.counts.Total() == 0 {
 			item = append(item, span{text: "none", style: m.theme.dim()})
 		}
 		switch last := len(lines) - 1; {

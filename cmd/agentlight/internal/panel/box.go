@@ -64,7 +64,8 @@ func (m *model) boxKey(key string) tea.Cmd {
 		}
 		// The box closes only on success, so a refused prompt is not lost.
 		j.then = func(err error) tea.Cmd {
-			if b.sending = false; err == nil && m.box == b {
+			b.sending = false
+			if err == nil && m.box == b {
 				m.box = nil
 			}
 			return nil

@@ -168,7 +168,8 @@ func (m *model) week(tall, each int) []line {
 		eighths := (day.Seconds*tall*8 + most - 1) / most
 		for y := range tall {
 			block := []rune(" ▁▂▃▄▅▆▇█")[min(max(eighths-8*(tall-1-y), 0), 8)]
-			if add(y, span{text: strings.Repeat(string(block), max(each-1, 0)), style: style}); eighths == 0 && y == tall-1 {
+			add(y, span{text: strings.Repeat(string(block), max(each-1, 0)), style: style})
+			if eighths == 0 && y == tall-1 {
 				lines[y].spans[i+1] = span{text: strings.Repeat("▁", max(each-1, 0)) + " ", style: t.faint()}
 			}
 		}

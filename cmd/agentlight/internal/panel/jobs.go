@@ -26,7 +26,8 @@ func (m *model) start(j job) tea.Cmd {
 	if len(m.jobs) >= maxJobs {
 		return nil // a held key
 	}
-	if m.jobs = append(m.jobs, j); len(m.jobs) > 1 {
+	m.jobs = append(m.jobs, j)
+	if len(m.jobs) > 1 {
 		return nil
 	}
 	return m.run(j)

@@ -82,7 +82,8 @@ func paragraph(width int, s span, lead ...span) (lines []line) {
 // at returns the span in a column.
 func (l line) at(x int) span {
 	for _, s := range l.spans {
-		if x -= widthOf(s); x < 0 {
+		x -= widthOf(s)
+		if x < 0 {
 			return s
 		}
 	}

@@ -109,7 +109,7 @@ func (m *model) handle(msg tea.Msg) tea.Cmd {
 		m.inbox.ledger = msg
 	case statusd.Usage:
 		m.usage.Usage = msg
-	case sightsMsg:
+	case previewsMsg:
 		m.agents.saw(msg)
 	case historyMsg:
 		if m.page != nil && m.page.session == msg.session {
@@ -153,7 +153,8 @@ func (m *model) lively() bool {
 func (m *model) tick() tea.Cmd {
 	m.ticker++
 	id, wait := tickMsg(m.ticker), slowTick
-	if m.fast = m.lively(); m.fast {
+	m.fast = m.lively()
+	if m.fast {
 		wait = fastTick
 	}
 	return m.after(wait, func(time.Time) tea.Msg { return id })

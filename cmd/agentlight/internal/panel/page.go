@@ -51,7 +51,7 @@ func (m *model) pageLines() (lines []line) {
 		pid = strconv.Itoa(s.PID)
 	}
 	if c.live {
-		screen = m.agents.sights[s.ID].line
+		screen = m.agents.previews[s.ID].line
 	}
 	for _, fact := range [][2]string{
 		{"Why", s.Why}, {"Source", string(s.Source)}, {"Rule", s.Rule}, {"Tool", s.Tool}, {"On screen", screen},

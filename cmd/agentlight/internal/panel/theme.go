@@ -70,7 +70,8 @@ func (t *theme) guess(colorFGBG string) {
 }
 
 func (t *theme) background(answer tea.BackgroundColorMsg) {
-	if t.shade = light; answer.IsDark() {
+	t.shade = light
+	if answer.IsDark() {
 		t.shade = dark
 	}
 }

@@ -23,7 +23,8 @@ func (m *model) View() tea.View {
 	}
 	var rows []string
 	for y, l := range m.layout() {
-		if rows = append(rows, l.render(m.theme, m.width)); l.cursor > 0 {
+		rows = append(rows, l.render(m.theme, m.width))
+		if l.cursor > 0 {
 			view.Cursor = tea.NewCursor(l.cursor, y)
 		}
 	}

@@ -21,7 +21,8 @@ if [[ -n ${AGENTLIGHT_ZDOTDIR+set} ]]; then ZDOTDIR=$AGENTLIGHT_ZDOTDIR; else un
 unset AGENTLIGHT_ZDOTDIR
 if [[ -r ${ZDOTDIR-$HOME}/.zshenv ]]; then builtin source "${ZDOTDIR-$HOME}/.zshenv"; fi
 if [[ -o rcs && -o interactive ]]; then
-	if [[ -n ${ZDOTDIR+set} ]]; then __agentlight_own=$ZDOTDIR; fi
+	[[ -n ${ZDOTDIR+set} ]]
+	if then __agentlight_own=$ZDOTDIR; fi
 	ZDOTDIR=$__agentlight_folder
 fi
 `

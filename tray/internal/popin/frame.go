@@ -6,7 +6,7 @@ import (
 	imagedraw "image/draw"
 	"math"
 
-	"agentlight/tray/internal/draw"
+	"agentlight/internal/draw"
 	"agentlight/tray/internal/overlay"
 )
 

@@ -1,7 +1,8 @@
-package words
+package i18n
 
 import (
 	"io/fs"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,10 +11,11 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"agentlight/assets"
 	"agentlight/internal/config"
 	"agentlight/internal/status"
 )
+
+var files = os.DirFS("../../assets")
 
 var now = time.Date(2026, 3, 4, 14, 30, 0, 0, time.UTC)
 
@@ -27,12 +29,12 @@ func TestEveryLanguageHasEveryPhraseWithItsPlaces(t *testing.T) {
 		}
 		return all
 	}
-	files, _ := fs.Glob(assets.Words, "words/*.json")
+	names, _ := fs.Glob(files, "words/*.json")
 	var languages []string
-	for _, file := range files {
-		c := For(strings.TrimPrefix(file, "words/"))
+	for _, file := range names {
+		c := For(files, strings.TrimPrefix(file, "words/"))
 		languages = append(languages, c.Language)
-		if diff := cmp.Diff(places(For("en")), places(c)); diff != "" {
+		if diff := cmp.Diff(places(For(files, "en")), places(c)); diff != "" {
 			t.Errorf("%s:\n%s", file, diff)
 		}
 	}
@@ -42,7 +44,7 @@ func TestEveryLanguageHasEveryPhraseWithItsPlaces(t *testing.T) {
 }
 
 func TestEveryStateAndHueHasWords(t *testing.T) {
-	c := For("en")
+	c := For(files, "en")
 	for _, state := range status.States {
 		if c.Spoken(state) == "" || c.State(status.Session{State: state}, now) == "" {
 			t.Errorf("no words for %s", state)
@@ -59,14 +61,14 @@ func TestTheFirstKnownLocaleChoosesTheLanguage(t *testing.T) {
 	for locales, want := range map[string]string{
 		"": "en", "C": "en", "de_AT.UTF-8@euro": "de", "zh-Hans-CN": "zh", "pt-BR FR-ca de": "fr", "../fonts/x": "en", "en ja": "en",
 	} {
-		if got := For(strings.Fields(locales)...).Language; got != want {
+		if got := For(files, strings.Fields(locales)...).Language; got != want {
 			t.Errorf("%q: got %s, want %s", locales, got, want)
 		}
 	}
 }
 
 func TestPhrases(t *testing.T) {
-	en, de := For("en"), For("de")
+	en, de := For(files, "en"), For(files, "de")
 	limited := status.Session{State: status.Limited, ResetsAt: now.Add(12 * time.Hour)}
 	for _, c := range [][2]string{
 		{en.RollUp(status.Counts{Waiting: 1, Working: 2, Done: 1}), "1 needs you · 2 working · 1 done"},

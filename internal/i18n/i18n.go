@@ -1,15 +1,16 @@
-// Package words says things about sessions in the user's language.
-package words
+// Package i18n holds the words of every surface, in the user's language. Callers
+// pass in the catalogues, as files named words/LANGUAGE.json.
+package i18n
 
 import (
 	"encoding/json"
+	"io/fs"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/jeandeaual/go-locale"
 
-	"agentlight/assets"
 	"agentlight/internal/status"
 	"agentlight/internal/text"
 )
@@ -24,24 +25,24 @@ type Catalogue struct {
 }
 
 // System returns the catalogue that the system's locale asks for.
-func System() Catalogue {
+func System(files fs.FS) Catalogue {
 	locales, _ := locale.GetLocales() // none means English
-	return For(locales...)
+	return For(files, locales...)
 }
 
 // For returns the catalogue of the first locale that has one, or else English.
-func For(locales ...string) Catalogue {
+func For(files fs.FS, locales ...string) Catalogue {
 	for _, name := range append(locales[:len(locales):len(locales)], "en") {
 		if end := strings.IndexAny(name, "-_.@"); end >= 0 {
 			name = name[:end]
 		}
 		c := Catalogue{Language: strings.ToLower(name)}
-		data, err := assets.Words.ReadFile("words/" + c.Language + ".json")
+		data, err := fs.ReadFile(files, "words/"+c.Language+".json")
 		if err == nil && json.Unmarshal(data, &c.phrases) == nil {
 			return c
 		}
 	}
-	panic("words: the English catalogue is not embedded")
+	panic("i18n: the English catalogue is missing")
 }
 
 // Say returns a phrase with its {places} filled from pairs of name and value.
@@ -109,6 +110,18 @@ func (c Catalogue) State(s status.Session, now time.Time) string {
 		return c.Say("state.executing.tool", "tool", text.Clean(s.Tool, 20))
 	}
 	return c.Say("state." + string(s.State))
+}
+
+// Event says in a sentence what happened to a session that is called who.
+func (c Catalogue) Event(s status.Session, who string) string {
+	key := "info"
+	switch {
+	case s.State == status.AwaitingInput && s.Kind.Valid():
+		key = string(s.Kind)
+	case s.State.Light() == status.Waiting, s.State.Light() == status.Stopped:
+		key = string(s.State)
+	}
+	return c.Say("event."+key, "who", who)
 }
 
 // SteadyState is State with one word for thinking and executing, for places

@@ -12,8 +12,8 @@ import (
 	"testing"
 
 	"agentlight/internal/config"
+	"agentlight/internal/draw"
 	"agentlight/internal/status"
-	"agentlight/tray/internal/draw"
 )
 
 var update = flag.Bool("update", false, "write the golden images anew")

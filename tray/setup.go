@@ -9,19 +9,19 @@ import (
 	"agentlight/internal/watch"
 )
 
-// standing is how the machine is set up. It is zero in a tray that offers no set-up.
-type standing struct {
+// setUp is how the machine is set up. It is zero in a tray that offers no set-up.
+type setUp struct {
 	agents  []hookinstaller.Agent
 	atLogin bool
 	checked time.Time
 }
 
-// recheckAfter is how old the standing may be when the menu changes anyway.
+// recheckAfter is how old the set-up may be when the menu changes anyway.
 // That catches a config edited by hand, with no watch on the agents' busy folders.
 const recheckAfter = time.Minute
 
-// survey keeps the standing current, also through commands in a terminal.
-func (t *tray) survey() {
+// watchSetUp keeps the set-up current, also through commands in a terminal.
+func (t *tray) watchSetUp() {
 	watcher, err := watch.NewFiles()
 	if err != nil {
 		t.warn(err)
@@ -36,8 +36,8 @@ func (t *tray) survey() {
 	var settled <-chan time.Time
 	for stale := true; ; {
 		if stale {
-			now := standing{hookinstaller.New(t.dirs).Agents(), desktop.AutostartStatus().On, time.Now()}
-			t.learn(func(f *facts) { f.standing = now })
+			now := setUp{hookinstaller.New(t.dirs).Agents(), desktop.AutostartStatus().On, time.Now()}
+			t.tell(func(f *facts) { f.setUp = now })
 		}
 		select {
 		case <-t.ctx.Done():
@@ -47,7 +47,8 @@ func (t *tray) survey() {
 		case <-settled:
 			stale = true
 		case <-watcher.Ready():
-			if stale = len(watcher.Take()) > 0; stale {
+			stale = len(watcher.Take()) > 0
+			if stale {
 				settled = time.After(time.Second)
 			}
 		}

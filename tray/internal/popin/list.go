@@ -4,10 +4,10 @@ import (
 	"strings"
 	"time"
 
+	"agentlight/internal/draw"
+	"agentlight/internal/i18n"
 	"agentlight/internal/status"
 	"agentlight/internal/text"
-	"agentlight/tray/internal/draw"
-	"agentlight/tray/internal/words"
 )
 
 // MaxRows is the most sessions that the list shows.
@@ -37,17 +37,17 @@ func (r Renderer) List(snapshot status.Snapshot, from Sheet, now time.Time) Shee
 	table := make([]cells, len(sessions))
 	var agents, places, states float64
 	for i, s := range sessions {
-		table[i].agent = r.Setter.Set(words.Agent(s), strong, room/3)
+		table[i].agent = r.Setter.Set(i18n.Agent(s), strong, room/3)
 		table[i].state = r.Setter.Set(r.Words.State(s, now), small, room*2/5)
 		agents, states = max(agents, table[i].agent.Width), max(states, table[i].state.Width)
 	}
 	for i, s := range sessions {
-		table[i].place = r.Setter.Set(words.Place(s), plain, room-agents-states)
+		table[i].place = r.Setter.Set(i18n.Place(s), plain, room-agents-states)
 		places = max(places, table[i].place.Width)
 	}
 	headX := r.lampsWidth() + 10
 	rollUp := r.Words.RollUp(snapshot.Counts)
-	urgent, _, _ := strings.Cut(rollUp, words.Separator)
+	urgent, _, _ := strings.Cut(rollUp, i18n.Separator)
 	head := r.Setter.Set(urgent, strong, r.widest()-headX-textPad)
 	tail := r.Setter.Set(rollUp[len(urgent):], plain, r.widest()-headX-textPad-head.Width)
 

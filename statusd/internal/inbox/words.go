@@ -2,8 +2,11 @@ package inbox
 
 import (
 	"cmp"
+	"sync"
 	"time"
 
+	"agentlight/assets"
+	"agentlight/internal/i18n"
 	"agentlight/internal/status"
 	"agentlight/internal/text"
 )
@@ -41,7 +44,7 @@ func (k Kind) Severity() string {
 	}
 }
 
-// Words describe an occurrence to a person.
+// Words describe an episode to a person.
 type Words struct {
 	Kind  Kind   `json:"kind"`
 	Title string `json:"title"`
@@ -50,7 +53,7 @@ type Words struct {
 
 // Describe names the agent, the project and what happened.
 func Describe(s status.Session) Words {
-	kind, verb := classify(s)
+	kind := kindOf(s)
 	place := s.Name()
 	if s.Host != "" {
 		place += " on " + s.Host
@@ -67,25 +70,25 @@ func Describe(s status.Session) Words {
 	if place != "" && detail != "" {
 		place += ": "
 	}
-	return Words{kind, text.Clean(cmp.Or(s.AgentName, s.Agent), 60) + " " + verb, text.Clean(place+detail, 200)}
+	return Words{kind, english().Event(s, text.Clean(cmp.Or(s.AgentName, s.Agent), 60)), text.Clean(place+detail, 200)}
 }
 
-func classify(s status.Session) (kind Kind, verb string) {
-	switch {
-	case s.State == status.AwaitingInput && s.Kind == status.Permission:
-		return Permission, "needs permission"
-	case s.State == status.AwaitingInput && s.Kind == status.Question:
-		return Question, "has a question"
-	case s.State == status.AwaitingInput && s.Kind == status.Auth:
-		return Question, "needs you to sign in"
-	case s.State == status.AwaitingInput:
-		return Question, "needs you"
-	case s.State == status.Limited:
-		return Limit, "hit a usage limit"
-	case s.State == status.Error:
-		return Error, "stopped with an error"
-	case s.State == status.Done:
-		return Done, "finished"
+// english is the language of what is stored or sent, which scripts read.
+var english = sync.OnceValue(func() i18n.Catalogue { return i18n.For(assets.Words) })
+
+func kindOf(s status.Session) Kind {
+	switch s.State {
+	case status.AwaitingInput:
+		if s.Kind == status.Permission {
+			return Permission
+		}
+		return Question
+	case status.Limited:
+		return Limit
+	case status.Error:
+		return Error
+	case status.Done:
+		return Done
 	}
-	return Info, "has an update"
+	return Info
 }

@@ -1,4 +1,4 @@
-// Package draw paints the lamps and shapes that the icon and the pop-in share.
+// Package draw paints the lamps and shapes that the icon, the pop-in and notifications share.
 package draw
 
 import (

@@ -6,9 +6,7 @@ import (
 	"math"
 )
 
-// This file draws smooth vector shapes into premultiplied images.
-
-// Canvas is an image that is drawn on in points.
+// Canvas is a premultiplied image on which smooth shapes are drawn, in points.
 type Canvas struct {
 	*image.RGBA
 	Scale float64 // pixels to a point

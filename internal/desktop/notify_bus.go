@@ -100,7 +100,8 @@ func (d *Notifier) send(m Notification) error {
 	if old, ok := d.take(m.Key); ok && old.owner == entry.owner {
 		note.ReplacesID = old.id
 	}
-	if entry.id, err = xdg.SendNotification(d.conn, note); err != nil {
+	entry.id, err = xdg.SendNotification(d.conn, note)
+	if err != nil {
 		return err
 	}
 	d.shown = append(d.shown, entry)
@@ -202,7 +203,8 @@ func (d *Notifier) Withdraw(key string) bool {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	entry, ok := d.take(key)
-	if ok = ok && d.connect() == nil; ok {
+	ok = ok && d.connect() == nil
+	if ok {
 		d.dismiss(entry)
 	}
 	return ok

@@ -2,6 +2,7 @@ package draw
 
 import (
 	"image"
+	"image/draw"
 	"slices"
 
 	"agentlight/internal/config"
@@ -71,6 +72,17 @@ func (t Theme) Badge(lamp Lamp, size int) *image.RGBA {
 	c := NewCanvas(grid, grid, float64(size)/grid)
 	t.Draw(c, lamp, middle, 30)
 	return c.RGBA
+}
+
+// Tile draws a notification's icon: one lamp in a dark housing, which shows on
+// light and dark themes alike.
+func (t Theme) Tile(lamp Lamp, size int) *image.NRGBA {
+	c := NewCanvas(grid, grid, float64(size)/grid)
+	c.Fill(Rounded(Rect{W: grid, H: grid}, 17), Panel)
+	t.Draw(c, lamp, middle, 21)
+	straight := image.NewNRGBA(c.Rect)
+	draw.Draw(straight, c.Rect, c.RGBA, image.Point{}, draw.Src)
+	return straight
 }
 
 // Swatch draws a sample of the named hue.

@@ -9,13 +9,11 @@ import (
 	"strings"
 )
 
-// This file starts a shell with prompt marks, which are loaded after
-// the user's own files and without touching them. Each shell has one file here.
-
 // shellGuard is set in a shell that `agentlight shell` started.
 const shellGuard = "AGENTLIGHT_SHELL"
 
-// markedShell is one kind of shell.
+// markedShell starts one kind of shell with prompt marks, which are loaded after
+// the user's own files and without touching them.
 type markedShell struct {
 	Name    string
 	aliases []string // the program's other names

@@ -1,0 +1,172 @@
+package alerts
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"time"
+
+	"agentlight/internal/config"
+	"agentlight/internal/desktop"
+	"agentlight/internal/status"
+)
+
+// maxQuestions bounds the programs that ask terminals for their focus at one time.
+const maxQuestions = 16
+
+// Daemon is what an Alerter needs of the daemon.
+type Daemon struct {
+	Looking  func(context.Context, status.Session) bool
+	MarkSeen func(...status.Session) error
+	Jump     func(ctx context.Context, session string) error
+	PopIn    func(status.Session) // nil without a pop-in
+	Log      func(session string, channel Channel, outcome, why string)
+	Warn     func(error)
+}
+
+// Alerter feeds a Policy and carries out its verdicts. Its methods belong to one
+// goroutine and never block: whatever can block runs on another.
+type Alerter struct {
+	daemon  Daemon
+	ctx     context.Context
+	cancel  func()
+	running sync.WaitGroup
+
+	policy Policy
+	world  World
+	began  time.Time
+	steps  chan Step
+	timer  *time.Timer
+	asking int
+
+	popIns, notifications worker
+	notifier              desktop.Notifier
+	notifierFails         bool
+	outboxes              map[string]*Outbox // by service
+}
+
+// Step is something that another goroutine has to tell the policy.
+type Step func(Clock) []Verdict
+
+// Start returns an Alerter that works until ctx ends or Stop is called.
+func Start(ctx context.Context, d Daemon) *Alerter {
+	a := &Alerter{daemon: d, began: time.Now(), steps: make(chan Step), outboxes: map[string]*Outbox{}}
+	a.ctx, a.cancel = context.WithCancel(ctx)
+	a.popIns, a.notifications = a.startWorker(), a.startWorker()
+	a.timer = time.AfterFunc(0, func() { a.post(a.policy.Tick) })
+	return a
+}
+
+// Stop calls off what is under way, and withdraws the notifications.
+func (a *Alerter) Stop() {
+	a.cancel()
+	a.timer.Stop()
+	a.running.Wait()
+	a.notifier.Close()
+	for _, outbox := range a.outboxes {
+		outbox.Wait()
+	}
+}
+
+// Steps delivers what the caller must pass to Take.
+func (a *Alerter) Steps() <-chan Step { return a.steps }
+
+func (a *Alerter) post(step Step) {
+	select {
+	case a.steps <- step:
+	case <-a.ctx.Done():
+	}
+}
+
+// Observe takes the state after a change. With first set, it is what was found at start.
+func (a *Alerter) Observe(s status.Snapshot, settings config.Settings, changes []status.Change, first bool) {
+	if first { // reading many sessions takes a while
+		a.began = time.Now()
+	}
+	if was := a.world.Settings; settings.Push != was.Push || settings.Notify.Private != was.Notify.Private || Quiet(s.MutedUntil, time.Now()) {
+		a.cancelPush("")
+	}
+	a.world = World{Settings: settings, MutedUntil: s.MutedUntil, Hosts: s.Hosts, HasPopIn: a.daemon.PopIn != nil}
+	a.Take(func(now Clock) []Verdict { return a.policy.Observe(now, a.world, changes, first) })
+}
+
+// Take runs a step, carries out its verdicts and sets the timer for the next.
+func (a *Alerter) Take(step Step) {
+	for _, v := range step(Clock{Wall: wall(), Up: time.Since(a.began)}) {
+		switch {
+		case v.Outcome == Ask:
+			a.ask(v)
+		case v.Outcome == Skip:
+			a.log(v, string(Skip), v.Why)
+		case v.Channel == PopIn:
+			a.assign(a.popIns, v, func() { a.daemon.PopIn(v.Session); a.log(v, "shown", v.Why) })
+		case v.Channel == Desktop:
+			a.notify(v)
+		default:
+			a.push(v)
+		}
+	}
+	a.timer.Stop()
+	if due, pending := a.policy.Next(); pending {
+		a.timer.Reset(due - time.Since(a.began))
+	}
+}
+
+func (a *Alerter) log(v Verdict, outcome, why string) {
+	a.daemon.Log(v.Session.ID, v.Channel, outcome, why)
+}
+
+// ask finds out whether the user is looking at the verdict's session.
+func (a *Alerter) ask(v Verdict) {
+	if a.asking == maxQuestions {
+		a.Take(func(now Clock) []Verdict { return a.policy.Answer(now, v.Question, false) })
+		return
+	}
+	a.asking++
+	a.running.Go(func() {
+		ctx, cancel := context.WithTimeout(a.ctx, LongestWait)
+		defer cancel()
+		looking := false
+		a.recovering(func() { looking = a.daemon.Looking(ctx, v.Session) })
+		a.post(func(now Clock) []Verdict { a.asking--; return a.policy.Answer(now, v.Question, looking) })
+		// What was on screen for a whole second has been seen, and needs no place in the inbox.
+		if looking && v.Channel == Desktop {
+			a.daemon.Warn(a.daemon.MarkSeen(v.Session))
+		}
+	})
+}
+
+// recovering runs a job on a goroutine where a panic would end the daemon.
+func (a *Alerter) recovering(job func()) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			a.daemon.Warn(fmt.Errorf("an alert failed: %v", cause))
+		}
+	}()
+	job()
+}
+
+// worker runs jobs in order, so that a slow surface or service delays no decision.
+type worker chan func()
+
+func (a *Alerter) startWorker() worker {
+	w := make(worker, 256)
+	a.running.Go(func() {
+		for a.ctx.Err() == nil {
+			select {
+			case job := <-w:
+				a.recovering(job)
+			case <-a.ctx.Done():
+			}
+		}
+	})
+	return w
+}
+
+func (a *Alerter) assign(w worker, v Verdict, job func()) {
+	select {
+	case w <- job:
+	default:
+		a.log(v, "failed", "too many alerts were still waiting to be shown")
+	}
+}
