@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"agentlight/hookinstaller"
 	"agentlight/internal/status"
 )
 
@@ -130,5 +131,14 @@ func (s *Store) sweepTemp() {
 		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > time.Minute {
 			_ = os.Remove(filepath.Join(s.dirs.Temp(), entry.Name()))
 		}
+	}
+}
+
+// refreshHook renews the installed hook, since no package manager can reach it.
+func refreshHook(_ context.Context, d *daemon, updates <-chan Update) {
+	if err := hookinstaller.New(d.store.dirs).Refresh(); err != nil {
+		d.warn(fmt.Errorf("cannot renew the installed hook: %w", err))
+	}
+	for range updates {
 	}
 }

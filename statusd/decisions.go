@@ -54,7 +54,7 @@ func logDecisions(_ context.Context, d *daemon, updates <-chan Update) {
 	for u := range updates {
 		for _, change := range u.Changes {
 			before, after := change.Before, change.After
-			// Each tool call would crowd out all else.
+			// Changes between thinking and executing are left out: they would fill the log.
 			if u.First || before.Light == after.Light && before.Episode == after.Episode &&
 				(before.State == after.State || after.Light == status.Working) {
 				continue

@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	// maxFed bounds the threads of one feed that have evidence. The longest silent gives way.
+	// maxFed bounds the threads of one feed that have evidence. The one that changed longest ago is dropped.
 	maxFed = 128
 	// feedTries is how often a feed that fails at once is tried. The files still serve without it.
 	feedTries = 5
@@ -76,7 +76,7 @@ func (r feedRelay) tell(session string, level agentlogs.Observation) {
 	if level.State == "" || r.writer.Put("feed "+id, evidence.File{Observation: &evidence.Observation{
 		Source: status.FromSocket, Agent: r.agent, Session: id, State: level.State, Kind: level.Kind, Since: level.Since,
 	}}) != nil {
-		r.withdraw(id) // the last word must not outlive its truth
+		r.withdraw(id) // an older observation would be wrong by now
 	}
 	if len(r.levels) > maxFed {
 		for other, old := range r.levels {

@@ -31,7 +31,8 @@ func (m *mailbox) put(u Update) {
 	// The slice is shared with the other mailboxes: never append in place.
 	u.Changes = u.Changes[:len(u.Changes):len(u.Changes)]
 	if n := len(m.waiting); n > 0 && !m.waiting[n-1].First {
-		if u.Changes = append(m.waiting[n-1].Changes, u.Changes...); len(u.Changes) > foldPast+2*m.folded {
+		u.Changes = append(m.waiting[n-1].Changes, u.Changes...)
+		if len(u.Changes) > foldPast+2*m.folded {
 			u.Changes = fold(u.Changes)
 			m.folded = len(u.Changes)
 		}

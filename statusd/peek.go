@@ -27,7 +27,8 @@ func (s *Store) Peek(ctx context.Context, session status.Session) (line string, 
 		return "", err
 	}
 	shown := screenrules.Screen{Text: now.Text, Title: now.Title, Alt: now.Alt}
-	if line = peekRules(s.dirs).Evidence(session.Agent, shown); line == "" && session.Source == status.FromPrompt {
+	line = peekRules(s.dirs).Evidence(session.Agent, shown)
+	if line == "" && session.Source == status.FromPrompt {
 		line = shown.LastLine()
 	}
 	return text.Clean(line, 300), nil

@@ -12,6 +12,7 @@ import (
 	"agentlight/internal/screenrules"
 	"agentlight/internal/status"
 	"agentlight/internal/watch"
+	"agentlight/internal/wrapper"
 	"agentlight/statusd/internal/evidence"
 	"agentlight/statusd/internal/screenwatch"
 )
@@ -54,7 +55,7 @@ func (d *daemon) readScreensWhileOn(ctx context.Context, settings config.Screen,
 	following.Go(func() {
 		d.warn(screenwatch.FollowPanes(ctx, screenwatch.PaneOptions{
 			Setup:   func() (*screenrules.Library, config.Screen) { s := setup.Load(); return s.library, s.settings },
-			Publish: d.sightingPublisher(), Warn: d.warn, Recheck: recheck, Activity: activity,
+			Publish: d.observationPublisher(), Warn: d.warn, Recheck: recheck, Activity: activity,
 		}))
 	})
 
@@ -69,7 +70,8 @@ func (d *daemon) readScreensWhileOn(ctx context.Context, settings config.Screen,
 				d.warnOfOverrides(library)
 			}
 		case u, open := <-updates:
-			if settings = u.Settings.Screen; !open || !settings.Enabled {
+			settings = u.Settings.Screen
+			if !open || !settings.Enabled {
 				return
 			}
 			if slices.ContainsFunc(u.Changes, func(c status.Change) bool { return c.Before.ID == "" }) {
@@ -89,7 +91,7 @@ func (d *daemon) warnOfOverrides(library *screenrules.Library) {
 	}
 }
 
-func (d *daemon) sightingPublisher() func(string, *evidence.Observation) {
+func (d *daemon) observationPublisher() func(string, *evidence.Observation) {
 	writer := evidence.NewWriter(d.store.dirs)
 	return func(key string, s *evidence.Observation) {
 		if s == nil {
@@ -98,4 +100,17 @@ func (d *daemon) sightingPublisher() func(string, *evidence.Observation) {
 			d.warn(writer.Put(key, evidence.File{Observation: s}))
 		}
 	}
+}
+
+// Wrap runs a command on a terminal of its own, and keeps what that shows as
+// evidence until the command ends. agent names the command's agent, if its
+// process does not give it away. With no terminal, the command just runs.
+func (s *Store) Wrap(command wrapper.Command, agent string) (wrapper.Exit, error) {
+	if !wrapper.Available() {
+		return wrapper.Plain(command)
+	}
+	session := screenwatch.NewWrapped(s.dirs, agent)
+	defer session.Close()
+	command.Env = append(command.Env, session.Env())
+	return wrapper.Run(command, session)
 }

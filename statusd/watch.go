@@ -110,7 +110,10 @@ func (w *watchLoop) loop(b *sessions.Table) {
 			for _, path := range w.files.Take() {
 				if path == w.store.dirs.Settings() || path == w.settingsFile {
 					edited.Reset(editorPause)
-				} else if b.Changed(path); path == w.store.dirs.Sessions() && w.rescanned != nil {
+					continue
+				}
+				b.Changed(path)
+				if path == w.store.dirs.Sessions() && w.rescanned != nil {
 					w.rescanned()
 				}
 			}
@@ -122,7 +125,8 @@ func (w *watchLoop) loop(b *sessions.Table) {
 func (w *watchLoop) loadSettings() {
 	path := w.store.dirs.Settings()
 	if target, err := filepath.EvalSymlinks(path); err == nil && target != w.settingsFile {
-		if w.files.AddFile(target); w.settingsFile != "" {
+		w.files.AddFile(target)
+		if w.settingsFile != "" {
 			w.files.RemoveFile(w.settingsFile)
 		}
 		w.settingsFile = target
@@ -133,7 +137,8 @@ func (w *watchLoop) loadSettings() {
 		w.settings = settings
 	}
 	if said := fmt.Sprint(all); said != w.problems {
-		if w.problems = said; all != nil && w.warn != nil {
+		w.problems = said
+		if all != nil && w.warn != nil {
 			w.warn(all)
 		}
 	}

@@ -5,9 +5,11 @@ package config
 import (
 	"fmt"
 	"slices"
+
+	"github.com/spf13/viper"
 )
 
-// Settings is the whole of config.toml. Each part and its keys have a file of their own.
+// Settings is the whole of config.toml.
 type Settings struct {
 	Core
 	Light   Light
@@ -36,11 +38,16 @@ func Lookup(name string) (Key, error) {
 
 // Defaults returns the settings of an empty file.
 func Defaults() Settings {
-	var s Settings
-	for _, k := range Keys() {
-		if err := k.set(&s, k.Default); err != nil {
-			panic("config: the default of " + k.Name + ": " + err.Error())
-		}
-	}
+	s, _ := settingsIn("", newViper())
 	return s
+}
+
+// newViper returns a viper that holds every setting's default.
+func newViper() *viper.Viper {
+	v := viper.New()
+	v.SetConfigType("toml")
+	for _, k := range Keys() {
+		v.SetDefault(k.Name, k.Default)
+	}
+	return v
 }

@@ -2,6 +2,7 @@ package config
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -55,8 +56,7 @@ func readFile(path string) ([]byte, error) {
 }
 
 func parse(name string, data []byte) (*viper.Viper, error) {
-	v := viper.New()
-	v.SetConfigType("toml")
+	v := newViper()
 	// An old editor's Latin-1 in a comment must not cost the settings.
 	err := v.ReadConfig(bytes.NewReader(bytes.ToValidUTF8(data, []byte("?"))))
 	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
@@ -95,19 +95,23 @@ func parseAround(name string, data []byte) (*viper.Viper, []error) {
 }
 
 func decode(name string, data []byte) (Settings, []error) {
-	s := Defaults()
 	v, problems := parseAround(name, data)
 	if v == nil {
-		return s, problems
+		return Defaults(), problems
 	}
+	s, bad := settingsIn(name, v)
+	return s, append(problems, bad...)
+}
+
+// settingsIn checks each value that v holds. The default stands in for a bad one.
+func settingsIn(name string, v *viper.Viper) (s Settings, problems []error) {
 	unknown := slices.DeleteFunc(v.AllKeys(), func(key string) bool { return key == "version" })
 	for _, k := range Keys() {
 		unknown = slices.DeleteFunc(unknown, func(key string) bool { return key == k.Name })
-		if !v.IsSet(k.Name) {
-			continue
-		}
-		value := strings.TrimSpace(fmt.Sprint(v.Get(k.Name)))
+		// viper has no value for a key whose table is written as a plain value.
+		value := strings.TrimSpace(fmt.Sprint(cmp.Or(v.Get(k.Name), any(k.Default))))
 		if err := k.set(&s, value); err != nil {
+			_ = k.set(&s, k.Default) // every default is valid
 			problems = append(problems, fmt.Errorf("%s: %s cannot be %s: %w; using %q", name, k.Name, k.quote(value), err, k.Default))
 		}
 	}

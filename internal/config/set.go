@@ -97,7 +97,8 @@ func assign(data []byte, name, value string) []byte {
 		path, end := keyOf(node)
 		lineEnd := end + bytes.IndexByte(data[end:], '\n') + 1
 		if node.Kind != unstable.KeyValue {
-			if current = path + "."; path == table {
+			current = path + "."
+			if path == table {
 				at, added = lineEnd, leaf
 			}
 			continue

@@ -40,7 +40,8 @@ func (desktopEntry) decode(text string) entry {
 	e := entry{program: "agentlight"}
 	for line := range strings.Lines(text) {
 		key, value, _ := strings.Cut(line, "=")
-		switch key, value = strings.TrimSpace(key), strings.TrimSpace(value); {
+		key, value = strings.TrimSpace(key), strings.TrimSpace(value)
+		switch {
 		case key == "TryExec":
 			e.program = strings.NewReplacer(`\\`, `\`, `\s`, " ").Replace(value)
 		case key == "Hidden" && value == "true", key == "X-GNOME-Autostart-enabled" && value == "false":

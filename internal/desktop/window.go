@@ -10,9 +10,6 @@ import (
 	"time"
 )
 
-// This file lists and raises the windows of the user's desktop. Each
-// desktop has one file.
-
 // The reasons why a window cannot be found.
 var (
 	ErrNoDesktop = errors.New("there is no desktop here")
@@ -31,14 +28,14 @@ type Window struct {
 	App bool
 }
 
-// WindowManager is a window system.
+// WindowManager lists and raises the windows of one kind of desktop.
 type WindowManager interface {
 	Windows(ctx context.Context) ([]Window, error)
 	// Activate asks for the window to be shown and given the keyboard.
 	Activate(ctx context.Context, w Window) error
 }
 
-// FocusChange is what a Watcher saw.
+// FocusChange is what a FocusWatcher saw.
 type FocusChange int
 
 // The changes.
@@ -47,7 +44,7 @@ const (
 	Retitled               // the active window has a new title, as after a change of tab
 )
 
-// FocusWatcher is a Desktop that tells of changes.
+// FocusWatcher is a WindowManager that tells of changes.
 type FocusWatcher interface {
 	// Watch reports FocusMoved once it listens, and goes on until ctx ends or
 	// the desktop does.
@@ -101,4 +98,44 @@ func RaiseWindow(ctx context.Context, d WindowManager, w Window) error {
 			return fmt.Errorf("the desktop did not give it the focus: %w", ctx.Err())
 		}
 	}
+}
+
+// WindowQuery describes the window that is wanted. One process often has many, so
+// Native and Titled break ties; neither can pick another process's window.
+type WindowQuery struct {
+	PIDs   []int // the nearest that has any window counts
+	Native uint64
+	Titled func(title string) bool // may be nil
+}
+
+// Owned returns all windows of the wanted process.
+func (q WindowQuery) Owned(windows []Window) []Window {
+	for _, pid := range q.PIDs {
+		if owned := keep(windows, func(w Window) bool { return w.PID == pid && pid > 0 }); len(owned) > 0 {
+			return owned
+		}
+	}
+	return nil
+}
+
+// Pick returns the one window that fits. It never guesses.
+func (q WindowQuery) Pick(windows []Window) (Window, error) {
+	owned := q.Owned(windows)
+	if len(owned) == 0 {
+		return Window{}, ErrNoWindow
+	}
+	for _, fits := range []func(Window) bool{
+		func(Window) bool { return true },
+		func(w Window) bool { return q.Native != 0 && w.Native == q.Native },
+		func(w Window) bool { return q.Titled != nil && q.Titled(w.Title) },
+	} {
+		if found := keep(owned, fits); len(found) == 1 {
+			return found[0], nil
+		}
+	}
+	return Window{}, ErrAmbiguous
+}
+
+func keep(windows []Window, fits func(Window) bool) []Window {
+	return slices.DeleteFunc(slices.Clone(windows), func(w Window) bool { return !fits(w) })
 }

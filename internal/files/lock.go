@@ -9,14 +9,12 @@ import (
 	"time"
 )
 
-// This file gives exclusive locks between processes. The system drops a
-// lock when its holder dies, so none is ever stale.
-
 // ErrLocked means that someone else kept the lock for the whole wait.
 var ErrLocked = errors.New("locked by another process")
 
 // Lock locks the file at path, creating it and its folder if need be, and
-// returns the function that unlocks it. A wait of 0 tries once.
+// returns the function that unlocks it. A wait of 0 tries once. The system drops
+// a lock when its holder dies, so none is ever stale.
 func Lock(path string, wait time.Duration) (release func(), err error) {
 	var f *os.File
 	err = InFolder(filepath.Dir(path), func() (err error) {

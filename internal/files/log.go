@@ -7,9 +7,8 @@ import (
 	"path/filepath"
 )
 
-// This file appends lines to logs that never outgrow a fixed size.
-
-// Log is a file and its predecessor, Path+".1". Several processes may append.
+// Log is a file and its predecessor, Path+".1". It never outgrows twice its Cap.
+// Several processes may append.
 type Log struct {
 	Path string
 	Cap  int64 // the size at which the file becomes the predecessor

@@ -1,3 +1,5 @@
+// Package files reads, writes, locks and appends to files, safely beside other
+// processes and cheaply enough for the hook.
 package files
 
 import (
@@ -8,11 +10,9 @@ import (
 	"syscall"
 )
 
-// This file reads small files cheaply. os.ReadFile's poller and extra
-// system calls show in a hook's time, and in a list of a thousand sessions.
-
 // Read returns at most the first limit bytes of a file.
-// A FIFO in its place does not block.
+// A FIFO in its place does not block. os.ReadFile's poller and extra system
+// calls would show in a hook's time, and in a list of a thousand sessions.
 func Read(path string, limit int) ([]byte, error) {
 	fd, err := openHandle(path)
 	if err != nil {
@@ -25,7 +25,8 @@ func Read(path string, limit int) ([]byte, error) {
 		if err != nil {
 			return nil, &fs.PathError{Op: "read", Path: path, Err: err}
 		}
-		if data = data[:len(data)+n]; n == 0 || len(data) == limit {
+		data = data[:len(data)+n]
+		if n == 0 || len(data) == limit {
 			return data, nil
 		}
 	}

@@ -9,9 +9,6 @@ import (
 	"path/filepath"
 )
 
-// This file reads and replaces a file that belongs to someone else. It
-// keeps links, mode and owner, and never overwrites a change made meanwhile.
-
 const (
 	// MaxUserFile is the largest file that is read.
 	MaxUserFile = 4 << 20
@@ -32,7 +29,8 @@ func (c Content) Equal(other Content) bool {
 	return c.Exists == other.Exists && bytes.Equal(c.Data, other.Data)
 }
 
-// UserFile is what was at a path at one moment.
+// UserFile is a file that the user or another program owns, as it was when read.
+// Replacing it keeps links, mode and owner, and never overwrites a later change.
 type UserFile struct {
 	Content
 	Target string // the path with links followed
@@ -46,7 +44,8 @@ func ReadUserFile(path string) (UserFile, error) {
 		return UserFile{}, err
 	}
 	f := UserFile{Target: target}
-	switch f.info, err = os.Stat(target); {
+	f.info, err = os.Stat(target)
+	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return f, nil
 	case err != nil:

@@ -10,9 +10,6 @@ import (
 	"syscall"
 )
 
-// This file replaces files so that a reader, or a crash, finds either
-// the old content or the new.
-
 // WriteOptions adjust Write. The zero value writes a private file without a flush.
 type WriteOptions struct {
 	// TempDir holds the new content until the rename, and must be on the same
@@ -28,7 +25,8 @@ type WriteOptions struct {
 	BeforeRename func(temp string) error
 }
 
-// Write replaces path with data. Missing folders are created with mode 0700.
+// Write replaces path with data, so that a reader or a crash finds either the
+// old content or the new. Missing folders are created with mode 0700.
 // A symbolic link at path is replaced, not followed.
 func Write(path string, data []byte, o WriteOptions) error {
 	if o.TempDir == "" {

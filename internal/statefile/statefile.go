@@ -50,7 +50,8 @@ func (f File[T]) read() (doc T, data []byte, err error) {
 		return doc, nil, err
 	}
 	defer func() { _ = file.Close() }()
-	if data, err = io.ReadAll(io.LimitReader(file, MaxSize+1)); err != nil {
+	data, err = io.ReadAll(io.LimitReader(file, MaxSize+1))
+	if err != nil {
 		return doc, nil, err
 	}
 	var head struct{ Version int }
@@ -88,7 +89,8 @@ func (f File[T]) Update(change func(*T) error) error {
 		return err
 	}
 	after, err := json.Marshal(doc)
-	if after = append(after, '\n'); err != nil || bytes.Equal(before, after) {
+	after = append(after, '\n')
+	if err != nil || bytes.Equal(before, after) {
 		return err
 	}
 	options := files.WriteOptions{Durable: true}

@@ -9,14 +9,14 @@ import (
 	"agentlight/internal/proc"
 )
 
-// Survey is one look at the terminals and the desktop. It puts each question
-// once, so twenty sessions in one tmux cost one call. The zero value is ready,
+// Survey is one look at the terminals and the desktop. It asks each question
+// only once, so twenty sessions in one tmux cost one call. The zero value is ready,
 // for one goroutine and one moment.
 type Survey struct {
 	// Desktop replaces the desktop that this process runs on.
 	Desktop desktop.WindowManager
 	answers map[any]answer
-	earlier map[any]answer // the seats among these still hold
+	earlier map[any]answer // the previous Survey's, of which only the seats are reused
 }
 
 // Next returns a Survey for a later moment. It asks everything again but for
@@ -84,11 +84,13 @@ func (sv *Survey) Locate(ctx context.Context, t Target) (Pane, error) {
 }
 
 func (sv *Survey) locate(ctx context.Context, t Target) (s seat, p Pane, err error) {
-	if s, err = sv.seat(t); err != nil {
+	s, err = sv.seat(t)
+	if err != nil {
 		return s, p, err
 	}
 	for _, h := range hosts {
-		if p, err = h.locate(ctx, sv, s); !errors.Is(err, errNotHere) {
+		p, err = h.locate(ctx, sv, s)
+		if !errors.Is(err, errNotHere) {
 			break
 		}
 	}
@@ -102,7 +104,8 @@ const maxNesting = 6
 // outerPane is Locate, but looks through hosts that only pass a terminal on.
 func (sv *Survey) outerPane(ctx context.Context, t Target) (p Pane, err error) {
 	for range maxNesting {
-		if p, err = sv.Locate(ctx, t); err != nil || p.Label != "" {
+		p, err = sv.Locate(ctx, t)
+		if err != nil || p.Label != "" {
 			break
 		}
 		t = Target{Process: proc.ID{PID: p.owner}}

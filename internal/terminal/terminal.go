@@ -1,5 +1,5 @@
 // Package terminal finds the pane in which a process runs, and reads it, types
-// into it or brings it into view. Each host has one file.
+// into it or brings it into view.
 package terminal
 
 import (

@@ -23,7 +23,7 @@ type tmuxClient struct {
 	pid                int
 	tty, session, pane string
 	activity           time.Time
-	// focused is the terminal's own word, which tmux has only with focus-events on.
+	// focused is what the terminal reported, which tmux knows only with focus-events on.
 	focused bool
 }
 
@@ -72,8 +72,8 @@ func (t tmux) locate(ctx context.Context, sv *Survey, s seat) (Pane, error) {
 	return Pane{}, cmp.Or(err, fmt.Errorf("no pane of tmux has its terminal, %s", s.tty))
 }
 
-// trustFocusFor bounds a client's word, or its last key, as a sign of the user: a laptop that
-// sleeps or an ssh link that drops never takes it back.
+// trustFocusFor is how long after a client's last key its focus counts. A laptop that
+// sleeps, or an ssh link that drops, never reports that the focus has gone.
 const trustFocusFor = time.Minute
 
 // views puts the clients that are on the pane's session first, and otherwise

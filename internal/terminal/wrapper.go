@@ -50,7 +50,8 @@ func (wrapped) paste(ctx context.Context, p Pane, text string) error {
 	if err != nil {
 		return err
 	}
-	if text = strings.ReplaceAll(text, "\n", "\r"); modes.BracketedPaste {
+	text = strings.ReplaceAll(text, "\n", "\r")
+	if modes.BracketedPaste {
 		text = "\x1b[200~" + text + "\x1b[201~"
 	}
 	return wrapper.WriteKeys(ctx, p.Address, []byte(text))

@@ -19,7 +19,8 @@ func Clean(s string, limit int) string {
 		case unicode.IsControl(r), reorders(r):
 			continue
 		}
-		if kept = append(kept, r); len(kept) > limit {
+		kept = append(kept, r)
+		if len(kept) > limit {
 			kept = append(kept[:max(limit-1, 0)], '…')
 			break
 		}

@@ -1,3 +1,5 @@
+// Package vt reads a program's terminal output: the escape sequences that report
+// its state, and the picture that they draw.
 package vt
 
 import (
@@ -54,7 +56,8 @@ func (t *Terminal) TakeQueries(take bool) {
 func (t *Terminal) SetBlind(blind bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.blind = blind; blind {
+	t.blind = blind
+	if blind {
 		t.title, t.pending.data, t.pending.lost = "", nil, true
 	}
 }
@@ -72,7 +75,8 @@ func (t *Terminal) Feed(data []byte, found func(Event)) []byte {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	data = t.scanner.Scan(data, func(event Event) {
-		if t.modes.Apply(event); t.blind {
+		t.modes.Apply(event)
+		if t.blind {
 			return
 		}
 		if title, ok := event.(Title); ok {
@@ -81,7 +85,8 @@ func (t *Terminal) Feed(data []byte, found func(Event)) []byte {
 		found(event)
 	})
 	if p := &t.pending; !t.blind {
-		if p.data = append(p.data, data...); len(p.data) > maxBacklog {
+		p.data = append(p.data, data...)
+		if len(p.data) > maxBacklog {
 			p.data, p.lost = append(p.data[:0], p.data[len(p.data)-maxBacklog/2:]...), true
 		}
 	}

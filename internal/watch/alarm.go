@@ -2,13 +2,11 @@ package watch
 
 import "time"
 
-// This file rings at a time on the wall clock. Go's timers stand still
-// while the machine sleeps, and so ring late by the length of the sleep.
-
-// longestTimer bounds that lateness where the system has no better clock.
+// longestTimer bounds how late a ring is after a sleep, where the system has no wall-clock timer.
 const longestTimer = time.Minute
 
-// Alarm may ring early, as when the clock is set. It is for one goroutine.
+// Alarm rings at a time on the wall clock, whereas Go's timers stand still while
+// the machine sleeps. It may ring early, as when the clock is set. It is for one goroutine.
 type Alarm struct {
 	C     <-chan struct{}
 	wall  *wallTimer // nil if there is none
@@ -26,7 +24,8 @@ func NewAlarm() *Alarm {
 
 // Set replaces the time. The zero time turns the alarm off.
 func (a *Alarm) Set(t time.Time) {
-	if a.timer.Stop(); !a.wall.set(t) && !t.IsZero() {
+	a.timer.Stop()
+	if !a.wall.set(t) && !t.IsZero() {
 		a.timer.Reset(min(time.Until(t), longestTimer))
 	}
 }

@@ -12,10 +12,6 @@ import (
 	"github.com/fsnotify/fsnotify"
 )
 
-// This file tells which watched files changed. Unlike bare fsnotify it
-// waits for folders that do not exist yet, survives their deletion and an
-// overflow, and merges events, so a slow reader loses nothing.
-
 const (
 	// maxPending is the number of changed files past which whole folders are reported.
 	maxPending = 4096
@@ -24,7 +20,9 @@ const (
 	recheckAfter = 200 * time.Millisecond
 )
 
-// Files watches folders and files. Each Add needs its own Remove.
+// Files watches folders and files. Unlike bare fsnotify it waits for folders that
+// do not exist yet, survives their deletion and an overflow, and merges events,
+// so a slow reader loses nothing. Each Add needs its own Remove.
 type Files struct {
 	notify *fsnotify.Watcher
 	ready  chan struct{}
@@ -52,7 +50,7 @@ type folder struct {
 	info  os.FileInfo               // of at, to tell it from a later folder of that name
 }
 
-// NewFiles starts a Watcher with nothing to watch.
+// NewFiles returns a Files with nothing to watch.
 func NewFiles() (*Files, error) {
 	notify, err := fsnotify.NewWatcher()
 	if err != nil {
@@ -109,7 +107,8 @@ func (w *Files) use(dir, name string, users int) {
 	if f.users[dir] == nil {
 		f.users[dir] = map[string]int{}
 	}
-	if f.users[dir][name] += users; f.users[dir][name] <= 0 {
+	f.users[dir][name] += users
+	if f.users[dir][name] <= 0 {
 		delete(f.users[dir], name)
 	}
 	if len(f.users[dir]) == 0 {

@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	// stopWait is how long to wait for a stop that the kernel discards when no
-	// shell is there to continue us.
+	// stopWait bounds the wait for our own suspension: the kernel discards
+	// SIGTSTP when no shell is there to continue us.
 	stopWait = time.Second
 	// backgroundCheck is how often a job that was sent to the background looks
 	// whether it is back: fg sends no signal to a job that is running.
@@ -112,7 +112,7 @@ func (s *session) pass(sig syscall.Signal) {
 	}
 }
 
-// suspend follows the command into a stop, and takes it along out of it.
+// suspend stops this process because the command has stopped, and continues the command when this process is continued.
 func (s *session) suspend() {
 	s.detach()
 	s.guard.call(func(o Observer) { o.Suspended(true) })

@@ -39,7 +39,8 @@ func Listen() (*Server, error) {
 			continue
 		}
 		var s *Server
-		if s, err = listenIn(base); err == nil {
+		s, err = listenIn(base)
+		if err == nil {
 			return s, nil
 		}
 	}

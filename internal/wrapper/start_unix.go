@@ -16,8 +16,8 @@ import (
 	"agentlight/internal/wrapper/leader"
 )
 
-// Available reports whether there is a terminal to stand in front of: input and
-// output are one, and this process is not a background job.
+// Available reports whether a command can be wrapped: input and
+// output are a terminal, and this process is not a background job.
 func Available() bool {
 	return term.IsTerminal(unix.Stdin) && term.IsTerminal(unix.Stdout) && inForeground()
 }

@@ -1,16 +1,17 @@
 package focus
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
+	"time"
 
+	"agentlight/internal/proc"
 	"agentlight/internal/status"
 	"agentlight/internal/terminal"
 )
-
-// This file decides whether a session may be jumped to or typed into, and
-// which session is next.
 
 // Target returns the process whose pane is the session's, or why none is sure.
 func Target(s status.Session) (terminal.Target, error) {
@@ -94,4 +95,35 @@ func Next(sessions []status.Session, last Cursor) (status.Session, bool) {
 	}
 	at := slices.IndexFunc(waiting, func(s status.Session) bool { return s.ID == last.Session && s.Episode == last.Episode })
 	return waiting[(at+1)%len(waiting)], true
+}
+
+const (
+	labelLife  = 5 * time.Second
+	labelLimit = time.Second
+)
+
+// Labels says where processes run. It keeps its answers for a few seconds, so a
+// list can ask on every redraw. The zero value is ready for any goroutine.
+type Labels struct {
+	mu     sync.Mutex
+	since  time.Time
+	survey terminal.Survey
+	known  map[proc.ID]string
+}
+
+// Of returns the label of the target's pane, or "".
+func (l *Labels) Of(t terminal.Target) string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if time.Since(l.since) > labelLife {
+		l.since, l.survey, l.known = time.Now(), terminal.Survey{}, map[proc.ID]string{}
+	}
+	label, ok := l.known[t.Process]
+	if !ok {
+		ctx, cancel := context.WithTimeout(context.Background(), labelLimit)
+		defer cancel()
+		label = l.survey.Label(ctx, t)
+		l.known[t.Process] = label
+	}
+	return label
 }

@@ -33,7 +33,8 @@ func (c *clock) adjust(sessions []status.Session, first bool, now time.Time) {
 		}
 	}
 	if seems := latest.Sub(now); !latest.IsZero() && (seems > c.ahead || !first && changed && latest.After(c.latest)) {
-		if c.ahead = seems; seems.Abs() < tolerance {
+		c.ahead = seems
+		if seems.Abs() < tolerance {
 			c.ahead = 0
 		}
 	}
@@ -41,7 +42,8 @@ func (c *clock) adjust(sessions []status.Session, first bool, now time.Time) {
 	for i, s := range sessions {
 		m, known := c.since[s.ID]
 		if !known || !m.there.Equal(s.Since) {
-			if m = (moved{s.Since, s.Since.Add(-c.ahead)}); s.Since.IsZero() || m.here.After(now) {
+			m = (moved{s.Since, s.Since.Add(-c.ahead)})
+			if s.Since.IsZero() || m.here.After(now) {
 				m.here = now
 			}
 		}

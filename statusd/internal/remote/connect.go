@@ -77,10 +77,13 @@ func read(ctx context.Context, host string, stream io.Reader, got func([]status.
 		if err == nil {
 			banner = 0
 			got(sessions)
-		} else if banner -= len(line); len(line) > 0 && (banner < 0 || !errors.Is(err, errNotStatus)) {
+		} else if len(line) > 0 && (len(line) > banner || !errors.Is(err, errNotStatus)) {
 			return err
+		} else {
+			banner -= len(line)
 		}
-		if spent += max(len(line), lineCost); spent >= readRate {
+		spent += max(len(line), lineCost)
+		if spent >= readRate {
 			if !pause(ctx, time.Second-time.Since(second)) {
 				return nil
 			}

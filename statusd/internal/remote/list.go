@@ -68,7 +68,8 @@ func Add(dirs paths.Dirs, r Remote) error {
 		return err
 	}
 	return update(dirs, func(doc *list) error {
-		if doc.Remotes = put(doc.Remotes, r); len(doc.Remotes) > maxRemotes {
+		doc.Remotes = put(doc.Remotes, r)
+		if len(doc.Remotes) > maxRemotes {
 			return fmt.Errorf("there are already %d remotes, which is the limit; remove one first", maxRemotes)
 		}
 		return nil
@@ -79,7 +80,8 @@ func Add(dirs paths.Dirs, r Remote) error {
 func Remove(dirs paths.Dirs, name string) error {
 	return update(dirs, func(doc *list) error {
 		count := len(doc.Remotes)
-		if doc.Remotes = slices.DeleteFunc(doc.Remotes, func(r Remote) bool { return r.Name == name }); len(doc.Remotes) == count {
+		doc.Remotes = slices.DeleteFunc(doc.Remotes, func(r Remote) bool { return r.Name == name })
+		if len(doc.Remotes) == count {
 			return fmt.Errorf("there is no remote %q; `agentlight remote list` shows them", name)
 		}
 		return nil

@@ -40,7 +40,7 @@ type PaneOptions struct {
 	Activity <-chan struct{}
 }
 
-// FollowPanes runs until ctx ends, and withdraws its sightings before it returns.
+// FollowPanes runs until ctx ends, and withdraws its observations before it returns.
 func FollowPanes(ctx context.Context, options PaneOptions) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -101,7 +101,8 @@ func (s *set) run(ctx context.Context) {
 				listed = time.Now()
 			}
 			maps.DeleteFunc(news, func(_ string, until time.Time) bool { return until.Before(listed) })
-			if due = false; polled && len(s.panes) > 0 {
+			due = false
+			if polled && len(s.panes) > 0 {
 				s.wakeBusy()
 				list.Reset(pollEvery)
 			} else if len(news) > 0 {

@@ -104,7 +104,7 @@ func (s *set) start(ctx context.Context, pane terminal.Pane, root proc.ID) *foll
 			Root: pane.PID, Pane: pane.IDs, Changed: p.changed, Polled: polled, Setup: s.Setup, Warn: s.Warn,
 			Arm:     func() { s.signals.arm(pane.TTY, p.changed) },
 			Read:    func() (View, error) { return s.read(ctx, pane) },
-			Publish: func(sighting *evidence.Observation) { s.Publish(key(pane), sighting) },
+			Publish: func(o *evidence.Observation) { s.Publish(key(pane), o) },
 		})
 	}()
 	return p
@@ -126,7 +126,8 @@ func (s *set) read(ctx context.Context, p terminal.Pane) (View, error) {
 func (s *set) wakeBusy() {
 	for _, p := range s.panes {
 		was := p.busy
-		if p.busy = isBusy(p.PID); p.busy || was {
+		p.busy = isBusy(p.PID)
+		if p.busy || was {
 			watch.Wake(p.changed)
 		}
 	}

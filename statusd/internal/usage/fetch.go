@@ -45,7 +45,7 @@ func (r Reader) Fetch(ctx context.Context, p Provider) (tooSoon time.Duration, e
 	if p.fetch == nil || !r.Settings.Usage.Enabled || !r.Consented(p) {
 		return 0, nil
 	}
-	// The turn is taken before the request, so a crash or a second process cannot repeat it.
+	// The time of the request is stored before it is made, so a crash or a second process cannot repeat it.
 	var before record
 	err = r.update(p, func(rec *record) error {
 		now := r.Now().UTC()
@@ -78,7 +78,8 @@ func (r Reader) Fetch(ctx context.Context, p Provider) (tooSoon time.Duration, e
 		if unattended || rec.ConsentedAt.IsZero() { // or turned off meanwhile
 			return nil
 		}
-		if rec.Problem = describe(failure); failure == nil {
+		rec.Problem = describe(failure)
+		if failure == nil {
 			rec.Meters, rec.Refusals = stamp(p, meters), 0
 		}
 		return nil

@@ -53,7 +53,8 @@ func (p *Plan) Run(ctx context.Context, r Reader) (failed error) {
 		tooSoon, err := r.Refresh(ctx, provider)
 		failed = errors.Join(failed, err)
 		delete(p.due, provider.Agent)
-		if p.done[provider.Agent] = r.Now(); tooSoon > 0 {
+		p.done[provider.Agent] = r.Now()
+		if tooSoon > 0 {
 			p.due[provider.Agent] = r.Now().Add(tooSoon)
 		}
 	}

@@ -61,7 +61,7 @@ func (win32) Windows(context.Context) (list []Window, err error) {
 	return list, nil
 }
 
-// Activate leaves it to Raise to find out whether Windows agreed.
+// Activate leaves it to RaiseWindow to find out whether Windows agreed.
 func (win32) Activate(_ context.Context, w Window) error {
 	h := uintptr(w.Native)
 	if minimised, _, _ := isIconic.Call(h); minimised != 0 {

@@ -60,7 +60,8 @@ func (s *Scanner) Scan(data []byte, found func(Event)) []byte {
 	start, query := -1, 0 // where in data the sequence began, and its "?"
 	for i := 0; i < len(data); i++ {
 		if s.state == inText {
-			if i = skipText(data, i); i == len(data) {
+			i = skipText(data, i)
+			if i == len(data) {
 				break
 			}
 		}
@@ -78,7 +79,8 @@ func (s *Scanner) Scan(data []byte, found func(Event)) []byte {
 			if s.taken && query < i {
 				cuts = append(cuts, [2]int{query, i})
 			}
-			switch s.state = inText; b {
+			s.state = inText
+			switch b {
 			case esc:
 				s.state = afterCommandEscape
 			case bel:
@@ -89,7 +91,8 @@ func (s *Scanner) Scan(data []byte, found func(Event)) []byte {
 			if b == '?' && s.TakeQueries && string(s.body) == queryPrefix {
 				s.taken, query = true, i
 			}
-			if s.size++; s.size <= maxSequence {
+			s.size++
+			if s.size <= maxSequence {
 				s.body = append(s.body, b)
 			}
 		case b == esc:
@@ -114,7 +117,8 @@ func skipText(data []byte, i int) int {
 		if next < 0 {
 			return len(data)
 		}
-		if i += next; i+2 >= len(data) || data[i+1] != '[' || data[i+2] < '0' || data[i+2] >= '<' && data[i+2] <= '?' {
+		i += next
+		if i+2 >= len(data) || data[i+1] != '[' || data[i+2] < '0' || data[i+2] >= '<' && data[i+2] <= '?' {
 			return i
 		}
 	}

@@ -1,3 +1,5 @@
+// Package focus knows whether the user is looking at a session, and which session
+// a jump goes to.
 package focus
 
 import (
@@ -8,9 +10,6 @@ import (
 	"agentlight/internal/status"
 	"agentlight/internal/terminal"
 )
-
-// This file notices when the user looks at a session that wants attention.
-// With no such session it holds no timer, watch or connection.
 
 // checkLimit is short because alerts wait for the answer.
 const checkLimit = 2 * time.Second

@@ -15,7 +15,8 @@ func (w *Files) arm(dir string, f *folder) {
 		w.watched[at]++
 		w.release(f.at)
 		f.info, _ = os.Stat(at)
-		if f.at = at; below == "" || !isFolder(below) {
+		f.at = at
+		if below == "" || !isFolder(below) {
 			return
 		}
 	}
@@ -25,7 +26,8 @@ func (w *Files) arm(dir string, f *folder) {
 // folder down, if it stopped short.
 func (w *Files) nearest(dir string) (at, below string) {
 	for at = dir; !isFolder(at) || w.notify.Add(at) != nil; {
-		if at, below = filepath.Dir(at), at; at == below {
+		at, below = filepath.Dir(at), at
+		if at == below {
 			return "", ""
 		}
 	}
@@ -38,7 +40,8 @@ func isFolder(path string) bool {
 }
 
 func (w *Files) release(dir string) {
-	if w.watched[dir]--; w.watched[dir] <= 0 {
+	w.watched[dir]--
+	if w.watched[dir] <= 0 {
 		delete(w.watched, dir)
 		if dir != "" {
 			_ = w.notify.Remove(dir) // a deleted folder has lost its watch already

@@ -63,7 +63,8 @@ func (h hyprland) Windows(ctx context.Context) (windows []Window, err error) {
 func (h hyprland) Activate(ctx context.Context, w Window) (err error) {
 	for _, form := range []string{"dispatch focuswindow address:%s", `dispatch hl.dsp.focus({ window = "address:%s" })`} {
 		var answer []byte
-		if answer, err = h.call(ctx, fmt.Sprintf(form, w.ID)); err != nil || strings.TrimSpace(string(answer)) == "ok" {
+		answer, err = h.call(ctx, fmt.Sprintf(form, w.ID))
+		if err != nil || strings.TrimSpace(string(answer)) == "ok" {
 			return err
 		}
 		err = errors.New("asking Hyprland: " + text.Clean(string(answer), 200))

@@ -3,11 +3,31 @@
 package files
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 	"strconv"
 	"syscall"
 )
+
+func tryLock(f *os.File) error {
+	err := syscall.Flock(int(f.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
+	if errors.Is(err, syscall.EWOULDBLOCK) || errors.Is(err, syscall.EINTR) {
+		return ErrLocked
+	}
+	return err
+}
+
+// unlock does not wait for the close: a child between fork and exec shares the descriptor.
+func unlock(f *os.File) { _ = syscall.Flock(int(f.Fd()), syscall.LOCK_UN) }
+
+type handle = int
+
+func open(path string) (handle, error) {
+	return syscall.Open(path, syscall.O_RDONLY|syscall.O_NONBLOCK|syscall.O_CLOEXEC, 0)
+}
+
+func rename(from, to string) error { return os.Rename(from, to) }
 
 // keepOwner matters under sudo, which would hand the user's file to root. Anyone
 // else can at most keep the group, and need not.

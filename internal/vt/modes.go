@@ -60,7 +60,8 @@ func (m *Modes) Apply(event Event) {
 		if slices.Contains(alternate, e.Number) {
 			m.changed &^= bits(alternate...)
 		}
-		if m.changed &^= bits(e.Number); e.On != (e.Number == cursorVisible) {
+		m.changed &^= bits(e.Number)
+		if e.On != (e.Number == cursorVisible) {
 			m.changed |= bits(e.Number)
 		}
 	case Keyboard:

@@ -16,9 +16,6 @@ import (
 	"agentlight/internal/text"
 )
 
-// This file puts one question to another program or to a local socket, within
-// a time limit and a size cap.
-
 const (
 	// Limit is how long an answer may take, unless the caller says otherwise.
 	Limit = 5 * time.Second

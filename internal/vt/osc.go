@@ -77,7 +77,8 @@ func parseReport(body []byte) Event {
 	var r Report
 	for pair := range bytes.SplitSeq(body, []byte(":")) {
 		key, value, _ := bytes.Cut(pair, []byte("="))
-		switch value = bytes.TrimSpace(value); string(bytes.TrimSpace(key)) {
+		value = bytes.TrimSpace(value)
+		switch string(bytes.TrimSpace(key)) {
 		case "state":
 			r.State = State(value)
 		case "kind":
@@ -85,8 +86,9 @@ func parseReport(body []byte) Event {
 		case "app":
 			r.App = string(value)
 		case "id":
-			// Taken for the program's own, a child's report could end its turn.
-			if r.ID = string(value); !isName(r.ID, maxID, "/") {
+			// Without its id a child's report would pass for the program's own, and could end its turn.
+			r.ID = string(value)
+			if !isName(r.ID, maxID, "/") {
 				return nil
 			}
 		}

@@ -47,12 +47,14 @@ func withX11[T any](ctx context.Context, display string, use func(xconn) (T, err
 			done <- r
 		}()
 		var conn *xgb.Conn
-		if conn, r.err = xgb.NewConnDisplay(display); r.err != nil {
+		conn, r.err = xgb.NewConnDisplay(display)
+		if r.err != nil {
 			return
 		}
 		context.AfterFunc(ctx, conn.Close)
 		var c xconn
-		if c, r.err = intern(conn); r.err == nil {
+		c, r.err = intern(conn)
+		if r.err == nil {
 			r.value, r.err = use(c)
 		}
 	}()
@@ -149,7 +151,8 @@ func (x x11) Watch(ctx context.Context, changed func(FocusChange)) error {
 			if active != 0 && active != c.root {
 				listen(active, xproto.EventMaskNoEvent)
 			}
-			if active = xproto.Window(c.number(c.root, c.active)); active != 0 {
+			active = xproto.Window(c.number(c.root, c.active))
+			if active != 0 {
 				listen(active, xproto.EventMaskPropertyChange)
 			}
 			changed(FocusMoved)

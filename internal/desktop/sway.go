@@ -106,7 +106,8 @@ func (s sway) Watch(ctx context.Context, changed func(FocusChange)) error {
 				Change    string
 				Container struct{ Focused bool }
 			}
-			switch _ = json.Unmarshal(payload, &event); {
+			_ = json.Unmarshal(payload, &event)
+			switch {
 			case event.Success, event.Change == "focus":
 				changed(FocusMoved)
 			case event.Change == "title" && event.Container.Focused:

@@ -1,0 +1,61 @@
+package config
+
+// Core holds the settings that decide which sessions there are.
+type Core struct {
+	SideSignals  bool
+	HideHeadless bool
+}
+
+func coreKeys() []Key {
+	return []Key{
+		boolean("side_signals", "true", "read agents' own status files and logs",
+			func(s *Settings) *bool { return &s.SideSignals }),
+		boolean("hide_headless", "false", "leave out runs that have no terminal UI",
+			func(s *Settings) *bool { return &s.HideHeadless }),
+	}
+}
+
+// Screen holds the switches for reading terminals.
+type Screen struct {
+	Enabled        bool
+	SudoPrompts    bool
+	SSHPrompts     bool
+	PackagePrompts bool
+}
+
+func screenKeys() []Key {
+	return []Key{
+		boolean("screen.enabled", "true", "read terminal screens",
+			func(s *Settings) *bool { return &s.Screen.Enabled }),
+		boolean("screen.sudo_prompts", "true", "sudo's password prompt needs you",
+			func(s *Settings) *bool { return &s.Screen.SudoPrompts }),
+		boolean("screen.ssh_prompts", "true", "ssh's password, passphrase and host key prompts need you",
+			func(s *Settings) *bool { return &s.Screen.SSHPrompts }),
+		boolean("screen.package_prompts", "true", "a package manager's [Y/n] needs you",
+			func(s *Settings) *bool { return &s.Screen.PackagePrompts }),
+	}
+}
+
+// Control holds the switch for typing into agents from scripts.
+type Control struct {
+	Enabled bool
+}
+
+func controlKeys() []Key {
+	return []Key{
+		boolean("control.enabled", "false", "allow send, prompt and start",
+			func(s *Settings) *bool { return &s.Control.Enabled }),
+	}
+}
+
+// Usage holds the switches of the usage meters.
+type Usage struct {
+	Enabled bool
+}
+
+func usageKeys() []Key {
+	return []Key{
+		boolean("usage.enabled", "true", "read usage figures that agents keep on this machine",
+			func(s *Settings) *bool { return &s.Usage.Enabled }),
+	}
+}

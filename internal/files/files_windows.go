@@ -1,0 +1,57 @@
+package files
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/windows"
+)
+
+func tryLock(f *os.File) error {
+	const flags = windows.LOCKFILE_EXCLUSIVE_LOCK | windows.LOCKFILE_FAIL_IMMEDIATELY
+	err := windows.LockFileEx(windows.Handle(f.Fd()), flags, 0, 1, 0, new(windows.Overlapped))
+	if errors.Is(err, windows.ERROR_LOCK_VIOLATION) {
+		return ErrLocked
+	}
+	return err
+}
+
+// unlock does not wait for the close, after which Windows frees a lock at its leisure.
+func unlock(f *os.File) {
+	_ = windows.UnlockFileEx(windows.Handle(f.Fd()), 0, 1, 0, new(windows.Overlapped))
+}
+
+type handle = syscall.Handle
+
+// open shares the right to delete, unlike syscall.Open. A rename holds that
+// right until just after the watch has told of it, and the read would fail.
+func open(path string) (handle, error) {
+	name, err := syscall.UTF16PtrFromString(path)
+	if err != nil {
+		return syscall.InvalidHandle, err
+	}
+	const share = syscall.FILE_SHARE_READ | syscall.FILE_SHARE_WRITE | syscall.FILE_SHARE_DELETE
+	return syscall.CreateFile(name, syscall.GENERIC_READ, share, nil, syscall.OPEN_EXISTING, syscall.FILE_ATTRIBUTE_NORMAL, 0)
+}
+
+// rename retries briefly: Windows refuses to replace a file while a reader or
+// a virus scanner has it open.
+func rename(from, to string) error {
+	for pause := time.Millisecond; ; pause *= 2 {
+		err := os.Rename(from, to)
+		busy := errors.Is(err, windows.ERROR_ACCESS_DENIED) || errors.Is(err, windows.ERROR_SHARING_VIOLATION)
+		if !busy || pause > 128*time.Millisecond {
+			return err
+		}
+		time.Sleep(pause)
+	}
+}
+
+// keepOwner has nothing to do: a new file inherits its folder's access list.
+func keepOwner(string, fs.FileInfo) error { return nil }
+
+// Borrowed is false: an elevated process still belongs to its user.
+func Borrowed(string, string) bool { return false }
