@@ -5,5 +5,5 @@ import _ "embed"
 // OpencodePlugin is the plugin file for opencode. The string "@HOOK@", with its
 // quotes, stands for the path of the hook.
 //
-//go:embed opencode/agentlight.js
+//go:embed agents/opencode/plugin.js
 var OpencodePlugin string

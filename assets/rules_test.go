@@ -23,7 +23,7 @@ func eachAgent(t testing.TB, check func(agent string, rules *screenrules.Rules, 
 		if err != nil {
 			t.Fatal(err)
 		}
-		paths, _ := filepath.Glob(filepath.Join("testdata", "screens", agent.Name, "*.txt"))
+		paths, _ := filepath.Glob(filepath.Join("agents", agent.Name, "testdata", "screens", "*.txt"))
 		var fixtures []namedFixture
 		for _, path := range paths {
 			fixture, err := screenrules.ReadFixture(path)

@@ -95,7 +95,8 @@ func (in *Installer) placeHook(book *receiptBook) error {
 	}
 	if err == nil && !in.hookIs(source) {
 		var program []byte
-		if program, err = os.ReadFile(source); err == nil {
+		program, err = os.ReadFile(source)
+		if err == nil {
 			err = files.Write(hook, program, files.WriteOptions{Mode: 0o700, Durable: true})
 		}
 	}

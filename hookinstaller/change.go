@@ -40,7 +40,8 @@ func (c change) result() Result {
 func plan(t target, edit func(files.Content) (files.Content, error)) (change, error) {
 	c := change{target: t}
 	var err error
-	if c.file, err = files.ReadUserFile(t.config); err == nil {
+	c.file, err = files.ReadUserFile(t.config)
+	if err == nil {
 		c.after, err = edit(c.file.Content)
 	}
 	if err == nil && c.needed() {

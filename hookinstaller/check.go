@@ -59,7 +59,7 @@ func (in *Installer) Check(ctx context.Context) ([]Checkup, []Problem) {
 func (in *Installer) check(ctx context.Context, t target, expected bool, c *Checkup) {
 	install := "run `agentlight install " + t.Name + "`"
 	if t.config != t.Config(in.env) {
-		install += " with " + t.Variable + " set for that folder"
+		install += " with " + t.Home.Env + " set for that folder"
 	}
 	add := func(broken bool, what, fix string) { c.Problems = append(c.Problems, Problem{broken, what, fix}) }
 	site, err := in.site(t)
@@ -76,12 +76,10 @@ func (in *Installer) check(ctx context.Context, t target, expected bool, c *Chec
 	case !c.Installed:
 		return
 	}
-	if t.Inspect != nil {
-		health := t.Inspect(site)
-		c.Trusted, c.SwitchedOff = health.Trusted, health.SwitchedOff
-		for _, p := range health.Problems {
-			c.Problems = append(c.Problems, Problem(p))
-		}
+	health := t.Inspect(site)
+	c.Trusted, c.SwitchedOff = health.Trusted, health.SwitchedOff
+	for _, p := range health.Problems {
+		c.Problems = append(c.Problems, Problem(p))
 	}
 	want, _ := in.want(ctx, t)
 	current, err := t.Format.Add(site.Data, want)
@@ -101,7 +99,8 @@ func (in *Installer) check(ctx context.Context, t target, expected bool, c *Chec
 		add(false, "these hooks are missing: "+strings.Join(eventsMissing(want.Events, site.Entries), ", "), install)
 	}
 	err = in.dryRun(ctx, t, site.Entries)
-	if c.DryRun = new(err == nil); err != nil {
+	c.DryRun = new(err == nil)
+	if err != nil {
 		add(true, "a dry run of the stored command failed: "+err.Error(), install)
 	}
 }

@@ -1,6 +1,7 @@
 package hookinstaller
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -19,16 +20,12 @@ import (
 
 const dryRunWait = 20 * time.Second
 
-// dryRunPayload opens a session in any agent's words.
-const dryRunPayload = `{"session_id":"dry-run","conversation_id":"dry-run","conversationId":"dry-run",` +
-	`"invocationNum":0,"properties":{"sessionID":"dry-run"}}`
-
 // dryRun runs the stored command of the agent's first event. A guarded line
 // succeeds whatever happens, so the proof is the record that it writes. To keep
 // that out of the list, the line runs a link to the hook in a subfolder, which
 // has a state folder of its own.
 func (in *Installer) dryRun(ctx context.Context, t target, entries []hookconfig.Entry) error {
-	first := t.agent.Events[0]
+	first := t.Events[0]
 	i := slices.IndexFunc(entries, func(e hookconfig.Entry) bool { return e.Event == first.Event || e.Event == hookconfig.PluginEvent })
 	if i < 0 {
 		return fmt.Errorf("there is none for %s", first.Event)
@@ -52,7 +49,7 @@ func (in *Installer) dryRun(ctx context.Context, t target, entries []hookconfig.
 	ctx, cancel := context.WithTimeout(ctx, dryRunWait)
 	defer cancel()
 	cmd := subprocess.Brief(ctx, words[0], words[1:]...)
-	cmd.Dir, cmd.Stdin = filepath.Dir(t.config), strings.NewReader(dryRunPayload)
+	cmd.Dir, cmd.Stdin = filepath.Dir(t.config), bytes.NewReader(t.Sample)
 	out, err := cmd.CombinedOutput()
 	if answer := strings.TrimSpace(string(out)); err != nil || answer != first.Answer {
 		return fmt.Errorf("it printed %q and ended with %w", text.Clean(answer, 200), cmp.Or(err, errors.New("exit status 0")))

@@ -36,7 +36,8 @@ func (in *Installer) Install(ctx context.Context, name string, o Options) (Resul
 				return err
 			}
 			return retry(func() (err error) {
-				if c, err = planInstall(t, want); err != nil {
+				c, err = planInstall(t, want)
+				if err != nil {
 					return err
 				}
 				return applyInstall(book, c)
@@ -51,11 +52,11 @@ func (in *Installer) Install(ctx context.Context, name string, o Options) (Resul
 
 // want starts the agent only if its version makes a difference.
 func (in *Installer) want(ctx context.Context, t target) (want hookconfig.Want, version string) {
-	if slices.ContainsFunc(t.agent.Events, func(s hooks.Subscription) bool { return s.Since != "" }) {
+	if slices.ContainsFunc(t.Events, func(s hooks.Subscription) bool { return s.Since != "" }) {
 		version = t.Version(ctx, in.env)
 	}
 	want = hookconfig.Want{Env: in.env, Config: t.config, Hook: in.dirs.Hook()}
-	want.Events, want.IfPresent = hookconfig.Known(t.agent, version)
+	want.Events, want.IfPresent = hookconfig.Known(t.Agent, version)
 	return want, version
 }
 
@@ -102,21 +103,18 @@ func (in *Installer) installResult(c change, want hookconfig.Want, version strin
 	default:
 		r.Summary = "updated " + where + ", which now has " + describeEntries(c.target, after)
 	}
-	if left := eventsMissing(c.agent.Events, after); len(left) > 0 && version != "" {
+	if left := eventsMissing(c.Events, after); len(left) > 0 && version != "" {
 		r.Notes = append(r.Notes, fmt.Sprintf("Version %s is too old for %s; install again after upgrading it.", version, strings.Join(left, ", ")))
 	} else if left := eventsMissing(want.IfPresent, after); len(left) > 0 {
 		r.Notes = append(r.Notes, fmt.Sprintf("Its version is unknown, so these were left out: %s. Install again once `%s --version` works.",
 			strings.Join(left, ", "), c.Programs[0]))
 	}
-	var health hookconfig.Health
-	if c.Inspect != nil {
-		health = c.Inspect(hookconfig.Site{Env: in.env, Config: c.config, Data: c.after.Data, Entries: after})
-	}
+	health := c.Inspect(hookconfig.Site{Env: in.env, Config: c.config, Data: c.after.Data, Entries: after})
 	for _, p := range health.Problems {
 		r.Notes = append(r.Notes, p.What+": "+p.Fix+".")
 	}
-	if r.Changed && c.Next != "" && !health.SwitchedOff {
-		r.Notes = append(r.Notes, c.Next)
+	if r.Changed && c.Install.Next != "" && !health.SwitchedOff {
+		r.Notes = append(r.Notes, c.Install.Next)
 	}
 	return r
 }

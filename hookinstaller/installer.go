@@ -12,7 +12,6 @@ import (
 
 	"agentlight/hookinstaller/internal/hookconfig"
 	"agentlight/hookinstaller/internal/jsonedit"
-	"agentlight/hooks"
 	"agentlight/internal/files"
 	"agentlight/internal/paths"
 )
@@ -73,7 +72,6 @@ type Result struct {
 // target is one config of one agent.
 type target struct {
 	hookconfig.Dialect
-	agent  hooks.Agent
 	config string
 }
 
@@ -81,9 +79,7 @@ type target struct {
 func (in *Installer) selected() []target {
 	var targets []target
 	for _, d := range hookconfig.All() {
-		if agent, ok := hooks.Find(d.Name); ok {
-			targets = append(targets, target{d, agent, d.Config(in.env)})
-		}
+		targets = append(targets, target{d, d.Config(in.env)})
 	}
 	return targets
 }
@@ -95,7 +91,7 @@ func (in *Installer) remembered(book *receiptBook) []target {
 		targets = append(targets, t)
 		for _, r := range book.Installs {
 			if r.Agent == t.Name && r.Config != t.config {
-				targets = append(targets, target{t.Dialect, t.agent, r.Config})
+				targets = append(targets, target{t.Dialect, r.Config})
 			}
 		}
 	}
@@ -117,7 +113,7 @@ func (in *Installer) target(name string) (target, error) {
 func (in *Installer) describe(t target) Agent {
 	site, _ := in.site(t) // a config that cannot be read runs no hooks
 	return Agent{
-		Name: t.Name, Title: t.agent.Title, Config: t.config,
+		Name: t.Name, Title: t.Title, Config: t.config,
 		Found: t.Found(in.env), Installed: len(site.Entries) > 0, HasStatusLine: t.HasStatusLine(),
 	}
 }
@@ -132,7 +128,7 @@ func (in *Installer) site(t target) (hookconfig.Site, error) {
 	return site, err
 }
 
-func (t target) result() Result { return Result{Agent: t.Name, Title: t.agent.Title, Config: t.config} }
+func (t target) result() Result { return Result{Agent: t.Name, Title: t.Title, Config: t.config} }
 
 // fault words an error as FILE:LINE:COLUMN: CAUSE, or FILE: CAUSE.
 func fault(path string, err error) error {

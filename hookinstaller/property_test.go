@@ -59,7 +59,7 @@ func generate(seed uint64, t target) string {
 		return s.pick("", s.lineEnd)
 	}
 	var events []string
-	for _, event := range s.some(t.agent.Events[0].Event, t.agent.Events[2].Event, "Other") {
+	for _, event := range s.some(t.Events[0].Event, t.Events[2].Event, "Other") {
 		events = append(events, `"`+event+`": `+s.list("[]", 2, s.some(
 			`{"matcher": "Bash", "hooks": [{"type": "command", "command": "a && b > c"}]}`, `{"command": "agentlight-hook x y"}`, `{"hooks": []}`)))
 	}
@@ -91,7 +91,7 @@ func TestUninstallUndoesInstall(t *testing.T) {
 
 // checkEdits tries the edits alone, as when the backup cannot simply be put back.
 func checkEdits(w *world, t target, original []byte, mustInstall bool) {
-	want := hookconfig.Want{Env: w.env, Config: t.config, Hook: w.dirs.Hook(), Events: t.agent.Events[:3]}
+	want := hookconfig.Want{Env: w.env, Config: t.config, Hook: w.dirs.Hook(), Events: t.Events[:3]}
 	installed, err := t.Format.Add(bytes.Clone(original), want)
 	if err != nil && !mustInstall && !strings.Contains(err.Error(), "damaged") {
 		return

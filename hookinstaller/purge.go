@@ -5,18 +5,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"agentlight/internal/files"
 	"agentlight/internal/paths"
 )
-
-// stateNames are what a purge takes from a folder that AGENTLIGHT_HOME names,
-// which may hold more than our state.
-var stateNames = []string{
-	"sessions", "evidence", "logs", "tmp", "last-event", "quotas", "usage", "fonts",
-	"marks.json", "jump.json", "offers.json", "inbox.json", "inbox-snapshot.json",
-}
 
 // Purge removes agentlight's state: sessions, marks, inbox and logs. Settings
 // stay, and so does whatever hooks that are still installed need.
@@ -51,8 +43,8 @@ func (in *Installer) purges(path string, installed bool) bool {
 		return false
 	case name == receiptsName, name == backupsName:
 		return !installed && in.dirs.State != in.dirs.Config
-	default:
-		return in.dirs.State != in.dirs.Config || slices.Contains(stateNames, name)
+	default: // a folder that AGENTLIGHT_HOME names may hold more than our state
+		return in.dirs.State != in.dirs.Config || paths.IsEntry(name)
 	}
 }
 

@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"agentlight/hookinstaller/internal/hookconfig"
 	"agentlight/hooks"
 	"agentlight/internal/files"
 	"agentlight/internal/paths"
@@ -27,7 +26,7 @@ func (in *Installer) Uninstall(name string, o Options) (Result, error) {
 		for _, r := range book.Installs {
 			if r.Agent == t.Name && r.Config != t.config {
 				result.Notes = append(result.Notes, fmt.Sprintf("Still installed in %s: set %s to remove that one, or name no agent to remove all.",
-					paths.Short(r.Config), t.Variable))
+					paths.Short(r.Config), t.Home.Env))
 			}
 		}
 		return err
@@ -44,7 +43,7 @@ func (in *Installer) UninstallAll(o Options) ([]Result, error) {
 		var failures []error
 		for _, t := range in.remembered(book) {
 			if result, err := in.uninstall(book, t, o); err != nil {
-				failures = append(failures, fmt.Errorf("%s: %w", t.agent.Title, err))
+				failures = append(failures, fmt.Errorf("%s: %w", t.Title, err))
 			} else if result.Changed {
 				results = append(results, result)
 			}
@@ -136,10 +135,8 @@ func (in *Installer) uninstallResult(c change) Result {
 	default:
 		r.Summary = "removed " + describeEntries(c.target, entries) + " from " + where
 	}
-	if r.Changed && c.Parting != nil {
-		if note := c.Parting(hookconfig.Site{Env: in.env, Config: c.config, Data: c.file.Data, Entries: entries}); note != "" {
-			r.Notes = append(r.Notes, note)
-		}
+	if note := c.Parting(entries); r.Changed && note != "" {
+		r.Notes = append(r.Notes, note)
 	}
 	return r
 }

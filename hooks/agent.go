@@ -3,6 +3,16 @@
 // process, no cgo, no heavy import.
 package hooks
 
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"agentlight/assets/agents"
+)
+
 // Agent is a coding agent that reports through hooks.
 type Agent struct {
 	Name  string
@@ -11,13 +21,8 @@ type Agent struct {
 	Events []Subscription
 	// Oldest is the version to assume when the installed one cannot be told.
 	Oldest string
-
-	// decode names what a payload means. The event's kind is zero if it means nothing.
-	decode func(name string, p payload, in Invocation) event
-	// locate finds the session's process. It may keep what the record already has.
-	locate func(r *Record, e event, in Invocation) bool
-	// sent reports whether a payload is this agent's, whichever entry it came through.
-	sent func(p payload, in Invocation) bool
+	Home   Home
+	Keys   Keys
 }
 
 // Subscription is one event to register.
@@ -27,35 +32,109 @@ type Subscription struct {
 	Answer string // the neutral output; empty for none
 }
 
-// Agents lists the agents that have hooks.
-func Agents() []Agent {
-	list := make([]Agent, len(agents))
-	for i, agent := range agents {
-		list[i] = *agent
-	}
-	return list
+// Keys allow a call once, or refuse it, in the agent's permission dialog. They are empty if unknown.
+type Keys struct {
+	Yes, No string
+	Except  string // a tool whose dialog grants more than one call by the same key
 }
 
-// agents is plain data, which the linker lays out: the hook builds nothing at its start.
-var agents = [...]*Agent{&claude, &codex, &cursor, &copilot, &antigravity, &gemini, &opencode}
+// Home says where an agent's config folder is.
+type Home struct {
+	Env     string // the variable that moves it, if any
+	Default string // what stands for that variable, below the user's home
+	Join    string // what follows either
+}
+
+// Folder resolves the config folder. It is relative or empty if the user's home is needed and unknown.
+func (h Home) Folder(userHome string, getenv func(string) string) string {
+	base := getenv(h.Env)
+	// A quoted ~ reaches us as it is; a folder of that name is never what was meant.
+	if rest, tilde := strings.CutPrefix(filepath.ToSlash(base)+"/", "~/"); tilde {
+		base = filepath.Join(userHome, rest)
+	} else if base == "" {
+		base = filepath.Join(userHome, h.Default)
+	} else if absolute, err := filepath.Abs(base); err == nil {
+		base = absolute
+	}
+	return filepath.Join(base, h.Join)
+}
+
+// Agents lists the agents that have hooks.
+func Agents() []Agent { return slices.Clone(allAgents()) }
 
 // Find returns the agent with the given name.
 func Find(name string) (Agent, bool) {
-	for _, agent := range agents {
+	for _, agent := range allAgents() {
 		if agent.Name == name {
-			return *agent, true
+			return agent, true
 		}
 	}
 	return Agent{}, false
 }
 
-// neutralAnswer is what must be printed for an event.
-func neutralAnswer(agentName, eventName string) string {
-	agent, _ := Find(agentName)
-	for _, s := range agent.Events {
-		if s.Event == eventName {
-			return s.Answer
-		}
+// allAgents reads every definition. The hook never calls it, and reads only its own.
+var allAgents = sync.OnceValue(func() []Agent {
+	var definitions []definition
+	folders, _ := agents.Definitions.ReadDir(".") // embedded
+	for _, folder := range folders {
+		d, _ := define(folder.Name())
+		definitions = append(definitions, d)
 	}
-	return ""
+	slices.SortStableFunc(definitions, definition.compare)
+	list := make([]Agent, len(definitions))
+	for i, d := range definitions {
+		list[i] = d.agent()
+	}
+	return list
+})
+
+// definition is an agent's agent.json, with the code that the agent needs beyond it.
+type definition struct {
+	name string
+	file payload
+	extras
 }
+
+// extras is what agent.json cannot say. Any field may be missing.
+type extras struct {
+	// refine completes the event that the file's rules made of a payload.
+	refine func(e *event, p payload, in Invocation)
+	// locate finds the session's process, in place of the file's "process".
+	locate func(r *Record, e event, in Invocation) bool
+	// sent recognises the agent's payloads when they come through another agent's entry.
+	sent func(p payload, in Invocation) bool
+}
+
+// extrasByAgent is filled by the agents' own files.
+var extrasByAgent = map[string]extras{}
+
+func define(name string) (definition, bool) {
+	data, err := agents.Definitions.ReadFile(name + "/agent.json")
+	return definition{name, fields(jsonValue(data)), extrasByAgent[name]}, err == nil
+}
+
+// compare puts the agents that have an "order" first.
+func (d definition) compare(other definition) int {
+	const last = 1 << 30
+	return cmp.Compare(cmp.Or(d.file.get("order").Int(), last), cmp.Or(other.file.get("order").Int(), last))
+}
+
+func (d definition) agent() Agent {
+	keys := fields(d.file.get("keys"))
+	a := Agent{
+		Name: d.name, Title: d.file.text("title"), Oldest: d.file.text("oldest"), Home: d.home(),
+		Keys: Keys{Yes: keys.text("yes"), No: keys.text("no"), Except: keys.text("except")},
+	}
+	for name := range d.file.get("events").Fields() {
+		a.Events = append(a.Events, Subscription{Event: name, Since: d.file.get("since").Get(name).Text(), Answer: d.answer(name)})
+	}
+	return a
+}
+
+func (d definition) home() Home {
+	home := fields(d.file.get("home"))
+	return Home{Env: home.text("env"), Default: home.text("default"), Join: home.text("join")}
+}
+
+// answer is what must be printed for an event.
+func (d definition) answer(event string) string { return d.file.get("answers").Get(event).Text() }

@@ -90,7 +90,8 @@ func (r *Record) openRequest(e event, now Millis) {
 	if e.call != "" {
 		q.Calls = []string{e.call}
 	}
-	if tools = slices.Compact(tools); q.Tool == "" && len(tools) == 1 {
+	tools = slices.Compact(tools)
+	if q.Tool == "" && len(tools) == 1 {
 		q.Tool = tools[0]
 	}
 	if i := slices.IndexFunc(r.Requests, q.repeats); i >= 0 {

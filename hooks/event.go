@@ -30,6 +30,14 @@ const (
 	quotas                  // usage figures, which belong to no session
 )
 
+// kindNames are the kinds as agent.json spells them. It spells turnEnd by the outcome.
+var kindNames = [...]string{
+	ignored: "nothing", sessionStart: "session_start", prompt: "prompt", busy: "busy", toolStart: "tool_start", toolEnd: "tool_end",
+	batchEnd: "batch_end", ask: "ask", reminder: "reminder", answer: "answer", notice: "notice", turnEnd: "done",
+	compactStart: "compact_start", compactEnd: "compact_end", subagentStart: "subagent_start", subagentEnd: "subagent_end",
+	sessionEnd: "session_end", quotas: "quotas",
+}
+
 // event is what a payload says, with the content left behind.
 type event struct {
 	kind    eventKind
@@ -38,7 +46,7 @@ type event struct {
 	turn    string    // the agent's id for the turn, if it has one
 	at      time.Time // when it happened, if its hook may run much later
 	cwd     string
-	log     string // the session's own log, for the side-signal reader
+	log     string // the session's own log, for the daemon to read
 	home    string // the agent's config folder, likewise
 
 	tool      string

@@ -3,6 +3,7 @@ package hooks
 import (
 	"cmp"
 	"errors"
+	"slices"
 	"time"
 
 	"agentlight/internal/proc"
@@ -28,7 +29,7 @@ func (s Store) Handle(in Invocation) error {
 	if !ok {
 		return errors.New("unknown agent")
 	}
-	if agent.Name != in.Agent {
+	if agent.name != in.Agent {
 		in.Event = "" // spelled for another agent
 	}
 	e := agent.decode(cmp.Or(in.Event, p.text("hook_event_name")), p, in)
@@ -36,18 +37,18 @@ func (s Store) Handle(in Invocation) error {
 	case e.kind == ignored:
 		return nil
 	case e.kind == quotas:
-		return s.keepQuotas(agent.Name, e, in.Now)
+		return s.keepQuotas(agent.name, e, in.Now)
 	case e.session == "":
 		return errors.New("the payload names no session")
 	}
 	now := MillisOf(in.Now)
-	return s.update(agent.Name, e.session, now, func(r *Record, isNew bool) bool {
+	return s.update(agent.name, e.session, now, func(r *Record, isNew bool) bool {
 		opens := e.actor == "" && (e.kind == sessionStart || e.kind == prompt)
 		if isNew && e.joinsOnly || r.Ended && !opens {
 			return false
 		}
 		before := r.Process
-		if !agent.locate(r, e, in) {
+		if !agent.findProcess(r, e, p, in) {
 			return false
 		}
 		moved := before != r.Process && before != proc.ID{}
@@ -71,16 +72,22 @@ func (s Store) Handle(in Invocation) error {
 
 // sender finds the agent that really ran the hook. Cursor and Copilot also run
 // Claude Code's entries, at times without their arguments.
-func sender(in Invocation, p payload) (Agent, bool) {
-	named, ok := Find(in.Agent)
-	if in.Agent == "" || in.Agent == borrowed {
-		for _, agent := range agents {
-			if agent.sent != nil && agent.sent(p, in) {
-				return *agent, true
-			}
+func sender(in Invocation, p payload) (definition, bool) {
+	named, ok := define(in.Agent)
+	if in.Agent != "" && !named.file.get("shared").Bool() {
+		return named, ok
+	}
+	var senders []definition
+	for name, extra := range extrasByAgent {
+		if extra.sent != nil && extra.sent(p, in) {
+			d, _ := define(name)
+			senders = append(senders, d)
 		}
 	}
-	return named, ok
+	if len(senders) == 0 {
+		return named, ok
+	}
+	return slices.MinFunc(senders, definition.compare), true
 }
 
 // describe keeps the first working directory: a `cd` must not rename the row.

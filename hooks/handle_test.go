@@ -107,7 +107,7 @@ func TestNoContentReachesTheDisk(t *testing.T) {
 			}
 		}
 	}
-	files, _ := filepath.Glob("../test/recordings/*/*.jsonl")
+	files, _ := filepath.Glob("../assets/agents/*/testdata/recordings/*.jsonl")
 	checked := 0
 	for _, file := range files {
 		data, _ := os.ReadFile(file)
@@ -117,13 +117,14 @@ func TestNoContentReachesTheDisk(t *testing.T) {
 				Payload any
 			}
 			if json.Unmarshal([]byte(text), &line) == nil && line.Event != "" {
-				check(filepath.Base(filepath.Dir(file)), line.Event, line.Payload)
+				check(filepath.Base(filepath.Join(file, "../../..")), line.Event, line.Payload)
 				checked++
 			}
 		}
 		_ = os.RemoveAll(b.store.dirs.Sessions())
 	}
-	for _, agent := range []Agent{cursor, antigravity} {
+	for _, name := range []string{"cursor", "antigravity"} {
+		agent, _ := Find(name)
 		for _, s := range agent.Events {
 			payload := `{"conversation_id":"c","conversationId":"c","prompt":"MARKER","user_email":"MARKER","tool_input":{"command":"MARKER"},` +
 				`"tool_output":"MARKER","error_message":"MARKER","error":"MARKER","toolCall":{"args":{"CommandLine":"MARKER"}}}`
@@ -290,8 +291,9 @@ func FuzzPayload(f *testing.F) {
 		in := Invocation{Payload: data, Getenv: func(string) string { return "" }}
 		for _, agent := range Agents() {
 			r := Record{Version: recordVersion}
+			d, _ := define(agent.Name)
 			for i, s := range agent.Events {
-				e := agent.decode(s.Event, parsePayload(data), in)
+				e := d.decode(s.Event, parsePayload(data), in)
 				r.describe(e)
 				r.apply(e, Millis(1+i))
 			}

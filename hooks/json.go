@@ -80,10 +80,12 @@ func (v jsonValue) Fields() iter.Seq2[string, jsonValue] {
 		for rest, more := strings.CutPrefix(string(v), "{"); more; rest, more = skip(rest, ",") {
 			var name, value jsonValue
 			name, rest, _ = next(rest)
-			if rest, more = skip(rest, ":"); !more {
+			rest, more = skip(rest, ":")
+			if !more {
 				return
 			}
-			if value, rest, _ = next(rest); !yield(name.Text(), value) {
+			value, rest, _ = next(rest)
+			if !yield(name.Text(), value) {
 				return
 			}
 		}
@@ -95,7 +97,8 @@ func (v jsonValue) Elements() iter.Seq[jsonValue] {
 	return func(yield func(jsonValue) bool) {
 		for rest, more := strings.CutPrefix(string(v), "["); more; rest, more = skip(rest, ",") {
 			var element jsonValue
-			if element, rest, _ = next(rest); element == "" || !yield(element) {
+			element, rest, _ = next(rest)
+			if element == "" || !yield(element) {
 				return
 			}
 		}

@@ -17,17 +17,30 @@ func (v jsonValue) Text() string {
 	s = s[1 : len(s)-1]
 	var out []byte
 	for {
-		plain, rest, escaped := strings.Cut(s, `\`)
+		literal, rest, escaped := strings.Cut(s, `\`)
 		if !escaped && out == nil {
 			return s
 		}
-		if out = append(out, plain...); !escaped {
+		out = append(out, literal...)
+		if !escaped {
 			return string(out)
 		}
 		var r rune
 		r, s = unescape(rest)
 		out = utf8.AppendRune(out, r)
 	}
+}
+
+// Texts returns an array's strings. It is nil only if v is no array.
+func (v jsonValue) Texts() []string {
+	if !v.IsArray() {
+		return nil
+	}
+	texts := []string{}
+	for element := range v.Elements() {
+		texts = append(texts, element.Text())
+	}
+	return texts
 }
 
 // unescape reads what follows a backslash.

@@ -1,8 +1,6 @@
 package hooks
 
 import (
-	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,6 +8,20 @@ import (
 	"agentlight/internal/pane"
 	"agentlight/internal/proc"
 )
+
+// findProcess ties the record to the session's process. It returns false if the event is no session's.
+func (d definition) findProcess(r *Record, e event, p payload, in Invocation) bool {
+	if d.locate != nil {
+		return d.locate(r, e, in)
+	}
+	process, f := fields(d.file.get("process")), facts{p, in.Getenv}
+	r.attach(in.caller(process.text("pid_env")).ID, in, process.get("headless_args").Texts()...)
+	if condition := process.get("headless_if"); condition.Exists() {
+		r.Headless = f.meet(condition)
+	}
+	r.Lapses = f.meet(process.get("lapses_if"))
+	return true
+}
 
 // caller returns the process that the variable names, or else the hook's
 // nearest ancestor that is not a shell. It is zero if there is none to be seen.
@@ -35,12 +47,11 @@ func (in Invocation) caller(variable string) proc.Info {
 
 // attach ties the record to a process that shares the hook's terminal. The run
 // is headless if one of the given words is among that process's arguments.
-func (r *Record) attach(id proc.ID, in Invocation, headless ...string) bool {
+func (r *Record) attach(id proc.ID, in Invocation, headless ...string) {
 	if id != r.Process || id == (proc.ID{}) {
 		r.Process, r.Candidates, r.Pane = id, nil, pane.FromEnv(in.Getenv)
 		r.Headless = len(headless) > 0 && hasWord(in.Processes.Args(id.PID), headless...)
 	}
-	return true
 }
 
 // hasWord looks for arguments, and for flags with their value after "=".
@@ -49,19 +60,4 @@ func hasWord(args []string, words ...string) bool {
 		name, _, _ := strings.Cut(arg, "=")
 		return slices.Contains(words, name)
 	})
-}
-
-// configFolder is the agent's folder: where the variable says, or else below the home.
-func (in Invocation) configFolder(variable, name string) string {
-	if dir := asPath(in.Getenv(variable)); filepath.IsAbs(dir) {
-		return dir
-	}
-	home := in.Getenv("HOME")
-	if profile := in.Getenv("USERPROFILE"); os.PathSeparator == '\\' && profile != "" {
-		home = profile
-	}
-	if home == "" {
-		return ""
-	}
-	return filepath.Join(home, name)
 }

@@ -24,7 +24,8 @@ func Main() {
 		// The time is taken first: a slow hook must not outdate the evidence that follows its event.
 		Now: time.Now(), Getenv: os.Getenv, Parent: os.Getppid(), Processes: proc.System,
 	}
-	if answer := neutralAnswer(in.Agent, in.Event); answer != "" {
+	agent, _ := define(in.Agent)
+	if answer := agent.answer(in.Event); answer != "" {
 		signal.Ignore(syscall.SIGPIPE)
 		_, _ = os.Stdout.WriteString(answer + "\n")
 	}

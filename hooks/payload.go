@@ -28,7 +28,8 @@ func parsePayload(data string) payload {
 func fields(object jsonValue) payload {
 	p := make(payload, 0, 16)
 	for name, value := range object.Fields() {
-		if p = append(p, field{name, value}); len(p) == maxFields {
+		p = append(p, field{name, value})
+		if len(p) == maxFields {
 			break
 		}
 	}
@@ -71,8 +72,6 @@ func asID(id string) string {
 	}
 	return strings.ToValidUTF8(id, "?")
 }
-
-func (p payload) path(names ...string) string { return asPath(p.text(names...)) }
 
 func asPath(path string) string {
 	if len(path) > maxPath {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"agentlight/internal/files"
+	"agentlight/internal/paths"
 	"agentlight/internal/status"
 )
 
@@ -38,7 +39,7 @@ func (f *quotaFile) fields(c *codec) {
 }
 
 // QuotaFolder holds one file of quotas for each agent and config folder.
-func (s Store) QuotaFolder() string { return filepath.Join(s.dirs.State, "quotas") }
+func (s Store) QuotaFolder() string { return s.dirs.Path(paths.Quotas) }
 
 func (s Store) keepQuotas(agent string, e event, now time.Time) error {
 	path := filepath.Join(s.QuotaFolder(), status.ID(agent, e.home)+".json")

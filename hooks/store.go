@@ -110,7 +110,7 @@ func (s Store) Retire(id string, updated Millis) error {
 }
 
 func (s Store) lastEventPath(agent string) string {
-	return filepath.Join(s.dirs.State, "last-event", agent)
+	return filepath.Join(s.dirs.Path(paths.LastEvents), agent)
 }
 
 func (s Store) retiredEvent(agent string) Millis {

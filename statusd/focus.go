@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 
+	"agentlight/internal/paths"
 	"agentlight/internal/statefile"
 	"agentlight/internal/status"
 	"agentlight/internal/terminal"
@@ -36,7 +36,7 @@ func (s *Store) NextWaiting() (next status.Session, err error) {
 		return next, err
 	}
 	found := false
-	cursor := statefile.File[focus.Cursor]{Dirs: s.dirs, Path: filepath.Join(s.dirs.State, "jump.json"), Version: 1}
+	cursor := statefile.File[focus.Cursor]{Dirs: s.dirs, Path: s.dirs.Path(paths.Jump), Version: 1}
 	err = cursor.Update(func(last *focus.Cursor) error {
 		next, found = focus.Next(snapshot.Sessions, *last)
 		if !found {

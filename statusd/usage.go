@@ -74,6 +74,16 @@ func (s *Store) UsageProviders() []UsageProvider {
 	return providers
 }
 
+// UsageOnRequest names the agents whose providers are off until the user consents.
+func UsageOnRequest() (agents []string) {
+	for _, p := range usage.Providers() {
+		if p.Consent != "" {
+			agents = append(agents, p.Agent)
+		}
+	}
+	return agents
+}
+
 // ConsentToUsage records the user's answer to a provider's Consent. Withdrawing
 // it also forgets the provider's figures.
 func (s *Store) ConsentToUsage(agent string, given bool) error {

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"path/filepath"
 	"sync"
 
 	"agentlight/assets"
@@ -55,7 +54,7 @@ func Run(ctx context.Context, dirs paths.Dirs, options Options) (err error) {
 	t.popin = popin.Remote{Args: []string{PopInCommand}, Clicked: t.jump, Failed: t.popInFailed}
 	t.popin.Update(func(s *popin.Scene) {
 		defaults := config.Defaults() // a cue may overtake the first update
-		*s = popin.Scene{Light: defaults.Light, Popin: defaults.Popin, Language: t.words.Language, FontIndex: filepath.Join(dirs.State, "fonts")}
+		*s = popin.Scene{Light: defaults.Light, Popin: defaults.Popin, Language: t.words.Language, FontIndex: dirs.Path(paths.Fonts)}
 	})
 	surface := statusd.Surface{List: t.list, Warn: t.warn}
 	if desktop.HasDisplay() {

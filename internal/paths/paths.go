@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
 	"agentlight/internal/files"
@@ -64,21 +65,53 @@ func (d Dirs) Settings() string { return filepath.Join(d.Config, "config.toml") 
 // Rules holds the user's screen rule overrides.
 func (d Dirs) Rules() string { return filepath.Join(d.Config, "rules") }
 
+// Entry is a file or folder of ours in the state folder.
+type Entry int
+
+// The entries that hold state. The installer's own records are not among them.
+const (
+	sessions Entry = iota
+	evidence
+	temp
+	logs
+	LastEvents
+	Quotas
+	Usage
+	Fonts
+	Marks
+	Jump
+	Offers
+	Inbox
+	InboxSnapshot
+)
+
+var entryNames = [...]string{
+	sessions: "sessions", evidence: "evidence", temp: "tmp", logs: "logs", LastEvents: "last-event", Quotas: "quotas",
+	Usage: "usage", Fonts: "fonts", Marks: "marks.json", Jump: "jump.json", Offers: "offers.json",
+	Inbox: "inbox.json", InboxSnapshot: "inbox-snapshot.json",
+}
+
+// Path is where an entry is kept.
+func (d Dirs) Path(e Entry) string { return filepath.Join(d.State, entryNames[e]) }
+
+// IsEntry reports whether a name in the state folder is one of ours.
+func IsEntry(name string) bool { return slices.Contains(entryNames[:], name) }
+
 // Sessions holds one record for each session, written by the hook.
-func (d Dirs) Sessions() string { return filepath.Join(d.State, "sessions") }
+func (d Dirs) Sessions() string { return d.Path(sessions) }
 
 // Evidence holds what only a long-running process can see.
-func (d Dirs) Evidence() string { return filepath.Join(d.State, "evidence") }
+func (d Dirs) Evidence() string { return d.Path(evidence) }
 
 // Temp holds files on their way into the state folder. They stay out of the
 // watched folders, where a vanishing file cuts a kqueue scan short.
-func (d Dirs) Temp() string { return filepath.Join(d.State, "tmp") }
+func (d Dirs) Temp() string { return d.Path(temp) }
 
 // Lock names a lock file.
 func (d Dirs) Lock(name string) string { return filepath.Join(d.State, "locks", name+".lock") }
 
 // Log names a capped log.
-func (d Dirs) Log(name string) string { return filepath.Join(d.State, "logs", name) }
+func (d Dirs) Log(name string) string { return filepath.Join(d.Path(logs), name) }
 
 // Hook is the stable path that agents' configs name.
 func (d Dirs) Hook() string { return filepath.Join(d.Data, "bin", HookName()) }

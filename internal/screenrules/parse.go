@@ -51,7 +51,7 @@ func parse(path string, data []byte, wrongKind func(*Rules) string) (*Rules, err
 		},
 	}
 	if !isName(r.Kind) {
-		file.fail("kind", "kind must be the agent's name in capitals, such as AIDER")
+		file.fail("kind", "kind must be the agent's name in capitals, such as MY_AGENT")
 	} else if objection := wrongKind(r); objection != "" {
 		file.fail("kind", "%s", objection)
 	}

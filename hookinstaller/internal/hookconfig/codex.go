@@ -7,50 +7,18 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 
-	"agentlight/hookinstaller/internal/jsonedit"
 	"agentlight/internal/files"
 	"agentlight/internal/paths"
 )
 
 const codexTrustStep = `start codex and, at "Hooks need review", choose "Trust all and continue"`
 
-func codex() Dialect {
-	const variable = "CODEX_HOME"
-	folder := func(e Env) string { return e.folder(variable, ".codex") }
-	return Dialect{
-		Name: "codex", Programs: []string{"codex"}, Variable: variable,
-		Config: func(e Env) string { return filepath.Join(folder(e), "hooks.json") },
-		Traces: func(e Env) []string { return []string{folder(e)} },
-		Format: hookFile{
-			agent: "codex", section: "hooks", unix: LoginShell, windows: PowerShell,
-			// Interrupt and SessionEnd warn about a timeout above 3.
-			handler: func(command string, _ Shell) any {
-				return handler{Type: "command", Command: command, Timeout: 3}
-			},
-			group: plainGroup,
-			check: func(doc *jsonedit.Doc) error {
-				for _, member := range doc.Root().Children() {
-					if member.Key != "hooks" && member.Key != "description" {
-						return doc.Errorf(member, "Codex ignores every hook in a file with the key %q; remove it", member.Key)
-					}
-				}
-				return nil
-			},
-		},
-		Inspect: inspectCodex,
-		Parting: func(s Site) string {
-			if slices.ContainsFunc(s.Entries, func(e Entry) bool { return e.Shifts }) {
-				return "Codex trusts a hook by its position, so it will ask again about those that came after ours."
-			}
-			return ""
-		},
-	}
-}
+// The review needs TOML and SHA-256, which the hook must not link.
+func init() { reviews["codex"] = inspectCodex }
 
 type codexSettings struct {
 	Features struct{ Hooks *bool }
@@ -84,14 +52,16 @@ func inspectCodex(s Site) (h Health) {
 	if len(disabled) > 0 {
 		h.off("these hooks are turned off in Codex: "+strings.Join(disabled, ", "), "turn them on under /hooks in codex")
 	}
-	if h.Trusted = new(len(untrusted) == 0); !*h.Trusted {
+	h.Trusted = new(len(untrusted) == 0)
+	if !*h.Trusted {
 		what := fmt.Sprintf("Codex does not yet trust %d of the %d hooks, and will not run them", len(untrusted), len(s.Entries))
 		if len(untrusted) == len(s.Entries) {
 			what = "Codex will not run the hooks until you trust them"
 		}
 		h.Problems = append(h.Problems, Problem{Broken: true, What: what, Fix: codexTrustStep})
 	}
-	if delete(config.Hooks, "state"); len(config.Hooks) > 0 {
+	delete(config.Hooks, "state")
+	if len(config.Hooks) > 0 {
 		h.Problems = append(h.Problems, Problem{
 			What: "Codex warns at start when " + paths.Short(path) + " has hooks too; both sets run",
 			Fix:  "move those hooks into hooks.json",

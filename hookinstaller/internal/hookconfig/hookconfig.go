@@ -7,37 +7,11 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 
 	"agentlight/hooks"
 	"agentlight/internal/files"
 )
-
-// Dialect is one agent's way with its config.
-type Dialect struct {
-	Name string
-	// Programs are its commands. The first answers --version.
-	Programs []string
-	// Variable, if any, moves its config.
-	Variable string
-	// Config is the file that holds our hooks.
-	Config func(Env) string
-	// Traces are files or folders that show the agent is in use.
-	Traces func(Env) []string
-	Format Format
-	// Next is what the user must do before new hooks run.
-	Next string
-	// Inspect, if set, looks for whatever keeps installed hooks from running.
-	Inspect func(Site) Health
-	// Parting, if set, says what removing our entries costs the user.
-	Parting func(Site) string
-}
-
-// All lists the dialects.
-func All() []Dialect {
-	return []Dialect{claude(), codex(), cursor(), copilot(), antigravity(), gemini(), opencode()}
-}
 
 // Format edits one kind of file. Its methods are pure.
 type Format interface {
@@ -72,32 +46,6 @@ type Entry struct {
 	Shifts bool
 }
 
-// Site is a config with our entries in it.
-type Site struct {
-	Env     Env
-	Config  string
-	Data    []byte
-	Entries []Entry
-}
-
-// Health is what Inspect found.
-type Health struct {
-	Trusted     *bool // nil if the agent has no review step
-	SwitchedOff bool
-	Problems    []Problem
-}
-
-// Problem is one thing to tell the user, with the step that mends it.
-type Problem struct {
-	Broken    bool // our hooks do not run
-	What, Fix string
-}
-
-func (h *Health) off(what, fix string) {
-	h.SwitchedOff = true
-	h.Problems = append(h.Problems, Problem{Broken: true, What: what, Fix: fix})
-}
-
 // Env is the part of the surroundings that decides where configs are.
 type Env struct {
 	OS, Home string
@@ -110,37 +58,26 @@ func System() Env {
 	return Env{OS: runtime.GOOS, Home: home, Getenv: os.Getenv}
 }
 
-func (e Env) home(parts ...string) string {
-	return filepath.Join(append([]string{e.Home}, parts...)...)
-}
-
-// folder returns the folder in variable, or else the one at fallback in the home folder.
-func (e Env) folder(variable string, fallback ...string) string {
-	value := e.Getenv(variable)
-	if value == "" {
-		return e.home(fallback...)
+// expand resolves a path from agent.json. It starts at ~, at a $VARIABLE, at the
+// root, or else in the config folder. It is "" if it does not apply here.
+func (e Env) expand(path, configFolder string) string {
+	start, rest, _ := strings.Cut(path, "/")
+	switch variable, named := strings.CutPrefix(start, "$"); {
+	case start == "~":
+		return filepath.Join(e.Home, rest)
+	case named && e.Getenv(variable) != "":
+		return filepath.Join(e.Getenv(variable), rest)
+	case named, start == "" && e.OS == "windows":
+		return ""
+	case start == "":
+		return path
 	}
-	// A quoted ~ reaches us as it is; a folder of that name is never what was meant.
-	if rest, ok := strings.CutPrefix(filepath.ToSlash(value)+"/", "~/"); ok {
-		return e.home(rest)
-	}
-	if absolute, err := filepath.Abs(value); err == nil {
-		return absolute
-	}
-	return value
-}
-
-// Found reports whether the agent seems to be on this machine.
-func (d Dialect) Found(e Env) bool {
-	return slices.ContainsFunc(d.Traces(e), func(path string) bool {
-		_, err := os.Stat(path)
-		return err == nil
-	}) || slices.ContainsFunc(d.Programs, func(name string) bool { return e.program(name) != "" })
+	return filepath.Join(configFolder, path)
 }
 
 // program finds a command, also from a tray that was started with a bare PATH.
 func (e Env) program(name string) string {
-	folders := append(filepath.SplitList(e.Getenv("PATH")), e.home(".local", "bin"))
+	folders := append(filepath.SplitList(e.Getenv("PATH")), filepath.Join(e.Home, ".local", "bin"))
 	for _, folder := range folders {
 		if path, err := exec.LookPath(filepath.Join(folder, name)); err == nil && filepath.IsAbs(path) {
 			return path

@@ -1,8 +1,11 @@
 package hookconfig
 
 import (
+	"encoding/json"
 	"path/filepath"
 	"slices"
+
+	"github.com/tidwall/sjson"
 
 	"agentlight/hookinstaller/internal/jsonedit"
 	"agentlight/hooks"
@@ -10,37 +13,35 @@ import (
 
 // hookFile is a JSON file that maps events to lists of commands.
 type hookFile struct {
-	agent   string
-	syntax  jsonedit.Syntax
-	section string // the top-level key that holds the events
-	// unix and windows are what runs a command there.
-	unix, windows Shell
-	// handler is the entry for one command.
-	handler func(command string, shell Shell) any
-	// group, if set, may wrap a handler in a {"hooks": […]} group.
-	group func(event string, handler any) any
-	// versioned files need "version": 1 at the top.
-	versioned bool
-	// own files are named after us, and are no use without our entries.
-	own bool
-	// check, if set, refuses what the agent would refuse beyond the syntax.
-	check func(*jsonedit.Doc) error
+	agent hooks.Agent
+	install
 }
 
-// handler is the entry that most agents understand.
-type handler struct {
-	Type    string `json:"type,omitempty"`
-	Name    string `json:"name,omitempty"`
-	Command string `json:"command"`
-	Timeout int    `json:"timeout"`
+// form is the template of one entry, and the place of the command in it.
+type form struct {
+	Entry     json.RawMessage `json:"entry"`
+	CommandAt string          `json:"command_at"`
 }
 
-type group struct {
-	Matcher string `json:"matcher,omitempty"`
-	Hooks   []any  `json:"hooks"`
+// entry fills in the template for an event. Its keys keep their order.
+func (f hookFile) entry(event string, e Env, line string) (json.RawMessage, error) {
+	chosen := f.form
+	for _, name := range []string{e.OS, event} {
+		if variant, ok := f.Variants[name]; ok {
+			chosen = variant
+		}
+	}
+	// sjson's own encoding would write a line's > and & as escapes.
+	command, err := jsonedit.Encode(line)
+	if err != nil {
+		return nil, err
+	}
+	return sjson.SetRawBytes(chosen.Entry, chosen.CommandAt, []byte(command))
 }
 
-func plainGroup(_ string, handler any) any { return group{Hooks: []any{handler}} }
+func (f hookFile) parse(data []byte) (*jsonedit.Doc, error) {
+	return jsonedit.Parse(data, jsonedit.Syntax{BOM: slices.Contains(f.Syntax, "bom"), Comments: slices.Contains(f.Syntax, "comments")})
+}
 
 // Shell returns what runs the agent's commands, if it has commands.
 func (d Dialect) Shell(e Env) (Shell, bool) {
@@ -53,9 +54,9 @@ func (d Dialect) Shell(e Env) (Shell, bool) {
 
 func (f hookFile) shell(e Env) Shell {
 	if e.OS == "windows" {
-		return f.windows
+		return f.Shell["windows"]
 	}
-	return f.unix
+	return f.Shell["unix"]
 }
 
 func (f hookFile) Add(data []byte, want Want) ([]byte, error) {
@@ -69,7 +70,7 @@ func (f hookFile) Add(data []byte, want Want) ([]byte, error) {
 		return !slices.ContainsFunc(wanted, func(s hooks.Subscription) bool { return s.Event == p.list.Key }) ||
 			slices.ContainsFunc(earlier, func(e place) bool { return e.list.Key == p.list.Key })
 	})
-	if err == nil && f.versioned && !doc.At("version").Exists() {
+	if err == nil && f.Versioned && !doc.At("version").Exists() {
 		err = doc.Append(doc.Root(), "version", 1)
 	}
 	for i := 0; err == nil && i < len(wanted); i++ {
@@ -80,30 +81,31 @@ func (f hookFile) Add(data []byte, want Want) ([]byte, error) {
 
 // parseForAdd finds every fault before the first edit moves the lines.
 func (f hookFile) parseForAdd(data []byte, want Want) (*jsonedit.Doc, error) {
-	doc, err := jsonedit.Parse(data, f.syntax)
+	doc, err := f.parse(data)
 	if err != nil {
 		return nil, err
 	}
-	if section := doc.At(f.section); section.Exists() && !section.IsObject() {
-		return nil, doc.Errorf(section, "%q must be an object, as in %[1]q: {}", f.section)
+	if section := doc.At(f.Section); section.Exists() && !section.IsObject() {
+		return nil, doc.Errorf(section, "%q must be an object, as in %[1]q: {}", f.Section)
 	}
 	for _, s := range want.Events {
-		if list := doc.At(f.section, s.Event); list.Exists() && !list.IsArray() {
+		if list := doc.At(f.Section, s.Event); list.Exists() && !list.IsArray() {
 			return nil, doc.Errorf(list, "%q must be a list, as in %[1]q: []", s.Event)
 		}
 	}
-	if f.check != nil {
-		err = f.check(doc)
+	for _, member := range doc.Root().Children() {
+		if f.OnlyKeys != nil && !slices.Contains(f.OnlyKeys, member.Key) {
+			return nil, doc.Errorf(member, "%s ignores every hook in a file with the key %q; remove it", f.agent.Title, member.Key)
+		}
 	}
-	return doc, err
+	return doc, nil
 }
 
 // ensure leaves one current entry for the event. An old one is mended where it
 // stands: moving it would cost the entries after it their trust in Codex.
 func (f hookFile) ensure(doc *jsonedit.Doc, s hooks.Subscription, want Want, add bool) error {
-	shell := f.shell(want.Env)
-	line, err := shell.Line(Call{
-		Hook: want.Hook, Agent: f.agent, Event: s.Event, Answer: s.Answer, Folder: filepath.Dir(want.Config),
+	line, err := f.shell(want.Env).Line(Call{
+		Hook: want.Hook, Agent: f.agent.Name, Event: s.Event, Answer: s.Answer, Folder: filepath.Dir(want.Config),
 	})
 	if err != nil {
 		return err
@@ -115,15 +117,12 @@ func (f hookFile) ensure(doc *jsonedit.Doc, s hooks.Subscription, want Want, add
 			return doc.Replace(p.command, line)
 		}
 	}
-	entry := f.handler(line, shell)
-	if f.group != nil {
-		entry = f.group(s.Event, entry)
-	}
-	switch section, list := doc.At(f.section), doc.At(f.section, s.Event); {
-	case !add:
-		return nil
+	entry, err := f.entry(s.Event, want.Env, line)
+	switch section, list := doc.At(f.Section), doc.At(f.Section, s.Event); {
+	case !add || err != nil:
+		return err
 	case !section.Exists():
-		return doc.Append(doc.Root(), f.section, map[string][]any{s.Event: {entry}})
+		return doc.Append(doc.Root(), f.Section, map[string][]any{s.Event: {entry}})
 	case !list.Exists():
 		return doc.Append(section, s.Event, []any{entry})
 	default:

@@ -19,7 +19,7 @@ type place struct {
 // places knows our entries by their command, so they survive any reformatting.
 func (f hookFile) places(doc *jsonedit.Doc) []place {
 	var found []place
-	for _, list := range doc.At(f.section).Children() {
+	for _, list := range doc.At(f.Section).Children() {
 		if !list.IsArray() {
 			continue
 		}
@@ -49,7 +49,7 @@ func (f hookFile) places(doc *jsonedit.Doc) []place {
 
 func (f hookFile) commandOf(handler jsonedit.Node) (jsonedit.Node, bool) {
 	for _, key := range []string{"command", "bash", "powershell"} {
-		if command := handler.Member(key); Ours(command.Str, f.agent) {
+		if command := handler.Member(key); Ours(command.Str, f.agent.Name) {
 			return command, true
 		}
 	}
@@ -57,7 +57,7 @@ func (f hookFile) commandOf(handler jsonedit.Node) (jsonedit.Node, bool) {
 }
 
 func (f hookFile) Entries(data []byte) ([]Entry, error) {
-	doc, err := jsonedit.Parse(data, f.syntax)
+	doc, err := f.parse(data)
 	if err != nil {
 		return nil, err
 	}
@@ -74,14 +74,14 @@ func (f hookFile) Strip(now files.Content, original *files.Content) (files.Conte
 	if err != nil || len(f.places(doc)) == 0 {
 		return now, err
 	}
-	if original == nil && f.own {
+	if original == nil && f.Own {
 		original = &files.Content{}
 	}
 	before := parseOriginal(original)
 	if err := f.removeAll(doc, before, func(place, []place) bool { return true }); err != nil {
 		return now, err
 	}
-	if section := doc.At(f.section); doc.Bare(section) && !had(before, f.section) {
+	if section := doc.At(f.Section); doc.Bare(section) && !had(before, f.Section) {
 		err = doc.Remove(doc.Root(), section)
 	}
 	if version := doc.At("version"); err == nil && version.Raw == "1" && f.versionIsOurs(doc, before) {
@@ -96,10 +96,10 @@ func (f hookFile) Strip(now files.Content, original *files.Content) (files.Conte
 // versionIsOurs is false with no record of the original, and once the user has
 // put their first hooks into the file, which need it.
 func (f hookFile) versionIsOurs(doc, before *jsonedit.Doc) bool {
-	if !f.versioned || before == nil || had(before, "version") {
+	if !f.Versioned || before == nil || had(before, "version") {
 		return false
 	}
-	return len(doc.At(f.section).Children()) == 0 || len(before.At(f.section).Children()) > 0
+	return len(doc.At(f.Section).Children()) == 0 || len(before.At(f.Section).Children()) > 0
 }
 
 // removeAll takes out the entries that doomed picks, and the lists that this empties.
@@ -111,8 +111,8 @@ func (f hookFile) removeAll(doc, before *jsonedit.Doc, doomed func(p place, earl
 		}
 		event := places[i].list.Key
 		err := doc.Remove(places[i].parent, places[i].element)
-		if list := doc.At(f.section, event); err == nil && doc.Bare(list) && !had(before, f.section, event) {
-			err = doc.Remove(doc.At(f.section), list)
+		if list := doc.At(f.Section, event); err == nil && doc.Bare(list) && !had(before, f.Section, event) {
+			err = doc.Remove(doc.At(f.Section), list)
 		}
 		if err != nil {
 			return err

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -28,6 +29,17 @@ const (
 	// Cmd is cmd.exe, behind a launcher that mangles every double quote.
 	Cmd
 )
+
+var shellNames = []string{"posix", "login", "powershell", "powershell-pipe", "bash-or-powershell", "cmd"}
+
+// UnmarshalText reads a shell's name in agent.json.
+func (s *Shell) UnmarshalText(name []byte) error {
+	*s = Shell(slices.Index(shellNames, string(name)))
+	if *s < 0 {
+		return fmt.Errorf("the shell %q is none of %s", name, strings.Join(shellNames, ", "))
+	}
+	return nil
+}
 
 // Call is one run of the hook.
 type Call struct {
@@ -77,7 +89,7 @@ const (
 	quotedWord = `(?:'[^']*'|\\.)+`
 	plainPath  = `[\w:.\\/~-]+`
 	psWord     = `\(?(?:'[^']*'\+?)+\)?`
-	callArgs   = ` (?P<agent>\w+) \w+`
+	callArgs   = ` (?P<agent>[\w-]+) [\w.-]+`
 	echo       = `; echo '[^']*'`
 )
 

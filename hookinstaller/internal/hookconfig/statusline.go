@@ -14,6 +14,10 @@ const StatusLineEvent = "StatusLine"
 // one command, so the user's own goes behind ours in the same line.
 type withStatusLine struct{ hookFile }
 
+type statusLineSource struct {
+	BashEnv string `json:"bash_env"` // tells the agent where Git Bash is
+}
+
 // HasStatusLine reports whether Want.StatusLine means anything to the agent.
 func (d Dialect) HasStatusLine() bool {
 	_, ok := d.Format.(withStatusLine)
@@ -25,7 +29,7 @@ func (f withStatusLine) Add(data []byte, want Want) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	doc, err := jsonedit.Parse(data, f.syntax)
+	doc, err := f.parse(data)
 	if err != nil {
 		return nil, err
 	}
@@ -36,14 +40,14 @@ func (f withStatusLine) Add(data []byte, want Want) ([]byte, error) {
 // chain also keeps a line that was chained earlier up to date.
 func (f withStatusLine) chain(doc *jsonedit.Doc, want Want) error {
 	setting, command := doc.At("statusLine"), doc.At("statusLine", "command")
-	theirs, chained := Unchain(command.Str, f.agent)
+	theirs, chained := Unchain(command.Str, f.agent.Name)
 	if !chained && !want.StatusLine {
 		return nil
 	}
-	if e := want.Env; !chained && e.OS == "windows" && e.Getenv("CLAUDE_CODE_GIT_BASH_PATH") == "" && e.program("git") == "" {
+	if e := want.Env; !chained && e.OS == "windows" && e.Getenv(f.StatusLine.BashEnv) == "" && e.program("git") == "" {
 		return errors.New("on Windows the status line can be chained only through Git Bash, and Git was not found")
 	}
-	ours, err := Posix.Line(Call{Hook: want.Hook, Agent: f.agent, Event: StatusLineEvent})
+	ours, err := Posix.Line(Call{Hook: want.Hook, Agent: f.agent.Name, Event: StatusLineEvent})
 	switch line := Chain(ours, theirs); {
 	case err != nil || line == command.Str:
 		return err
@@ -65,7 +69,7 @@ func (f withStatusLine) Strip(now files.Content, original *files.Content) (files
 		return now, err
 	}
 	command, before := doc.At("statusLine", "command"), parseOriginal(original)
-	switch theirs, chained := Unchain(command.Str, f.agent); {
+	switch theirs, chained := Unchain(command.Str, f.agent.Name); {
 	case !chained:
 		return f.hookFile.Strip(now, original)
 	case theirs == "":
@@ -84,7 +88,7 @@ func (f withStatusLine) Strip(now files.Content, original *files.Content) (files
 func (f withStatusLine) Entries(data []byte) ([]Entry, error) {
 	entries, err := f.hookFile.Entries(data)
 	command := settings(data).Member("statusLine").Member("command").Str
-	if _, chained := Unchain(command, f.agent); chained {
+	if _, chained := Unchain(command, f.agent.Name); chained {
 		entries = append(entries, Entry{Event: StatusLineEvent})
 	}
 	return entries, err

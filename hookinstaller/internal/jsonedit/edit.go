@@ -124,6 +124,9 @@ func (s style) render(value any) (string, error) {
 	return strings.ReplaceAll(strings.TrimSuffix(out.String(), "\n"), "\n", s.lineEnd), err
 }
 
+// Encode writes a value on one line, as an edit would.
+func Encode(value any) (string, error) { return style{}.render(value) }
+
 // styleIn copies the layout of parent's last entry, or else of the document.
 func (d *Doc) styleIn(parent Node) style {
 	s := style{lineEnd: d.lineEnd(), step: "  ", colon: ": "}

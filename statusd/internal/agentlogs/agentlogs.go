@@ -70,8 +70,6 @@ type Signals struct {
 	Agent     string
 	NewReader func(World) Reader
 
-	// HomeVariable and HomeName locate the agent's usual config folder.
-	HomeVariable, HomeName string
 	// Index is the file or folder in a config folder that lists running
 	// sessions, and Find reads it. It makes records for sessions without hooks.
 	Index func(home string) string
@@ -85,7 +83,8 @@ type Signals struct {
 // All lists the agents whose files can be read.
 func All() []Signals { return all }
 
-var all = []Signals{claude(), codex(), copilot(), gemini()}
+// all is filled by the agents' own files.
+var all []Signals
 
 // For returns an agent's signals, which are empty if it has none.
 func For(agent string) Signals {

@@ -16,13 +16,12 @@ import (
 	"agentlight/internal/status"
 )
 
-// claude reads sessions/<pid>.json, which Claude Code keeps with or without hooks.
-func claude() Signals {
-	return Signals{
+// The reader follows sessions/<pid>.json, which Claude Code keeps with or without hooks.
+func init() {
+	all = append(all, Signals{
 		Agent: "claude", NewReader: func(w World) Reader { return &claudeReader{world: w} },
-		HomeVariable: "CLAUDE_CONFIG_DIR", HomeName: ".claude",
 		Index: func(home string) string { return folder(home, "sessions") }, Find: findClaude,
-	}
+	})
 }
 
 type claudeReader struct {

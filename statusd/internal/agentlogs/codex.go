@@ -14,10 +14,10 @@ import (
 	"agentlight/internal/status"
 )
 
-// codex reads the rollout for failed turns, the lock files for /new, and the
+// The reader follows the rollout for failed turns, the lock files for /new, and the
 // daemon's thread status or a new child process for the moment of approval.
-func codex() Signals {
-	return Signals{Agent: "codex", NewReader: func(w World) Reader { return &codexReader{world: w} }, Feed: feedCodex}
+func init() {
+	all = append(all, Signals{Agent: "codex", NewReader: func(w World) Reader { return &codexReader{world: w} }, Feed: feedCodex})
 }
 
 type codexReader struct {

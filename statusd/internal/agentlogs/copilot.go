@@ -18,13 +18,12 @@ import (
 	"agentlight/internal/status"
 )
 
-// copilot reads the CLI's event log and its flag file of open sessions.
-func copilot() Signals {
-	return Signals{
+// The reader follows the CLI's event log and its flag file of open sessions.
+func init() {
+	all = append(all, Signals{
 		Agent: "copilot", NewReader: func(w World) Reader { return &copilotReader{world: w} },
-		HomeVariable: "COPILOT_HOME", HomeName: ".copilot",
 		Index: copilotFlags, Find: findCopilot,
-	}
+	})
 }
 
 func copilotFlags(home string) string { return filepath.Join(home, "open-sessions-state.json") }

@@ -11,10 +11,10 @@ import (
 	"agentlight/internal/status"
 )
 
-// gemini reads the transcript for cancelled and failed turns, and looks for
+// The reader follows the transcript for cancelled and failed turns, and looks for
 // the child process of an approved command.
-func gemini() Signals {
-	return Signals{Agent: "gemini", NewReader: func(w World) Reader { return &geminiReader{world: w} }}
+func init() {
+	all = append(all, Signals{Agent: "gemini", NewReader: func(w World) Reader { return &geminiReader{world: w} }})
 }
 
 type geminiReader struct {

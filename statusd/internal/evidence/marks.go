@@ -3,7 +3,6 @@ package evidence
 import (
 	"maps"
 	"os"
-	"path/filepath"
 	"time"
 
 	"agentlight/hooks"
@@ -37,7 +36,7 @@ type Mark struct {
 }
 
 // MarksPath is where the marks are kept.
-func MarksPath(dirs paths.Dirs) string { return filepath.Join(dirs.State, "marks.json") }
+func MarksPath(dirs paths.Dirs) string { return dirs.Path(paths.Marks) }
 
 func file(dirs paths.Dirs) statefile.File[Marks] {
 	return statefile.File[Marks]{Dirs: dirs, Path: MarksPath(dirs), Version: marksVersion}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"os"
-	"path/filepath"
 	"time"
 
 	"agentlight/internal/files"
@@ -24,10 +23,10 @@ type File struct {
 }
 
 // Path is where the box is stored.
-func (f File) Path() string { return filepath.Join(f.Dirs.State, "inbox.json") }
+func (f File) Path() string { return f.Dirs.Path(paths.Inbox) }
 
 // SnapshotPath is where the unread events are published for other programs.
-func (f File) SnapshotPath() string { return filepath.Join(f.Dirs.State, "inbox-snapshot.json") }
+func (f File) SnapshotPath() string { return f.Dirs.Path(paths.InboxSnapshot) }
 
 func (f File) store() statefile.File[Box] {
 	return statefile.File[Box]{Dirs: f.Dirs, Path: f.Path(), Version: formatVersion}

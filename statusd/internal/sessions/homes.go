@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 
+	"agentlight/hooks"
 	"agentlight/statusd/internal/agentlogs"
 )
 
@@ -20,10 +21,9 @@ func (t *Table) searchUsualHomes() {
 		if signals.Find == nil || !t.settings.SideSignals {
 			continue
 		}
-		t.addHome(signals, t.Getenv(signals.HomeVariable))
-		if t.Home != "" {
-			t.addHome(signals, filepath.Join(t.Home, signals.HomeName))
-		}
+		agent, _ := hooks.Find(signals.Agent)
+		t.addHome(signals, agent.Home.Folder(t.Home, t.Getenv))
+		t.addHome(signals, agent.Home.Folder(t.Home, func(string) string { return "" }))
 	}
 }
 

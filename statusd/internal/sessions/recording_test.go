@@ -48,7 +48,7 @@ func newPlayer(w *world, path string) *player {
 	text := strings.ReplaceAll(string(data), "/home/dev", filepath.ToSlash(w.home))
 	text = lockPID.ReplaceAllString(text, "inuse."+strconv.Itoa(agentPID)+".")
 	text = fileName.ReplaceAllString(text, "sessions/"+strconv.Itoa(agentPID)+".json")
-	p := &player{world: w, agent: filepath.Base(filepath.Dir(path)), roots: map[string]string{}, tools: map[string]int{}}
+	p := &player{world: w, agent: agentOf(path), roots: map[string]string{}, tools: map[string]int{}}
 	for line := range strings.Lines(text) {
 		p.lines = append(p.lines, gjson.Parse(line))
 	}

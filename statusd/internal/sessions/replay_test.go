@@ -12,7 +12,6 @@ import (
 )
 
 const (
-	recordings = "../../../test/recordings"
 	// The light may follow a truth line by this much, or lead it, since truth was read off the screen.
 	mayTrail = time.Second
 	mayLead  = 600 * time.Millisecond
@@ -36,12 +35,12 @@ var exceptions = map[string]struct {
 }
 
 func TestRecordingsShowTheTruth(t *testing.T) {
-	files, _ := filepath.Glob(filepath.Join(recordings, "*", "*.jsonl"))
+	files, _ := filepath.Glob(recording("*/*"))
 	if len(files) != 112 {
 		t.Fatalf("found %d recordings, want 112", len(files))
 	}
 	for _, file := range files {
-		name := filepath.Base(filepath.Dir(file)) + "/" + strings.TrimSuffix(filepath.Base(file), ".jsonl")
+		name := agentOf(file) + "/" + strings.TrimSuffix(filepath.Base(file), ".jsonl")
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			p := newPlayer(newWorld(t), file)
@@ -62,7 +61,7 @@ func TestRecordingsShowTheTruth(t *testing.T) {
 }
 
 func TestAutoReviewIsNeverYellow(t *testing.T) {
-	p := newPlayer(newWorld(t), filepath.Join(recordings, "codex", "auto-review.jsonl"))
+	p := newPlayer(newWorld(t), recording("codex/auto-review"))
 	for _, line := range p.lines {
 		if file := line.Get("file").Str; file != "" {
 			p.appendLine(file, `{"type":"turn_context","payload":{"approvals_reviewer":"auto_review"}}`)
@@ -76,7 +75,7 @@ func TestAutoReviewIsNeverYellow(t *testing.T) {
 
 func TestLimitCarriesItsResetTime(t *testing.T) {
 	for file, want := range map[string]int64{"claude/error-429-subscriber": 1798190618, "codex/error-429": 1798195059} {
-		p := newPlayer(newWorld(t), filepath.Join(recordings, file+".jsonl"))
+		p := newPlayer(newWorld(t), recording(file))
 		p.playAll()
 		if row := p.rows()[0]; row.State != status.Limited || row.ResetsAt.Unix() != want {
 			t.Fatalf("%s: got %s until %v, want limited until %v", file, row.State, row.ResetsAt, time.Unix(want, 0).UTC())
@@ -183,3 +182,11 @@ func describe(history []moment, base time.Time) string {
 	}
 	return strings.Join(words, ", ")
 }
+
+// recording is the file of "AGENT/SCENARIO".
+func recording(name string) string {
+	agent, scenario, _ := strings.Cut(name, "/")
+	return filepath.Join("../../../assets/agents", agent, "testdata/recordings", scenario+".jsonl")
+}
+
+func agentOf(recording string) string { return filepath.Base(filepath.Join(recording, "../../..")) }

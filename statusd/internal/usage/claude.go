@@ -9,8 +9,12 @@ import (
 	"slices"
 	"strings"
 
+	"agentlight/hooks"
+
 	"github.com/tidwall/gjson"
 )
+
+func init() { providers = append(providers, claude()) }
 
 const claudeMaxFile = 32 << 20
 
@@ -21,13 +25,15 @@ func claude() Provider { return Provider{Agent: "claude", Name: "Claude Code", s
 func scanClaude(r Reader) (meters []Meter, err error) {
 	if r.Settings.SideSignals {
 		var data []byte
-		data, err = readCapped(filepath.Join(cmp.Or(r.Getenv("CLAUDE_CONFIG_DIR"), r.Home), ".claude.json"), claudeMaxFile)
+		// The file is in the config folder if a variable names that, and else beside it.
+		agent, _ := hooks.Find("claude")
+		data, err = readCapped(filepath.Join(hooks.Home{Env: agent.Home.Env}.Folder(r.Home, r.Getenv), ".claude.json"), claudeMaxFile)
 		if errors.Is(err, fs.ErrNotExist) {
 			err = nil
 		}
 		meters = claudeCached(data)
 	}
-	own := filepath.Clean(cmp.Or(r.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(r.Home, ".claude")))
+	own := r.configFolder("claude")
 	for _, q := range r.Reported() {
 		if q.Agent != "claude" {
 			continue

@@ -12,6 +12,8 @@ import (
 	"github.com/tidwall/gjson"
 )
 
+func init() { providers = append(providers, codex()) }
+
 const (
 	codexListed  = 2000 // rollouts, by day of creation; a resumed session writes to an old one
 	codexOpened  = 16
@@ -26,7 +28,7 @@ func scanCodex(r Reader) ([]Meter, error) {
 	if !r.Settings.SideSignals {
 		return nil, nil
 	}
-	files := listRollouts(filepath.Join(cmp.Or(r.Getenv("CODEX_HOME"), filepath.Join(r.Home, ".codex")), "sessions"), 4, nil)
+	files := listRollouts(filepath.Join(r.configFolder("codex"), "sessions"), 4, nil)
 	slices.SortStableFunc(files, func(a, b rollout) int { return b.changed.Compare(a.changed) })
 	limits := codexLimits{}
 	for _, file := range files[:min(len(files), codexOpened)] {

@@ -18,6 +18,8 @@ import (
 	"agentlight/internal/subprocess"
 )
 
+func init() { providers = append(providers, copilot()) }
+
 func copilot() Provider {
 	return Provider{
 		Agent: "copilot", Name: "Copilot", fetch: fetchCopilot,

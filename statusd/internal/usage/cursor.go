@@ -17,6 +17,8 @@ import (
 	"agentlight/internal/subprocess"
 )
 
+func init() { providers = append(providers, cursor()) }
+
 func cursor() Provider {
 	return Provider{
 		Agent: "cursor", Name: "Cursor", fetch: fetchCursor,

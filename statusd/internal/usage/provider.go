@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"agentlight/hooks"
 )
 
 // Provider is one agent's source of figures. It has scan or fetch, never both.
@@ -20,8 +22,15 @@ type Provider struct {
 }
 
 // Providers lists every provider, in the order in which meters are shown.
-func Providers() []Provider {
-	return []Provider{claude(), codex(), copilot(), cursor()}
+func Providers() []Provider { return providers }
+
+// providers is filled by the agents' own files, in the order of their names.
+var providers []Provider
+
+// configFolder is where an agent keeps its files.
+func (r Reader) configFolder(name string) string {
+	agent, _ := hooks.Find(name)
+	return agent.Home.Folder(r.Home, r.Getenv)
 }
 
 // OnRequest finds a provider that is off until the user consents.

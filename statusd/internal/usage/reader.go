@@ -67,7 +67,7 @@ type record struct {
 }
 
 // Folder holds the records. A change in it may be a new reading.
-func Folder(dirs paths.Dirs) string { return filepath.Join(dirs.State, "usage") }
+func Folder(dirs paths.Dirs) string { return dirs.Path(paths.Usage) }
 
 func (r Reader) file(p Provider) statefile.File[record] {
 	return statefile.File[record]{Dirs: r.Dirs, Path: filepath.Join(Folder(r.Dirs), "usage-"+p.Agent+".json"), Version: version}

@@ -12,14 +12,17 @@ import (
 )
 
 // Build compiles agentlight and agentlight-hook into dir, as `make build` does.
-func Build(dir string) error {
+func Build(dir string) error { return BuildWith(dir) }
+
+// BuildWith is Build with more variables for the go command.
+func BuildWith(dir string, env ...string) error {
 	if runtime.GOOS != "darwin" {
-		return Compile(dir, "agentlight/cmd/...", "CGO_ENABLED=0")
+		return Compile(dir, "agentlight/cmd/...", append(env, "CGO_ENABLED=0")...)
 	}
-	if err := Compile(dir, "agentlight/cmd/agentlight", "CGO_ENABLED=1"); err != nil {
+	if err := Compile(dir, "agentlight/cmd/agentlight", append(env, "CGO_ENABLED=1")...); err != nil {
 		return err
 	}
-	return Compile(dir, "agentlight/cmd/agentlight-hook", "CGO_ENABLED=0")
+	return Compile(dir, "agentlight/cmd/agentlight-hook", append(env, "CGO_ENABLED=0")...)
 }
 
 // Main is a TestMain that has build fill a temporary folder, and names that in bin.

@@ -14,6 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"agentlight/assets"
 	"agentlight/hookinstaller"
 	"agentlight/internal/desktop"
 	"agentlight/internal/paths"
@@ -77,29 +78,12 @@ func demoCommand(*app) *cobra.Command {
 	return cmd
 }
 
-type fields = map[string]any
-
-type step struct {
-	agent, project, event string
-	fields                fields
-	pause                 bool // let the user look before the next step
-}
-
-func script() []step {
-	bash := fields{"tool_name": "Bash", "tool_input": fields{"command": "make test"}}
-	question := fields{"tool_name": "AskUserQuestion"}
-	return []step{
-		{"claude", "api", "UserPromptSubmit", nil, false},
-		{"copilot", "web", "UserPromptSubmit", nil, false},
-		{"claude", "docs", "UserPromptSubmit", nil, true},
-		{"claude", "api", "PreToolUse", bash, false},
-		{"claude", "api", "PermissionRequest", bash, true},
-		{"copilot", "web", "PreToolUse", question, true},
-		{"claude", "api", "PostToolUse", bash, false},
-		{"copilot", "web", "PostToolUse", question, true},
-		{"claude", "api", "Stop", nil, false},
-		{"copilot", "web", "Stop", nil, true},
-		{"claude", "docs", "StopFailure", fields{"error": "rate_limit"}, true},
+type demoScript struct {
+	PIDIn []string `json:"pid_in"` // the variables in which the agents name their process
+	Steps []struct {
+		Agent, Project, Event string
+		Fields                map[string]any
+		Pause                 bool // let the user look before the next step
 	}
 }
 
@@ -108,22 +92,29 @@ const demoSettings = "version = 1\nside_signals = false\n[screen]\nenabled = fal
 
 // playDemo runs the hook binary for each step, into the folder root.
 func playDemo(ctx context.Context, hook, root string, pause time.Duration) error {
-	pid := strconv.Itoa(standIn(proc.All(), proc.Self()).PID)
-	for _, s := range script() {
-		payload := fields{"session_id": s.project, "cwd": "/demo/" + s.project}
-		maps.Copy(payload, s.fields)
+	var script demoScript
+	if err := json.Unmarshal(assets.Demo, &script); err != nil {
+		return err
+	}
+	env := []string{"AGENTLIGHT_HOME=" + root, "SYSTEMROOT=" + os.Getenv("SYSTEMROOT")}
+	for _, variable := range script.PIDIn {
+		env = append(env, variable+"="+strconv.Itoa(standIn(proc.All(), proc.Self()).PID))
+	}
+	for _, s := range script.Steps {
+		payload := map[string]any{"session_id": s.Project, "cwd": "/demo/" + s.Project}
+		maps.Copy(payload, s.Fields)
 		data, err := json.Marshal(payload)
 		if err != nil {
 			return err
 		}
-		cmd := exec.CommandContext(ctx, hook, s.agent, s.event)
+		cmd := exec.CommandContext(ctx, hook, s.Agent, s.Event)
 		cmd.Args[0] = paths.HookName() // without its path, even an installed hook goes by the environment
 		cmd.Stdin = strings.NewReader(string(data))
-		cmd.Env = []string{"AGENTLIGHT_HOME=" + root, "CLAUDE_PID=" + pid, "COPILOT_LOADER_PID=" + pid, "SYSTEMROOT=" + os.Getenv("SYSTEMROOT")}
+		cmd.Env = env
 		if err := cmd.Run(); err != nil && ctx.Err() == nil {
 			return fmt.Errorf("cannot run %s: %w", paths.Short(hook), err)
 		}
-		if s.pause {
+		if s.Pause {
 			select {
 			case <-ctx.Done():
 				return nil

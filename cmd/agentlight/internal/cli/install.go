@@ -22,7 +22,7 @@ func installCommand(a *app) *cobra.Command {
 		Long: "Add the hooks to every agent that is found, or to those named, found or not.\n" +
 			"Your own settings and hooks stay as they are, and `agentlight uninstall` undoes it.\n\n" +
 			"Agents: " + strings.Join(hookedAgents(), ", ") + ".",
-		Example: "  agentlight install\n  agentlight install codex --dry-run\n  CLAUDE_CONFIG_DIR=~/.claude-work agentlight install claude",
+		Example: withAgent("  agentlight install\n  agentlight install AGENT --dry-run\n  VARIABLE=~/.AGENT-work agentlight install AGENT"),
 		Args:    hookedAgentArgs, ValidArgs: hookedAgents(),
 		RunE: func(cmd *cobra.Command, names []string) error {
 			err := install(cmd, hookinstaller.New(a.dirs), names, options)
@@ -33,14 +33,18 @@ func installCommand(a *app) *cobra.Command {
 		},
 	}
 	cmd.Flags().BoolVar(&options.DryRun, "dry-run", false, "print the changes and make none")
-	cmd.Flags().BoolVar(&options.StatusLine, "status-line", false, "also read Claude Code's usage figures from its status line; yours keeps working")
+	cmd.Flags().BoolVar(&options.StatusLine, "status-line", false, "also read usage figures from the agent's status line; yours keeps working")
 	return cmd
 }
 
 func install(cmd *cobra.Command, installer *hookinstaller.Installer, names []string, options hookinstaller.Options) error {
 	var chosen, absent []string
+	var withStatusLine hookinstaller.Agent
 	statusLine := false
 	for _, agent := range installer.Agents() {
+		if agent.HasStatusLine {
+			withStatusLine = agent
+		}
 		if slices.Contains(names, agent.Name) || len(names) == 0 && agent.Found {
 			chosen, statusLine = append(chosen, agent.Name), statusLine || agent.HasStatusLine
 		} else if len(names) == 0 {
@@ -51,7 +55,7 @@ func install(cmd *cobra.Command, installer *hookinstaller.Installer, names []str
 		return errors.New("no agent was found; name one to install it anyway: " + strings.Join(absent, ", "))
 	}
 	if options.StatusLine && !statusLine {
-		return usagef("--status-line is for Claude Code; run `agentlight install claude --status-line`")
+		return usagef("--status-line is for %s; run `agentlight install %s --status-line`", withStatusLine.Title, withStatusLine.Name)
 	}
 	var status error
 	for _, name := range chosen {
@@ -103,6 +107,12 @@ func endInstall(cmd *cobra.Command, status error, options hookinstaller.Options)
 		cmd.Println("This was a dry run: nothing was changed.")
 	}
 	return status
+}
+
+// withAgent fills an example in with the first agent, and the variable that moves its config.
+func withAgent(example string) string {
+	agent := hooks.Agents()[0]
+	return strings.NewReplacer("AGENT", agent.Name, "VARIABLE", agent.Home.Env).Replace(example)
 }
 
 func hookedAgents() []string {

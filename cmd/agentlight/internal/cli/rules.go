@@ -122,7 +122,7 @@ func rulesTestCommand(a *app) *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use: "test --agent AGENT FILE", Short: "Show the verdict on a saved screen (- reads standard input)", Args: cobra.ExactArgs(1),
-		Example: "  tmux capture-pane -p -t %3 | agentlight rules test --agent aider -",
+		Example: withAgent("  tmux capture-pane -p -t %3 | agentlight rules test --agent AGENT -"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			library := a.screenRules()
 			warnOfOverrides(cmd, library)

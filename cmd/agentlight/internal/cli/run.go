@@ -19,7 +19,7 @@ func runCommand(a *app) *cobra.Command {
 		Short: "Run an agent so that its terminal is followed, with or without hooks",
 		Long: "Run a command on a terminal of its own and follow its status reports and its screen.\n" +
 			"Keys, output, resizes, signals, Ctrl+Z and the exit status pass through.",
-		Example: "  agentlight run -- aider\n  agentlight run --agent claude -- ssh -t devbox claude",
+		Example: withAgent("  agentlight run -- AGENT\n  agentlight run --agent AGENT -- ssh -t devbox AGENT"),
 		Args:    needsCommand, DisableFlagsInUseLine: true,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if agent != "" {

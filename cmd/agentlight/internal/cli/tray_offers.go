@@ -2,7 +2,6 @@ package cli
 
 import (
 	"bufio"
-	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -52,7 +51,7 @@ func offerHooks(cmd *cobra.Command, answers *bufio.Scanner, installer *hookinsta
 }
 
 func offerLogin(cmd *cobra.Command, answers *bufio.Scanner, dirs paths.Dirs) {
-	file := statefile.File[offers]{Dirs: dirs, Path: filepath.Join(dirs.State, "offers.json"), Version: 1}
+	file := statefile.File[offers]{Dirs: dirs, Path: dirs.Path(paths.Offers), Version: 1}
 	first := false
 	err := file.Update(func(o *offers) error {
 		first, *o = !o.AskedLogin, offers{Version: 1, AskedLogin: true}

@@ -22,7 +22,7 @@ func usageCommand(a *app) *cobra.Command {
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	disable := &cobra.Command{
 		Use: "disable AGENT", Short: "Stop asking a provider, and forget its figures",
-		Args: cobra.ExactArgs(1), ValidArgs: []string{"copilot", "cursor"},
+		Args: cobra.ExactArgs(1), ValidArgs: statusd.UsageOnRequest(),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			store := statusd.Open(a.dirs)
 			p, err := findUsageProvider(store, args[0])
@@ -53,7 +53,7 @@ func showUsage(cmd *cobra.Command, a *app, asJSON bool) error {
 	case !settings.Usage.Enabled:
 		cmd.Println("Usage is turned off; `agentlight config set usage.enabled true` turns it on.")
 	case len(usage.Meters)+len(usage.Problems) == 0:
-		cmd.Println("No usage figures yet. Codex and Claude Code leave theirs after a turn;\n`agentlight usage providers` shows what else can be read.")
+		cmd.Println("No usage figures yet. Some agents leave theirs after a turn;\n`agentlight usage providers` shows what else can be read.")
 	}
 	var rows [][]string
 	for _, m := range usage.Meters {
@@ -103,7 +103,7 @@ func usageEnableCommand(a *app) *cobra.Command {
 	var yes bool
 	cmd := &cobra.Command{
 		Use: "enable AGENT", Short: "Let agentlight ask a provider that needs your login",
-		Args: cobra.ExactArgs(1), ValidArgs: []string{"copilot", "cursor"},
+		Args: cobra.ExactArgs(1), ValidArgs: statusd.UsageOnRequest(),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			store := statusd.Open(a.dirs)
 			p, err := findUsageProvider(store, args[0])

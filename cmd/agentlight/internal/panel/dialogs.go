@@ -4,42 +4,26 @@ import (
 	"slices"
 	"time"
 
+	"agentlight/hooks"
 	"agentlight/internal/status"
 )
 
-// dialog holds the keys with which an agent's permission dialog allows a call once, and refuses it.
-type dialog struct {
-	agent, yes, no string
-	except         string // a tool whose first choice grants more than one call
-}
-
-// Most of these dialogs ignore y and n.
-var dialogs = []dialog{
-	{agent: "claude", yes: "1", no: "esc", except: "ExitPlanMode"},
-	{agent: "codex", yes: "y", no: "esc"},
-	{agent: "copilot", yes: "1", no: "esc"},
-	{agent: "gemini", yes: "1", no: "esc"},
-	{agent: "opencode", yes: "enter", no: "esc"},
-}
-
-// dialogOf returns the session's open dialog, if it is known. Only a hook's word
-// says which one that is: in another one, 1 could mean anything.
-func dialogOf(s status.Session) (dialog, bool) {
-	i := slices.IndexFunc(dialogs, func(d dialog) bool { return d.agent == s.Agent && (d.except == "" || d.except != s.Tool) })
+// dialogOf returns the keys of the session's open dialog, if they are known. Only a
+// hook says which dialog is open: in another one, the same key could mean anything.
+func dialogOf(s status.Session) (keys hooks.Keys, known bool) {
+	agent, _ := hooks.Find(s.Agent)
+	keys = agent.Keys
 	hooked := s.Source == status.FromHook || slices.Contains(s.Sources, status.FromHook)
-	if i < 0 || s.Kind != status.Permission || !hooked {
-		return dialog{}, false
-	}
-	return dialogs[i], true
+	return keys, hooked && s.Kind == status.Permission && keys.Yes != "" && (keys.Except == "" || keys.Except != s.Tool)
 }
 
-// keyFor turns y and n into the keys of the session's dialog.
+// keyFor turns y and n, which most dialogs ignore, into the keys of the session's dialog.
 func keyFor(s status.Session, key string) string {
-	switch d, known := dialogOf(s); {
+	switch keys, known := dialogOf(s); {
 	case known && key == "y":
-		return d.yes
+		return keys.Yes
 	case known && key == "n":
-		return d.no
+		return keys.No
 	}
 	return key
 }

@@ -43,7 +43,7 @@ func (m *model) usageKey(key string) tea.Cmd {
 func (m *model) usageLines() (lines []line) {
 	t, u := m.theme, m.usage
 	if len(u.Meters)+len(u.Problems) == 0 {
-		return m.empty("No usage figures yet.", "Codex and Claude Code leave theirs after a turn. `agentlight usage providers` shows what else can be read.")
+		return m.empty("No usage figures yet.", "Some agents leave theirs after a turn. `agentlight usage providers` shows what else can be read.")
 	}
 	label, value := 2, 4
 	for _, meter := range u.Meters {

@@ -4,26 +4,10 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"path/filepath"
 	"strings"
 
-	"agentlight/assets"
 	"agentlight/internal/files"
 )
-
-func opencode() Dialect {
-	// opencode follows XDG on every system. OPENCODE_CONFIG_DIR only adds a
-	// folder, and a plugin in both would run twice.
-	const variable = "XDG_CONFIG_HOME"
-	folder := func(e Env) string { return filepath.Join(e.folder(variable, ".config"), "opencode") }
-	return Dialect{
-		Name: "opencode", Programs: []string{"opencode"}, Variable: variable,
-		Config: func(e Env) string { return filepath.Join(folder(e), "plugins", "agentlight.js") },
-		Traces: func(e Env) []string { return []string{folder(e), e.home(".opencode")} },
-		Format: plugin{source: assets.OpencodePlugin},
-		Next:   "Restart opencode. Its first start with any plugin fetches packages, and stalls without a network.",
-	}
-}
 
 // plugin is a file of code that is ours from end to end.
 type plugin struct{ source string }

@@ -1,0 +1,99 @@
+package hookconfig
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"agentlight/assets/agents"
+	"agentlight/hooks"
+)
+
+// Dialect is one agent's way with its config, as its agent.json describes it.
+type Dialect struct {
+	hooks.Agent `json:"-"`
+	// Programs are its commands. The first answers --version.
+	Programs []string `json:"programs"`
+	// Sample is a payload of its first event.
+	Sample  json.RawMessage `json:"sample"`
+	Install install         `json:"install"`
+	Format  Format          `json:"-"`
+}
+
+// install is the part of agent.json that says where hooks go. docs/adding-an-agent.md describes its keys.
+type install struct {
+	File       string            `json:"file"`
+	Traces     []string          `json:"traces"`
+	Syntax     []string          `json:"syntax"`
+	Section    string            `json:"section"`
+	Shell      map[string]Shell  `json:"shell"`
+	Variants   map[string]form   `json:"variants"`
+	Versioned  bool              `json:"versioned"`
+	Own        bool              `json:"own"`
+	OnlyKeys   []string          `json:"only_keys"`
+	StatusLine *statusLineSource `json:"status_line"`
+	Switches   []offSwitch       `json:"switches"`
+	Next       string            `json:"next"`
+	Shifted    string            `json:"shifted"`
+	form
+}
+
+// All lists the dialects.
+var All = sync.OnceValue(func() []Dialect {
+	var all []Dialect
+	for _, agent := range hooks.Agents() {
+		d, err := load(agent)
+		if err != nil { // the files are embedded, and a test loads each
+			panic(fmt.Sprintf("%s/agent.json: %v", agent.Name, err))
+		}
+		all = append(all, d)
+	}
+	return all
+})
+
+func load(agent hooks.Agent) (Dialect, error) {
+	d := Dialect{Agent: agent}
+	data, err := agents.Definitions.ReadFile(agent.Name + "/agent.json")
+	if err == nil {
+		err = json.Unmarshal(data, &d)
+	}
+	d.Install.Section = cmp.Or(d.Install.Section, "hooks")
+	file := hookFile{agent: agent, install: d.Install}
+	switch source, missing := fs.ReadFile(agents.Plugins, agent.Name+"/plugin.js"); {
+	case missing == nil:
+		d.Format = plugin{source: string(source)}
+	case d.Install.StatusLine != nil:
+		d.Format = withStatusLine{file}
+	default:
+		d.Format = file
+	}
+	return d, err
+}
+
+// Config is the file that holds our hooks.
+func (d Dialect) Config(e Env) string {
+	return filepath.Join(d.Home.Folder(e.Home, e.Getenv), d.Install.File)
+}
+
+// folderOf is the reverse of Config.
+func (d Dialect) folderOf(config string) string {
+	return strings.TrimSuffix(config, filepath.FromSlash(d.Install.File))
+}
+
+// Found reports whether the agent seems to be on this machine.
+func (d Dialect) Found(e Env) bool {
+	traces := d.Install.Traces
+	if traces == nil {
+		traces = []string{"."}
+	}
+	return slices.ContainsFunc(traces, func(trace string) bool {
+		_, err := os.Stat(e.expand(trace, d.Home.Folder(e.Home, e.Getenv)))
+		return err == nil
+	}) || slices.ContainsFunc(d.Programs, func(name string) bool { return e.program(name) != "" })
+}
