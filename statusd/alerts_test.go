@@ -77,7 +77,7 @@ func (d alertsDaemon) await(id, decision string) {
 func TestThePopInComesForNewsAndNotForHeartbeatsOrWhatWasThere(t *testing.T) {
 	d := newAlertsDaemon(t)
 	shown := make(chan string, 16)
-	d.serve(Surface{PopIn: func(s status.Session) { shown <- s.Name() + " " + string(s.Light) }})
+	d.serve(Surface{PopIn: func(s status.Session) { shown <- s.Name + " " + string(s.Light) }})
 	d.report("a", status.Thinking)
 	d.await("a", "popin shown")
 	for _, state := range []status.State{status.Thinking, status.Executing, status.Idle} {

@@ -33,7 +33,7 @@ func (s *Store) Send(ctx context.Context, session status.Session, key string) er
 		err = p.Press(ctx, press)
 	}
 	if err != nil {
-		return fmt.Errorf("nothing was sent to %s: %w", session.Name(), err)
+		return fmt.Errorf("nothing was sent to %s: %w", session.Name, err)
 	}
 	return nil
 }
@@ -85,7 +85,7 @@ func (s *Store) Prompt(ctx context.Context, session status.Session, text string)
 		err = p.Paste(ctx, paste)
 	}
 	if err != nil {
-		return fmt.Errorf("nothing was sent to %s: %w", session.Name(), err)
+		return fmt.Errorf("nothing was sent to %s: %w", session.Name, err)
 	}
 	drawn()
 	time.Sleep(beforeEnter)
@@ -95,7 +95,7 @@ func (s *Store) Prompt(ctx context.Context, session status.Session, text string)
 		err = p.Press(ctx, terminal.Enter)
 	}
 	if err != nil {
-		return fmt.Errorf("the text was pasted into %s but not submitted: %w", session.Name(), err)
+		return fmt.Errorf("the text was pasted into %s but not submitted: %w", session.Name, err)
 	}
 	return nil
 }

@@ -23,7 +23,7 @@ func (s *Store) Jump(ctx context.Context, session status.Session) error {
 		err = new(terminal.Survey).Jump(ctx, target)
 	}
 	if err != nil {
-		return fmt.Errorf("cannot jump to %s: %w", session.Name(), err)
+		return fmt.Errorf("cannot jump to %s: %w", session.Name, err)
 	}
 	return s.MarkSeen(session)
 }

@@ -37,7 +37,7 @@ func (c *clicks) startAtLogin(on bool)                     { c.add("login", on) 
 func (c *clicks) leave()                                   { c.add("quit") }
 
 func session(project string, state status.State) status.Session {
-	return status.Session{ID: project, AgentName: "Codex", Project: project, State: state, Light: state.Light(), Since: now.Add(-time.Hour)}
+	return status.Session{ID: project, AgentName: "Codex", Name: project, State: state, Light: state.Light(), Since: now.Add(-time.Hour)}
 }
 
 func viewOf(sessions ...status.Session) view {

@@ -155,9 +155,9 @@ func Agent(s status.Session) string {
 // Place is the session's alias or project, after its host if that is another machine.
 func Place(s status.Session) string {
 	if s.Host == "" {
-		return text.Clean(s.Name(), 40)
+		return text.Clean(s.Name, 40)
 	}
-	return text.Clean(s.Host, 20) + ":" + text.Clean(s.Name(), 40)
+	return text.Clean(s.Host, 20) + ":" + text.Clean(s.Name, 40)
 }
 
 // Title names the session: "Claude Code · api".

@@ -78,7 +78,7 @@ func TestPhrases(t *testing.T) {
 		{de.State(limited, now), "Limit bis 5.3. 02:30"},
 		{en.State(limited, limited.ResetsAt), "Limit reached"},
 		{en.Say("hue.taken", "hue", "{light}", "light", "x"), "{light} (used for “x”)"},
-		{Title(status.Session{Agent: "my\x1b[2Jtool", Project: "a\nb", Host: "far"}), "my[2Jtool · far:a b"},
+		{Title(status.Session{Agent: "my\x1b[2Jtool", Name: "a\nb", Host: "far"}), "my[2Jtool · far:a b"},
 		{Title(status.Session{AgentName: "Codex"}), "Codex"},
 	} {
 		if c[0] != c[1] {

@@ -20,11 +20,15 @@ type Session struct {
 	Light     Light  `json:"light"` // Off once a stopped session was seen
 	Kind      Kind   `json:"kind,omitempty"`
 	Tool      string `json:"tool,omitempty"`
-	Project   string `json:"project"`
-	Alias     string `json:"alias,omitempty"`
-	Cwd       string `json:"cwd"`
-	Host      string `json:"host,omitempty"` // empty on this machine
-	PID       int    `json:"pid,omitempty"`
+	// Name is what every surface shows first. No two rows have the same.
+	Name    string `json:"name"`
+	Repo    string `json:"repo,omitempty"`   // the git repository's name, also in a worktree
+	Branch  string `json:"branch,omitempty"` // or the start of the commit, if none is checked out
+	Project string `json:"project"`
+	Alias   string `json:"alias,omitempty"`
+	Cwd     string `json:"cwd"`
+	Host    string `json:"host,omitempty"` // empty on this machine
+	PID     int    `json:"pid,omitempty"`
 	// Since is when the request opened, the turn stopped, or the running turn began.
 	Since    time.Time `json:"since"`
 	ResetsAt time.Time `json:"resets_at,omitzero"`
@@ -46,9 +50,6 @@ type Session struct {
 	// Process is the terminal program. It is zero when that is not known for sure.
 	Process proc.ID `json:"-"`
 }
-
-// Name is the alias if there is one, else the project.
-func (s Session) Name() string { return cmp.Or(s.Alias, s.Project) }
 
 // Compare orders sessions most urgent first, then longest in their state first.
 func Compare(a, b Session) int {

@@ -74,11 +74,12 @@ func NewSnapshot(sessions []Session, counts Counts) Snapshot {
 // for one that left.
 type Change struct{ Before, After Session }
 
-// Find returns the one session that name picks: an id, an alias, a project's
-// name or the start of an id, tried in that order.
+// Find returns the one session that name picks: an id, a name, an alias, a
+// project or the start of an id, tried in that order.
 func (s Snapshot) Find(name string) (Session, error) {
 	for _, picks := range []func(Session) bool{
 		func(s Session) bool { return s.ID == name },
+		func(s Session) bool { return s.Name == name },
 		func(s Session) bool { return s.Alias == name },
 		func(s Session) bool { return s.Project == name },
 		func(s Session) bool { return strings.HasPrefix(s.ID, name) },

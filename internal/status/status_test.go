@@ -28,7 +28,7 @@ func TestSnapshotKeepsItsVersion1Form(t *testing.T) {
 	at := time.Date(2026, 12, 25, 8, 0, 0, 0, time.UTC)
 	s := NewSnapshot([]Session{{
 		ID: "claude-76f1515f", Agent: "claude", AgentName: "Claude Code", State: AwaitingInput, Light: Waiting, Kind: Permission,
-		Tool: "Bash", Project: "api", Alias: "a", Cwd: "/home/dev/api", Host: "box", PID: 4321, Since: at, ResetsAt: at,
+		Tool: "Bash", Name: "a", Repo: "api", Branch: "main", Project: "api", Alias: "a", Cwd: "/home/dev/api", Host: "box", PID: 4321, Since: at, ResetsAt: at,
 		Source: FromHook, Why: "w", Rule: "r", Sources: []Source{FromHook}, Episode: "e", RanSeconds: 3, Seen: true,
 		LookedAt: at, SnoozedUntil: at, Headless: true, Pane: pane.IDs{"TMUX_PANE": "%7"},
 	}}, Counts{Waiting: 1})
@@ -36,7 +36,7 @@ func TestSnapshotKeepsItsVersion1Form(t *testing.T) {
 	want := strings.ReplaceAll(`{"version":1,"light":"waiting","state":"awaiting_input",`+
 		`"counts":{"waiting":1,"limited":0,"error":0,"working":0,"done":0,"idle":0},"sessions":[{"id":"claude-76f1515f",`+
 		`"agent":"claude","agent_name":"Claude Code","state":"awaiting_input","light":"waiting","kind":"permission","tool":"Bash",`+
-		`"project":"api","alias":"a","cwd":"/home/dev/api","host":"box","pid":4321,"since":AT,"resets_at":AT,"source":"hook","why":"w",`+
+		`"name":"a","repo":"api","branch":"main","project":"api","alias":"a","cwd":"/home/dev/api","host":"box","pid":4321,"since":AT,"resets_at":AT,"source":"hook","why":"w",`+
 		`"rule":"r","sources":["hook"],"episode":"e","ran_seconds":3,"seen":true,"looked_at":AT,"snoozed_until":AT,"headless":true,`+
 		`"pane":{"TMUX_PANE":"%7"}}],"hosts":[{"name":"box","problem":"p","since":AT}],"muted_until":AT}`, "AT", `"2026-12-25T08:00:00Z"`)
 	if got, _ := json.Marshal(s); string(got) != want {

@@ -32,6 +32,8 @@ type Message struct {
 func About(s status.Session, private bool) Message {
 	m := Message{Version: 1, Time: s.Since.UTC(), Title: inbox.Private}
 	if !private {
+		// A row's name may hold its branch, which stays on this machine.
+		s.Name, s.Repo, s.Branch = cmp.Or(s.Alias, s.Project), "", ""
 		words := inbox.Describe(s)
 		m.Title, m.Body, m.Kind, m.Severity = words.Title, words.Body, words.Kind, words.Kind.Severity()
 		m.Session, m.Agent, m.Project, m.Host = s.ID, s.Agent, s.Project, s.Host

@@ -19,7 +19,7 @@ import (
 )
 
 var request = status.Session{
-	ID: "claude-76f1515f", Agent: "claude", AgentName: "Claude Code", Project: "日本&x=1", Tool: "Bash",
+	ID: "claude-76f1515f", Agent: "claude", AgentName: "Claude Code", Name: "日本&x=1 (fix)", Branch: "fix", Project: "日本&x=1", Tool: "Bash",
 	State: status.AwaitingInput, Kind: status.Permission, Since: time.Date(2026, 12, 25, 8, 0, 0, 0, time.UTC),
 }
 

@@ -28,7 +28,7 @@ type edit = func(*status.Session)
 
 func (d *desk) enter(id string, state status.State, edits ...edit) {
 	row := status.Session{
-		ID: id, Agent: "claude", AgentName: "Claude Code", Project: "api", State: state, Light: state.Light(),
+		ID: id, Agent: "claude", AgentName: "Claude Code", Name: "api", Project: "api", State: state, Light: state.Light(),
 		Since: d.now, Source: status.FromHook, LookedAt: d.rows[id].LookedAt,
 	}
 	if state == status.AwaitingInput {

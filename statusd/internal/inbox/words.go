@@ -54,7 +54,7 @@ type Words struct {
 // Describe names the agent, the project and what happened.
 func Describe(s status.Session) Words {
 	kind := kindOf(s)
-	place := s.Name()
+	place := s.Name
 	if s.Host != "" {
 		place += " on " + s.Host
 	}

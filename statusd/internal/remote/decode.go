@@ -29,6 +29,9 @@ type row struct {
 	State      status.State `json:"state"`
 	Kind       status.Kind  `json:"kind"`
 	Tool       string       `json:"tool"`
+	Name       string       `json:"name"`
+	Repo       string       `json:"repo"`
+	Branch     string       `json:"branch"`
 	Project    string       `json:"project"`
 	Alias      string       `json:"alias"`
 	Cwd        string       `json:"cwd"`
@@ -59,15 +62,19 @@ func decode(host string, line []byte) ([]status.Session, error) {
 	if open, _ := rows.Token(); open != json.Delim('[') {
 		return nil, errNotStatus
 	}
-	sessions, taken := []status.Session{}, map[string]bool{}
+	sessions, taken := []status.Session{}, map[string]string{}
 	for n := 0; n < maxRows && len(sessions) < maxSessions && rows.More(); n++ {
 		var r row
 		// A host's own remotes are not taken: two machines may watch each other.
 		if rows.Decode(&r) != nil || r.Host != "" || r.ID == "" || !r.State.Valid() {
 			continue
 		}
-		if s := r.session(host); !taken[s.ID] {
-			sessions, taken[s.ID] = append(sessions, s), true
+		s := r.session(host)
+		for taken[s.ID] != "" && taken[s.ID] != r.ID { // two ids with one hash
+			s.ID = status.ID(s.Agent, s.ID+r.ID)
+		}
+		if taken[s.ID] == "" {
+			sessions, taken[s.ID] = append(sessions, s), r.ID
 		}
 	}
 	return sessions, nil
@@ -79,6 +86,7 @@ func (r row) session(host string) status.Session {
 		ID: status.ID(agent, host+"\x00"+r.ID), Agent: agent, AgentName: cmp.Or(text.Clean(r.AgentName, 40), agent),
 		State: r.State, Light: r.State.Light(), Tool: text.Clean(r.Tool, 64),
 		Project: cmp.Or(text.Clean(r.Project, 64), agent), Alias: text.Clean(r.Alias, 64), Cwd: text.Clean(r.Cwd, 512),
+		Name: text.Clean(r.Name, 128), Repo: text.Clean(r.Repo, 64), Branch: text.Clean(r.Branch, 80),
 		Host: host, Since: plausible(r.Since), Source: status.FromRemote,
 		Why:      cmp.Or(text.Clean(r.Why, 200), "the other machine says so"),
 		Headless: r.Headless,

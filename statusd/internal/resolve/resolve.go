@@ -118,6 +118,7 @@ func identify(e Evidence) status.Session {
 		s.Alias = text.Clean(r.Session, maxName)
 	}
 	s.Project = cmp.Or(s.Project, s.AgentName)
+	s.Name = cmp.Or(s.Alias, s.Project)
 	return s
 }
 
@@ -131,7 +132,8 @@ var titles = func() map[string]string {
 
 // applyMarks adds what the user and the passing of time have done to a row.
 func applyMarks(s *status.Session, mark evidence.Mark, o Options, c *clock) {
-	s.Alias = cmp.Or(text.Clean(mark.Alias, maxName), s.Alias)
+	alias := text.Clean(mark.Alias, maxName)
+	s.Alias, s.Name = cmp.Or(alias, s.Alias), cmp.Or(alias, s.Name, s.Alias, s.Project)
 	if looked := mark.LookedAt.Time(); looked.After(s.LookedAt) {
 		s.LookedAt = looked
 	}

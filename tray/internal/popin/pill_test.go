@@ -37,16 +37,16 @@ func snapshotOf(sessions ...status.Session) status.Snapshot {
 
 func everyState() status.Snapshot {
 	sessions := []status.Session{
-		{AgentName: "Claude Code", Project: "api", State: status.AwaitingInput, Kind: status.Permission, Tool: "Bash"},
-		{AgentName: "Codex", Project: "billing", State: status.AwaitingInput, Kind: status.Question},
-		{AgentName: "Cursor", Project: "web", Host: "build", State: status.AwaitingInput, Kind: status.Auth},
-		{AgentName: "Claude Code", Project: "docs", State: status.Limited, ResetsAt: now.Add(90 * time.Minute)},
-		{AgentName: "Gemini CLI", Project: "données", State: status.Error},
-		{AgentName: "Copilot", Project: "api", Alias: "migration", State: status.Executing, Tool: "Edit"},
-		{AgentName: "opencode", Project: "поиск", State: status.Thinking},
-		{AgentName: "Codex", Project: "infra", State: status.Done},
-		{AgentName: "Aider", Project: "cli", State: status.Error, Seen: true},
-		{AgentName: "Claude Code", Project: "site", State: status.Idle},
+		{AgentName: "Claude Code", Name: "api", State: status.AwaitingInput, Kind: status.Permission, Tool: "Bash"},
+		{AgentName: "Codex", Name: "billing", State: status.AwaitingInput, Kind: status.Question},
+		{AgentName: "Cursor", Name: "web", Host: "build", State: status.AwaitingInput, Kind: status.Auth},
+		{AgentName: "Claude Code", Name: "docs", State: status.Limited, ResetsAt: now.Add(90 * time.Minute)},
+		{AgentName: "Gemini CLI", Name: "données", State: status.Error},
+		{AgentName: "Copilot", Name: "migration", State: status.Executing, Tool: "Edit"},
+		{AgentName: "opencode", Name: "поиск", State: status.Thinking},
+		{AgentName: "Codex", Name: "infra", State: status.Done},
+		{AgentName: "Aider", Name: "cli", State: status.Error, Seen: true},
+		{AgentName: "Claude Code", Name: "site", State: status.Idle},
 	}
 	for i := range sessions {
 		s := &sessions[i]
@@ -61,7 +61,7 @@ func everyState() status.Snapshot {
 func TestLongNamesNeverOutgrowTheScreen(t *testing.T) {
 	long := strings.Repeat("W", 500)
 	s := everyState().Sessions[0]
-	s.AgentName, s.Project, s.Host, s.Tool = long, long, long, long
+	s.AgentName, s.Name, s.Host, s.Tool = long, long, long, long
 	for _, language := range []string{"en", "fr"} {
 		r := renderer(t, language, 1)
 		r.Width, r.Height = 480, 300
@@ -78,7 +78,7 @@ func TestLongNamesNeverOutgrowTheScreen(t *testing.T) {
 func TestTheListCoversThePillThatItGrowsFrom(t *testing.T) {
 	r := renderer(t, "en", 1)
 	s := everyState().Sessions[0]
-	s.Project, s.Tool = strings.Repeat("m", 30), "mcp__tracker__create_issue"
+	s.Name, s.Tool = strings.Repeat("m", 30), "mcp__tracker__create_issue"
 	pill := r.Pill(s, now)
 	if list := r.List(snapshotOf(everyState().Sessions[9]), pill, now); list.width < pill.width {
 		t.Errorf("the list is %v wide, the pill %v", list.width, pill.width)

@@ -32,7 +32,7 @@ func (s *stage) Show(f overlay.Frame) error {
 }
 
 func session(id string, state status.State) status.Session {
-	return status.Session{ID: id, Agent: "claude", Project: id, State: state, Light: state.Light(), Since: time.Now()}
+	return status.Session{ID: id, Agent: "claude", Name: id, State: state, Light: state.Light(), Since: time.Now()}
 }
 
 func newStage() *stage {

@@ -174,7 +174,7 @@ func (s notifyStatus) print(cmd *cobra.Command, sessions []status.Session) error
 	}
 	for _, session := range sessions {
 		if until, snoozed := s.Snoozed[session.ID]; snoozed {
-			rows = append(rows, []string{"Snoozed", session.ID + " (" + session.Name() + ") until " + quietEnd(until)})
+			rows = append(rows, []string{"Snoozed", session.ID + " (" + session.Name + ") until " + quietEnd(until)})
 		}
 	}
 	err := printTable(cmd.OutOrStdout(), rows)

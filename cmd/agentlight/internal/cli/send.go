@@ -30,7 +30,7 @@ func sendCommand(a *app) *cobra.Command {
 				return err
 			}
 			if cmd.Flags().Changed("episode") && session.Episode != episode {
-				return fmt.Errorf("nothing was sent to %s: that request or stop is over", session.Name())
+				return fmt.Errorf("nothing was sent to %s: that request or stop is over", session.Name)
 			}
 			return offerJump(store.Send(cmd.Context(), session, key), session.ID)
 		},

@@ -23,7 +23,7 @@ func completeSession(_ *cobra.Command, args []string, _ string) (ids []cobra.Com
 	if dirs, err := paths.Default(); err == nil && len(args) == 0 {
 		snapshot, _ := statusd.Open(dirs).Snapshot()
 		for _, s := range snapshot.Sessions {
-			ids = append(ids, cobra.CompletionWithDesc(s.ID, s.Name()+", "+string(s.State)))
+			ids = append(ids, cobra.CompletionWithDesc(s.ID, s.Name+", "+string(s.State)))
 		}
 	}
 	return ids, cobra.ShellCompDirectiveNoFileComp

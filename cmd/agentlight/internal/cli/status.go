@@ -123,9 +123,9 @@ func stateWords(s status.Session) string {
 
 func place(s status.Session) string {
 	if s.Host != "" {
-		return s.Name() + " @" + s.Host
+		return s.Name + " @" + s.Host
 	}
-	return s.Name()
+	return s.Name
 }
 
 func detail(s status.Session) string {

@@ -55,14 +55,14 @@ func (a *agents) current(s status.Session) (status.Session, error) {
 	if s.ID == "" {
 		return s, errors.New("there is no session to act on")
 	}
-	return s, fmt.Errorf("%s has gone, so nothing was sent", s.Name())
+	return s, fmt.Errorf("%s has gone, so nothing was sent", s.Name)
 }
 
 // answer sends a key only to an agent that waits, so that a stray Enter or Esc does no harm.
 func (m *model) answer(key string) func(status.Session) tea.Cmd {
 	return func(s status.Session) tea.Cmd {
 		if s.Light != status.Waiting {
-			m.fail(fmt.Errorf("%s is not waiting; press a to send it keys anyway", s.Name()))
+			m.fail(fmt.Errorf("%s is not waiting; press a to send it keys anyway", s.Name))
 			return nil
 		}
 		if key == "up" || key == "down" {
@@ -70,7 +70,7 @@ func (m *model) answer(key string) func(status.Session) tea.Cmd {
 		}
 		if last := &m.agents.replied; last.doubles(s, key, m.now()) {
 			last.at = m.now() // a held key never gets through
-			m.fail(fmt.Errorf("%s has just been answered; if it still asks, wait a second and press the key again", s.Name()))
+			m.fail(fmt.Errorf("%s has just been answered; if it still asks, wait a second and press the key again", s.Name))
 			return nil
 		}
 		if !m.now().Before(m.agents.unreadUntil) {
@@ -95,12 +95,12 @@ func (m *model) answerKey(key string) tea.Cmd {
 
 func (m *model) send(s status.Session, key string) tea.Cmd {
 	if m.now().Before(m.agents.unreadUntil) {
-		m.fail(fmt.Errorf("%s has a new request; read it and press the key again", s.Name()))
+		m.fail(fmt.Errorf("%s has a new request; read it and press the key again", s.Name))
 		return nil
 	}
 	return m.start(job{
 		do:   func(ctx context.Context) error { return offerFocus(m.store.Send(ctx, s, key), s) },
-		done: fmt.Sprintf("Sent %s to %s.", cmp.Or(keyNames[key], key), s.Name()),
+		done: fmt.Sprintf("Sent %s to %s.", cmp.Or(keyNames[key], key), s.Name),
 	})
 }
 
@@ -121,14 +121,14 @@ func (m *model) markSeen(s status.Session) tea.Cmd {
 }
 
 func (m *model) prompt(s status.Session) tea.Cmd {
-	m.box = &box{title: "Prompt for " + s.Name(), verb: "send", multiline: true, submit: func(text string) (job, error) {
+	m.box = &box{title: "Prompt for " + s.Name, verb: "send", multiline: true, submit: func(text string) (job, error) {
 		now, err := m.agents.current(s)
 		if strings.TrimSpace(text) == "" {
 			err = errors.New("type a prompt first, or press Esc")
 		}
 		return job{
 			do:   func(ctx context.Context) error { return offerFocus(m.store.Prompt(ctx, now, text), s) },
-			done: "Sent the prompt to " + s.Name() + ".",
+			done: "Sent the prompt to " + s.Name + ".",
 		}, err
 	}}
 	return nil
@@ -143,7 +143,7 @@ func (m *model) rename(s status.Session) tea.Cmd {
 }
 
 func (m *model) snooze(s status.Session) tea.Cmd {
-	m.box = &box{title: "Snooze " + s.Name() + " for (empty ends it)", verb: "snooze", submit: func(length string) (job, error) {
+	m.box = &box{title: "Snooze " + s.Name + " for (empty ends it)", verb: "snooze", submit: func(length string) (job, error) {
 		var until time.Time
 		length = strings.TrimSpace(length)
 		if length != "" {

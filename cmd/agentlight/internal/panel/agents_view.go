@@ -81,7 +81,7 @@ func (m *model) table(rows []cells) (lines []line) {
 	t := m.theme
 	name, agent, place := 7, 5, 5
 	for _, c := range rows {
-		name = min(max(name, widthOf(span{text: c.session.Name()})), m.width/6)
+		name = min(max(name, widthOf(span{text: c.session.Name})), m.width/6)
 		agent = min(max(agent, widthOf(span{text: c.session.AgentName})), 15)
 		place = min(max(place, widthOf(span{text: c.location})), m.width/6)
 	}
@@ -104,11 +104,11 @@ func (m *model) table(rows []cells) (lines []line) {
 		var drawn []line
 		if m.width >= wide {
 			drawn = []line{join(slices.Concat(lead, []span{
-				{text: stateWord(s), style: lamp}, {text: fitRight(age, 17-len(stateWord(s))) + "  "}, {text: fit(s.Name(), name) + "  ", style: title},
+				{text: stateWord(s), style: lamp}, {text: fitRight(age, 17-len(stateWord(s))) + "  "}, {text: fit(s.Name, name) + "  ", style: title},
 				{text: fit(s.AgentName, agent) + "  "}, {text: fit(c.location, place) + "  ", style: t.dim()},
 			}, detail)...)}
 		} else {
-			who := append(lead, span{text: s.Name(), style: title}, span{text: "  " + s.AgentName, style: t.dim()})
+			who := append(lead, span{text: s.Name, style: title}, span{text: "  " + s.AgentName, style: t.dim()})
 			var where []span
 			if c.location != "" && m.width >= narrow {
 				where = cut([]span{{text: c.location, style: t.dim()}}, m.width/3)

@@ -33,7 +33,7 @@ func (m *model) act(key string) tea.Cmd {
 	case m.now().Before(m.agents.typingUntil):
 		// As a command, a y or an Enter that was meant as text would approve a dialog unread.
 		m.agents.typingUntil = m.now().Add(typingPause)
-		m.fail(fmt.Errorf("%s has moved on, so keys no longer go to it; stop typing for a second", m.agents.chosen.Name()))
+		m.fail(fmt.Errorf("%s has moved on, so keys no longer go to it; stop typing for a second", m.agents.chosen.Name))
 		return nil
 	case key == "ctrl+c", key == "q" && m.page == nil:
 		return tea.Quit

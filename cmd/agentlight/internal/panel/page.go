@@ -41,10 +41,10 @@ func (m *model) pageLines() (lines []line) {
 	}
 	t, s := m.theme, m.agents.chosen
 	if m.agents.index() < 0 {
-		return m.empty(s.Name()+" has gone.", "")
+		return m.empty(s.Name+" has gone.", "")
 	}
 	lines = []line{join(span{text: "  "}, span{text: s.State.Glyph() + " " + stateWord(s), style: t.lamp(s.Light)},
-		span{text: " for " + text.Span(m.now().Sub(s.Since)) + "  "}, span{text: s.Name(), style: t.bold()}), {}}
+		span{text: " for " + text.Span(m.now().Sub(s.Since)) + "  "}, span{text: s.Name, style: t.bold()}), {}}
 	c := m.cells(s)
 	var pid, screen string
 	if s.PID != 0 {

@@ -77,7 +77,7 @@ func newUser(t *testing.T, sessions ...status.Session) *user {
 }
 
 func session(project string, state status.State) status.Session {
-	return status.Session{ID: project, Project: project, AgentName: "Codex", State: state, Light: state.Light(),
+	return status.Session{ID: project, Name: project, Project: project, AgentName: "Codex", State: state, Light: state.Light(),
 		Episode: "e1", Since: noon.Add(-3 * time.Minute), Why: "the hook says so"}
 }
 

@@ -108,7 +108,7 @@ func (m *model) footer() (lines []line) {
 	case m.box != nil:
 		lines = m.box.draw(t, m.width, m.height-8)
 	case m.agents.answering:
-		lines = []line{t.rule("Keys go to "+m.agents.chosen.Name(), m.width)}
+		lines = []line{t.rule("Keys go to "+m.agents.chosen.Name, m.width)}
 	default:
 		lines = []line{t.rule("", m.width)}
 	}
