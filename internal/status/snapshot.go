@@ -17,6 +17,18 @@ type Snapshot struct {
 	Sessions   []Session `json:"sessions"`
 	Hosts      []Host    `json:"hosts,omitempty"`
 	MutedUntil time.Time `json:"muted_until,omitzero"`
+	// Problems lists what keeps the light from being sure, for as long as it does.
+	Problems []Problem `json:"problems,omitempty"`
+	// The daemon knows these three while a request or a stop is open or unseen.
+	Away         bool `json:"away,omitempty"` // no input for a while, or the screen is locked or blank
+	DoNotDisturb bool `json:"do_not_disturb,omitempty"`
+	FullScreen   bool `json:"full_screen,omitempty"` // the active window fills its screen
+}
+
+// Problem is a source that fails, such as a full disk or a stalled tmux.
+type Problem struct {
+	Source  string `json:"source"`  // a word or two: "settings", "state folder"
+	Message string `json:"message"` // one clean line: the cause, and after "; " the next step
 }
 
 // Host is another machine whose sessions are merged into the list.
