@@ -17,12 +17,12 @@ import (
 
 func TestCompositorsComeBeforeXWayland(t *testing.T) {
 	for env, want := range map[string]string{
-		"DISPLAY=:0":                                                    "window.x11",
-		"DISPLAY=:0 XDG_CURRENT_DESKTOP=KDE":                            "window.x11",
-		"DISPLAY=:0 WAYLAND_DISPLAY=w SWAYSOCK=/s":                      "window.sway",
-		"DISPLAY=:0 WAYLAND_DISPLAY=w HYPRLAND_INSTANCE_SIGNATURE=x":    "window.hyprland",
-		"DISPLAY=:0 WAYLAND_DISPLAY=w XDG_CURRENT_DESKTOP=KDE":          "window.kde",
-		"DISPLAY=:0 WAYLAND_DISPLAY=w XDG_CURRENT_DESKTOP=ubuntu:GNOME": "window.gnome",
+		"DISPLAY=:0":                                                    "desktop.x11",
+		"DISPLAY=:0 XDG_CURRENT_DESKTOP=KDE":                            "desktop.x11",
+		"DISPLAY=:0 WAYLAND_DISPLAY=w SWAYSOCK=/s":                      "desktop.sway",
+		"DISPLAY=:0 WAYLAND_DISPLAY=w HYPRLAND_INSTANCE_SIGNATURE=x":    "desktop.hyprland",
+		"DISPLAY=:0 WAYLAND_DISPLAY=w XDG_CURRENT_DESKTOP=KDE":          "desktop.kde",
+		"DISPLAY=:0 WAYLAND_DISPLAY=w XDG_CURRENT_DESKTOP=ubuntu:GNOME": "desktop.gnome",
 		"DISPLAY=:0 WAYLAND_DISPLAY=w XDG_CURRENT_DESKTOP=niri":         "<nil>",
 		"": "<nil>",
 	} {
