@@ -49,8 +49,8 @@ func (in *Installer) stalePlugins(book *receiptBook) []change {
 	var changes []change
 	for _, t := range in.remembered(book) {
 		if receipt, known := book.Find(t.config); known && t.IsPlugin() {
-			c, err := planInstall(t, hookconfig.Want{Hook: in.dirs.Hook()})
-			if err == nil && c.needed() && digestOf(c.file.Data) == receipt.Written {
+			c, err := planInstall(t, hookconfig.Want{Env: in.env, Hook: in.dirs.Hook()})
+			if err == nil && c.needed() && c.allowed(Options{}) == nil && digestOf(c.file.Data) == receipt.Written {
 				changes = append(changes, c)
 			}
 		}
@@ -60,7 +60,7 @@ func (in *Installer) stalePlugins(book *receiptBook) []change {
 
 // BundledHook finds the hook that came with the running program.
 func BundledHook() (string, error) {
-	self, err := os.Executable()
+	self, err := paths.Program()
 	if err == nil {
 		self, err = filepath.EvalSymlinks(self)
 	}
@@ -89,6 +89,10 @@ func (in *Installer) placeHook(book *receiptBook) error {
 		return err
 	}
 	book.WillCreate(filepath.Dir(hook))
+	if moved := in.dirs.Moved(in.env.OS, in.env.Home); len(moved) > 0 {
+		book.WillCreate(filepath.Dir(paths.Reminder(in.env.Home)))
+		_ = paths.Remember(in.env.Home, moved) // the variables may be set because the usual place is read-only
+	}
 	sweep(filepath.Dir(hook))
 	if !in.pointsHere() {
 		err = files.Write(paths.StatePointer(hook), []byte(in.dirs.State+"\n"), files.WriteOptions{Durable: true})
@@ -144,6 +148,9 @@ func (in *Installer) dropUnusedHook(book *receiptBook) {
 	hook := in.dirs.Hook()
 	sweep(filepath.Dir(hook))
 	_ = os.Remove(paths.StatePointer(hook))
+	if len(in.dirs.Moved(in.env.OS, in.env.Home)) > 0 {
+		_ = paths.Remember(in.env.Home, nil)
+	}
 	// With AGENTLIGHT_HOME around the program itself, that hook is the only copy.
 	if source, err := in.findHook(); err != nil || !files.Same(source, hook) {
 		_ = os.Remove(hook)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"syscall"
 
 	"github.com/aymanbagabas/go-udiff"
 
@@ -33,7 +34,18 @@ func (c change) result() Result {
 		return c.config
 	}
 	r.Diff = udiff.Unified(label(c.file.Content), label(c.after), string(c.file.Data), string(c.after.Data))
+	if r.Changed && c.file.Writable() != nil {
+		r.Notes = []string{"The file is read-only. Carry these lines over to where it comes from, then run the command without --dry-run."}
+	}
 	return r
+}
+
+// allowed refuses to change a file that is read-only. A dry run shows the change all the same.
+func (c change) allowed(o Options) error {
+	if err := c.file.Writable(); err != nil && c.needed() && !o.DryRun {
+		return c.fault(err)
+	}
+	return nil
 }
 
 // plan reads the config and works out what edit makes of it.
@@ -43,9 +55,6 @@ func plan(t target, edit func(files.Content) (files.Content, error)) (change, er
 	c.file, err = files.ReadUserFile(t.config)
 	if err == nil {
 		c.after, err = edit(c.file.Content)
-	}
-	if err == nil && c.needed() {
-		err = c.file.Writable()
 	}
 	if err != nil {
 		return c, c.fault(err)
@@ -65,12 +74,18 @@ func (c change) write() error {
 }
 
 func (c change) fault(err error) error {
+	byHand := errors.Is(err, files.ErrReadOnly) || errors.Is(err, files.ErrMounted) || errors.Is(err, syscall.EROFS)
 	err = fault(c.config, err)
-	if c.file.Target != "" && c.file.Target != c.config {
-		return fmt.Errorf("%w (it is a link to %s)", err, paths.Short(c.file.Target))
+	if c.linked() {
+		err = fmt.Errorf("%w (it is a link to %s)", err, paths.Short(c.file.Target))
+	}
+	if byHand {
+		err = fmt.Errorf("%w; --dry-run prints the lines to change by hand", err)
 	}
 	return err
 }
+
+func (c change) linked() bool { return c.file.Target != "" && c.file.Target != c.config }
 
 // retry plans and writes again while other programs get in between.
 func retry(do func() error) error {

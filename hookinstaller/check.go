@@ -82,7 +82,7 @@ func (in *Installer) check(ctx context.Context, t target, expected bool, c *Chec
 		c.Problems = append(c.Problems, Problem(p))
 	}
 	want, _ := in.want(ctx, t)
-	current, err := t.Format.Add(site.Data, want)
+	current, err := t.Format.Add(site.Data, t.Fit(want, site.Data))
 	if err != nil {
 		add(true, fault(t.config, err).Error(), "mend that file")
 		return

@@ -81,7 +81,7 @@ func TestCodexTrustGoesByHashAndPosition(t *testing.T) {
 	w.write(".codex/config.toml", fmt.Sprintf("[hooks.state.%q]\ntrusted_hash = %q\n", codex.config+":pre_tool_use:1:0", "sha256:e1c31495c03be0fc9051c859c48c85015d0900afa0a700cd63af131eb27e4ce8"))
 	trusted := func(group int, handler string) bool {
 		entry := hookconfig.Entry{Event: "PreToolUse", Group: group, Raw: handler}
-		return *codex.Inspect(hookconfig.Site{Config: codex.config, Entries: []hookconfig.Entry{entry}}).Trusted
+		return *codex.Inspect(hookconfig.Site{Env: w.env, Config: codex.config, Entries: []hookconfig.Entry{entry}}).Trusted
 	}
 	const handler = `{"type": "command", "command": "a >b && c", "timeout": 3}`
 	w.same([]bool{trusted(1, handler), trusted(0, handler), trusted(1, strings.Replace(handler, "3", "2", 1))}, []bool{true, false, false})

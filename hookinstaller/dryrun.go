@@ -50,6 +50,7 @@ func (in *Installer) dryRun(ctx context.Context, t target, entries []hookconfig.
 	defer cancel()
 	cmd := subprocess.Brief(ctx, words[0], words[1:]...)
 	cmd.Dir, cmd.Stdin = filepath.Dir(t.config), bytes.NewReader(t.Sample)
+	cmd.Env = append(cmd.Environ(), "HOME="+in.env.Home)
 	out, err := cmd.CombinedOutput()
 	if answer := strings.TrimSpace(string(out)); err != nil || answer != first.Answer {
 		return fmt.Errorf("it printed %q and ended with %w", text.Clean(answer, 200), cmp.Or(err, errors.New("exit status 0")))

@@ -29,6 +29,9 @@ func (in *Installer) Install(ctx context.Context, name string, o Options) (Resul
 	want.StatusLine = o.StatusLine
 	// A first plan finds a broken config before anything at all is created.
 	c, err := planInstall(t, want)
+	if err == nil {
+		err = c.allowed(o)
+	}
 	if err == nil && !o.DryRun {
 		err = receiptEdit(in.dirs, func(book *receiptBook) error {
 			defer in.dropUnusedHook(book)
@@ -62,7 +65,7 @@ func (in *Installer) want(ctx context.Context, t target) (want hookconfig.Want, 
 
 func planInstall(t target, want hookconfig.Want) (change, error) {
 	return plan(t, func(now files.Content) (files.Content, error) {
-		data, err := t.Format.Add(now.Data, want)
+		data, err := t.Format.Add(now.Data, t.Fit(want, now.Data))
 		return files.Content{Data: data, Exists: true}, err
 	})
 }
@@ -70,6 +73,8 @@ func planInstall(t target, want hookconfig.Want) (change, error) {
 func applyInstall(book *receiptBook, c change) error {
 	previous, known := book.Find(c.config)
 	if known && !c.needed() {
+		previous.Config = c.config // this may be another name of the file
+		book.Put(previous)
 		return nil
 	}
 	original, err := withoutUs(book, c.target, c.file.Content)

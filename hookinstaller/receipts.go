@@ -120,24 +120,43 @@ func (b *receiptBook) Save() error {
 	return file(b.dirs).Update(func(saved *receiptBook) error { *saved = *b; return nil })
 }
 
+// covers reports whether the receipt is for this config, under whatever name.
+// Two accounts may link to one file.
+func (r installReceipt) covers(config string) bool {
+	return r.Config == config || files.Same(r.Config, config)
+}
+
 // Find returns the receipt for a config.
 func (b *receiptBook) Find(config string) (installReceipt, bool) {
-	if i := slices.IndexFunc(b.Installs, func(r installReceipt) bool { return r.Config == config }); i >= 0 {
+	if i := slices.IndexFunc(b.Installs, func(r installReceipt) bool { return r.covers(config) }); i >= 0 {
 		return b.Installs[i], true
 	}
 	return installReceipt{}, false
 }
 
-// Put adds a receipt, or replaces the one for its config.
+// Put adds a receipt, and brings those for other names of its file up to date.
 func (b *receiptBook) Put(r installReceipt) {
-	if i := slices.IndexFunc(b.Installs, func(old installReceipt) bool { return old.Config == r.Config }); i >= 0 {
-		b.Installs[i] = r
-	} else {
+	for i, old := range b.Installs {
+		if old.covers(r.Config) {
+			b.Installs[i].Original, b.Installs[i].Written = r.Original, r.Written
+		}
+	}
+	if !slices.ContainsFunc(b.Installs, func(old installReceipt) bool { return old.Config == r.Config }) {
 		b.Installs = append(b.Installs, r)
 	}
 }
 
-// Drop forgets a config.
-func (b *receiptBook) Drop(config string) {
-	b.Installs = slices.DeleteFunc(b.Installs, func(r installReceipt) bool { return r.Config == config })
+// Names lists the configs on record that are this file.
+func (b *receiptBook) Names(config string) (names []string) {
+	for _, r := range b.Installs {
+		if r.covers(config) {
+			names = append(names, r.Config)
+		}
+	}
+	return names
+}
+
+// Drop forgets configs.
+func (b *receiptBook) Drop(configs ...string) {
+	b.Installs = slices.DeleteFunc(b.Installs, func(r installReceipt) bool { return slices.Contains(configs, r.Config) })
 }

@@ -46,7 +46,7 @@ func (b *receiptBook) Original(r installReceipt) *files.Content {
 func (b *receiptBook) dropBackups() {
 	folder := filepath.Join(b.dirs.State, backupsName)
 	entries, _ := os.ReadDir(folder)
-	backupName := regexp.MustCompile(`^[a-z]+-[0-9a-f]{12}-`) // AGENTLIGHT_HOME may be a folder that holds more
+	backupName := regexp.MustCompile(`^[a-z0-9-]+-[0-9a-f]{12}-`) // AGENTLIGHT_HOME may be a folder that holds more
 	for _, entry := range entries {
 		path := filepath.Join(folder, entry.Name())
 		if backupName.MatchString(entry.Name()) && !slices.ContainsFunc(b.Installs, func(r installReceipt) bool { return b.Backup(r) == path }) {

@@ -41,7 +41,12 @@ func (in *Installer) UninstallAll(o Options) ([]Result, error) {
 	var results []Result
 	err := in.withBook(o, func(book *receiptBook) error {
 		var failures []error
+		var done []string
 		for _, t := range in.remembered(book) {
+			if slices.Contains(done, t.config) {
+				continue // another name of a file that has had its turn
+			}
+			done = append(done, book.Names(t.config)...)
 			if result, err := in.uninstall(book, t, o); err != nil {
 				failures = append(failures, fmt.Errorf("%s: %w", t.Title, err))
 			} else if result.Changed {
@@ -76,6 +81,9 @@ func (in *Installer) everInstalled() bool {
 
 func (in *Installer) uninstall(book *receiptBook, t target, o Options) (Result, error) {
 	var c change
+	// Look now, while the file is there to compare.
+	receipt, known := book.Find(t.config)
+	names := book.Names(t.config)
 	err := retry(func() (err error) {
 		c, err = plan(t, func(now files.Content) (files.Content, error) {
 			// A broken file with nothing of ours in it is no business of ours.
@@ -84,12 +92,14 @@ func (in *Installer) uninstall(book *receiptBook, t target, o Options) (Result, 
 			}
 			return withoutUs(book, t, now)
 		})
+		if err == nil {
+			err = c.allowed(o)
+		}
 		if err != nil || o.DryRun {
 			return err
 		}
 		return c.write()
 	})
-	receipt, known := book.Find(t.config)
 	switch {
 	case err != nil && !known && c.file.Data == nil:
 		// It cannot be read, and nothing says that we ever wrote to it.
@@ -101,12 +111,18 @@ func (in *Installer) uninstall(book *receiptBook, t target, o Options) (Result, 
 	}
 	if known && !o.DryRun {
 		sweep(filepath.Dir(c.file.Target))
-		book.Drop(t.config)
 	}
+	book.Drop(names...) // a dry run's book is not saved
 	if c.needed() && !o.DryRun && !slices.ContainsFunc(book.Installs, func(r installReceipt) bool { return r.Agent == t.Name }) {
 		in.retireSessions(t.Name)
 	}
-	return in.uninstallResult(c), nil
+	result := in.uninstallResult(c)
+	for _, name := range names {
+		if name != t.config && result.Changed {
+			result.Notes = append(result.Notes, paths.Short(name)+" is the same file, so the hooks are gone from it too.")
+		}
+	}
+	return result, nil
 }
 
 // retireSessions drops the agent's records: no hook will end them now, and a
@@ -128,6 +144,8 @@ func (in *Installer) uninstallResult(c change) Result {
 	switch {
 	case !r.Changed:
 		r.Summary = "not installed in " + where
+	case !c.after.Exists && c.linked():
+		r.Summary = "removed " + paths.Short(c.file.Target) + ", and left the link " + where
 	case !c.after.Exists:
 		r.Summary = "removed " + where
 	case len(entries) == 0:

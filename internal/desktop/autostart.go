@@ -95,7 +95,7 @@ func DisableAutostart() error {
 }
 
 func trayProgram() (string, error) {
-	self, err := os.Executable()
+	self, err := paths.Program()
 	if err != nil {
 		return "", err
 	}
@@ -104,10 +104,6 @@ func trayProgram() (string, error) {
 		if windowless, err := exec.LookPath(filepath.Join(filepath.Dir(self), "agentlight-tray.exe")); err == nil {
 			return windowless, nil
 		}
-	}
-	// A link on PATH outlives the versioned folder that a package manager points it at.
-	if link, err := exec.LookPath("agentlight"); err == nil && filepath.IsAbs(link) && files.Same(link, self) {
-		return link, nil
 	}
 	return self, nil
 }

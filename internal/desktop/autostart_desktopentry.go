@@ -3,28 +3,33 @@
 package desktop
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
 // desktopEntry is the XDG autostart format.
 type desktopEntry struct{}
 
-func (desktopEntry) path(home string) string {
-	config := os.Getenv("XDG_CONFIG_HOME")
-	if !filepath.IsAbs(config) {
-		config = filepath.Join(home, ".config")
+// A shell's XDG_CONFIG_HOME may be unknown to the desktop, which then looks in the usual place.
+func (desktopEntry) paths(home string) []string {
+	const entry = "autostart/agentlight.desktop"
+	usual := filepath.Join(home, ".config", entry)
+	if config := os.Getenv("XDG_CONFIG_HOME"); filepath.IsAbs(config) {
+		return slices.Compact([]string{filepath.Join(config, entry), usual})
 	}
-	return filepath.Join(config, "autostart", "agentlight.desktop")
+	return []string{usual}
 }
 
 // TryExec keeps a desktop quiet about an entry whose program was removed.
-func (desktopEntry) encode(program, agentlightHome string) string {
-	command := execWord(program) + " tray"
-	if agentlightHome != "" {
-		command = "env " + execWord("AGENTLIGHT_HOME="+agentlightHome) + " " + command
+func (desktopEntry) encode(program string, variables []string) string {
+	command := ""
+	for _, variable := range variables {
+		command = cmp.Or(command, "env ") + execWord(variable) + " "
 	}
+	command += execWord(program) + " tray"
 	return "[Desktop Entry]\nType=Application\nName=agentlight\nComment=A traffic light for coding agents\n" +
 		"TryExec=" + strings.ReplaceAll(program, `\`, `\\`) + "\nExec=" + command + "\n" +
 		"Icon=agentlight\nTerminal=false\nStartupNotify=false\n"

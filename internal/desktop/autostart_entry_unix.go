@@ -12,14 +12,17 @@ import (
 	"syscall"
 
 	"agentlight/internal/files"
+	"agentlight/internal/paths"
 )
 
 const maxEntrySize = 64 << 10
 
 // format is a kind of file that starts a program at login.
 type format interface {
-	path(home string) string
-	encode(program, agentlightHome string) string
+	// paths lists where the session may look for the entry.
+	paths(home string) []string
+	// encode also sets variables, given as NAME=value.
+	encode(program string, variables []string) string
 	decode(text string) entry
 }
 
@@ -30,9 +33,19 @@ func nativeEntry() format {
 	return desktopEntry{}
 }
 
-func place() string {
+func places() []string {
 	home, _ := os.UserHomeDir() // write refuses the relative path that this leaves
-	return nativeEntry().path(home)
+	return nativeEntry().paths(home)
+}
+
+// place is the first of the entries that is there, or else the first that would be.
+func place() string {
+	for _, path := range places() {
+		if _, err := os.Stat(path); err == nil {
+			return path
+		}
+	}
+	return places()[0]
 }
 
 func read() (entry, bool) {
@@ -49,21 +62,37 @@ func write(program string) error {
 	if !filepath.IsAbs(place()) {
 		return errors.New("cannot find your home folder; set HOME")
 	}
-	// The login session will not have a variable that is set in a shell's profile.
-	root := os.Getenv("AGENTLIGHT_HOME")
-	if root != "" {
-		root, _ = filepath.Abs(root)
+	entry := files.Content{Data: []byte(nativeEntry().encode(program, folderVariables())), Exists: true}
+	for _, path := range places() {
+		file, err := files.ReadUserFile(path)
+		if err == nil && !file.Equal(entry) {
+			err = file.Replace(entry)
+		}
+		if err != nil {
+			return err
+		}
 	}
-	return files.Write(place(), []byte(nativeEntry().encode(program, root)), files.WriteOptions{Durable: true})
+	return nil
+}
+
+// folderVariables select the folders in use. The login session will not have a
+// variable that is set in a shell's profile.
+func folderVariables() []string {
+	dirs, _ := paths.Default()
+	if os.Getenv("AGENTLIGHT_HOME") != "" {
+		return []string{"AGENTLIGHT_HOME=" + dirs.State}
+	}
+	home, _ := os.UserHomeDir()
+	return dirs.Moved(runtime.GOOS, home)
 }
 
 func remove() error {
-	err := os.Remove(place())
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
+	for _, path := range places() {
+		if err := os.Remove(path); err == nil {
+			_ = syscall.Rmdir(filepath.Dir(path)) // only if ours was the last entry
+		} else if !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
 	}
-	if err == nil {
-		_ = syscall.Rmdir(filepath.Dir(place())) // only if ours was the last entry
-	}
-	return err
+	return nil
 }

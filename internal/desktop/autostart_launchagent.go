@@ -14,16 +14,17 @@ const launchLabel = "agentlight.tray"
 // launchctl call is needed.
 type launchAgent struct{}
 
-func (launchAgent) path(home string) string {
-	return filepath.Join(home, "Library", "LaunchAgents", launchLabel+".plist")
+func (launchAgent) paths(home string) []string {
+	return []string{filepath.Join(home, "Library", "LaunchAgents", launchLabel+".plist")}
 }
 
 // There is no KeepAlive: Quit must mean quit. launchd's own PATH lacks
 // Homebrew's folders, where tmux and the agents usually are.
-func (launchAgent) encode(program, agentlightHome string) string {
+func (launchAgent) encode(program string, pairs []string) string {
 	variables := "\t\t<key>PATH</key>\n\t\t<string>/opt/homebrew/bin:/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin</string>\n"
-	if agentlightHome != "" {
-		variables += "\t\t<key>AGENTLIGHT_HOME</key>\n\t\t" + plistString(agentlightHome) + "\n"
+	for _, pair := range pairs {
+		name, value, _ := strings.Cut(pair, "=")
+		variables += "\t\t<key>" + name + "</key>\n\t\t" + plistString(value) + "\n"
 	}
 	return xml.Header + `<!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1.0//EN" "http://www.apple.com/DTDs/PropertyList-1.0.dtd">
 <plist version="1.0">

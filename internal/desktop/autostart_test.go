@@ -3,6 +3,7 @@
 package desktop
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -72,14 +73,14 @@ func TestALinkOnPathIsPreferredToItsVersionedTarget(t *testing.T) {
 
 func TestTheExecLineIsEscapedAsTheSpecificationSays(t *testing.T) {
 	const want = `Exec=env "AGENTLIGHT_HOME=/l h" "/Ann O'Neil/\\$x/100%%/\\"/\\\\/agentlight" tray` + "\n"
-	if got := (desktopEntry{}).encode(`/Ann O'Neil/$x/100%/"/\/agentlight`, "/l h"); !strings.Contains(got, want) {
+	if got := (desktopEntry{}).encode(`/Ann O'Neil/$x/100%/"/\/agentlight`, []string{"AGENTLIGHT_HOME=/l h"}); !strings.Contains(got, want) {
 		t.Errorf("got\n%s", got)
 	}
 }
 
 func TestADesktopsOwnSwitchIsNoticed(t *testing.T) {
 	for _, line := range []string{"Hidden=true\n", "X-GNOME-Autostart-enabled = false\r\n"} {
-		if entry := (desktopEntry{}); !entry.decode(entry.encode("/p", "") + line).disabled {
+		if entry := (desktopEntry{}); !entry.decode(entry.encode("/p", nil) + line).disabled {
 			t.Errorf("%q was missed", line)
 		}
 	}
@@ -90,10 +91,36 @@ func FuzzEachFormatGivesItsProgramBack(f *testing.F) {
 	f.Fuzz(func(t *testing.T, program string) {
 		for _, format := range []format{desktopEntry{}, launchAgent{}} {
 			format.decode(program)
-			got := format.decode(format.encode(program, "/home"))
+			got := format.decode(format.encode(program, []string{"AGENTLIGHT_HOME=/home"}))
 			if storable(program) && strings.TrimSpace(program) == program && got != (entry{program: program}) {
 				t.Errorf("%T gave %+v", format, got)
 			}
 		}
 	})
+}
+
+func TestFoldersSetOnlyInTheShellReachTheLoginSession(t *testing.T) {
+	scratchHome(t)
+	config, state := t.TempDir(), t.TempDir()
+	t.Setenv("XDG_CONFIG_HOME", config)
+	t.Setenv("XDG_STATE_HOME", state)
+	if err := EnableAutostart(); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("XDG_CONFIG_HOME", "")
+	entry, _ := os.ReadFile(place())
+	if !strings.Contains(string(entry), config) || !strings.Contains(string(entry), state) {
+		t.Errorf("the desktop finds\n%s", entry)
+	}
+}
+
+func TestALinkedEntryStaysALink(t *testing.T) {
+	scratchHome(t)
+	target := filepath.Join(t.TempDir(), "entry")
+	if err := errors.Join(os.MkdirAll(filepath.Dir(place()), 0o700), os.Symlink(target, place()), EnableAutostart()); err != nil {
+		t.Fatal(err)
+	}
+	if got, _ := os.Readlink(place()); got != target || !AutostartStatus().On {
+		t.Errorf("the link leads to %q, and the status is %+v", got, AutostartStatus())
+	}
 }

@@ -52,3 +52,8 @@ func Borrowed(folder, uid string) bool {
 	stat, ok := info.Sys().(*syscall.Stat_t)
 	return ok && strconv.Itoa(int(stat.Uid)) == uid && int(stat.Uid) != os.Geteuid()
 }
+
+func hardLinked(_ string, info fs.FileInfo) bool {
+	stat, ok := info.Sys().(*syscall.Stat_t)
+	return ok && stat.Nlink > 1
+}

@@ -55,3 +55,13 @@ func keepOwner(string, fs.FileInfo) error { return nil }
 
 // Borrowed is false: an elevated process still belongs to its user.
 func Borrowed(string, string) bool { return false }
+
+func hardLinked(path string, _ fs.FileInfo) bool {
+	f, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = f.Close() }()
+	var info syscall.ByHandleFileInformation
+	return syscall.GetFileInformationByHandle(syscall.Handle(f.Fd()), &info) == nil && info.NumberOfLinks > 1
+}

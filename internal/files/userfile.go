@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"syscall"
 )
 
 const (
@@ -15,8 +16,12 @@ const (
 	maxLinks    = 40
 )
 
-// ErrChanged means that the file is no longer what Read saw.
-var ErrChanged = errors.New("another program keeps changing it")
+// The ways in which a file can resist a change.
+var (
+	ErrChanged  = errors.New("another program keeps changing it")
+	ErrReadOnly = errors.New("the file is read-only")
+	ErrMounted  = errors.New("the file is a mount point (a bind mount, as into a container), so it cannot be replaced; mount its folder instead")
+)
 
 // Content is a file's bytes, or its absence.
 type Content struct {
@@ -83,16 +88,29 @@ func follow(path string) (string, error) {
 // Writable refuses a file that its owner has locked, which a rename would ignore.
 func (f UserFile) Writable() error {
 	if f.Exists && f.info.Mode().Perm()&0o200 == 0 {
-		return errors.New("the file is read-only")
+		return ErrReadOnly
 	}
 	return nil
 }
 
 // Replace writes or removes the file, if it still is what was read.
 func (f UserFile) Replace(with Content) error {
-	if !with.Exists {
+	if err := f.Writable(); err != nil {
+		return err
+	}
+	err := f.replace(with)
+	if errors.Is(err, syscall.EBUSY) {
+		return ErrMounted
+	}
+	return err
+}
+
+func (f UserFile) replace(with Content) error {
+	if !with.Exists || f.Exists && hardLinked(f.Target, f.info) {
 		if err := f.unchanged(); err != nil {
 			return err
+		} else if with.Exists {
+			return f.overwrite(with.Data)
 		}
 		return os.Remove(f.Target)
 	}
@@ -108,6 +126,22 @@ func (f UserFile) Replace(with Content) error {
 		options.Mode = f.info.Mode().Perm()
 	}
 	return Write(f.Target, with.Data, options)
+}
+
+// overwrite writes in place, since a rename would part the file from its other
+// names. The file grows first, so that a full disk leaves it as it was.
+func (f UserFile) overwrite(data []byte) error {
+	file, err := os.OpenFile(f.Target, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = file.Close() }()
+	old := len(f.Data)
+	if _, err := file.WriteAt(bytes.Repeat([]byte{'\n'}, max(len(data)-old, 0)), int64(old)); err != nil {
+		return errors.Join(err, file.Truncate(int64(old)))
+	}
+	_, err = file.WriteAt(data, 0)
+	return errors.Join(err, file.Truncate(int64(len(data))), file.Sync())
 }
 
 func (f UserFile) unchanged() error {

@@ -29,7 +29,7 @@ func Default() (Dirs, error) {
 		return Under(root), err
 	}
 	home, _ := os.UserHomeDir()
-	return fromEnv(runtime.GOOS, home, os.Getenv)
+	return fromEnv(runtime.GOOS, home, remembered(home, os.Getenv))
 }
 
 func fromEnv(goos, home string, getenv func(string) string) (Dirs, error) {

@@ -3,8 +3,10 @@
 // It uses only `event`, which opencode does not wait for, so it cannot hold up
 // or fail a turn.
 import { spawn } from "node:child_process"
+import { homedir } from "node:os"
 
 const hook = "@HOOK@"
+const program = hook.startsWith("~/") ? homedir() + hook.slice(1) : hook
 const maxQueued = 256
 
 /**
@@ -61,7 +63,7 @@ export const Agentlight = async ({ directory }) => {
       .then(
         () =>
           new Promise((settle) => {
-            const child = spawn(hook, ["opencode", type], {
+            const child = spawn(program, ["opencode", type], {
               stdio: ["pipe", "ignore", "ignore"],
               env: { ...process.env, OPENCODE_PID: String(process.pid) },
               windowsHide: true,

@@ -39,6 +39,7 @@ type Want struct {
 type Entry struct {
 	Event   string
 	Command string // empty for a plugin
+	Hook    string // the path in it; on Windows, with its quotes
 	Group   int    // its place in the event's list
 	Handler int    // its place in that group
 	Raw     string // its JSON

@@ -35,7 +35,8 @@ func (f hookFile) places(doc *jsonedit.Doc) []place {
 					continue
 				}
 				p := place{list: list, parent: list, element: element, command: command, entry: Entry{
-					Event: list.Key, Command: command.Str, Group: g, Handler: h, Raw: handler.Raw, Shifts: g < len(groups)-1,
+					Event: list.Key, Command: command.Str, Hook: hookIn(command.Str, f.agent.Name),
+					Group: g, Handler: h, Raw: handler.Raw, Shifts: g < len(groups)-1,
 				}}
 				if len(handlers) > 1 {
 					p.parent, p.element, p.entry.Shifts = element.Member("hooks"), handler, h < len(handlers)-1
@@ -144,9 +145,4 @@ func settings(data []byte) jsonedit.Node {
 		return jsonedit.Node{}
 	}
 	return doc.Root()
-}
-
-func settingsAt(path string) jsonedit.Node {
-	file, _ := files.ReadUserFile(path)
-	return settings(file.Data)
 }

@@ -1,12 +1,22 @@
 package hookconfig
 
 import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/pelletier/go-toml/v2"
 	"github.com/tidwall/gjson"
 
+	"agentlight/internal/files"
 	"agentlight/internal/paths"
+	"agentlight/internal/subprocess"
 )
 
 // Site is a config with our entries in it.
@@ -37,21 +47,64 @@ func (h *Health) off(what, fix string) {
 
 // offSwitch is a setting of the agent's that keeps hooks from running.
 type offSwitch struct {
-	In []string `json:"in"` // files
-	// If holds the settings, by path. Any one is enough, and a list matches by any element.
-	If   map[string]any `json:"if"`
-	What string         `json:"what"` // FILE stands for the file
-	Fix  string         `json:"fix"`
+	In []string `json:"in"` // files, patterns of files, or registry keys
+	// If holds the settings, by path, each with its values. Any one is enough, and a list matches by any element.
+	If     map[string][]any `json:"if"`
+	What   string           `json:"what"` // FILE and KEY stand for the place and the setting
+	Fix    string           `json:"fix"`
+	Partly bool             `json:"partly"` // the hooks still run in some projects or programs
 }
 
-func (o offSwitch) isOnIn(file string) bool {
-	document := settingsAt(file)
-	for path, want := range o.If {
-		if slices.ContainsFunc(document.Get(path).Array(), func(r gjson.Result) bool { return r.Value() == want }) {
-			return true
+// keyIn returns the first of the settings that is set in a place.
+func (o offSwitch) keyIn(place string) (key string, found bool) {
+	document := gjson.Parse(policyAt(place))
+	for _, path := range slices.Sorted(maps.Keys(o.If)) {
+		if slices.ContainsFunc(document.Get(path).Array(), func(r gjson.Result) bool { return r.Type != gjson.JSON && slices.Contains(o.If[path], r.Value()) }) {
+			return strings.ReplaceAll(path, `\`, ""), true
 		}
 	}
-	return false
+	return "", false
+}
+
+// policyAt returns the settings in a file or a registry key as JSON, or "" if they cannot be read.
+func policyAt(place string) string {
+	if strings.HasPrefix(place, registryPrefix) {
+		return registryPolicy(place)
+	}
+	file, _ := files.ReadUserFile(place)
+	switch extension := filepath.Ext(place); {
+	case !file.Exists:
+		return ""
+	case extension == ".plist":
+		ctx, cancel := context.WithTimeout(context.Background(), versionWait)
+		defer cancel()
+		file.Data, _ = subprocess.Brief(ctx, "plutil", "-convert", "json", "-o", "-", place).Output()
+	case extension == ".toml":
+		var document any
+		_ = toml.Unmarshal(bytes.TrimPrefix(file.Data, []byte("\ufeff")), &document)
+		file.Data, _ = json.Marshal(document)
+	}
+	return settings(file.Data).Raw
+}
+
+// registryPrefix begins HKLM and HKCU.
+const registryPrefix = "HK"
+
+// places resolves one name of an offSwitch.
+func (e Env) places(name, configFolder string) []string {
+	if strings.HasPrefix(name, registryPrefix) {
+		return []string{name}
+	}
+	path := e.expand(name, configFolder)
+	folder, pattern, wild := strings.Cut(filepath.ToSlash(path), "/*")
+	if !wild {
+		return []string{path}
+	}
+	found, _ := fs.Glob(os.DirFS(folder), "*"+pattern)
+	for i := range found {
+		found[i] = filepath.Join(folder, found[i])
+	}
+	return found
 }
 
 // reviews holds, by agent, the check of a step in which the user approves hooks.
@@ -62,10 +115,17 @@ func (d Dialect) Inspect(s Site) (h Health) {
 	if review := reviews[d.Name]; review != nil {
 		h = review(s)
 	}
+	seen := map[string]bool{}
 	for _, o := range d.Install.Switches {
 		for _, name := range o.In {
-			if file := s.Env.expand(name, d.folderOf(s.Config)); o.isOnIn(file) {
-				h.off(strings.ReplaceAll(o.What, "FILE", paths.Short(file)), o.Fix)
+			for _, place := range s.Env.places(name, d.folderOf(s.Config)) {
+				key, found := o.keyIn(place)
+				if !found || seen[place+key] {
+					continue
+				}
+				seen[place+key], h.SwitchedOff = true, h.SwitchedOff || !o.Partly
+				what := strings.NewReplacer("FILE", paths.Short(place), "KEY", key).Replace(o.What)
+				h.Problems = append(h.Problems, Problem{Broken: !o.Partly, What: what, Fix: o.Fix})
 			}
 		}
 	}

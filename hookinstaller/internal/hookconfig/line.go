@@ -68,7 +68,7 @@ func (s Shell) Line(c Call) (string, error) {
 		return "& " + quotePowerShell(c.Hook) + args + " 2>&1 | Out-Null" + end, nil
 	case BashOrPowerShell:
 		// sort is the one filter that both shells have.
-		return quoteForBoth(c.Hook) + args + " | sort" + end, nil
+		return fromHome(c.Hook, quoteForBoth) + args + " | sort" + end, nil
 	case Cmd:
 		path, err := unquotedPath(c)
 		return "if exist " + path + " (" + path + args + ") & exit 0", err
@@ -77,9 +77,9 @@ func (s Shell) Line(c Call) (string, error) {
 	if c.Answer != "" {
 		end = "; echo '" + c.Answer + "'"
 	}
-	line := Quote(c.Hook) + args + " >/dev/null 2>&1" + end
+	line := fromHome(c.Hook, Quote) + args + " >/dev/null 2>&1" + end
 	if s == LoginShell { // at an unknown command, fish gives up before the ||
-		line = "test -x " + Quote(c.Hook) + " && " + line
+		line = "test -x " + fromHome(c.Hook, Quote) + " && " + line
 	}
 	return line, nil
 }
@@ -96,24 +96,30 @@ const (
 // lines matches a whole line in any of the forms, whatever the hook's path.
 // It is compiled on use: the tray seldom needs it.
 var lines = lazyRegexp(`^(?:` + strings.Join([]string{
-	`(?:test -x ` + quotedWord + ` && )?(?P<hook>` + quotedWord + `)` + callArgs + ` >/dev/null 2>&1(?: \|\| true|` + echo + `)`,
+	`(?:test -x (?:~/)?` + quotedWord + ` && )?(?P<posix>(?:~/)?` + quotedWord + `)` + callArgs + ` >/dev/null 2>&1(?: \|\| true|` + echo + `)`,
 	`(?:try \{ )?& (?P<hook>` + psWord + `)` + callArgs + ` 2>&1 \| Out-Null(?: \} catch \{\})?(?:` + echo + `)?; exit 0`,
-	`(?P<hook>(?:'[^']*'|"[^"]*"|[\w:./-])+)` + callArgs + ` \| sort(?:` + echo + `)?; exit 0`,
+	`(?P<hook>~?(?:'[^']*'|"[^"]*"|[\w:./-])+)` + callArgs + ` \| sort(?:` + echo + `)?; exit 0`,
 	`if exist ` + plainPath + ` \((?P<hook>` + plainPath + `)` + callArgs + `\) & exit 0`,
 }, "|") + `)$`)
 
 // Ours reports whether Line wrote line for this agent. A line of the user's
 // that also happens to call the hook is theirs.
-func Ours(line, agent string) bool {
+func Ours(line, agent string) bool { return hookIn(line, agent) != "" }
+
+// hookIn returns the hook's path in a line of ours, and "" for any other line.
+func hookIn(line, agent string) string {
 	if !strings.Contains(line, hookName) {
-		return false
+		return ""
 	}
 	found := map[string]string{}
 	for i, part := range lines().FindStringSubmatch(line) {
 		found[lines().SubexpNames()[i]] += part
 	}
-	hook := strings.TrimSuffix(strings.TrimRight(found["hook"], "')"), ".exe")
-	return found["agent"] == agent && strings.HasSuffix(hook, hookName)
+	hook := found["hook"] + unquote(found["posix"])
+	if found["agent"] != agent || !strings.HasSuffix(strings.TrimSuffix(strings.TrimRight(hook, "')"), ".exe"), hookName) {
+		return ""
+	}
+	return hook
 }
 
 // unquotedPath returns a path to the hook that needs no quotes. A relative one

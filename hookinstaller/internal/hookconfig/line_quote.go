@@ -65,3 +65,11 @@ func quoteForBoth(path string) string {
 		return "'" + part + "'"
 	})
 }
+
+// fromHome quotes a path but for a leading ~/, which the shell is to expand.
+func fromHome(path string, quote func(string) string) string {
+	if rest, ok := strings.CutPrefix(path, "~/"); ok {
+		return "~/" + quote(rest)
+	}
+	return quote(path)
+}

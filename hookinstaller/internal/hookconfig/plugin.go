@@ -6,6 +6,8 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"agentlight/internal/files"
 )
 
@@ -43,10 +45,11 @@ func (p plugin) Strip(now files.Content, original *files.Content) (files.Content
 }
 
 func (p plugin) Entries(data []byte) ([]Entry, error) {
-	if p.ours(data) {
-		return []Entry{{Event: PluginEvent}}, nil
+	if !p.ours(data) {
+		return nil, nil
 	}
-	return nil, nil
+	_, hook, _ := bytes.Cut(data, []byte("\nconst hook = "))
+	return []Entry{{Event: PluginEvent, Hook: gjson.ParseBytes(hook).Str}}, nil
 }
 
 func (plugin) ours(data []byte) bool { return bytes.Contains(data, []byte(pluginMark)) }

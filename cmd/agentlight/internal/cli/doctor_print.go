@@ -1,12 +1,14 @@
 package cli
 
 import (
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"agentlight/hookinstaller"
+	"agentlight/internal/desktop"
 	"agentlight/internal/paths"
 	"agentlight/internal/text"
 )
@@ -37,10 +39,26 @@ func (d *diagnosis) print(cmd *cobra.Command) error {
 			}
 		}
 	}
-	if d.OK {
+	if lacks := d.lacks(); d.OK && len(lacks) > 0 {
+		cmd.Printf("The light cannot work in full yet: %s.\n", strings.Join(lacks, "; "))
+	} else if d.OK {
 		cmd.Println("Nothing is broken.")
 	}
 	return nil
+}
+
+// lacks lists what is no fault, and still keeps the light from showing an agent.
+func (d *diagnosis) lacks() (lacks []string) {
+	if !slices.ContainsFunc(d.Agents, func(agent hookinstaller.Checkup) bool { return agent.Installed }) {
+		lacks = append(lacks, "no hooks are installed")
+	}
+	if !d.Daemon {
+		lacks = append(lacks, "agentlight is not running")
+	}
+	if !d.TrayHost && desktop.HasDisplay() {
+		lacks = append(lacks, "the desktop has no tray")
+	}
+	return lacks
 }
 
 func hookStanding(agent hookinstaller.Checkup) string {

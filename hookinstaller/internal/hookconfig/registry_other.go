@@ -1,0 +1,5 @@
+//go:build !windows
+
+package hookconfig
+
+func registryPolicy(string) string { return "" }
