@@ -134,7 +134,7 @@ func (r *Record) closeTurn(e event, now Millis) {
 	}
 	if turn.Open() {
 		turn.Closed, turn.Outcome, turn.ID, turn.Refused = now, e.outcome, e.turn, false
-		turn.ResetsAt = MillisOf(e.resetsAt)
+		turn.Cause, turn.ResetsAt = e.cause, MillisOf(e.resetsAt)
 	}
 	if e.running != nil {
 		r.Subagents = e.running[:min(len(e.running), maxOpen)]

@@ -140,6 +140,7 @@ func (d definition) apply(rule payload, f facts, now time.Time) event {
 	case meaning == "limited":
 		return e.ends(status.Limited)
 	case meaning == "failed":
+		e.cause = CauseOf(field("error").Text())
 		return e.ends(Failure(field("error").Text()))
 	case meaning == "session_start" && e.actor != "":
 		return e.is(subagentStart)

@@ -60,6 +60,7 @@ type event struct {
 	refused bool        // an answer after which the turn may just stop
 
 	outcome  status.State // Done, Idle, Error or Limited
+	cause    status.Cause
 	resetsAt time.Time
 	// running lists the subagents that outlive the turn. It is nil if the agent does not say.
 	running []string

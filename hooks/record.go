@@ -58,6 +58,7 @@ type Turn struct {
 	Active     Millis       `json:"active,omitempty"`
 	Closed     Millis       `json:"closed,omitempty"`
 	Outcome    status.State `json:"outcome,omitempty"`
+	Cause      status.Cause `json:"cause,omitempty"`
 	ResetsAt   Millis       `json:"resets_at,omitempty"`
 	ID         string       `json:"id,omitempty"`         // as named by the event that closed it
 	Compacting bool         `json:"compacting,omitempty"` // the turn is only a compaction

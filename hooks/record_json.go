@@ -45,6 +45,7 @@ func (t *Turn) fields(c *codec) {
 	number(c, "active", &t.Active)
 	number(c, "closed", &t.Closed)
 	word(c, "outcome", &t.Outcome)
+	word(c, "cause", &t.Cause)
 	number(c, "resets_at", &t.ResetsAt)
 	word(c, "id", &t.ID)
 	c.flag("compacting", &t.Compacting)

@@ -8,9 +8,24 @@ import (
 	"agentlight/statusd/internal/alerts"
 )
 
+type (
+	// Pill is what the pop-in's pill should show.
+	Pill = alerts.Pill
+	// PillEnd says how a pill left the screen.
+	PillEnd = alerts.PillEnd
+)
+
+// The ways in which a pill leaves.
+const (
+	PillTimedOut  = alerts.PillTimedOut
+	PillDismissed = alerts.PillDismissed
+	PillFailed    = alerts.PillFailed
+)
+
 func runAlerts(ctx context.Context, d *daemon, updates <-chan Update) {
 	alerter := alerts.Start(ctx, alerts.Daemon{
-		Looking: d.store.Looking, MarkSeen: d.store.MarkSeen, Jump: d.store.jumpToID, PopIn: d.surface.PopIn, Warn: d.warn,
+		Looking: d.store.Looking, MarkSeen: d.store.MarkSeen, Jump: d.store.jumpToID, Warn: d.warn,
+		Pill: d.surface.Pill, PopIn: d.surface.PopIn,
 		Log: func(session string, channel alerts.Channel, outcome, why string) {
 			d.store.record(Decision{Time: time.Now(), Session: session, Topic: channel.String(), Outcome: outcome, Why: why})
 		},
@@ -29,14 +44,14 @@ func runAlerts(ctx context.Context, d *daemon, updates <-chan Update) {
 	}
 }
 
-// AlertResult says how a test alert fared on one channel: "desktop", "ntfy", "pushover" or "webhook".
+// AlertResult says how a test alert fared on one channel: "desktop", "ntfy", "pushover", "webhook" or "command".
 type AlertResult struct {
 	Channel string
 	Err     error
 }
 
-// TestAlerts sends one alert to the desktop and to each push service that is
-// on, whatever is muted. With push on and notify.enabled off, it spares the desktop.
+// TestAlerts sends one alert to the desktop, notify.command and each push service
+// that is on, whatever is muted. With push on and notify.enabled off, it spares the desktop.
 func (s *Store) TestAlerts(ctx context.Context, settings config.Settings) (results []AlertResult) {
 	alerts.SendTest(ctx, settings, func(channel string, err error) { results = append(results, AlertResult{channel, err}) })
 	return results

@@ -2,8 +2,12 @@ package statusd
 
 import (
 	"context"
+	"encoding/json"
 	"net/http"
 	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -78,6 +82,7 @@ func TestThePopInComesForNewsAndNotForHeartbeatsOrWhatWasThere(t *testing.T) {
 	d := newAlertsDaemon(t)
 	shown := make(chan string, 16)
 	d.serve(Surface{PopIn: func(s status.Session) { shown <- s.Name + " " + string(s.Light) }})
+	d.report("before", status.Idle) // an open request would keep the pill to itself
 	d.report("a", status.Thinking)
 	d.await("a", "popin shown")
 	for _, state := range []status.State{status.Thinking, status.Executing, status.Idle} {
@@ -109,4 +114,27 @@ func TestAHungPopInAndAHungEndpointDelayNothingElse(t *testing.T) {
 		t.Fatal(err)
 	}
 	d.await("a", "push withdrawn: ntfy")
+}
+
+func TestTheCommandGetsTheAlertOnStdinAndNothingInItsLine(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the line is for a POSIX shell")
+	}
+	d := newAlertsDaemon(t)
+	got := filepath.Join(t.TempDir(), "got")
+	d.set("notify.command", `read -r line; printf %s "$line" >'`+got+`'`)
+	d.serve(Surface{})
+	d.report("$(exit 1)", status.AwaitingInput)
+	d.await("$(exit 1)", "command ran")
+	var message struct{ Body, Severity string }
+	data, _ := os.ReadFile(got)
+	if err := json.Unmarshal(data, &message); err != nil || message.Body != "$(exit 1)" || message.Severity != "needs-you" {
+		t.Errorf("the command got %s (%v)", data, err)
+	}
+	d.set("notify.command", "exit 3")
+	settings, _ := config.Load(d.dirs.Settings())
+	results := d.TestAlerts(t.Context(), settings)
+	if last := results[len(results)-1]; last.Channel != "command" || last.Err == nil {
+		t.Errorf("a failing command is tested as %v", results)
+	}
 }

@@ -15,8 +15,11 @@ import (
 // Surface is what a daemon draws on. Any function may be nil. Each is called
 // from a goroutine of its own, so a slow one holds up nothing else.
 type Surface struct {
-	Show  func(Update) // its Snapshot holds the first 64 sessions
-	List  func(Update) // a second Show, for a pop-in that must not wait for a frozen panel
+	Show func(Update) // its Snapshot holds the first 64 sessions
+	List func(Update) // a second Show, for a pop-in that must not wait for a frozen panel
+	Pill func(Pill)
+	// PopIn is the simple form of Pill, and is not called beside it: it gets each
+	// announced session, and is taken to show it for popin.hold.
 	PopIn func(status.Session)
 	Warn  func(error)
 }

@@ -1,15 +1,20 @@
 package tray
 
 import (
-	"cmp"
+	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"strings"
 	"time"
 
-	"agentlight/hookinstaller"
+	"github.com/pkg/browser"
+
 	"agentlight/internal/config"
 	"agentlight/internal/desktop"
+	"agentlight/internal/files"
 	"agentlight/internal/i18n"
+	"agentlight/internal/paths"
 	"agentlight/internal/status"
 	"agentlight/internal/watch"
 	"agentlight/tray/internal/popin"
@@ -27,6 +32,9 @@ type actions interface {
 	installFound()
 	uninstall(agent string)
 	startAtLogin(on bool)
+	advise(warning)
+	openSettings()
+	openFindings()
 	leave()
 }
 
@@ -36,7 +44,7 @@ func (t *tray) jump(s status.Session) {
 	}
 }
 
-func (t *tray) showSessions() { t.popin.Cue(t.ctx, func(s *popin.Scene) { s.List = true }) }
+func (t *tray) showSessions() { t.popin.Cue(t.ctx, func(s *popin.Scene) { s.List = true }, nil) }
 func (t *tray) markAllSeen()  { t.check(t.store.MarkAllSeen()) }
 func (t *tray) leave()        { t.quit() }
 
@@ -51,33 +59,6 @@ func after(span time.Duration) time.Time {
 	return time.Now().Add(span)
 }
 
-func (t *tray) install(agent string) {
-	result, err := hookinstaller.New(t.dirs).Install(t.ctx, agent, hookinstaller.Options{})
-	t.reportHooks("notice.installed", result, err)
-}
-
-func (t *tray) installFound() {
-	for _, agent := range hookinstaller.New(t.dirs).Agents() {
-		if agent.Found {
-			t.install(agent.Name)
-		}
-	}
-}
-
-func (t *tray) uninstall(agent string) {
-	result, err := hookinstaller.New(t.dirs).Uninstall(agent, hookinstaller.Options{})
-	t.reportHooks("notice.uninstalled", result, err)
-}
-
-// reportHooks passes on what the user must still do, such as trusting the hooks.
-func (t *tray) reportHooks(key string, result hookinstaller.Result, err error) {
-	watch.Wake(t.recheck)
-	t.check(err)
-	if err == nil {
-		t.notice(desktop.Notification{Title: t.words.Say(key, "agent", result.Title), Body: cmp.Or(strings.Join(result.Notes, " "), result.Summary)})
-	}
-}
-
 func (t *tray) startAtLogin(on bool) {
 	if on {
 		t.check(desktop.EnableAutostart())
@@ -85,6 +66,35 @@ func (t *tray) startAtLogin(on bool) {
 		t.check(desktop.DisableAutostart())
 	}
 	watch.Wake(t.recheck)
+}
+
+func (t *tray) advise(w warning) {
+	t.notice(desktop.Notification{Key: "advice", Title: w.what, Body: w.fix})
+}
+
+// openSettings makes the file if there is none.
+func (t *tray) openSettings() {
+	path := t.dirs.Settings()
+	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
+		t.set("popin.on", config.Defaults().Popin.On)
+	}
+	go t.open(path)
+}
+
+func (t *tray) openFindings() {
+	path := t.dirs.Log("doctor.txt")
+	if err := files.Write(path, t.options.Doctor(), files.WriteOptions{}); err != nil {
+		t.check(err)
+		return
+	}
+	go t.open(path)
+}
+
+// open hands a file to the user's program for it, and may not return before that ends.
+func (t *tray) open(path string) {
+	if err := browser.OpenFile(path); err != nil {
+		t.check(fmt.Errorf("no program opened %s: %w", paths.Short(path), err))
+	}
 }
 
 func (t *tray) check(err error) {
@@ -104,31 +114,14 @@ func (t *tray) complain(title string, err error) {
 // notice is the last way to reach the user, so its own failure has nowhere to go.
 func (t *tray) notice(m desktop.Notification) { _ = t.notices.Show(m) }
 
-// popInFailed lets a notification stand in for a pop-in that has no window.
+// popInFailed lets a notification stand in for the list. The daemon does so for the pill.
 func (t *tray) popInFailed(scene popin.Scene, err error) {
 	t.toldOfPopIn.Do(func() { t.warn(fmt.Errorf("the pop-in cannot be shown, so notifications stand in for it: %w", err)) })
-	settings, _ := config.Load(t.dirs.Settings()) // the daemon reports its problems
-	if message, ok := standIn(scene, settings.Notify, t.words, time.Now()); ok {
-		t.notice(message)
-	}
-}
-
-func standIn(scene popin.Scene, settings config.Notify, say i18n.Catalogue, now time.Time) (desktop.Notification, bool) {
-	message, s := desktop.Notification{Key: "pop-in"}, scene.Subject
-	switch {
-	case scene.List:
+	if scene.List {
 		var rows []string
-		for _, s := range scene.Snapshot.Sessions {
-			rows = append(rows, i18n.Line(i18n.Title(s), say.State(s, now)))
+		for _, s := range scene.Snapshot.ByAttention() {
+			rows = append(rows, i18n.Line(i18n.Title(s), t.words.State(s, time.Now())))
 		}
-		message.Title, message.Body = say.RollUp(scene.Snapshot.Counts), strings.Join(rows, "; ")
-	case s.ID == "" || !settings.Enabled || s.Light != status.Working && s.State != status.Done:
-		// What needs a person has a notification of its own.
-		return message, false
-	case settings.Private:
-		message.Title = say.Spoken(s.State)
-	default:
-		message.Title, message.Body = i18n.Title(s), say.State(s, now)
+		t.notice(desktop.Notification{Key: "pop-in", Title: t.words.RollUp(scene.Snapshot.Counts), Body: strings.Join(rows, "; ")})
 	}
-	return message, true
 }

@@ -18,6 +18,7 @@ type entry = trayicon.Entry
 // The most lines of each kind. The menu always has this many, some hidden.
 const (
 	sessionRows = 10
+	warningRows = 5
 	hostRows    = 3
 	meterRows   = 12
 )
@@ -32,20 +33,22 @@ var quietSpans = []struct {
 
 func (v view) menu() []entry {
 	more := v.Counts.Total() - min(len(v.Sessions), sessionRows)
-	stopped := v.Counts.Done + v.Counts.Error + v.Counts.Limited
 	return slices.Concat(
 		[]entry{{Label: v.words.RollUp(v.Counts), Disabled: true}},
-		pool(sessionRows, v.Sessions, v.sessionEntry),
+		pool(warningRows, v.warnings(), v.warningEntry),
+		pool(sessionRows, v.ByAttention(), v.sessionEntry),
 		[]entry{{Label: v.words.Count("more", more), Disabled: true, Hidden: more <= 0}},
 		pool(hostRows, v.lostHosts(), caption),
 		[]entry{
 			{Label: v.words.Say("menu.hooks.offer"), Click: v.do.installFound, Hidden: !v.needsHooks()},
 			separator,
 			{Label: v.words.Say("menu.show"), Click: v.do.showSessions},
-			{Label: v.words.Say("menu.seen"), Click: v.do.markAllSeen, Disabled: stopped == 0},
+			{Label: v.words.Say("menu.seen"), Click: v.do.markAllSeen, Disabled: v.Counts.Stopped() == 0},
 			v.usageMenu(), v.snoozeMenu(), v.muteMenu(),
 			separator,
 			v.lightsMenu(), v.popInMenu(), v.notifyMenu(), v.hooksMenu(), v.loginEntry(),
+			{Label: v.words.Say("menu.settings"), Click: v.do.openSettings},
+			{Label: v.words.Say("menu.doctor"), Click: v.do.openFindings, Hidden: !v.hasDoctor},
 			separator,
 			{Label: v.words.Say("menu.quit"), Click: v.do.leave},
 		},
@@ -65,6 +68,10 @@ func pool[T any](size int, items []T, build func(T) entry) []entry {
 }
 
 func caption(label string) entry { return entry{Label: label, Disabled: true} }
+
+func (v view) warningEntry(w warning) entry {
+	return entry{Label: "⚠ " + w.what, Click: func() { v.do.advise(w) }}
+}
 
 func (v view) sessionEntry(s status.Session) entry {
 	return entry{
@@ -92,7 +99,7 @@ func (v view) muteMenu() entry {
 
 func (v view) snoozeMenu() entry {
 	// In an order that does not follow the states, so that it seldom changes.
-	sessions := slices.Clone(v.Sessions[:min(len(v.Sessions), sessionRows)])
+	sessions := v.ByAttention()[:min(len(v.Sessions), sessionRows)]
 	slices.SortFunc(sessions, func(a, b status.Session) int {
 		return cmp.Or(cmp.Compare(i18n.Title(a), i18n.Title(b)), cmp.Compare(a.ID, b.ID))
 	})

@@ -24,7 +24,7 @@ const (
 // present keeps the item in step with the facts.
 func (t *tray) present(item *trayicon.Item) {
 	var (
-		latest                      facts
+		latest                      = facts{hasDoctor: t.options.Doctor != nil}
 		icons                       icons
 		shown                       *trayicon.Icon
 		wordsDue, outdated, resting <-chan time.Time

@@ -1,7 +1,6 @@
 package tray
 
 import (
-	"slices"
 	"strconv"
 
 	"agentlight/hookinstaller"
@@ -52,7 +51,7 @@ func (v view) hueMenu(light status.Light) entry {
 
 func (v view) popInMenu() entry {
 	menu := entry{Label: v.words.Say("menu.popin")}
-	for _, on := range []string{"all", "attention", "never"} {
+	for _, on := range []string{"all", "attention", "requests", "never"} {
 		menu.Entries = append(menu.Entries, v.choice("menu.popin."+on, "popin.on", on, v.Settings.Popin.On))
 	}
 	menu.Entries = append(menu.Entries, separator, v.toggle("menu.popin.motion", "popin.motion", v.Settings.Popin.Motion))
@@ -85,8 +84,4 @@ func (v view) loginEntry() entry {
 	}
 }
 
-// needsHooks reports whether there are agents, and none of them has the hooks.
-func (s setUp) needsHooks() bool {
-	return slices.ContainsFunc(s.agents, func(a hookinstaller.Agent) bool { return a.Found }) &&
-		!slices.ContainsFunc(s.agents, func(a hookinstaller.Agent) bool { return a.Installed })
-}
+func (s setUp) needsHooks() bool { return len(wantingHooks(s.agents)) > 0 }

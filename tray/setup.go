@@ -1,17 +1,25 @@
 package tray
 
 import (
+	"cmp"
+	"fmt"
 	"path/filepath"
+	"slices"
+	"strings"
 	"time"
 
 	"agentlight/hookinstaller"
 	"agentlight/internal/desktop"
+	"agentlight/internal/status"
 	"agentlight/internal/watch"
+	"agentlight/statusd"
+	"agentlight/tray/internal/popin"
 )
 
 // setUp is how the machine is set up. It is zero in a tray that offers no set-up.
 type setUp struct {
 	agents  []hookinstaller.Agent
+	owed    []hookinstaller.Step
 	atLogin bool
 	checked time.Time
 }
@@ -32,12 +40,21 @@ func (t *tray) watchSetUp() {
 	if place := desktop.AutostartStatus().Place; filepath.IsAbs(place) {
 		watcher.AddFile(place)
 	}
-	// The receipts are written before the config, so a change is read again once it has settled.
 	var settled <-chan time.Time
+	var owed []hookinstaller.Step
 	for stale := true; ; {
 		if stale {
-			now := setUp{hookinstaller.New(t.dirs).Agents(), desktop.AutostartStatus().On, time.Now()}
+			installer := hookinstaller.New(t.dirs)
+			now := setUp{installer.Agents(), installer.Owed(), desktop.AutostartStatus().On, time.Now()}
 			t.tell(func(f *facts) { f.setUp = now })
+			// An agent's folder is busy, so it is watched only while a step is owed there.
+			for _, step := range now.owed {
+				watcher.Add(filepath.Dir(step.Config))
+			}
+			for _, step := range owed {
+				watcher.Remove(filepath.Dir(step.Config))
+			}
+			owed = now.owed
 		}
 		select {
 		case <-t.ctx.Done():
@@ -47,10 +64,90 @@ func (t *tray) watchSetUp() {
 		case <-settled:
 			stale = true
 		case <-watcher.Ready():
-			stale = len(watcher.Take()) > 0
-			if stale {
+			stale = slices.ContainsFunc(watcher.Take(), maySetUp)
+			if stale { // the receipts are written before the config, so read again once that has settled
 				settled = time.After(time.Second)
 			}
 		}
 	}
+}
+
+// maySetUp tells files of settings from an agent's databases and logs.
+func maySetUp(path string) bool {
+	return slices.Contains([]string{".json", ".toml", ".desktop", ".plist"}, filepath.Ext(path))
+}
+
+// wantingHooks lists the agents that were found, provided that none has the hooks.
+func wantingHooks(agents []hookinstaller.Agent) (titles []string) {
+	for _, agent := range agents {
+		if agent.Installed {
+			return nil
+		} else if agent.Found {
+			titles = append(titles, agent.Title)
+		}
+	}
+	return titles
+}
+
+// offerHooks shows the pill that offers to install them, unless some hook is at work already.
+func (t *tray) offerHooks(u statusd.Update) {
+	hooked := slices.ContainsFunc(u.Sessions, func(s status.Session) bool { return s.Source == status.FromHook })
+	if t.options.Offer == nil || hooked || u.Settings.Popin.On == "never" {
+		return
+	}
+	if titles := wantingHooks(hookinstaller.New(t.dirs).Agents()); len(titles) > 0 && t.options.Offer() {
+		t.popin.Cue(t.ctx, func(s *popin.Scene) {
+			if len(s.Subjects) == 0 {
+				s.Offer = t.words.Say("offer.hooks", "agent", strings.Join(titles, ", "))
+			}
+		}, nil)
+	}
+}
+
+func (t *tray) install(agent string) { t.installAll([]string{agent}) }
+
+func (t *tray) installFound() {
+	var found []string
+	for _, agent := range hookinstaller.New(t.dirs).Agents() {
+		if agent.Found {
+			found = append(found, agent.Name)
+		}
+	}
+	t.installAll(found)
+}
+
+func (t *tray) installAll(agents []string) {
+	t.changeHooks("notice.installed", agents, func(agent string) (hookinstaller.Result, error) {
+		return hookinstaller.New(t.dirs).Install(t.ctx, agent, hookinstaller.Options{})
+	})
+}
+
+func (t *tray) uninstall(agent string) {
+	t.changeHooks("notice.uninstalled", []string{agent}, func(agent string) (hookinstaller.Result, error) {
+		return hookinstaller.New(t.dirs).Uninstall(agent, hookinstaller.Options{})
+	})
+}
+
+// changeHooks ends in one message: what was done, what failed, and what the user must still do.
+func (t *tray) changeHooks(done string, agents []string, change func(agent string) (hookinstaller.Result, error)) {
+	var titles, failures, notes []string
+	var summary string
+	for _, agent := range agents {
+		result, err := change(agent)
+		if err != nil {
+			t.warn(err)
+			failures = append(failures, fmt.Sprintf("%s: %v.", result.Title, err))
+			continue
+		}
+		titles, notes = append(titles, result.Title), append(notes, result.Notes...)
+		if len(agents) == 1 {
+			summary = result.Summary
+		}
+	}
+	watch.Wake(t.recheck)
+	title := t.words.Say(done, "agent", strings.Join(titles, ", "))
+	if len(titles) == 0 {
+		title = t.words.Say("notice.failed")
+	}
+	t.notice(desktop.Notification{Key: "hooks", Title: title, Body: cmp.Or(strings.Join(append(failures, notes...), " "), summary)})
 }

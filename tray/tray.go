@@ -13,7 +13,6 @@ import (
 	"agentlight/internal/desktop"
 	"agentlight/internal/i18n"
 	"agentlight/internal/paths"
-	"agentlight/internal/status"
 	"agentlight/statusd"
 	"agentlight/tray/internal/popin"
 	"agentlight/tray/internal/trayicon"
@@ -38,6 +37,11 @@ type Options struct {
 	Warn func(error)
 	// SetUp adds the menu entries that install hooks and start at login.
 	SetUp bool
+	// Offer is asked at the start if there are agents and none has the hooks. If
+	// it says so, a pill offers to install them.
+	Offer func() bool
+	// Doctor returns the findings that the menu can open.
+	Doctor func() []byte
 }
 
 // Run serves the folders until ctx ends or the user quits. It carries on
@@ -51,14 +55,14 @@ func Run(ctx context.Context, dirs paths.Dirs, options Options) (err error) {
 		news: make(chan func(*facts)), recheck: make(chan struct{}, 1),
 	}
 	defer t.notices.Close()
-	t.popin = popin.Remote{Args: []string{PopInCommand}, Clicked: t.jump, Failed: t.popInFailed}
+	t.popin = popin.Remote{Args: []string{PopInCommand}, Clicked: t.jump, Accepted: t.installFound, Failed: t.popInFailed}
 	t.popin.Update(func(s *popin.Scene) {
 		defaults := config.Defaults() // a cue may overtake the first update
 		*s = popin.Scene{Light: defaults.Light, Popin: defaults.Popin, Language: t.words.Language, FontIndex: dirs.Path(paths.Fonts)}
 	})
 	surface := statusd.Surface{List: t.list, Warn: t.warn}
 	if desktop.HasDisplay() {
-		surface.PopIn = t.popIn
+		surface.Pill = t.showPill
 	} else if !desktop.UsesBus {
 		return t.store.Serve(ctx, surface)
 	}
@@ -89,7 +93,7 @@ type tray struct {
 	news    chan func(*facts) // to present, which alone holds the facts
 	recheck chan struct{}     // wakes watchSetUp
 
-	toldOfPopIn sync.Once
+	started, toldOfPopIn sync.Once
 }
 
 // facts is everything that the item is drawn from.
@@ -98,6 +102,7 @@ type facts struct {
 	known  bool // the daemon has spoken
 	meters []statusd.Meter
 	setUp
+	hasDoctor bool
 }
 
 // tell waits until present takes the change. The daemon merges the updates that come meanwhile.
@@ -111,9 +116,14 @@ func (t *tray) tell(change func(*facts)) {
 // list keeps the pop-in current.
 func (t *tray) list(u statusd.Update) {
 	t.popin.Update(func(s *popin.Scene) {
-		s.Light, s.Popin = u.Settings.Light, u.Settings.Popin
-		s.Advance(u.Snapshot, u.Changes)
+		s.Light, s.Popin, s.Snapshot = u.Settings.Light, u.Settings.Popin, u.Snapshot
 	})
+	if u.First && desktop.HasDisplay() {
+		t.started.Do(func() {
+			go t.answerShow()
+			go t.offerHooks(u)
+		})
+	}
 	if t.options.Show != nil {
 		t.options.Show(u)
 	}
@@ -125,8 +135,22 @@ func (t *tray) followUsage() {
 	}
 }
 
-func (t *tray) popIn(session status.Session) {
-	t.popin.Cue(t.ctx, func(s *popin.Scene) { s.Announce(session) })
+func (t *tray) showPill(pill statusd.Pill) {
+	change := func(s *popin.Scene) { s.Subjects = pill.Sessions }
+	if pill.Left == nil {
+		t.popin.Update(change)
+		return
+	}
+	t.popin.Cue(t.ctx, change, func(dismissed bool, err error) {
+		switch {
+		case err != nil:
+			pill.Left(statusd.PillFailed)
+		case dismissed:
+			pill.Left(statusd.PillDismissed)
+		default:
+			pill.Left(statusd.PillTimedOut)
+		}
+	})
 }
 
 func (t *tray) warn(err error) {

@@ -2,6 +2,7 @@ package tray
 
 import (
 	"image"
+	"strings"
 	"time"
 
 	"agentlight/internal/draw"
@@ -27,8 +28,12 @@ const tooltipRows = 12
 
 func (v view) face() trayicon.Face {
 	lines := []string{v.words.RollUp(v.Counts)}
-	lines = append(lines, v.lostHosts()...) // before the sessions, as Windows cuts the end off
-	listed := v.Sessions[:min(len(v.Sessions), tooltipRows)]
+	// Before the sessions, as Windows cuts the end off.
+	for _, w := range v.warnings() {
+		lines = append(lines, w.what)
+	}
+	lines = append(lines, v.lostHosts()...)
+	listed := v.ByAttention()[:min(len(v.Sessions), tooltipRows)]
 	for _, s := range listed {
 		lines = append(lines, v.describe(s, v.words.State(s, v.now)))
 	}
@@ -46,6 +51,21 @@ func (v view) face() trayicon.Face {
 
 func (v view) describe(s status.Session, state string) string {
 	return i18n.Line(i18n.Title(s), state, v.until("since", s.Since))
+}
+
+// warning is a problem of the light, or a step that the user still owes.
+type warning struct{ what, fix string }
+
+func (v view) warnings() []warning {
+	var warnings []warning
+	for _, problem := range v.Problems {
+		cause, _, _ := strings.Cut(problem.Message, "; ")
+		warnings = append(warnings, warning{v.words.Say("problem", "problem", text.Clean(cause, 100)), problem.Message})
+	}
+	for _, step := range v.owed {
+		warnings = append(warnings, warning{text.Clean(step.What, 120), step.Fix})
+	}
+	return warnings[:min(len(warnings), warningRows)]
 }
 
 // until fills a phrase's {time}.

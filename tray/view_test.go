@@ -15,7 +15,6 @@ import (
 	"agentlight/internal/i18n"
 	"agentlight/internal/status"
 	"agentlight/statusd"
-	"agentlight/tray/internal/popin"
 )
 
 var now = time.Date(2026, 3, 4, 14, 30, 0, 0, time.UTC)
@@ -34,6 +33,9 @@ func (c *clicks) install(agent string)                     { c.add("install", ag
 func (c *clicks) installFound()                            { c.add("install all") }
 func (c *clicks) uninstall(agent string)                   { c.add("uninstall", agent) }
 func (c *clicks) startAtLogin(on bool)                     { c.add("login", on) }
+func (c *clicks) advise(w warning)                         { c.add("advise", w.fix) }
+func (c *clicks) openSettings()                            { c.add("settings") }
+func (c *clicks) openFindings()                            { c.add("doctor") }
 func (c *clicks) leave()                                   { c.add("quit") }
 
 func session(project string, state status.State) status.Session {
@@ -54,6 +56,7 @@ func busyView() view {
 	snoozed := session("web", status.Thinking)
 	snoozed.SnoozedUntil = now.Add(time.Hour)
 	v := viewOf(session("api", status.AwaitingInput), snoozed, session("docs", status.Done))
+	v.hasDoctor = true
 	v.MutedUntil = now.Add(2 * time.Hour)
 	v.Hosts = []status.Host{{Name: "fine"}, {Name: "build", Problem: "ssh ended", Since: now.Add(-24 * time.Hour)}}
 	v.agents = []hookinstaller.Agent{{Name: "claude", Title: "Claude Code", Found: true, Installed: true}, {Name: "codex", Title: "Codex"}}
@@ -86,9 +89,9 @@ func TestTheTooltipStartsWithTheRollUpAndListsTheSessions(t *testing.T) {
 	want := []string{
 		"1 needs you · 1 working · 1 done",
 		"build: connection lost · since 3/3 14:30",
-		"Codex · api · Needs you · since 13:30",
-		"Codex · web · Thinking · since 13:30",
-		"Codex · docs · Done · since 13:30",
+		"api · Codex · Needs you · since 13:30",
+		"docs · Codex · Done · since 13:30",
+		"web · Codex · Thinking · since 13:30",
 		"Muted until 16:30",
 	}
 	if diff := cmp.Diff(want, face.Tooltip); diff != "" || face.Spoken != "Agent status: needs your input" {
@@ -100,14 +103,14 @@ func TestEachEntryDoesWhatItSays(t *testing.T) {
 	v := busyView()
 	menu := outline(v, v.menu(), "")
 	for _, want := range []string{
-		"Codex · api · Needs you · since 13:30 = jump api",
-		"Codex · web · Working · since 13:30 = jump web",
+		"api · Codex · Needs you · since 13:30 = jump api",
+		"web · Codex · Working · since 13:30 = jump web",
 		"build: connection lost · since 3/3 14:30",
 		"Show sessions = show",
 		"Mark all seen = seen",
 		"Usage > Codex · 5h · ██░░░░░░░░ 22% · resets 15:30 · as of 14:30",
-		"Snooze > Codex · api > For 15 minutes = snooze api 15m0s",
-		"Snooze > Codex · web · Snoozed until 15:30 > End the snooze = snooze web 0s",
+		"Snooze > api · Codex > For 15 minutes = snooze api 15m0s",
+		"Snooze > web · Codex · Snoozed until 15:30 > End the snooze = snooze web 0s",
 		"Muted until 16:30 > For 8 hours = mute 8h0m0s",
 		"Muted until 16:30 > Unmute = mute 0s",
 		"Lights > Classic [x] = set light.style classic",
@@ -119,6 +122,9 @@ func TestEachEntryDoesWhatItSays(t *testing.T) {
 		"Hooks > Uninstall from Claude Code = uninstall claude",
 		"Hooks > Install for Codex = install codex",
 		"Start at login = login true",
+		"Pop-in > Only when waiting = set popin.on requests",
+		"Open the settings file = settings",
+		"Check the set-up = doctor",
 		"Quit = quit",
 	} {
 		if !slices.Contains(menu, want) {
@@ -184,22 +190,26 @@ func TestTheOnlyTimerIsForWordsThatGoOutOfDate(t *testing.T) {
 	}
 }
 
-func TestANotificationStandsInOnlyForWhatHasNoneOfItsOwn(t *testing.T) {
-	on := config.Notify{Enabled: true}
-	for want, c := range map[string]struct {
-		scene    popin.Scene
-		settings config.Notify
-	}{
-		"Codex · api|Done":             {popin.Scene{Subject: session("api", status.Done)}, on},
-		"Agent status: working|":       {popin.Scene{Subject: session("api", status.Thinking)}, config.Notify{Enabled: true, Private: true}},
-		"1 failed|Codex · db · Failed": {popin.Scene{List: true, Snapshot: viewOf(session("db", status.Error)).Snapshot}, config.Notify{}},
-		"none: notified anyway":        {popin.Scene{Subject: session("api", status.AwaitingInput)}, on},
-		"none: turned off":             {popin.Scene{Subject: session("api", status.Done)}, config.Notify{}},
-	} {
-		m, ok := standIn(c.scene, c.settings, i18n.For(assets.Words, "en"), now)
-		if ok == strings.HasPrefix(want, "none") || ok && m.Title+"|"+m.Body != want {
-			t.Errorf("got %+v, %v; want %s", m, ok, want)
-		}
+func TestProblemsAndOwedStepsShowInTooltipAndMenu(t *testing.T) {
+	v := viewOf(session("api", status.Thinking))
+	plain := v.face().Icon
+	v.Problems = []status.Problem{{Source: "disk", Message: "the disk is full; free some space"}}
+	v.owed = []hookinstaller.Step{{What: "The hooks are not trusted", Fix: "trust them"}}
+	want := []string{"The light may be wrong: the disk is full", "The hooks are not trusted"}
+	if face := v.face(); !slices.Equal(face.Tooltip[1:3], want) || face.Icon == plain {
+		t.Errorf("the tooltip is %q, or the icon has no mark", face.Tooltip)
+	}
+	want = []string{"⚠ " + want[0] + " = advise the disk is full; free some space", "⚠ " + want[1] + " = advise trust them"}
+	if got := outline(v, v.menu(), "")[1:3]; !slices.Equal(got, want) {
+		t.Errorf("the menu has %q", got)
+	}
+}
+
+func TestAGreenIconShowsAnUnseenStop(t *testing.T) {
+	working, both := viewOf(session("api", status.Thinking)), viewOf(session("api", status.Thinking), session("web", status.Done))
+	both.icons = working.icons
+	if working.face().Icon == both.face().Icon {
+		t.Error("the icons are the same")
 	}
 }
 

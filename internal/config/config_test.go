@@ -41,7 +41,7 @@ func TestWhatIsWrongIsNamedAndHasItsDefault(t *testing.T) {
 	for content, want := range map[string]string{
 		"[popin]\nhold = 7":                          `popin.hold cannot be "7": use a duration with its unit`,
 		"[popin]\nhold = '11m'":                      "use 1s to 10m",
-		"[popin]\non = 'sometimes'":                  "use one of all, attention, never",
+		"[popin]\non = 'sometimes'":                  "use one of all, attention, requests, never",
 		"side_signals = [1]":                         "use true or false",
 		"[light]\nworking = 'red'":                   "light.stopped already has red",
 		"push.ntfy_url = 'https://me:secret@host/x'": "push.ntfy_url cannot be that: ",

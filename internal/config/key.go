@@ -17,12 +17,12 @@ type Key struct {
 	Choices []string // the values that it takes, if they can be listed
 
 	freeText bool // a refused value is not repeated, since it may hold a password
-	// set checks a value as typed and stores it; get returns it as a bool or a string.
+	// set checks a value as typed and stores it; get returns it.
 	set func(*Settings, string) error
 	get func(*Settings) any
 }
 
-// Value returns the setting in s: a bool or a string.
+// Value returns the setting in s: a bool, a string or Globs.
 func (k Key) Value(s Settings) any { return k.get(&s) }
 
 // quote writes a refused value for a message.

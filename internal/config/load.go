@@ -109,7 +109,7 @@ func settingsIn(name string, v *viper.Viper) (s Settings, problems []error) {
 	for _, k := range Keys() {
 		unknown = slices.DeleteFunc(unknown, func(key string) bool { return key == k.Name })
 		// viper has no value for a key whose table is written as a plain value.
-		value := strings.TrimSpace(fmt.Sprint(cmp.Or(v.Get(k.Name), any(k.Default))))
+		value := typed(cmp.Or(v.Get(k.Name), any(k.Default)))
 		if err := k.set(&s, value); err != nil {
 			_ = k.set(&s, k.Default) // every default is valid
 			problems = append(problems, fmt.Errorf("%s: %s cannot be %s: %w; using %q", name, k.Name, k.quote(value), err, k.Default))

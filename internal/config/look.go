@@ -64,7 +64,7 @@ func lookKeys() []Key {
 			func(s *Settings) *string { return &s.Light.Stopped }),
 		duration("light.stopped_for", "10m", "how long an unseen stop drives the light", time.Second, 24*time.Hour,
 			func(s *Settings) *time.Duration { return &s.Light.StoppedFor }),
-		choice("popin.on", "all", "which changes bring the pop-in", []string{"all", "attention", "never"},
+		choice("popin.on", "all", "which changes bring the pop-in", []string{"all", "attention", "requests", "never"},
 			func(s *Settings) *string { return &s.Popin.On }),
 		duration("popin.hold", "7s", "how long the pop-in stays", time.Second, 10*time.Minute,
 			func(s *Settings) *time.Duration { return &s.Popin.Hold }),

@@ -11,6 +11,9 @@ import (
 // Notify holds the settings of desktop notifications. Done and Private bind push too.
 type Notify struct {
 	Enabled, Done, Private, Sound bool
+	RemindAfter                   time.Duration // 0 for never
+	QuietProjects                 Globs
+	Command                       string // a line for the system's shell
 }
 
 // Push holds the settings of notifications to a phone. Tokens are never among them.
@@ -47,6 +50,12 @@ func notifyKeys() []Key {
 			func(s *Settings) *bool { return &s.Notify.Private }),
 		boolean("notify.sound", "false", "play a sound with each notification",
 			func(s *Settings) *bool { return &s.Notify.Sound }),
+		duration("notify.remind_after", "5m", "remind once of a request that is open this long; 0s for never", 0, 24*time.Hour,
+			func(s *Settings) *time.Duration { return &s.Notify.RemindAfter }),
+		globs("notify.quiet_projects", "folders that raise no alert",
+			func(s *Settings) *Globs { return &s.Notify.QuietProjects }),
+		word("notify.command", "", "a command to run for each alert, with its JSON on stdin", func(string) error { return nil },
+			func(s *Settings) *string { return &s.Notify.Command }),
 		word("push.ntfy_url", "", "the ntfy topic to push to", optional(checkEndpoint),
 			func(s *Settings) *string { return &s.Push.NtfyURL }),
 		word("push.webhook_url", "", "where to post each alert as JSON", optional(checkEndpoint),

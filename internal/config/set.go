@@ -52,7 +52,7 @@ func Set(dirs paths.Dirs, name, value string) error {
 	}
 	want := key.get(&settings)
 	data = assign(data, name, literal(want))
-	if v, err := parse(short, data); err != nil || v.Get(name) != want {
+	if v, err := parse(short, data); err != nil || typed(v.Get(name)) != typed(want) {
 		return fmt.Errorf("%s: cannot place %s in this file's layout; edit it by hand", short, name)
 	}
 	options := files.WriteOptions{Durable: true}
@@ -62,8 +62,11 @@ func Set(dirs paths.Dirs, name, value string) error {
 	return files.Write(path, data, options)
 }
 
-// literal writes a bool or a string as TOML.
+// literal writes a setting's value as TOML.
 func literal(value any) string {
+	if list, ok := value.(Globs); ok {
+		return list.String()
+	}
 	line, _ := toml.Marshal(map[string]any{"v": value}) // cannot fail for these types
 	written := strings.TrimSpace(strings.TrimPrefix(string(line), "v = "))
 	if inner := strings.Trim(written, "'"); inner != written && !strings.ContainsAny(inner, `"\`) {
@@ -126,9 +129,9 @@ func keyOf(node *unstable.Node) (path string, end int) {
 	return strings.Join(parts, "."), end
 }
 
-// findValue looks for the named scalar in a key-value pair, through inline tables.
+// findValue looks for the named value in a key-value pair, through inline tables.
 func findValue(p *unstable.Parser, pair *unstable.Node, prefix, name string) (unstable.Range, bool) {
-	path, _ := keyOf(pair)
+	path, keyEnd := keyOf(pair)
 	switch value := pair.Value(); {
 	case value.Kind == unstable.InlineTable:
 		for it := value.Children(); it.Next(); {
@@ -136,11 +139,25 @@ func findValue(p *unstable.Parser, pair *unstable.Node, prefix, name string) (un
 				return found, true
 			}
 		}
-	case prefix+path != name || value.Kind == unstable.Array:
+	case prefix+path != name:
+	case value.Kind == unstable.Array:
+		return arrayAfter(p.Data(), keyEnd)
 	case value.Kind == unstable.String:
 		return value.Raw, true
 	default:
 		return p.Range(value.Data), true
+	}
+	return unstable.Range{}, false
+}
+
+// arrayAfter finds the array that follows a key, whose extent the parser does
+// not tell. It ends at the first bracket with which it parses.
+func arrayAfter(data []byte, keyEnd int) (unstable.Range, bool) {
+	start := keyEnd + bytes.IndexByte(data[keyEnd:], '[')
+	for end := start; end < len(data); end++ {
+		if data[end] == ']' && toml.Unmarshal(append([]byte("v = "), data[start:end+1]...), new(map[string]any)) == nil {
+			return unstable.Range{Offset: uint32(start), Length: uint32(end + 1 - start)}, true
+		}
 	}
 	return unstable.Range{}, false
 }

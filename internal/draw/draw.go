@@ -41,6 +41,8 @@ type Lamp struct {
 	Light status.Light
 	State status.State
 	Count int // above one, it takes the glyph's place
+	// The tray icon has a mark for a stop that a more urgent light hides, and one for a problem.
+	Unseen, Problem bool
 }
 
 // Draw paints the lamp.
@@ -50,12 +52,16 @@ func (t Theme) Draw(c Canvas, lamp Lamp, centre Point, radius float64) {
 		face, mark = unlit, Mix(Quiet, Text, 0.3)
 	}
 	c.Fill(Circle(centre, radius), face)
-	for _, line := range glyph(lamp) {
+	c.strokes(glyph(lamp), centre, radius, mark)
+}
+
+func (c Canvas) strokes(lines []stroke, centre Point, radius float64, colour color.NRGBA) {
+	for _, line := range lines {
 		points := make([]Point, len(line.points))
 		for i, p := range line.points {
 			points[i] = Point{X: centre.X + p.X*radius, Y: centre.Y + p.Y*radius}
 		}
-		c.Fill(Stroke(line.width*radius, points...), mark)
+		c.Fill(Stroke(line.width*radius, points...), colour)
 	}
 }
 

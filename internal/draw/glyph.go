@@ -47,6 +47,8 @@ func glyph(lamp Lamp) []stroke {
 	}
 }
 
+var questionMark = []stroke{{0.26, slices.Concat(arc(0, -0.25, 0.3, 0.28, 185, 420), path(0, 0.14))}, {0.3, path(0, 0.56)}}
+
 // number draws 2 to 9, and 9+ for more. As strokes, the digits match the
 // glyphs in weight and the tray needs no font.
 func number(n int) []stroke {

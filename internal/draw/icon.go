@@ -29,6 +29,8 @@ func Summary(s status.Snapshot) Lamp {
 	if s.Counts.Waiting > 1 {
 		lamp.Count = min(s.Counts.Waiting, 10)
 	}
+	lamp.Unseen = s.Counts.Stopped() > 0 && s.Light != status.Stopped
+	lamp.Problem = len(s.Problems) > 0
 	return lamp
 }
 
@@ -43,8 +45,22 @@ func (t Theme) Icon(lamp Lamp, size int) *image.RGBA {
 		}
 		c.Fill(Circle(middle, 29), edge)
 		t.Draw(c, lamp, middle, 26)
-		return c.RGBA
+	} else {
+		t.trafficLight(c, lamp)
 	}
+	if corner := (Point{X: 50, Y: 14}); lamp.Unseen {
+		c.Fill(Circle(corner, 14), Panel)
+		c.Fill(Circle(corner, 11), t.Colour(status.Stopped))
+	}
+	if corner := (Point{X: 15, Y: 15}); lamp.Problem {
+		c.Fill(Circle(corner, 15), Panel)
+		c.Fill(Circle(corner, 13), Text)
+		c.strokes(questionMark, corner, 14, ink)
+	}
+	return c.RGBA
+}
+
+func (t Theme) trafficLight(c Canvas, lamp Lamp) {
 	housing := Rounded(Rect{X: 8, W: grid - 16, H: grid}, 20)
 	c.Fill(housing, Panel)
 	c.Fill(housing.Outline(2), rim)
@@ -64,7 +80,6 @@ func (t Theme) Icon(lamp Lamp, size int) *image.RGBA {
 			y += 2*small + gap
 		}
 	}
-	return c.RGBA
 }
 
 // Badge draws one lamp for a row of the menu.

@@ -3,6 +3,7 @@
 package i18n
 
 import (
+	"cmp"
 	"encoding/json"
 	"io/fs"
 	"strconv"
@@ -106,6 +107,8 @@ func (c Catalogue) State(s status.Session, now time.Time) string {
 		return c.Say("state." + string(s.Kind))
 	case s.State == status.Limited && s.ResetsAt.After(now):
 		return c.Say("state.limited.until", "time", c.Clock(s.ResetsAt, now))
+	case s.State == status.Error:
+		return Line(c.Say("state.error"), c.Detail(s, now))
 	case s.State == status.Executing && s.Tool != "":
 		return c.Say("state.executing.tool", "tool", text.Clean(s.Tool, 20))
 	}
@@ -120,8 +123,25 @@ func (c Catalogue) Event(s status.Session, who string) string {
 		key = string(s.Kind)
 	case s.State.Light() == status.Waiting, s.State.Light() == status.Stopped:
 		key = string(s.State)
+	case s.Light == status.Working:
+		key = "working"
 	}
 	return c.Say("event."+key, "who", who)
+}
+
+// Detail is what else is known of a request or a stop, if anything.
+func (c Catalogue) Detail(s status.Session, now time.Time) string {
+	switch {
+	case s.State == status.AwaitingInput && s.Kind == status.Permission:
+		return text.Clean(s.Tool, 64)
+	case s.State == status.Limited && !s.ResetsAt.IsZero():
+		return c.Say("usage.resets", "time", c.Clock(s.ResetsAt, now))
+	case s.State == status.Error:
+		return c.Say("cause." + string(s.Cause))
+	case s.State == status.Done && s.RanSeconds > 0:
+		return c.Say("ran", "time", text.Span(time.Duration(s.RanSeconds)*time.Second))
+	}
+	return ""
 }
 
 // SteadyState is State with one word for thinking and executing, for places
@@ -152,16 +172,25 @@ func Agent(s status.Session) string {
 	return text.Clean(s.AgentName, 24)
 }
 
-// Place is the session's alias or project, after its host if that is another machine.
-func Place(s status.Session) string {
-	if s.Host == "" {
-		return text.Clean(s.Name, 40)
-	}
-	return text.Clean(s.Host, 20) + ":" + text.Clean(s.Name, 40)
+// Name is what every surface shows first. A session with no folder goes by its agent.
+func Name(s status.Session) string { return cmp.Or(text.Clean(s.Name, 100), Agent(s)) }
+
+// Context follows the name: the branch, the agent and the host.
+func Context(s status.Session) string {
+	return Line(Beside(Name(s), text.Clean(s.Branch, 60)), Beside(Name(s), Agent(s)), Beside(Name(s), text.Clean(s.Host, 20)))
 }
 
-// Title names the session: "Claude Code · api".
-func Title(s status.Session) string { return Line(Agent(s), Place(s)) }
+// Beside returns part, unless the name already has it in order to be unique.
+func Beside(name, part string) string {
+	words := strings.NewReplacer("(", " ", ")", " ", "@", " ", ",", " ").Replace(" " + name + " ")
+	if name == part || strings.Contains(words[1:], " "+part+" ") {
+		return ""
+	}
+	return part
+}
+
+// Title names the session in full: "api · main · Claude Code".
+func Title(s status.Session) string { return Line(Name(s), Context(s)) }
 
 // Line joins the parts that are not empty.
 func Line(parts ...string) string {

@@ -50,6 +50,11 @@ func TestEveryStateAndHueHasWords(t *testing.T) {
 			t.Errorf("no words for %s", state)
 		}
 	}
+	for _, cause := range status.Causes {
+		if c.Say("cause."+string(cause)) == "" {
+			t.Errorf("no words for %s", cause)
+		}
+	}
 	for _, hue := range config.Hues {
 		if c.Say("hue."+hue) == "" {
 			t.Errorf("no word for %s", hue)
@@ -78,7 +83,12 @@ func TestPhrases(t *testing.T) {
 		{de.State(limited, now), "Limit bis 5.3. 02:30"},
 		{en.State(limited, limited.ResetsAt), "Limit reached"},
 		{en.Say("hue.taken", "hue", "{light}", "light", "x"), "{light} (used for “x”)"},
-		{Title(status.Session{Agent: "my\x1b[2Jtool", Name: "a\nb", Host: "far"}), "my[2Jtool · far:a b"},
+		{Title(status.Session{Agent: "my\x1b[2Jtool", Name: "a\nb", Host: "far"}), "a b · my[2Jtool · far"},
+		{Title(status.Session{AgentName: "Codex", Name: "main street", Branch: "main"}), "main street · main · Codex"},
+		{Title(status.Session{AgentName: "Codex", Name: "api (fix)", Branch: "fix"}), "api (fix) · Codex"},
+		{de.Event(status.Session{State: status.AwaitingInput, Kind: status.Question}, "api"), "api hat eine Frage"},
+		{en.State(status.Session{State: status.Error, Cause: "server"}, now), "Failed · server error"},
+		{en.State(status.Session{State: status.Error}, now), "Failed"},
 		{Title(status.Session{AgentName: "Codex"}), "Codex"},
 	} {
 		if c[0] != c[1] {

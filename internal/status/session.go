@@ -19,6 +19,7 @@ type Session struct {
 	State     State  `json:"state"`
 	Light     Light  `json:"light"` // Off once a stopped session was seen
 	Kind      Kind   `json:"kind,omitempty"`
+	Cause     Cause  `json:"cause,omitempty"`
 	Tool      string `json:"tool,omitempty"`
 	// Name is what every surface shows first. No two rows have the same.
 	Name    string `json:"name"`

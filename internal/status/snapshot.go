@@ -2,6 +2,7 @@ package status
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 )
@@ -53,6 +54,9 @@ type Counts struct {
 // Total is the number of sessions.
 func (c Counts) Total() int { return c.Waiting + c.Limited + c.Error + c.Working + c.Done + c.Idle }
 
+// Stopped is the number of stops that are unseen.
+func (c Counts) Stopped() int { return c.Limited + c.Error + c.Done }
+
 // Add counts the session n times; n may be negative.
 func (c *Counts) Add(s Session, n int) {
 	switch {
@@ -80,6 +84,18 @@ func NewSnapshot(sessions []Session, counts Counts) Snapshot {
 		s.Light, s.State = first.Light, first.State
 	}
 	return s
+}
+
+// ByAttention returns the sessions as a person should go through them: requests,
+// unseen stops, work, the rest. Going from tool to tool does not move a row.
+func (s Snapshot) ByAttention() []Session {
+	order := []Light{Waiting, Stopped, Working, Off}
+	return slices.SortedStableFunc(slices.Values(s.Sessions), func(a, b Session) int {
+		if a.Light == Working && b.Light == Working {
+			return a.Since.Compare(b.Since)
+		}
+		return slices.Index(order, a.Light) - slices.Index(order, b.Light)
+	})
 }
 
 // Change is one row before and after. Before is zero for a new row, and After

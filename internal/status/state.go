@@ -80,6 +80,15 @@ const (
 // Valid reports whether k is one of the three kinds.
 func (k Kind) Valid() bool { return k == Permission || k == Question || k == Auth }
 
+// Cause says why a turn failed. It is empty where the agent does not tell.
+type Cause string
+
+// Causes lists the causes.
+var Causes = []Cause{"auth", "billing", "server", "network", "length", "request"}
+
+// Valid reports whether c is one of Causes.
+func (c Cause) Valid() bool { return slices.Contains(Causes, c) }
+
 // Source names the evidence behind a state.
 type Source string
 

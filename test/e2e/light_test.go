@@ -43,24 +43,24 @@ func TestClaudeCodeTurnsThePanelsIconGreenYellowAndRed(t *testing.T) {
 
 	shows("empty", rig.Gone, rig.Grey, `no agents`)
 	claude := w.Agent("claude", rig.Launch{})
-	shows("started", status.Idle, rig.Grey, `Claude Code · api · Idle · since`)
+	shows("started", status.Idle, rig.Grey, `api · (\w+ · )?Claude Code · Idle · since`)
 
 	claude.Prompt("HOLD")
-	shows("thinking", status.Thinking, rig.Green, `Claude Code · api · Thinking · since`)
+	shows("thinking", status.Thinking, rig.Green, `api · (\w+ · )?Claude Code · Thinking · since`)
 	claude.Await(model.Streaming)
 	w.Model().Release()
-	shows("done", status.Done, rig.Red, `Claude Code · api · Done · since`)
+	shows("done", status.Done, rig.Red, `api · (\w+ · )?Claude Code · Done · since`)
 
 	tool := w.Tool()
 	claude.Prompt("RUN " + tool.Command)
-	shows("asking", status.AwaitingInput, rig.Yellow, `Claude Code · api · Needs permission · since`)
+	shows("asking", status.AwaitingInput, rig.Yellow, `api · (\w+ · )?Claude Code · Needs permission · since`)
 	claude.Approve()
-	shows("approved", status.Executing, rig.Green, `Claude Code · api · Running Bash · since`)
+	shows("approved", status.Executing, rig.Green, `api · (\w+ · )?Claude Code · Running Bash · since`)
 	tool.Release()
-	shows("finished", status.Done, rig.Red, `Claude Code · api · Done · since`)
+	shows("finished", status.Done, rig.Red, `api · (\w+ · )?Claude Code · Done · since`)
 
 	tray.Click("Mark all seen")
-	shows("seen", status.Idle, rig.Grey, `Claude Code · api · Idle · since`)
+	shows("seen", status.Idle, rig.Grey, `api · (\w+ · )?Claude Code · Idle · since`)
 	claude.Prompt("/exit")
 	shows("exited", rig.Gone, rig.Grey, `no agents`)
 

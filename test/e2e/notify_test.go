@@ -156,7 +156,7 @@ func TestAClickOnANotificationLandsInTheAgentsPane(t *testing.T) {
 			// On a busy machine the hook, which names the tool, can come after the notification.
 			w.Until("the request is announced, once", func() bool {
 				all := log.all()
-				return len(all) == 1 && strings.TrimSuffix(all[0], ": Bash") == "Claude Code needs permission | api"
+				return len(all) == 1 && regexp.MustCompile(`^api needs permission \| \w+ · Claude Code( · Bash)?$`).MatchString(all[0])
 			})
 			awaitNotifyWindow(w, "editor")
 			clickDunst(w, desktop)
@@ -184,7 +184,7 @@ func TestTheFocusedPaneGetsNoNotification(t *testing.T) {
 	w.Until("the event is read", func() bool { return strings.Contains(w.Run("agentlight", "inbox", "--json"), `"unread":0`) })
 
 	notifyHook(hidden, "UserPromptSubmit", "PreToolUse", "PermissionRequest")
-	log.await("Claude Code needs permission | api: Bash")
+	log.await("api needs permission | Claude Code · Bash")
 	awaitDunstShows(w, 1)
 	notifyHook(hidden, "PostToolUse")
 	awaitDunstShows(w, 0)
@@ -202,8 +202,12 @@ func TestNotificationsAreLiteralPrivateOnRequestAndNeverReplayed(t *testing.T) {
 		return s
 	}
 
-	first := ask("<b>R&D")
-	sent := []string{"Claude Code needs permission | &lt;b&gt;R&amp;D: Bash"}
+	first := w.StandIn("<b>R&D")
+	first.Send("UserPromptSubmit")
+	if err := first.Hook("PermissionRequest", map[string]any{"tool_name": "<i>R&D"}).Run(); err != nil {
+		t.Fatal(err)
+	}
+	sent := []string{"<b>R&D needs permission | Claude Code · &lt;i&gt;R&amp;D"} // only a body is read as markup
 	log.await(sent...)
 	awaitDunstShows(w, 1)
 	daemon.Stop()
@@ -250,7 +254,7 @@ func TestTheTrayKeepsNotifyingWithNoPanel(t *testing.T) {
 	log := overhearNotifications(t, w)
 	awaitAlerts(w, w.Start("agentlight", "tray"))
 	w.StandIn("api").Send("UserPromptSubmit", "PreToolUse", "PermissionRequest")
-	w.Until("the request is announced", func() bool { return slices.Contains(log.all(), "Claude Code needs permission | api: Bash") })
+	w.Until("the request is announced", func() bool { return slices.Contains(log.all(), "api needs permission | Claude Code · Bash") })
 }
 
 func TestAStopAndItsIdleRemindersAreOneAlert(t *testing.T) {
@@ -293,7 +297,7 @@ func TestARemoteRequestIsAnnouncedOnceAndWithdrawn(t *testing.T) {
 
 	api := there.StandIn("<i>api")
 	api.Send("UserPromptSubmit", "PreToolUse", "PermissionRequest")
-	sent := []string{"Claude Code needs permission | &lt;i&gt;api on box: Bash"}
+	sent := []string{"<i>api needs permission | Claude Code · box · Bash"}
 	log.await(sent...)
 	awaitDunstShows(here, 1)
 	api.Send("PostToolUse")
@@ -301,7 +305,7 @@ func TestARemoteRequestIsAnnouncedOnceAndWithdrawn(t *testing.T) {
 
 	// A lost host takes its notification along, and its return replays nothing.
 	there.StandIn("web").Send("UserPromptSubmit", "PreToolUse", "PermissionRequest")
-	sent = append(sent, "Claude Code needs permission | web on box: Bash")
+	sent = append(sent, "web needs permission | Claude Code · box · Bash")
 	log.await(sent...)
 	awaitDunstShows(here, 1)
 	link.set(true, false)

@@ -37,7 +37,7 @@ func TestPanelPromptsApprovesAndDeniesARealClaudeCode(t *testing.T) {
 	w.Run("agentlight", "install", "claude")
 	claude := w.Agent("claude", rig.Launch{})
 	panel := w.Pane("agentlight", "panel")
-	panel.Await(`idle .* api +Claude Code`)
+	panel.Await(`idle .* api .*Claude Code`)
 
 	panelPrompt(w, panel, "RUN echo approved >yes.txt")
 	claude.AwaitDialog()

@@ -202,7 +202,7 @@ func TestPopInFallsBackToXWaylandAndThenToANotification(t *testing.T) {
 	start("WAYLAND_DISPLAY=gone", "DISPLAY=")
 	flip(w.StandIn("web"), "a notification stands in", func() bool {
 		w.Run("dunstctl", "close-all")
-		return strings.Contains(w.Run("dunstctl", "history"), "Claude Code · web")
+		return strings.Contains(w.Run("dunstctl", "history"), "web is working")
 	})
 	if out := s.tray.Output(); !s.tray.Running() || !strings.Contains(out, "the pop-in cannot be shown") {
 		t.Errorf("the tray said %q", out)

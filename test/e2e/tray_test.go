@@ -34,14 +34,14 @@ func TestTrayMenuActsAndFollowsTheCommands(t *testing.T) {
 	session.Send("UserPromptSubmit", "Stop")
 	w.Until("the icon is red", func() bool { return desktop.IconColour() == rig.Red })
 	w.Until("the tooltip names the project", func() bool {
-		return strings.HasPrefix(tray.Tooltip(), "1 done\nClaude Code · r＆d_‹b› · Done · since ")
+		return strings.HasPrefix(tray.Tooltip(), "1 done\nr＆d_‹b› · Claude Code · Done · since ")
 	})
 	tray.Click("Lights > Stopped > Blue")
 	w.Until("the icon is blue", func() bool { return desktop.IconColour() == rig.Blue })
 	w.Set("light.style", "minimal")
 	w.Until("the menu follows the command", trayOffers(tray, "Lights > Minimal", true))
 
-	tray.Click("Snooze > Claude Code · r&d_<b> > For 1 hour")
+	tray.Click("Snooze > r&d_<b> · Claude Code > For 1 hour")
 	tray.Click("Mute > For 15 minutes")
 	w.Until("both are quiet", func() bool { return !w.Status().MutedUntil.IsZero() && !w.Row("").SnoozedUntil.IsZero() })
 	tray.Click("Unmute")

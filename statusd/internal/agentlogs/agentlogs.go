@@ -43,6 +43,7 @@ type Observation struct {
 // End is the last end of a turn in the agent's log. State is empty if there is none.
 type End struct {
 	State status.State
+	Cause status.Cause
 	At    time.Time
 }
 

@@ -150,7 +150,8 @@ func (l *codexLog) event(payload gjson.Result, at time.Time) {
 	case "task_complete":
 		l.end = End{State: status.Done, At: at}
 		if failure := payload.Get("error"); failure.IsObject() {
-			l.end.State = hooks.Failure(failure.Get("codex_error_info").Raw)
+			kind := failure.Get("codex_error_info").Raw
+			l.end.State, l.end.Cause = hooks.Failure(kind), hooks.CauseOf(kind)
 		}
 	case "token_count":
 		l.resetsAt = time.Time{}

@@ -51,6 +51,7 @@ func (l *copilotLog) take(line gjson.Result, written time.Time) bool {
 			ends(status.Limited)
 		} else {
 			ends(status.Error)
+			l.end.Cause = hooks.CauseOf(why)
 		}
 	case "session.compaction_complete":
 		l.compacted = at()

@@ -75,7 +75,7 @@ func (l *geminiLog) take(line gjson.Result, written time.Time) bool {
 	case "error":
 		l.noted = at()
 		if strings.Contains(line.Get("content").Str, "API Error") {
-			l.end = End{State: hooks.Failure(line.Get("content").Str), At: l.noted}
+			l.end = End{State: hooks.Failure(line.Get("content").Str), Cause: hooks.CauseOf(line.Get("content").Str), At: l.noted}
 		}
 	case "gemini":
 		l.called = line.Get("toolCalls").Exists()

@@ -3,11 +3,14 @@ package alerts
 import (
 	"context"
 	"fmt"
+	"os"
 	"sync"
 	"time"
 
+	"agentlight/assets"
 	"agentlight/internal/config"
 	"agentlight/internal/desktop"
+	"agentlight/internal/i18n"
 	"agentlight/internal/status"
 )
 
@@ -19,9 +22,18 @@ type Daemon struct {
 	Looking  func(context.Context, status.Session) bool
 	MarkSeen func(...status.Session) error
 	Jump     func(ctx context.Context, session string) error
-	PopIn    func(status.Session) // nil without a pop-in
+	Pill     func(Pill)
+	PopIn    func(status.Session) // is called only if Pill is nil
 	Log      func(session string, channel Channel, outcome, why string)
 	Warn     func(error)
+}
+
+// Pill is what the pop-in's pill should show.
+type Pill struct {
+	Sessions []status.Session // most urgent first; with none, the pill should leave
+	// Left is set when the pill should appear, or hold anew. Call it once the pill
+	// has left the screen, unless a later Pill has brought another Left.
+	Left func(PillEnd)
 }
 
 // Alerter feeds a Policy and carries out its verdicts. Its methods belong to one
@@ -38,11 +50,13 @@ type Alerter struct {
 	steps  chan Step
 	timer  *time.Timer
 	asking int
+	serial int // of the last pill
+	words  i18n.Catalogue
 
-	popIns, notifications worker
-	notifier              desktop.Notifier
-	notifierFails         bool
-	outboxes              map[string]*Outbox // by service
+	popIns, notifications, commands worker
+	notifier                        desktop.Notifier
+	notifierFails                   bool
+	outboxes                        map[string]*Outbox // by service
 }
 
 // Step is something that another goroutine has to tell the policy.
@@ -52,7 +66,8 @@ type Step func(Clock) []Verdict
 func Start(ctx context.Context, d Daemon) *Alerter {
 	a := &Alerter{daemon: d, began: time.Now(), steps: make(chan Step), outboxes: map[string]*Outbox{}}
 	a.ctx, a.cancel = context.WithCancel(ctx)
-	a.popIns, a.notifications = a.startWorker(), a.startWorker()
+	a.popIns, a.notifications, a.commands = a.startWorker(), a.startWorker(), a.startWorker()
+	a.words = i18n.System(assets.Words)
 	a.timer = time.AfterFunc(0, func() { a.post(a.policy.Tick) })
 	return a
 }
@@ -86,7 +101,12 @@ func (a *Alerter) Observe(s status.Snapshot, settings config.Settings, changes [
 	if was := a.world.Settings; settings.Push != was.Push || settings.Notify.Private != was.Notify.Private || Quiet(s.MutedUntil, time.Now()) {
 		a.cancelPush("")
 	}
-	a.world = World{Settings: settings, MutedUntil: s.MutedUntil, Hosts: s.Hosts, HasPopIn: a.daemon.PopIn != nil}
+	home, _ := os.UserHomeDir() // without one, no pattern with a ~ matches
+	a.world = World{
+		Settings: settings, MutedUntil: s.MutedUntil, Hosts: s.Hosts, Home: home,
+		Away: s.Away, DoNotDisturb: s.DoNotDisturb, FullScreen: s.FullScreen,
+		HasPopIn: a.daemon.Pill != nil || a.daemon.PopIn != nil, PillReports: a.daemon.Pill != nil,
+	}
 	a.Take(func(now Clock) []Verdict { return a.policy.Observe(now, a.world, changes, first) })
 }
 
@@ -96,19 +116,43 @@ func (a *Alerter) Take(step Step) {
 		switch {
 		case v.Outcome == Ask:
 			a.ask(v)
-		case v.Outcome == Skip:
-			a.log(v, string(Skip), v.Why)
+		case v.Outcome == Skip, v.Outcome == Delay:
+			a.log(v, string(v.Outcome), v.Why)
+		case v.Channel == PopIn && a.daemon.Pill != nil:
+			a.log(v, "shown", v.Why)
 		case v.Channel == PopIn:
 			a.assign(a.popIns, v, func() { a.daemon.PopIn(v.Session); a.log(v, "shown", v.Why) })
 		case v.Channel == Desktop:
 			a.notify(v)
+		case v.Channel == Command:
+			a.runCommand(v)
 		default:
 			a.push(v)
 		}
 	}
+	a.showPill()
 	a.timer.Stop()
 	if due, pending := a.policy.Next(); pending {
 		a.timer.Reset(due - time.Since(a.began))
+	}
+}
+
+// showPill passes on what has changed about the pill.
+func (a *Alerter) showPill() {
+	sessions, serial, changed := a.policy.Pill()
+	if !changed || a.daemon.Pill == nil {
+		return
+	}
+	pill := Pill{Sessions: sessions}
+	if serial != a.serial && len(sessions) > 0 {
+		pill.Left = func(how PillEnd) {
+			a.post(func(now Clock) []Verdict { return a.policy.PillLeft(now, serial, how) })
+		}
+	}
+	a.serial = serial
+	select {
+	case a.popIns <- func() { a.daemon.Pill(pill) }:
+	default: // the surface hangs; after pillPatience, notifications take over
 	}
 }
 

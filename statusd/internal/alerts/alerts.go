@@ -1,5 +1,5 @@
-// Package alerts decides when to interrupt the user, by pop-in, desktop notification
-// or push, and delivers the alerts. The Policy is pure: rows, answers and the
+// Package alerts decides when to interrupt the user, by pop-in, desktop notification,
+// push or a command of theirs, and delivers the alerts. The Policy is pure: rows, answers and the
 // time go in, and verdicts come out. The Alerter carries them out.
 package alerts
 
@@ -24,11 +24,16 @@ const (
 	PopIn Channel = iota
 	Desktop
 	Push
+	Command
+	// reminder is no way to interrupt, but a timer that brings the others again.
+	reminder
 	channels
 )
 
 // String is the channel's topic in the log of decisions.
-func (c Channel) String() string { return [...]string{"popin", "notify", "push"}[c] }
+func (c Channel) String() string {
+	return [...]string{"popin", "notify", "push", "command", "reminder"}[c]
+}
 
 // Outcome is what a verdict asks of the caller.
 type Outcome string
@@ -37,6 +42,7 @@ type Outcome string
 const (
 	Announce Outcome = "announce"
 	Skip     Outcome = "skipped"
+	Delay    Outcome = "delayed" // another verdict follows
 	Withdraw Outcome = "withdrawn"
 	// Ask is no decision yet: find out whether the user is looking at the
 	// session, and call Answer. With no answer in time, the user is not.
@@ -60,7 +66,13 @@ type World struct {
 	Settings   config.Settings
 	MutedUntil time.Time
 	Hosts      []status.Host
-	HasPopIn   bool // a daemon without a tray has none
+	Home       string // what ~ stands for in notify.quiet_projects
+
+	Away, DoNotDisturb, FullScreen bool
+
+	HasPopIn bool // a daemon without a tray has none
+	// PillReports says that the pop-in tells when it has left. Otherwise it is taken to leave on time.
+	PillReports bool
 }
 
 // The reasons.
@@ -71,6 +83,19 @@ const (
 	whyFinished   = "a long turn finished and stayed quiet"
 	whyStopped    = "the session stopped on a limit or an error"
 	whyWaited     = "nobody dealt with it within push.after"
+	whyPillLeft   = "the request was still open and unseen when the pill left"
+	whyStandIn    = "the pop-in could not be shown"
+	whyReturned   = "it was still open or unseen when you came back"
+	whyReminder   = "the request was still open after notify.remind_after"
+	whyOnPill     = "the pill shows it"
+	whyDismissed  = "you dismissed its pill"
+	whyOutranked  = "something more urgent has the pill"
+	whyAway       = "you are away"
+	whyDisturb    = "do-not-disturb is on"
+	whyFullScreen = "a window fills the screen"
+	whyQuiet      = "its folder is in notify.quiet_projects"
+	whyRequests   = "popin.on is requests"
+	whyNoCommand  = "notify.command is empty"
 	whyAtStart    = "it was already there when agentlight started"
 	whyReconnect  = "it was already there when its host connected"
 	whyStale      = "it began long before agentlight learned of it"

@@ -1,16 +1,19 @@
 package alerts
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"time"
 
+	"agentlight/assets"
 	"agentlight/internal/config"
 	"agentlight/internal/desktop"
 	"agentlight/internal/draw"
+	"agentlight/internal/i18n"
 	"agentlight/internal/status"
-	"agentlight/statusd/internal/inbox"
+	"agentlight/internal/subprocess"
 )
 
 // notify shows or withdraws a desktop notification.
@@ -26,13 +29,20 @@ func (a *Alerter) notify(v Verdict) {
 }
 
 func (a *Alerter) show(v Verdict, settings config.Settings) {
-	words, state := inbox.Describe(v.Session), v.Session.State
-	if settings.Notify.Private {
-		words.Title, words.Body, state = inbox.Private, "", status.AwaitingInput
+	s := v.Session
+	title, body, state := a.words.Event(s, i18n.Name(s)), i18n.Line(i18n.Context(s), a.words.Detail(s, time.Now())), s.State
+	if v.Why == whyReminder {
+		body = i18n.Line(body, a.words.Say("since", "time", a.words.Clock(s.Since, time.Now())))
 	}
-	m := notification(words.Title, words.Body, state, settings)
-	m.Key, m.Sticky = v.Session.ID, words.Kind.Request()
-	m.Actions = []desktop.NotificationAction{{Label: "Jump to it", Do: func() {
+	if settings.Notify.Private {
+		title, body, state = a.words.Say("event.private"), "", status.AwaitingInput
+		if s.Light == status.Working {
+			title, state = a.words.Spoken(s.State), s.State
+		}
+	}
+	m := notification(title, body, state, settings)
+	m.Key, m.Sticky = s.ID, s.Light == status.Waiting
+	m.Actions = []desktop.NotificationAction{{Label: a.words.Say("notice.jump"), Do: func() {
 		a.recovering(func() { a.jump(v.Session.ID, settings.Notify.Private) })
 	}}}
 	err := a.notifier.Show(m)
@@ -60,9 +70,9 @@ func (a *Alerter) jump(id string, private bool) {
 	if err == nil || errors.Is(ctx.Err(), context.Canceled) {
 		return
 	}
-	m := desktop.Notification{Key: "jump", Title: "Cannot jump to the agent", Body: err.Error()}
+	m := desktop.Notification{Key: "jump", Title: a.words.Say("notice.jump.failed"), Body: err.Error()}
 	if private { // the error names the project
-		m.Body = "`agentlight jump " + id + "` says why."
+		m.Body = a.words.Say("notice.jump.why", "command", "`agentlight jump "+id+"`")
 	}
 	a.daemon.Warn(a.notifier.Show(m))
 }
@@ -99,9 +109,41 @@ func (a *Alerter) cancelPush(session string) {
 	}
 }
 
+// runCommand runs notify.command for an alert.
+func (a *Alerter) runCommand(v Verdict) {
+	settings := a.world.Settings.Notify
+	a.assign(a.commands, v, func() {
+		if err := feedCommand(a.ctx, settings.Command, About(v.Session, settings.Private)); err == nil {
+			a.log(v, "ran", v.Why)
+		} else if a.ctx.Err() == nil {
+			a.log(v, "failed", err.Error())
+			a.daemon.Warn(fmt.Errorf("notify.command failed: %w", err))
+		}
+	})
+}
+
+// commandWait bounds one run of notify.command, since the next waits for it.
+const commandWait = 30 * time.Second
+
+// feedCommand gives the webhook's document to the user's line on stdin, so that
+// no name from outside ever becomes part of a command.
+func feedCommand(ctx context.Context, line string, m Message) error {
+	ctx, cancel := context.WithTimeout(ctx, commandWait)
+	defer cancel()
+	_, document := webhook(m, []string{""})
+	cmd := subprocess.Shell(ctx, line)
+	cmd.Stdin = bytes.NewReader(append(document, '\n'))
+	err := subprocess.Run(cmd)
+	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		return fmt.Errorf("it was ended after %v", commandWait)
+	}
+	return err
+}
+
 // SendTest sends a test alert on each channel, and reports how it fared there.
 func SendTest(ctx context.Context, settings config.Settings, report func(channel string, err error)) {
-	const title, body = "agentlight works", "This is a test."
+	words := i18n.System(assets.Words)
+	title, body := words.Say("notice.test"), words.Say("notice.test.body")
 	if settings.Notify.Enabled || !settings.Push.Enabled() {
 		var notifier desktop.Notifier
 		defer notifier.Close()
@@ -109,5 +151,8 @@ func SendTest(ctx context.Context, settings config.Settings, report func(channel
 	}
 	for _, target := range Targets(settings.Push) {
 		report(target.Name, Sender{}.Send(ctx, target, Note(title, body, time.Now())))
+	}
+	if line := settings.Notify.Command; line != "" {
+		report("command", feedCommand(ctx, line, Note(title, body, time.Now())))
 	}
 }

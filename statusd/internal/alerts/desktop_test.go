@@ -131,7 +131,7 @@ var timing = map[string]scenario{
 			s.wait(9 * sec)
 			s.enter("a", working)
 		},
-		[]string{line(sec, "a", Announce, whyRequest), line(10*sec, "a", Skip, whyPerSession), line(18*sec, "a", Withdraw, whyAnswered)},
+		[]string{line(sec, "a", Announce, whyRequest), line(10*sec, "a", Delay, whyPerSession), line(11*sec, "a", Announce, whyRequest), line(18*sec, "a", Withdraw, whyAnswered)},
 	},
 	"an error that turns out to be a limit is one alert": {
 		func(s *sim) {
@@ -141,7 +141,7 @@ var timing = map[string]scenario{
 		},
 		[]string{line(sec, "a", Announce, whyStopped)},
 	},
-	"all sessions get five in ten seconds": {
+	"all sessions get five in ten seconds, and a further request waits its turn": {
 		func(s *sim) {
 			for _, id := range []string{"a", "b", "c", "d", "e", "f"} {
 				s.enter(id, waiting)
@@ -152,8 +152,8 @@ var timing = map[string]scenario{
 		},
 		[]string{
 			line(1*sec, "a", Announce, whyRequest), line(2*sec, "b", Announce, whyRequest), line(3*sec, "c", Announce, whyRequest),
-			line(4*sec, "d", Announce, whyRequest), line(5*sec, "e", Announce, whyRequest), line(6*sec, "f", Skip, whyOverall),
-			line(11*sec, "g", Announce, whyRequest),
+			line(4*sec, "d", Announce, whyRequest), line(5*sec, "e", Announce, whyRequest), line(6*sec, "f", Delay, whyOverall),
+			line(11*sec, "f", Announce, whyRequest), line(11*sec, "g", Delay, whyOverall), line(12*sec, "g", Announce, whyRequest),
 		},
 	},
 	"the focused pane is spared": {

@@ -1,6 +1,8 @@
 package alerts
 
 import (
+	"iter"
+	"maps"
 	"slices"
 
 	"agentlight/internal/status"
@@ -17,6 +19,8 @@ type Policy struct {
 	world    World
 	now      Clock
 	tracks   map[string]*track
+	requests map[*track]bool // the sessions that wait
+	pill     pill
 	steady   map[string]bool
 	queue    watch.Queue[*alert]
 	budgets  [channels]budget
@@ -25,24 +29,28 @@ type Policy struct {
 
 // track is one session.
 type track struct {
-	session status.Session
-	recent  []*episode // oldest first
-	open    *episode
-	pending [channels]*alert
-	live    [channels]bool // announced, and so to be withdrawn
-	away    bool           // the user was elsewhere when last asked
+	session   status.Session
+	recent    []*episode // oldest first
+	open      *episode
+	pending   [channels]*alert
+	live      [channels]bool // announced, and so to be withdrawn
+	onPill    bool
+	elsewhere bool // the user was not looking when last asked
 }
 
 type episode struct {
 	inbox.Episode
 	decided [channels]bool
+	held    bool           // by do-not-disturb
+	spared  [channels]bool // because the user seemed to be looking
 }
 
 // Observe takes the rows that changed. With first set, they are what was found at start.
 func (p *Policy) Observe(now Clock, world World, changes []status.Change, first bool) []Verdict {
-	p.now, p.world, p.steady = now, world, steadyHosts(p.world.Hosts, world.Hosts)
+	was := p.world
+	p.now, p.world, p.steady = now, world, steadyHosts(was.Hosts, world.Hosts)
 	if p.tracks == nil {
-		p.tracks = map[string]*track{}
+		p.tracks, p.requests = map[string]*track{}, map[*track]bool{}
 	}
 	for _, change := range changes {
 		if change.After.ID == "" {
@@ -51,7 +59,44 @@ func (p *Policy) Observe(now Clock, world World, changes []status.Change, first 
 			p.change(change, first)
 		}
 	}
+	if !first {
+		p.followUser(was)
+	}
 	return p.Tick(now)
+}
+
+// followUser acts on the user's leaving and return, and on the end of do-not-disturb.
+func (p *Policy) followUser(was World) {
+	switch {
+	case p.world.Away && !was.Away:
+		p.endPill(PillTimedOut)
+		// The pane that had the focus may have had nobody in front of it.
+		for _, t := range byUrgency(maps.Keys(p.requests)) {
+			for _, c := range []Channel{Desktop, Push, Command} {
+				if t.open.spared[c] {
+					t.open.spared[c] = false
+					p.schedule(t, c)
+				}
+			}
+		}
+	case was.Away && !p.world.Away && p.offers(PopIn):
+		p.sumUp()
+	}
+	if was.DoNotDisturb && !p.world.DoNotDisturb {
+		for _, t := range byUrgency(maps.Keys(p.requests)) {
+			if t.open.held && !t.onPill {
+				if p.offers(PopIn) {
+					p.schedule(t, PopIn)
+				}
+				p.schedule(t, Desktop)
+			}
+			t.open.held = false
+		}
+	}
+}
+
+func byUrgency(tracks iter.Seq[*track]) []*track {
+	return slices.SortedFunc(tracks, func(a, b *track) int { return status.Compare(a.session, b.session) })
 }
 
 func (p *Policy) change(c status.Change, first bool) {
@@ -66,7 +111,17 @@ func (p *Policy) change(c status.Change, first bool) {
 	}
 	before := t.session
 	t.session = s
+	open := t.open
 	began := p.follow(t)
+	if s.State == status.AwaitingInput {
+		p.requests[t] = true
+	} else {
+		delete(p.requests, t)
+	}
+	if t.open != open || s.Light != before.Light || Quiet(s.SnoozedUntil, p.now.Wall) {
+		p.takeOffPill(t)
+	}
+	p.pill.changed = p.pill.changed || t.onPill
 	if s.LookedAt.After(before.LookedAt) && t.open != nil && t.open.LookedAt(s) {
 		p.withdraw(t, whySeen, Desktop)
 	}
@@ -84,6 +139,10 @@ func (p *Policy) change(c status.Change, first bool) {
 	for channel := range channels {
 		switch {
 		case !p.offers(channel), t.open == nil && channel != PopIn, t.open != nil && t.open.decided[channel]:
+		case channel == reminder:
+			if p.requests[t] { // also for old news, which would else never be told
+				p.schedule(t, reminder)
+			}
 		case replay == "":
 			p.schedule(t, channel)
 		case t.open == nil || s.Light == status.Off:
@@ -103,7 +162,7 @@ func (p *Policy) follow(t *track) bool {
 		return false
 	}
 	if t.open != nil || inbox.HasEpisode(s) {
-		p.cancel(t, whyMovedOn, PopIn, Desktop, Push)
+		p.cancel(t, whyMovedOn, PopIn, Desktop, Push, Command, reminder)
 		// When one request follows another, the old notification stays up: it is
 		// still true, and the rate limit may hold back a new one.
 		if t.open != nil && (t.open.State != status.AwaitingInput || s.State != status.AwaitingInput) {
@@ -132,17 +191,29 @@ func (p *Policy) leave(id string) {
 		return
 	}
 	delete(p.tracks, id)
-	p.cancel(t, whyLeft, PopIn)
+	delete(p.requests, t)
+	p.takeOffPill(t)
+	p.cancel(t, whyLeft, PopIn, reminder)
 	// A headless run exits as it finishes, and that is still news.
 	if t.session.Headless && t.session.Light == status.Stopped {
 		return
 	}
-	p.cancel(t, whyLeft, Desktop, Push)
+	p.cancel(t, whyLeft, Desktop, Push, Command)
 	p.withdraw(t, whyLeft, Desktop, Push)
 }
 
 func (p *Policy) offers(c Channel) bool {
-	return c == Desktop || c == PopIn && p.world.HasPopIn || c == Push && p.world.Settings.Push.Enabled()
+	switch settings := p.world.Settings; c {
+	case PopIn:
+		return p.world.HasPopIn
+	case Push:
+		return settings.Push.Enabled()
+	case Command:
+		return settings.Notify.Command != ""
+	case reminder:
+		return settings.Notify.RemindAfter > 0
+	}
+	return true
 }
 
 // decide ends the channel's work on the open episode.
@@ -158,7 +229,9 @@ func (p *Policy) cancel(t *track, why string, on ...Channel) {
 	for _, c := range on {
 		if a := t.pending[c]; a != nil {
 			p.unqueue(a)
-			p.say(t, c, Skip, why)
+			if c != reminder {
+				p.say(t, c, Skip, why)
+			}
 		}
 	}
 }

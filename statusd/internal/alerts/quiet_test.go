@@ -29,7 +29,7 @@ func everywhere(play func(*sim)) (reasons []string) {
 
 func TestWhatSilencesEveryChannel(t *testing.T) {
 	thrice := func(why string) []string { return []string{why, why, why} }
-	told := []string{whyOpened, whyRequest, whyRequest}
+	told := []string{whyOpened, whyOnPill, whyRequest, whyPillLeft}
 	muted := func(d time.Duration) func(*sim) {
 		return func(s *sim) { s.MutedUntil = s.clock.Wall.Add(d); s.enter("a", waiting) }
 	}
@@ -43,6 +43,13 @@ func TestWhatSilencesEveryChannel(t *testing.T) {
 		"not a corrupt mute":                {muted(31 * day), told},
 		"a snooze":                          {func(s *sim) { s.enter("a", waiting, s.snoozed(day)) }, thrice(whySnoozed)},
 		"not a corrupt snooze":              {func(s *sim) { s.enter("a", waiting, s.snoozed(9999*day)) }, told},
+		"a quiet folder": {
+			func(s *sim) {
+				s.Home, s.Settings.Notify.QuietProjects = "/home/dev", "~/scratch*"
+				s.enter("a", waiting, func(row *status.Session) { row.Cwd = "/home/dev/scratch/x" })
+			},
+			thrice(whyQuiet),
+		},
 		"a restart": {
 			func(s *sim) { s.enter("a", waiting); s.enter("b", working); s.restart() }, thrice(whyAtStart),
 		},
@@ -87,14 +94,14 @@ func TestWhatSilencesEveryChannel(t *testing.T) {
 		},
 		"a suspend that stops the monotonic clock": {
 			func(s *sim) { s.enter("a", waiting); s.clock.Wall = s.clock.Wall.Add(8 * time.Hour) },
-			[]string{whyOpened, whySuspend, whySuspend},
+			[]string{whyOpened, whyOnPill, whySuspend, whyPillLeft},
 		},
 		"a suspend that does not": {
 			func(s *sim) {
 				s.enter("a", waiting)
 				s.clock = Clock{s.clock.Wall.Add(time.Hour), s.clock.Up + time.Hour}
 			},
-			[]string{whyOpened, whySuspend, whySuspend},
+			[]string{whyOpened, whyOnPill, whySuspend, whyPillLeft},
 		},
 		"not a suspend before the request": {
 			func(s *sim) { s.clock.Wall = s.clock.Wall.Add(8 * time.Hour); s.enter("a", waiting) }, told,

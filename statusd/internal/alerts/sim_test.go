@@ -20,14 +20,16 @@ type sim struct {
 	asked   []Question
 	shown   []Channel // the channels to log
 	log     []string
+	watch   func([]Verdict)
 }
 
 func newSim(shown ...Channel) *sim {
 	s := &sim{
 		clock: Clock{Wall: time.Date(2026, 12, 25, 8, 0, 0, 0, time.UTC)},
-		World: World{Settings: config.Defaults(), HasPopIn: true},
+		World: World{Settings: config.Defaults(), HasPopIn: slices.Contains(shown, PopIn)},
 		rows:  map[string]status.Session{}, shown: shown,
 	}
+	s.Settings.Notify.RemindAfter = 0
 	s.take(s.Observe(s.clock, s.World, nil, true))
 	s.wait(uptime)
 	return s
@@ -47,6 +49,9 @@ func (s *sim) restart() {
 }
 
 func (s *sim) take(verdicts []Verdict) {
+	if s.watch != nil {
+		s.watch(verdicts)
+	}
 	for _, v := range verdicts {
 		switch {
 		case v.Outcome == Ask && s.hung:

@@ -30,6 +30,8 @@ type entry struct {
 	ID      int    `json:"id"`
 	Session string `json:"session"`
 	Agent   string `json:"agent,omitempty"`
+	Name    string `json:"name,omitempty"`
+	Branch  string `json:"branch,omitempty"`
 	Project string `json:"project,omitempty"`
 	Host    string `json:"host,omitempty"`
 	Episode

@@ -183,13 +183,13 @@ func TestAnEventKeepsTheFullestWordsUnlessPrivate(t *testing.T) {
 	d.enter("claude-76f1515f", waiting, from(status.FromScreen))
 	want := View{Version: 1, Unread: 1, NeedsYou: 1, Events: []Event{{
 		ID: "e-1", Time: morning, Session: "claude-76f1515f", Agent: "claude", Project: "api",
-		Kind: "permission", Severity: "needs-you", Title: "Claude Code needs permission", Body: "api: Bash",
+		Kind: "permission", Severity: "needs-you", Title: "Claude Code needs permission", Body: "api: Bash", Name: "api", Detail: "Bash",
 		Sources: []status.Source{"hook", "screen"}, Confidence: "high", Status: "unread", Count: 2,
 	}}}
 	if diff := cmp.Diff(want, d.View(false, false)); diff != "" {
 		t.Error(diff)
 	}
-	want.Events[0].Body = "An agent needs you"
+	want.Events[0].Body, want.Events[0].Name, want.Events[0].Detail = "An agent needs you", "", ""
 	if diff := cmp.Diff(want, d.View(false, true)); diff != "" {
 		t.Error(diff)
 	}

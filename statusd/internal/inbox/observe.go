@@ -125,7 +125,7 @@ func (e *entry) show(o *Observation) {
 	if e.Cleared {
 		return
 	}
-	e.Agent, e.Project, e.Host = s.Agent, s.Project, s.Host
+	e.Agent, e.Name, e.Branch, e.Project, e.Host = s.Agent, s.Name, s.Branch, s.Project, s.Host
 	// A source that takes over may know less, such as no tool.
 	if words := Describe(s); e.Title == "" || s.Tool != "" || len(e.Episodes) == 1 || words.Kind != e.Kind {
 		e.Words = words

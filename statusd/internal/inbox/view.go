@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"agentlight/internal/i18n"
 	"agentlight/internal/status"
 )
 
@@ -24,12 +25,15 @@ type Event struct {
 	Time       time.Time       `json:"time"`
 	Session    string          `json:"session"`
 	Agent      string          `json:"agent"`
+	Name       string          `json:"name,omitempty"`
+	Branch     string          `json:"branch,omitempty"`
 	Project    string          `json:"project"`
 	Host       string          `json:"host,omitempty"`
 	Kind       string          `json:"kind"`     // permission, question, limit, error, done or info
 	Severity   string          `json:"severity"` // needs-you, error, done or info
 	Title      string          `json:"title"`
 	Body       string          `json:"body"`
+	Detail     string          `json:"detail,omitempty"`
 	Sources    []status.Source `json:"sources"`
 	Confidence string          `json:"confidence"` // high, medium or low
 	Status     string          `json:"status"`     // unread or read
@@ -38,6 +42,18 @@ type Event struct {
 
 // Unread reports whether the event still wants attention.
 func (e Event) Unread() bool { return e.Status == "unread" }
+
+// Who leads the event's line: the session's name, branch and host. An event that
+// is private, or was stored without a name, has only its body to offer.
+func (e Event) Who() string {
+	if e.Name == "" {
+		return e.Body
+	}
+	return i18n.Line(e.Name, i18n.Beside(e.Name, e.Branch), i18n.Beside(e.Name, e.Host))
+}
+
+// What follows Who: the agent, and what happened.
+func (e Event) What() string { return i18n.Line(e.Title, e.Detail) }
 
 // View lists the newest 60 unread events, or with all set every one that is kept.
 func (b *Box) View(all, private bool) View {
@@ -72,6 +88,8 @@ func (e *entry) event(private bool) Event {
 	}
 	if private {
 		event.Body = Private
+	} else {
+		event.Name, event.Branch, event.Detail = e.Name, e.Branch, e.Detail
 	}
 	return event
 }

@@ -3,7 +3,6 @@ package inbox
 import (
 	"cmp"
 	"sync"
-	"time"
 
 	"agentlight/assets"
 	"agentlight/internal/i18n"
@@ -46,31 +45,28 @@ func (k Kind) Severity() string {
 
 // Words describe an episode to a person.
 type Words struct {
-	Kind  Kind   `json:"kind"`
-	Title string `json:"title"`
-	Body  string `json:"body"`
+	Kind   Kind   `json:"kind"`
+	Title  string `json:"title"`
+	Body   string `json:"body"`
+	Detail string `json:"detail,omitempty"` // the end of Body
 }
 
-// Describe names the agent, the project and what happened.
+// Describe names the agent, the project and what happened. These words are pushed
+// to other machines, so they have the project, not the name, which may hold a branch.
 func Describe(s status.Session) Words {
 	kind := kindOf(s)
-	place := s.Name
+	place := cmp.Or(s.Alias, s.Project)
 	if s.Host != "" {
 		place += " on " + s.Host
 	}
-	detail := ""
-	switch {
-	case kind == Permission:
-		detail = s.Tool
-	case kind == Limit && !s.ResetsAt.IsZero():
+	detail := english().Detail(s, s.Since)
+	if kind == Limit && !s.ResetsAt.IsZero() {
 		detail = "resets " + s.ResetsAt.Local().Format("Mon 15:04")
-	case kind == Done && s.RanSeconds > 0:
-		detail = "ran " + text.Span(time.Duration(s.RanSeconds)*time.Second)
 	}
 	if place != "" && detail != "" {
 		place += ": "
 	}
-	return Words{kind, english().Event(s, text.Clean(cmp.Or(s.AgentName, s.Agent), 60)), text.Clean(place+detail, 200)}
+	return Words{kind, english().Event(s, text.Clean(cmp.Or(s.AgentName, s.Agent), 60)), text.Clean(place+detail, 200), detail}
 }
 
 // english is the language of what is stored or sent, which scripts read.

@@ -37,6 +37,7 @@ type row struct {
 	Cwd        string       `json:"cwd"`
 	Host       string       `json:"host"`
 	Since      time.Time    `json:"since"`
+	Cause      status.Cause `json:"cause"`
 	ResetsAt   time.Time    `json:"resets_at"`
 	Why        string       `json:"why"`
 	Episode    string       `json:"episode"`
@@ -99,6 +100,9 @@ func (r row) session(host string) status.Session {
 		s.Kind = r.Kind
 	} else if s.Light == status.Waiting {
 		s.Kind = status.Question
+	}
+	if s.State == status.Error && r.Cause.Valid() {
+		s.Cause = r.Cause
 	}
 	if s.State == status.Limited {
 		s.ResetsAt = plausible(r.ResetsAt)

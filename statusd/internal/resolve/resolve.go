@@ -165,6 +165,7 @@ type verdict struct {
 	why      string
 	rule     string
 	episode  string
+	cause    status.Cause
 	resetsAt time.Time
 	ran      time.Duration
 	agree    []status.Source // other sources that see the same
@@ -172,7 +173,7 @@ type verdict struct {
 
 func (v verdict) fill(s *status.Session) {
 	s.State, s.Light, s.Kind, s.Tool = v.state, v.state.Light(), v.kind, text.Clean(v.tool, maxName)
-	s.Since, s.ResetsAt = wholeMillis(v.since), wholeMillis(v.resetsAt)
+	s.Since, s.ResetsAt, s.Cause = wholeMillis(v.since), wholeMillis(v.resetsAt), v.cause
 	s.Source, s.Why, s.Rule = v.source, text.Clean(v.why, 200), text.Clean(v.rule, maxName)
 	s.Episode, s.RanSeconds, s.Sources, s.Seen = v.episode, int(max(v.ran, 0)/time.Second), nil, false
 	if v.episode != "" {

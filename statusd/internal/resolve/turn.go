@@ -53,6 +53,11 @@ func (f facts) decide(c *clock) verdict {
 			v.ran = v.since.Sub(f.Turn.Opened.Time())
 		}
 	}
+	if v.state == status.Error && f.Turn.Cause.Valid() {
+		v.cause = f.Turn.Cause
+	} else if v.state == status.Error && !f.logs.End.At.Before(f.Turn.Active.Time()) {
+		v.cause = f.logs.End.Cause
+	}
 	if v.state == status.Limited {
 		v.resetsAt = f.Turn.ResetsAt.Time()
 		if f.logs.ResetsAt.After(v.since) {

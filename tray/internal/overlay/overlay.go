@@ -35,6 +35,7 @@ const (
 	Move Kind = iota
 	Leave
 	Click
+	RightClick
 	Rescale // Screen has a new answer
 	Lost    // the window is gone, for the reason in Err
 )

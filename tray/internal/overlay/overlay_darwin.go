@@ -136,7 +136,7 @@ func (p *panel) registerView() (objc.Class, error) {
 	}
 	return objc.RegisterClass("AgentlightView", objc.GetClass("NSView"), nil, nil, []objc.MethodDef{
 		report("mouseEntered:", Move, true), report("mouseMoved:", Move, false),
-		report("mouseExited:", Leave, false), report("mouseDown:", Click, false),
+		report("mouseExited:", Leave, false), report("mouseDown:", Click, false), report("rightMouseDown:", RightClick, false),
 		{Cmd: objc.RegisterName("acceptsFirstMouse:"), Fn: func(objc.ID, objc.SEL, objc.ID) bool { return true }},
 	})
 }

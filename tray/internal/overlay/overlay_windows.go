@@ -91,6 +91,9 @@ func (w *layered) handleMessage(handle, message, wParam, lParam uintptr) uintptr
 	case wmLButtonDown:
 		at.Kind = Click
 		w.send(at)
+	case wmRButtonUp: // were it to leave at the press, the release would open a menu in the window below
+		at.Kind = RightClick
+		w.send(at)
 	}
 	return call(user32, "DefWindowProcW", handle, message, wParam, lParam)
 }

@@ -44,7 +44,7 @@ func (w *wayland) onSeat(seat object) func(int, *arguments) {
 
 func (w *wayland) onPointer(cursor object, opcode int, args *arguments) {
 	const enter, leave, motion, button = 0, 1, 2, 3
-	const setShape, arrow, leftButton, pressed = 1, 1, 0x110, 1
+	const setShape, arrow, leftButton, rightButton, pressed = 1, 1, 0x110, 0x111, 1
 	p := &w.pointer
 	switch opcode {
 	case enter:
@@ -63,8 +63,9 @@ func (w *wayland) onPointer(cursor object, opcode int, args *arguments) {
 		return
 	case button:
 		args.skip(2)
-		if args.number() == leftButton && args.number() == pressed {
-			w.send(Event{Kind: Click, X: p.x, Y: p.y})
+		kind, known := map[int]Kind{leftButton: Click, rightButton: RightClick}[int(args.number())]
+		if state := args.number(); known && state == pressed {
+			w.send(Event{Kind: kind, X: p.x, Y: p.y})
 		}
 		return
 	default:

@@ -30,6 +30,7 @@ const (
 	wmMouseActivate = 0x0021
 	wmMouseMove     = 0x0200
 	wmLButtonDown   = 0x0201
+	wmRButtonUp     = 0x0205
 	wmMouseLeave    = 0x02a3
 
 	swpNoSize     = 0x01

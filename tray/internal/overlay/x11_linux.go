@@ -156,8 +156,11 @@ func (w *x11) listen() {
 		case xproto.LeaveNotifyEvent:
 			at(Leave, e.EventX, e.EventY)
 		case xproto.ButtonPressEvent:
-			if e.Detail == xproto.ButtonIndex1 {
+			switch e.Detail {
+			case xproto.ButtonIndex1:
 				at(Click, e.EventX, e.EventY)
+			case xproto.ButtonIndex3:
+				at(RightClick, e.EventX, e.EventY)
 			}
 		case nil:
 			// An error here is about one request, such as for a window that has just closed.

@@ -77,7 +77,11 @@ func TestGoldenPills(t *testing.T) {
 		r.Theme.Style = style
 		var column []*image.RGBA
 		for _, s := range everyState().Sessions[:8] {
-			column = append(column, r.Frame(r.Pill(s, now), Sheet{}, 1, "").Image)
+			column = append(column, r.Frame(pillOf(r, s), Sheet{}, 1, "").Image)
+		}
+		all := everyState().Sessions
+		for _, sheet := range []Sheet{pillOf(r, all[:2]...), pillOf(r, all[1], all[4], all[7]), r.Offer(r.Words.Say("offer.hooks", "agent", "Codex"))} {
+			column = append(column, r.Frame(sheet, Sheet{}, 1, "").Image)
 		}
 		columns = append(columns, column)
 	}
@@ -87,19 +91,19 @@ func TestGoldenPills(t *testing.T) {
 func TestGoldenListAtTwiceTheScale(t *testing.T) {
 	r, snapshot := renderer(t, "en", 2), everyState()
 	snapshot.Counts.Idle += 3
-	golden(t, "list", board(dark, []*image.RGBA{r.Frame(r.List(snapshot, Sheet{}, now), Sheet{}, 1, snapshot.Sessions[1].ID).Image}))
+	golden(t, "list", board(dark, []*image.RGBA{r.Frame(listOf(r, snapshot, Sheet{}), Sheet{}, 1, snapshot.Sessions[1].ID).Image}))
 }
 
 func TestGoldenMovementWithoutAShadow(t *testing.T) {
 	r, snapshot := renderer(t, "de", 1.25), snapshotOf(everyState().Sessions[0], everyState().Sessions[5])
 	r.Shadow, r.Theme = false, draw.Theme{Style: "minimal", Waiting: "pink", Working: "blue", Stopped: "white"}
-	pill := r.Pill(snapshot.Sessions[0], now)
-	list := r.List(snapshot, pill, now)
+	pill := pillOf(r, snapshot.Sessions[0])
+	list := listOf(r, snapshot, pill)
 	golden(t, "movement", board(light, []*image.RGBA{
 		Slide(r.Frame(pill, pill, 1, ""), 0.6).Image,
 		r.Frame(list, pill, 0.5, "").Image,
 		r.Frame(list, pill, 1, "").Image,
-		r.Frame(r.List(snapshotOf(), Sheet{}, now), Sheet{}, 1, "").Image,
+		r.Frame(listOf(r, snapshotOf(), Sheet{}), Sheet{}, 1, "").Image,
 	}))
 }
 
@@ -111,6 +115,9 @@ func TestGoldenIcons(t *testing.T) {
 	for count := 2; count <= 10; count++ {
 		lamps = append(lamps, draw.Lamp{Light: status.Waiting, State: status.AwaitingInput, Count: count})
 	}
+	lamps = append(lamps,
+		draw.Summary(snapshotOf(everyState().Sessions[5], everyState().Sessions[7])),
+		draw.Summary(status.Snapshot{Light: status.Working, Problems: make([]status.Problem, 1)}))
 	var bars []*image.RGBA
 	for _, bar := range []color.Color{light, dark} {
 		var columns [][]*image.RGBA

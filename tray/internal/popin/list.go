@@ -10,8 +10,8 @@ import (
 	"agentlight/internal/text"
 )
 
-// MaxRows is the most sessions that the list shows.
-const MaxRows = 10
+// maxRows is the most sessions that the list shows.
+const maxRows = 10
 
 const (
 	rowHeight  = 32
@@ -24,26 +24,31 @@ const (
 )
 
 // cells are the words of one row.
-type cells struct{ agent, place, state TextLine }
+type cells struct{ name, context, state TextLine }
 
-// List draws the sessions under their roll-up. It is at least as wide as the
+// List draws the first sessions under the roll-up. It is at least as wide as the
 // pill that it grows from, so that it stays under the pointer.
-func (r Renderer) List(snapshot status.Snapshot, from Sheet, now time.Time) Sheet {
+func (r Renderer) List(snapshot status.Snapshot, sessions []status.Session, from Sheet, now time.Time) Sheet {
 	fits := int((r.Height - gap - margin - headHeight - 2*listPad - moreHeight) / rowHeight)
-	sessions := snapshot.Sessions[:min(len(snapshot.Sessions), MaxRows, max(fits, 1))]
-	more := snapshot.Counts.Total() - len(sessions)
+	sessions = sessions[:min(len(sessions), maxRows, max(fits, 1))]
+	more := snapshot.Counts.Total()
+	for _, s := range sessions {
+		if s.State != ended {
+			more--
+		}
+	}
 
 	room := r.widest() - rowText - 3*columnGap - ageWidth - textPad
 	table := make([]cells, len(sessions))
-	var agents, places, states float64
+	var names, contexts, states float64
 	for i, s := range sessions {
-		table[i].agent = r.Setter.Set(i18n.Agent(s), strong, room/3)
+		table[i].name = r.Setter.Set(r.fitName(s, room*2/5), strong, room*2/5)
 		table[i].state = r.Setter.Set(r.Words.State(s, now), small, room*2/5)
-		agents, states = max(agents, table[i].agent.Width), max(states, table[i].state.Width)
+		names, states = max(names, table[i].name.Width), max(states, table[i].state.Width)
 	}
 	for i, s := range sessions {
-		table[i].place = r.Setter.Set(i18n.Place(s), plain, room-agents-states)
-		places = max(places, table[i].place.Width)
+		table[i].context = r.Setter.Set(i18n.Context(s), plain, room-names-states)
+		contexts = max(contexts, table[i].context.Width)
 	}
 	headX := r.lampsWidth() + 10
 	rollUp := r.Words.RollUp(snapshot.Counts)
@@ -54,7 +59,7 @@ func (r Renderer) List(snapshot status.Snapshot, from Sheet, now time.Time) Shee
 	width, height := max(from.width, headX+head.Width+tail.Width+textPad), float64(headHeight)
 	if len(sessions) > 0 {
 		// The floor keeps the list from changing width with every word of state.
-		width = max(width, r.widest()-room+agents+places+states, min(440, r.widest()))
+		width = max(width, r.widest()-room+names+contexts+states, min(440, r.widest()))
 		height += 2*listPad + float64(len(sessions))*rowHeight
 	}
 	if more > 0 {
@@ -73,13 +78,13 @@ func (r Renderer) List(snapshot status.Snapshot, from Sheet, now time.Time) Shee
 	box := draw.Rect{X: listPad, Y: headHeight + listPad, W: sheet.width - 2*listPad, H: rowHeight}
 	for i, s := range sessions {
 		y := box.Y + rowHeight/2
-		name := draw.Text
+		name, context := draw.Text, secondary
 		if s.Light == status.Off {
-			name = draw.Quiet
+			name, context = draw.Quiet, draw.Quiet
 		}
 		r.Theme.Draw(c, draw.Lamp{Light: s.Light, State: s.State}, draw.Point{X: sidePad + lampRadius, Y: y}, rowLamp)
-		table[i].agent.Draw(c, rowText, y, name)
-		table[i].place.Draw(c, rowText+agents+columnGap, y, name)
+		table[i].name.Draw(c, rowText, y, name)
+		table[i].context.Draw(c, rowText+names+columnGap, y, context)
 		table[i].state.Draw(c, right-ageWidth-columnGap-states, y, r.Theme.Colour(s.Light))
 		age := r.Setter.Set(text.Span(now.Sub(s.Since)), ticker, ageWidth+columnGap/2)
 		age.Draw(c, right-age.Width, y, draw.Quiet)

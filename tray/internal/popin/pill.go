@@ -1,19 +1,21 @@
 package popin
 
 import (
+	"image/color"
 	"math"
+	"slices"
+	"strings"
 	"time"
 
 	"agentlight/internal/draw"
 	"agentlight/internal/i18n"
 	"agentlight/internal/status"
-	"agentlight/internal/text"
 )
 
 // Sizes, in points.
 const (
 	headHeight = 40
-	maxWidth   = 620
+	maxWidth   = 680
 	lampRadius = 10
 	sidePad    = 11 // from the edge to a lamp
 	textPad    = 18 // from the last word to the edge
@@ -57,30 +59,81 @@ func (r Renderer) newSheet(width, height float64) Sheet {
 	return Sheet{width: width, height: height, canvas: draw.NewCanvas(width, height, r.Scale)}
 }
 
-// Pill draws the announcement of one session.
-func (r Renderer) Pill(s status.Session, now time.Time) Sheet {
-	const nameGap, stateGap = 7, 15
-	left := r.lampsWidth() + 10
-	room := r.widest() - left - textPad - nameGap - stateGap
-	agent := r.Setter.Set(i18n.Agent(s), strong, room/3)
-	state := r.Setter.Set(r.Words.SteadyState(s, now), strong, room/2)
-	var tool TextLine
-	if s.State == status.AwaitingInput && s.Kind == status.Permission && s.Tool != "" {
-		tool = r.Setter.Set(i18n.Separator+text.Clean(s.Tool, 40), plain, room/5)
-	}
-	place := r.Setter.Set(i18n.Place(s), plain, room-agent.Width-state.Width-tool.Width)
+// phrase is a part of the pill's line.
+type phrase struct {
+	words  string
+	style  TextStyle
+	colour color.NRGBA
+	gap    float64 // before it
+	share  float64 // the most that it takes of the line; 0 for what the others leave
+}
 
-	stateX := left + agent.Width + stateGap
-	if place.Width > 0 {
-		stateX += nameGap + place.Width
+var secondary = draw.Mix(draw.Text, draw.Quiet, 0.7)
+
+// Pill draws the announcement of one session, or sums up several, given most urgent first.
+func (r Renderer) Pill(sessions []status.Session, now time.Time) Sheet {
+	s := sessions[0]
+	lamp, colour := draw.Steady(s.Light, s.State), r.Theme.Colour(s.Light)
+	if len(sessions) == 1 {
+		var tool string
+		if s.Light == status.Waiting && r.Words.Detail(s, now) != "" {
+			tool = i18n.Separator + r.Words.Detail(s, now)
+		}
+		return r.line(lamp,
+			phrase{r.fitName(s, r.widest()*0.3), strong, draw.Text, 0, 0.4}, phrase{i18n.Context(s), plain, secondary, 8, 0},
+			phrase{r.Words.SteadyState(s, now), strong, colour, 15, 0.38}, phrase{tool, plain, draw.Quiet, 0, 0.16})
 	}
-	sheet := r.newSheet(stateX+state.Width+tool.Width+textPad, headHeight)
-	c, y := sheet.canvas, headHeight/2.0
-	r.lamps(c, draw.Steady(s.Light, s.State))
-	agent.Draw(c, left, y, draw.Text)
-	place.Draw(c, left+agent.Width+nameGap, y, draw.Mix(draw.Text, draw.Quiet, 0.35))
-	state.Draw(c, stateX, y, r.Theme.Colour(s.Light))
-	tool.Draw(c, stateX+state.Width, y, draw.Quiet)
+	var counts status.Counts
+	var names []string
+	for _, s := range sessions {
+		counts.Add(s, 1)
+		names = append(names, i18n.Name(s))
+	}
+	return r.line(lamp,
+		phrase{strings.Join(names, ", "), strong, draw.Text, 0, 0}, phrase{r.Words.RollUp(counts), strong, colour, 15, 0.6})
+}
+
+// fitName cuts a long name in the middle, since its end is what tells it from a like one.
+func (r Renderer) fitName(s status.Session, width float64) string {
+	name := i18n.Name(s)
+	whole := []rune(name)
+	for keep := min(len(whole)/2, 30); keep > 1 && r.Setter.Set(name, strong, math.MaxInt16).Width > width; keep-- {
+		name = string(whole[:keep]) + "…" + string(whole[len(whole)-keep:])
+	}
+	return name
+}
+
+// Offer draws a pill that is about no session.
+func (r Renderer) Offer(words string) Sheet {
+	return r.line(draw.Lamp{Light: status.Waiting, State: status.AwaitingInput},
+		phrase{r.Words.Say("offer.title"), strong, draw.Text, 0, 0.4}, phrase{words, plain, r.Theme.Colour(status.Waiting), 15, 0})
+}
+
+// line draws the lamps and the phrases, each cut to its room.
+func (r Renderer) line(lamp draw.Lamp, phrases ...phrase) Sheet {
+	phrases = slices.DeleteFunc(phrases, func(p phrase) bool { return p.words == "" })
+	x := r.lampsWidth() + 10
+	room := r.widest() - x - textPad
+	for _, p := range phrases {
+		room -= p.gap
+	}
+	set, spare := make([]TextLine, len(phrases)), room
+	for i, p := range phrases {
+		if p.share > 0 {
+			set[i] = r.Setter.Set(p.words, p.style, room*p.share)
+			spare -= set[i].Width
+		}
+	}
+	if i := slices.IndexFunc(phrases, func(p phrase) bool { return p.share == 0 }); i >= 0 {
+		set[i] = r.Setter.Set(phrases[i].words, phrases[i].style, spare)
+		spare -= set[i].Width
+	}
+	sheet := r.newSheet(r.widest()-spare, headHeight)
+	r.lamps(sheet.canvas, lamp)
+	for i, p := range phrases {
+		set[i].Draw(sheet.canvas, x+p.gap, headHeight/2.0, p.colour)
+		x += p.gap + set[i].Width
+	}
 	return sheet
 }
 

@@ -35,16 +35,22 @@ func snapshotOf(sessions ...status.Session) status.Snapshot {
 	return status.NewSnapshot(sessions, counts)
 }
 
+func pillOf(r Renderer, sessions ...status.Session) Sheet { return r.Pill(sessions, now) }
+
+func listOf(r Renderer, s status.Snapshot, from Sheet) Sheet {
+	return r.List(s, s.ByAttention(), from, now)
+}
+
 func everyState() status.Snapshot {
 	sessions := []status.Session{
-		{AgentName: "Claude Code", Name: "api", State: status.AwaitingInput, Kind: status.Permission, Tool: "Bash"},
+		{AgentName: "Claude Code", Name: "api", Branch: "fix-login", State: status.AwaitingInput, Kind: status.Permission, Tool: "Bash"},
 		{AgentName: "Codex", Name: "billing", State: status.AwaitingInput, Kind: status.Question},
 		{AgentName: "Cursor", Name: "web", Host: "build", State: status.AwaitingInput, Kind: status.Auth},
 		{AgentName: "Claude Code", Name: "docs", State: status.Limited, ResetsAt: now.Add(90 * time.Minute)},
-		{AgentName: "Gemini CLI", Name: "données", State: status.Error},
+		{AgentName: "Gemini CLI", Name: "données", State: status.Error, Cause: "server"},
 		{AgentName: "Copilot", Name: "migration", State: status.Executing, Tool: "Edit"},
 		{AgentName: "opencode", Name: "поиск", State: status.Thinking},
-		{AgentName: "Codex", Name: "infra", State: status.Done},
+		{AgentName: "Codex", Name: "infra", Branch: "main", State: status.Done},
 		{AgentName: "Aider", Name: "cli", State: status.Error, Seen: true},
 		{AgentName: "Claude Code", Name: "site", State: status.Idle},
 	}
@@ -61,13 +67,13 @@ func everyState() status.Snapshot {
 func TestLongNamesNeverOutgrowTheScreen(t *testing.T) {
 	long := strings.Repeat("W", 500)
 	s := everyState().Sessions[0]
-	s.AgentName, s.Name, s.Host, s.Tool = long, long, long, long
+	s.AgentName, s.Name, s.Branch, s.Host, s.Tool = long, long, long, long, long
 	for _, language := range []string{"en", "fr"} {
 		r := renderer(t, language, 1)
 		r.Width, r.Height = 480, 300
-		pill := r.Pill(s, now)
-		list := r.List(snapshotOf(slices.Repeat([]status.Session{s}, 40)...), pill, now)
-		for _, sheet := range []Sheet{pill, list} {
+		pill := pillOf(r, s)
+		list := listOf(r, snapshotOf(slices.Repeat([]status.Session{s}, 40)...), pill)
+		for _, sheet := range []Sheet{pill, list, pillOf(r, slices.Repeat([]status.Session{s}, 40)...), r.Offer(long)} {
 			if f := r.Frame(sheet, pill, 1, ""); f.Width > 482 || f.Height > 300 {
 				t.Errorf("%s: a frame of %d by %d on a screen of 480 by 300", language, f.Width, f.Height)
 			}
@@ -75,12 +81,20 @@ func TestLongNamesNeverOutgrowTheScreen(t *testing.T) {
 	}
 }
 
+func TestLongNamesThatDifferOnlyAtTheEndStillDo(t *testing.T) {
+	r, long := renderer(t, "en", 1), strings.Repeat("platform-", 8)
+	name := r.fitName(status.Session{Name: long + " (2)"}, 150)
+	if !strings.HasPrefix(name, "platform") || !strings.HasSuffix(name, " (2)") || r.Setter.Set(name, strong, 999).Width > 150 {
+		t.Errorf("got %q", name)
+	}
+}
+
 func TestTheListCoversThePillThatItGrowsFrom(t *testing.T) {
 	r := renderer(t, "en", 1)
 	s := everyState().Sessions[0]
 	s.Name, s.Tool = strings.Repeat("m", 30), "mcp__tracker__create_issue"
-	pill := r.Pill(s, now)
-	if list := r.List(snapshotOf(everyState().Sessions[9]), pill, now); list.width < pill.width {
+	pill := pillOf(r, s)
+	if list := listOf(r, snapshotOf(everyState().Sessions[9]), pill); list.width < pill.width {
 		t.Errorf("the list is %v wide, the pill %v", list.width, pill.width)
 	}
 }
@@ -88,7 +102,7 @@ func TestTheListCoversThePillThatItGrowsFrom(t *testing.T) {
 func TestEachPointOfTheListNamesItsRow(t *testing.T) {
 	snapshot := everyState()
 	snapshot.Counts.Idle++
-	list := renderer(t, "en", 2).List(snapshot, Sheet{}, now)
+	list := listOf(renderer(t, "en", 2), snapshot, Sheet{})
 	var met []string
 	for y := float64(gap); y < gap+list.height; y++ {
 		id, head := list.At(draw.Point{X: 200, Y: y})
@@ -97,7 +111,7 @@ func TestEachPointOfTheListNamesItsRow(t *testing.T) {
 		}
 		met = append(met, id)
 	}
-	if got, want := strings.Join(slices.Compact(met), ","), "head,,a,b,c,d,e,f,g,h,i,j,"; got != want {
+	if got, want := strings.Join(slices.Compact(met), ","), "head,,a,b,c,d,e,h,g,f,i,j,"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
@@ -105,7 +119,7 @@ func TestEachPointOfTheListNamesItsRow(t *testing.T) {
 func TestWithoutAShadowNothingIsDrawnBesideTheBody(t *testing.T) {
 	r := renderer(t, "en", 1.5)
 	r.Shadow = false
-	f := r.Frame(r.Pill(everyState().Sessions[0], now), Sheet{}, 1, "")
+	f := r.Frame(pillOf(r, everyState().Sessions[0]), Sheet{}, 1, "")
 	for y := range f.Image.Rect.Dy() {
 		for x := range f.Image.Rect.Dx() {
 			if f.Image.RGBAAt(x, y).A != 0 && !image.Pt(x, y).In(f.Body) {
@@ -118,13 +132,13 @@ func TestWithoutAShadowNothingIsDrawnBesideTheBody(t *testing.T) {
 func BenchmarkFirstPill(b *testing.B) {
 	for b.Loop() {
 		r := renderer(b, "en", 1)
-		r.Frame(r.Pill(everyState().Sessions[0], now), Sheet{}, 1, "")
+		r.Frame(pillOf(r, everyState().Sessions[0]), Sheet{}, 1, "")
 	}
 }
 
 func BenchmarkListFrameAtTwiceTheScale(b *testing.B) {
 	r := renderer(b, "en", 2)
-	list := r.List(everyState(), Sheet{}, now)
+	list := listOf(r, everyState(), Sheet{})
 	for b.Loop() {
 		r.Frame(list, Sheet{}, 1, "b")
 	}

@@ -9,6 +9,7 @@ import (
 	"agentlight/assets"
 	"agentlight/internal/draw"
 	"agentlight/internal/i18n"
+	"agentlight/internal/status"
 	"agentlight/tray/internal/overlay"
 )
 
@@ -32,6 +33,9 @@ func Play(in io.Reader, out io.Writer) error {
 	})
 }
 
+// offerHold gives someone who has never seen the pill time to notice and read it.
+const offerHold = 20 * time.Second
+
 // player joins the scene, the timing and the renderer to a window.
 type player struct {
 	window   overlay.Window
@@ -41,8 +45,9 @@ type player struct {
 	renderer Renderer
 
 	pill, list Sheet
-	stale      bool      // the sheets no longer show the scene
-	listed     time.Time // when the list's ages were written
+	rows       []status.Session // of the list, as drawn
+	stale      bool             // the sheets no longer show the scene
+	listed     time.Time        // when the list's ages were written
 	pointer    *draw.Point
 	drawn      picture
 	frame      overlay.Frame // as drawn, but in place
@@ -108,10 +113,13 @@ func (p *player) alarm(now time.Time) <-chan time.Time {
 func (p *player) take(scene Scene, now time.Time) {
 	cued := scene.Cue != p.scene.Cue
 	p.machine.Hold, p.machine.Motion = scene.Popin.Hold, scene.Popin.Motion
+	if scene.Offer != "" {
+		p.machine.Hold = max(p.machine.Hold, offerHold)
+	}
 	switch {
 	case cued && scene.List:
 		p.machine.Open(now)
-	case scene.Subject.ID == "":
+	case len(scene.Subjects) == 0 && scene.Offer == "":
 		if !p.machine.Pose(now).List {
 			p.machine.Dismiss(now)
 		}
@@ -135,41 +143,60 @@ func (p *player) handle(event overlay.Event, now time.Time) {
 		p.machine.Leave(now)
 	case overlay.Click:
 		p.click(at, now)
+	case overlay.RightClick:
+		p.answer(report{Dismissed: true}, now)
 	default:
 		p.stale = true
 	}
 }
 
 func (p *player) click(at draw.Point, now time.Time) {
-	if !p.drawn.pose.List {
+	switch id, head := p.list.At(at); {
+	case p.scene.Offer != "" && p.pointer != nil:
+		p.answer(report{Accepted: true}, now)
+	case !p.drawn.pose.List:
 		// The pill came between the pointer and what the user was about to click. That is no wish to jump.
 		p.machine.Open(now)
-		return
+	case head && p.scene.head() != "":
+		p.answer(report{Clicked: p.scene.head()}, now)
+	case id != "":
+		p.answer(report{Clicked: id}, now)
 	}
-	id, head := p.list.At(at)
-	if head && !p.scene.List {
-		id = p.scene.Subject.ID // the head lies where the pill was
-	}
-	if id != "" {
-		_ = p.reports.Encode(report{Clicked: id})
+}
+
+// answer tells the tray what the user chose, once, and leaves.
+func (p *player) answer(r report, now time.Time) {
+	if !p.machine.dismissed {
+		_ = p.reports.Encode(r)
 		p.machine.Dismiss(now)
 	}
 }
 
-// compose draws the sheets anew. A pill whose subject is gone keeps its last words as it leaves.
+// compose draws the sheets anew. A pill whose subjects are gone keeps its last words as it leaves.
 func (p *player) compose(now time.Time, list bool) {
 	screen, r := p.window.Screen(), &p.renderer
 	r.Theme, r.Scale, r.Width, r.Height, r.Shadow = draw.Theme(p.scene.Light), screen.Scale, screen.Width, screen.Height, screen.Shadow
-	if p.scene.Subject.ID != "" && !p.scene.List {
-		p.pill = r.Pill(p.scene.Subject, now)
+	if p.scene.Offer != "" {
+		p.pill = r.Offer(p.scene.Offer)
+	} else if len(p.scene.Subjects) > 0 && !p.scene.List {
+		p.pill = r.Pill(p.scene.Subjects, now)
 	}
-	if list {
-		p.list, p.listed = r.List(p.scene.Snapshot, p.pill, now), now
+	if !list {
+		return
 	}
+	if p.pointer == nil || !p.drawn.pose.List {
+		p.rows = nil
+	}
+	rows := p.scene.holdRows(p.rows)
+	p.list, p.listed = r.List(p.scene.Snapshot, rows, p.pill, now), now
+	p.rows = rows[:len(p.list.rows)]
 }
 
 func (p *player) draw(now time.Time) error {
 	next := picture{pose: p.machine.Pose(now)}
+	if p.scene.Offer != "" { // it does not grow under the pointer
+		next.pose.List, next.pose.Grow = false, 1
+	}
 	sheet := &p.pill
 	if next.pose.List {
 		sheet = &p.list

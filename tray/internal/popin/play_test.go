@@ -35,12 +35,15 @@ func session(id string, state status.State) status.Session {
 	return status.Session{ID: id, Agent: "claude", Name: id, State: state, Light: state.Light(), Since: time.Now()}
 }
 
-func newStage() *stage {
+func newStage(edits ...func(*Scene)) *stage {
 	s := &stage{scenes: make(chan Scene), events: make(chan overlay.Event), frames: make(chan overlay.Frame, 1000), ended: make(chan error, 1)}
 	sessions := []status.Session{session("first", status.AwaitingInput), session("second", status.Done)}
 	s.scene = Scene{
 		Light: config.Defaults().Light, Popin: config.Popin{On: "all", Hold: 7 * time.Second}, Cue: 1,
-		Snapshot: status.NewSnapshot(sessions, status.Counts{Waiting: 1, Done: 1}), Subject: sessions[1],
+		Snapshot: status.NewSnapshot(sessions, status.Counts{Waiting: 1, Done: 1}), Subjects: sessions[1:],
+	}
+	for _, edit := range edits {
+		edit(&s.scene)
 	}
 	go func() { s.ended <- (&player{window: s, reports: json.NewEncoder(&s.reports)}).run(s.scenes) }()
 	s.scenes <- s.scene
@@ -85,14 +88,14 @@ func TestNewsWithoutACueDoesNotHoldItLonger(t *testing.T) {
 func TestThePillGoesWhenItsNewsIsOver(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := newStage()
-		s.scene.Advance(s.scene.Snapshot, []status.Change{{After: session("second", status.Idle)}})
+		s.scene.Subjects = nil
 		s.scenes <- s.scene
 		s.end(t, 0, `{"Cue":1}`)
 	})
 }
 
-func TestAClickNamesTheRowOrAtTheHeadThePillsSession(t *testing.T) {
-	for y, want := range map[float64]string{70: "first", 102: "second", 28: "second"} {
+func TestAClickNamesTheRowOrAtTheHeadTheRequest(t *testing.T) {
+	for y, want := range map[float64]string{70: "first", 102: "second", 28: "first"} {
 		synctest.Test(t, func(t *testing.T) {
 			s := newStage()
 			s.point(overlay.Move, 28)
@@ -111,29 +114,46 @@ func TestAClickThatThePillGotInTheWayOfJumpsNowhere(t *testing.T) {
 	})
 }
 
-func TestTheSubjectFollowsItsSession(t *testing.T) {
-	waiting, working := session("a", status.AwaitingInput), session("a", status.Executing)
-	older := working
-	working.Since, older.Since = waiting.Since.Add(time.Second), waiting.Since.Add(-time.Second)
-	for name, c := range map[string]struct {
-		on     string
-		change status.Change
-		want   status.State
-	}{
-		"answered":                      {"all", status.Change{After: working}, status.Executing},
-		"answered, and work is no news": {"attention", status.Change{After: working}, ""},
-		"gone":                          {"all", status.Change{Before: waiting}, ""},
-		"news from before the cue":      {"all", status.Change{After: older}, status.AwaitingInput},
-		"another session":               {"all", status.Change{Before: session("b", status.Done)}, status.AwaitingInput},
-	} {
-		scene := Scene{Popin: config.Popin{On: c.on}}
-		scene.Announce(waiting)
-		if scene.Advance(status.Snapshot{}, []status.Change{c.change}); scene.Subject.State != c.want {
-			t.Errorf("%s: got %q, want %q", name, scene.Subject.State, c.want)
-		}
+func TestWithNoRequestTheHeadNamesThePillsSession(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := newStage(func(s *Scene) { s.Snapshot.Sessions[0] = session("first", status.Error) })
+		s.point(overlay.Move, 28)
+		s.point(overlay.Click, 28)
+		s.end(t, 0, `{"Cue":1} {"Clicked":"second"}`)
+	})
+}
+
+func TestRowsStayWhereTheyAreUnderThePointer(t *testing.T) {
+	for y, want := range map[float64]string{102: "second", 134: "new"} {
+		synctest.Test(t, func(t *testing.T) {
+			s := newStage()
+			s.point(overlay.Move, 28)
+			s.scene.Snapshot = snapshotOf(session("new", status.AwaitingInput), session("other", status.Error), session("second", status.Thinking))
+			s.scenes <- s.scene
+			s.point(overlay.Click, y)
+			s.end(t, 0, `{"Cue":1} {"Clicked":"`+want+`"}`)
+		})
 	}
-	late := Scene{Popin: config.Popin{On: "all"}, Snapshot: status.Snapshot{Sessions: []status.Session{working}}}
-	if late.Announce(waiting); late.Subject.State != status.Executing {
-		t.Errorf("a late cue shows %q", late.Subject.State)
-	}
+}
+
+func TestARightClickDismissesIt(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := newStage()
+		s.point(overlay.RightClick, 28)
+		s.end(t, 0, `{"Cue":1} {"Dismissed":true}`)
+	})
+}
+
+func TestAnOfferIsAcceptedOnlyByAPointerThatCameToIt(t *testing.T) {
+	offer := func(s *Scene) { s.Subjects, s.Offer = nil, "Install?" }
+	synctest.Test(t, func(t *testing.T) {
+		s := newStage(offer)
+		s.point(overlay.Click, 28)
+		s.end(t, offerHold, `{"Cue":1}`)
+
+		s = newStage(offer)
+		s.point(overlay.Move, 28)
+		s.point(overlay.Click, 28)
+		s.end(t, 0, `{"Cue":1} {"Accepted":true}`)
+	})
 }

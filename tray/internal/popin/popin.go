@@ -21,18 +21,22 @@ import (
 
 // report is a line from the child.
 type report struct {
-	Cue     int    `json:",omitempty"` // it has acted on this cue
-	Clicked string `json:",omitempty"` // a session's id
+	Cue       int    `json:",omitempty"` // it has acted on this cue
+	Clicked   string `json:",omitempty"` // a session's id
+	Accepted  bool   `json:",omitempty"` // the offer
+	Dismissed bool   `json:",omitempty"`
 }
 
 // Remote is the tray's end. Its methods never wait for the child.
 type Remote struct {
-	Args    []string // what makes this program call Play
-	Clicked func(status.Session)
-	Failed  func(Scene, error)
+	Args     []string // what makes this program call Play
+	Clicked  func(status.Session)
+	Accepted func() // a click on an offer
+	Failed   func(Scene, error)
 
 	mu      sync.Mutex
 	scene   Scene
+	left    func(dismissed bool, err error)
 	changed chan struct{} // nil while there is no child
 }
 
@@ -44,11 +48,16 @@ func (r *Remote) Update(change func(*Scene)) {
 	watch.Wake(r.changed)
 }
 
-// Cue changes the scene and brings the pop-in, which goes at the latest when ctx ends.
-func (r *Remote) Cue(ctx context.Context, change func(*Scene)) {
+// Cue changes the scene and brings the pop-in, which goes at the latest when ctx
+// ends. Of the functions given as left, the last is called once it has gone.
+func (r *Remote) Cue(ctx context.Context, change func(*Scene), left func(dismissed bool, err error)) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	r.scene.List, r.scene.Offer = false, ""
 	change(&r.scene)
+	if left != nil {
+		r.left = left
+	}
 	r.scene.Cue++
 	if r.changed == nil {
 		r.changed = make(chan struct{}, 1)
@@ -65,29 +74,34 @@ func (r *Remote) current() Scene {
 
 // supervise runs a child, and another if a cue came just as the first was leaving.
 func (r *Remote) supervise(ctx context.Context, changed <-chan struct{}) {
-	for again := true; again; {
-		played, err := r.runChild(ctx, changed)
+	for {
+		last, err := r.runChild(ctx, changed)
 		r.mu.Lock()
-		scene := r.scene
-		again = err == nil && played > 0 && played != scene.Cue
-		if again {
+		scene, left := r.scene, r.left
+		if err == nil && last.Cue > 0 && last.Cue != scene.Cue {
 			watch.Wake(r.changed)
-		} else {
-			r.changed = nil
+			r.mu.Unlock()
+			continue
 		}
+		r.changed, r.left = nil, nil
 		r.mu.Unlock()
+		if left != nil {
+			left(last.Dismissed, err)
+		}
 		if err != nil && ctx.Err() == nil {
 			r.Failed(scene, err)
 		}
+		return
 	}
 }
 
-func (r *Remote) runChild(ctx context.Context, changed <-chan struct{}) (played int, err error) {
+// runChild returns the last cue that the child acted on, and whether that showing was dismissed.
+func (r *Remote) runChild(ctx context.Context, changed <-chan struct{}) (last report, err error) {
 	program := "/proc/self/exe" // still this version after an upgrade
 	if runtime.GOOS != "linux" {
 		program, err = os.Executable()
 		if err != nil {
-			return 0, err
+			return last, err
 		}
 	}
 	child := exec.CommandContext(ctx, program, r.Args...)
@@ -96,14 +110,14 @@ func (r *Remote) runChild(ctx context.Context, changed <-chan struct{}) (played 
 	child.Stderr = &complaint
 	in, err := child.StdinPipe()
 	if err != nil {
-		return 0, err
+		return last, err
 	}
 	out, err := child.StdoutPipe()
 	if err == nil {
 		err = child.Start()
 	}
 	if err != nil {
-		return 0, err
+		return last, err
 	}
 	ended := make(chan struct{})
 	var feeder sync.WaitGroup
@@ -113,7 +127,10 @@ func (r *Remote) runChild(ctx context.Context, changed <-chan struct{}) (played 
 		if reports.Decode(&news) != nil {
 			break
 		}
-		played = max(played, news.Cue)
+		last = report{Cue: max(last.Cue, news.Cue), Dismissed: news.Dismissed}
+		if news.Accepted {
+			go r.Accepted()
+		}
 		if session, ok := r.current().find(news.Clicked); ok {
 			go r.Clicked(session)
 		}
@@ -125,7 +142,7 @@ func (r *Remote) runChild(ctx context.Context, changed <-chan struct{}) (played 
 	}
 	close(ended)
 	feeder.Wait()
-	return played, err
+	return last, err
 }
 
 // feed sends the newest scene whenever the child can take one.
@@ -137,7 +154,6 @@ func (r *Remote) feed(child *json.Encoder, changed, ended <-chan struct{}) {
 		case <-changed:
 		}
 		woke, scene := time.Now(), r.current()
-		scene.Snapshot.Sessions = scene.Snapshot.Sessions[:min(len(scene.Snapshot.Sessions), MaxRows)]
 		if child.Encode(scene) != nil {
 			return
 		}

@@ -21,7 +21,7 @@ func TestMain(m *testing.M) {
 		var scene Scene
 		in := json.NewDecoder(os.Stdin)
 		if in.Decode(&scene) == nil {
-			_ = json.NewEncoder(os.Stdout).Encode(report{Cue: scene.Cue, Clicked: scene.Subject.ID})
+			_ = json.NewEncoder(os.Stdout).Encode(report{Cue: scene.Cue, Clicked: scene.Subjects[0].ID})
 			_ = in.Decode(&scene)
 		}
 	default:
@@ -31,9 +31,9 @@ func TestMain(m *testing.M) {
 
 func TestAFailingChildIsReportedEachTimeWithItsReason(t *testing.T) {
 	failures := make(chan string)
-	r := Remote{Args: []string{"broken-child"}, Failed: func(s Scene, err error) { failures <- s.Subject.ID + ": " + err.Error() }}
+	r := Remote{Args: []string{"broken-child"}, Failed: func(s Scene, err error) { failures <- s.Subjects[0].ID + ": " + err.Error() }}
 	for _, id := range []string{"a", "b"} {
-		r.Cue(t.Context(), func(s *Scene) { s.Announce(session(id, status.Done)) })
+		r.Cue(t.Context(), func(s *Scene) { s.Subjects = []status.Session{session(id, status.Done)} }, nil)
 		if got := <-failures; !strings.HasPrefix(got, id+": no window today") {
 			t.Errorf("got %q", got)
 		}
@@ -48,7 +48,7 @@ func TestACueThatMeetsALeavingChildGetsANewOne(t *testing.T) {
 		Failed:  func(_ Scene, err error) { heard <- err.Error() },
 	}
 	for _, id := range []string{"a", "b"} {
-		r.Cue(t.Context(), func(s *Scene) { s.Announce(session(id, status.Done)) })
+		r.Cue(t.Context(), func(s *Scene) { s.Subjects = []status.Session{session(id, status.Done)} }, nil)
 		if got := <-heard; got != id {
 			t.Fatalf("got %q, want %q", got, id)
 		}

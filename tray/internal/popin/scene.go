@@ -1,6 +1,8 @@
 package popin
 
 import (
+	"slices"
+
 	"agentlight/internal/config"
 	"agentlight/internal/status"
 )
@@ -12,46 +14,49 @@ type Scene struct {
 	Language  string
 	FontIndex string // a folder for the index of the system's fonts
 	Snapshot  status.Snapshot
-	Subject   status.Session // what the pill announces; zero once that is no longer so
-	Cue       int            // goes up for each call to appear
-	List      bool           // the last cue asked for the list
+	Subjects  []status.Session // what the pill announces, most urgent first
+	Cue       int              // goes up for each call to appear
+	List      bool             // the last cue asked for the list
+	Offer     string           // the last cue asked for a pill with these words, which a click accepts
 }
 
 func (s Scene) find(id string) (status.Session, bool) {
-	for _, session := range s.Snapshot.Sessions {
+	for _, session := range slices.Concat(s.Snapshot.Sessions, s.Subjects) {
 		if session.ID == id {
 			return session, true
 		}
 	}
-	return s.Subject, id != "" && s.Subject.ID == id
+	return status.Session{}, false
 }
 
-// Announce makes a session the pill's subject.
-func (s *Scene) Announce(session status.Session) {
-	s.Subject, s.List = session, false
-	// The call to announce may come after the news that outdates it.
-	if known, ok := s.find(session.ID); ok && known.Since.After(session.Since) {
-		s.follow(known)
-	}
-}
-
-// Advance takes in a new snapshot, and keeps the subject in step with it.
-func (s *Scene) Advance(snapshot status.Snapshot, changes []status.Change) {
-	s.Snapshot = snapshot
-	for _, change := range changes {
-		switch id := s.Subject.ID; {
-		case change.After.ID == "" && change.Before.ID == id:
-			s.Subject = status.Session{}
-		case change.After.ID == id && !change.After.Since.Before(s.Subject.Since):
-			s.follow(change.After)
+// head names the session under the list's head, which lies where the pill was.
+// The head counts the requests first, so a request wins over what the pill said.
+func (s Scene) head() string {
+	for _, session := range slices.Concat(s.Subjects, s.Snapshot.Sessions) {
+		if session.Light == status.Waiting {
+			return session.ID
 		}
 	}
+	if s.List || len(s.Subjects) == 0 {
+		return ""
+	}
+	return s.Subjects[0].ID
 }
 
-// follow updates the subject, or drops it when the change is none to announce.
-func (s *Scene) follow(session status.Session) {
-	if session.Light == status.Off || session.Light == status.Working && s.Popin.On != "all" {
-		session = status.Session{}
+// ended is the state of a row that only keeps the place of a session which is gone.
+const ended status.State = "ended"
+
+// holdRows brings rows up to date without moving any, for a list under the
+// pointer. New sessions come last.
+func (s Scene) holdRows(rows []status.Session) []status.Session {
+	rows, fresh := slices.Clone(rows), s.Snapshot.ByAttention()
+	for i, row := range rows {
+		if at := slices.IndexFunc(fresh, func(f status.Session) bool { return f.ID == row.ID }); at >= 0 {
+			rows[i] = fresh[at]
+			fresh = slices.Delete(fresh, at, at+1)
+		} else {
+			rows[i].State, rows[i].Light = ended, status.Off
+		}
 	}
-	s.Subject = session
+	return append(rows, fresh...)
 }

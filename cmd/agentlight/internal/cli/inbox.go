@@ -48,9 +48,9 @@ func printInbox(cmd *cobra.Command, inbox statusd.Inbox, all bool) error {
 		}
 		return nil
 	}
-	rows := [][]string{{"ID", "AGE", "STATUS", "EVENT", "WHERE"}}
+	rows := [][]string{{"ID", "AGE", "STATUS", "NAME", "EVENT"}}
 	for _, e := range inbox.Events {
-		rows = append(rows, []string{e.ID, text.Span(time.Since(e.Time)), e.Status, text.Clean(e.Title, 100), text.Clean(e.Body, 100)})
+		rows = append(rows, []string{e.ID, text.Span(time.Since(e.Time)), e.Status, text.Clean(e.Who(), 100), text.Clean(e.What(), 100)})
 	}
 	err := printTable(cmd.OutOrStdout(), rows)
 	if more := inbox.Unread - len(inbox.Events); more > 0 {
@@ -67,7 +67,7 @@ func printInboxWaybar(cmd *cobra.Command, inbox statusd.Inbox) error {
 	var lines []string
 	class := "unread"
 	for _, e := range inbox.Events[:min(len(inbox.Events), listed)] {
-		lines = append(lines, e.Title+" · "+e.Body)
+		lines = append(lines, e.Who()+" · "+e.What())
 	}
 	if inbox.Unread > listed {
 		lines = append(lines, fmt.Sprintf("and %d more", inbox.Unread-listed))
@@ -125,7 +125,7 @@ func completeEvent(*cobra.Command, []string, string) (words []cobra.Completion, 
 	if dirs, err := paths.Default(); err == nil {
 		inbox, _ := statusd.Open(dirs).Inbox(false) // with no inbox there is nothing to offer
 		for _, e := range inbox.Events {
-			words = append(words, cobra.CompletionWithDesc(e.ID, text.Clean(e.Title+", "+e.Body, 100)))
+			words = append(words, cobra.CompletionWithDesc(e.ID, text.Clean(e.Who()+", "+e.What(), 100)))
 		}
 	}
 	return words, cobra.ShellCompDirectiveNoFileComp

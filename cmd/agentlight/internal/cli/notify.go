@@ -68,7 +68,7 @@ func quietEnd(until time.Time) string { return until.Local().Format("Mon 2 Jan 1
 
 func notifyTestCommand(a *app) *cobra.Command {
 	return &cobra.Command{
-		Use: "test", Short: "Send a test alert to the desktop and to each push service", Args: cobra.NoArgs,
+		Use: "test", Short: "Send a test alert to the desktop, each push service and notify.command", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (failed error) {
 			for _, result := range statusd.Open(a.dirs).TestAlerts(cmd.Context(), a.settings(cmd)) {
 				if result.Err != nil {

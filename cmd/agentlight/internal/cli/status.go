@@ -73,7 +73,7 @@ func printStatusForWaybar(cmd *cobra.Command, s status.Snapshot) error {
 			alike++
 		}
 		if i < 20 {
-			lines = append(lines, session.AgentName+" · "+place(session)+" · "+stateWords(session))
+			lines = append(lines, i18n.Line(i18n.Title(session), stateWords(session)))
 		}
 	}
 	return printWaybar(cmd, s.State.Glyph()+" "+strconv.Itoa(alike), strings.Join(lines, "\n"), string(s.Light))
@@ -90,13 +90,13 @@ func statusText(s status.Snapshot, colour bool, timeHeading string, when func(ti
 	if len(s.Sessions) == 0 {
 		out.WriteString("No sessions. Start an agent; if it does not show up, run `agentlight doctor`.\n")
 	} else {
-		rows := [][]string{{"STATE", "AGENT", "PROJECT", timeHeading, "ID", "DETAIL"}}
+		rows := [][]string{{"STATE", "NAME", "AGENT", timeHeading, "ID", "DETAIL"}}
 		for _, session := range s.Sessions {
 			state := session.State.Glyph() + " " + string(session.State)
 			if colour {
 				state = lightColours[session.Light] + state + "\x1b[0m"
 			}
-			rows = append(rows, []string{state, session.AgentName, place(session), when(session.Since), session.ID, detail(session)})
+			rows = append(rows, []string{state, place(session), session.AgentName, when(session.Since), session.ID, detail(session)})
 		}
 		out.WriteString(rollUp(s.Counts) + "\n\n")
 		_ = printTable(&out, rows) // a Builder does not fail
@@ -121,11 +121,13 @@ func stateWords(s status.Session) string {
 	return string(s.State)
 }
 
+// place is the name, with the branch and the host.
 func place(s status.Session) string {
-	if s.Host != "" {
-		return s.Name + " @" + s.Host
+	name := i18n.Line(s.Name, i18n.Beside(s.Name, s.Branch))
+	if i18n.Beside(s.Name, s.Host) != "" {
+		return name + " @" + s.Host
 	}
-	return s.Name
+	return name
 }
 
 func detail(s status.Session) string {
@@ -136,6 +138,7 @@ func detail(s status.Session) string {
 		}
 	}
 	add(s.Kind != "", string(s.Kind))
+	add(s.Cause != "", string(s.Cause))
 	add(s.Tool != "", s.Tool)
 	add(!s.ResetsAt.IsZero(), "resets "+s.ResetsAt.Local().Format("Mon 15:04"))
 	add(s.State.Light() == status.Stopped && s.RanSeconds > 0, "ran "+text.Span(time.Duration(s.RanSeconds)*time.Second))

@@ -1,6 +1,9 @@
 package cli
 
 import (
+	"bytes"
+	"context"
+	"fmt"
 	"runtime"
 	"runtime/debug"
 
@@ -18,16 +21,22 @@ func trayCommand(a *app) *cobra.Command {
 			"With no desktop, the sessions are shown live in the terminal.",
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if statusd.Open(a.dirs).Running() {
+				if desktop.HasDisplay() && tray.Show(a.dirs) == nil {
+					return fmt.Errorf("%w, and has opened its list", statusd.ErrRunning)
+				}
 				return statusd.ErrRunning
 			}
-			offerSetUp(cmd, a.dirs)
+			asked := offerSetUp(cmd, a.dirs)
 			// The tray runs all day and does little. Every processor that Go may
 			// use keeps memory of its own, as does every peak of the heap.
 			runtime.GOMAXPROCS(min(runtime.GOMAXPROCS(0), 2))
 			debug.SetGCPercent(50)
 			ctx, stop := untilInterrupted(cmd)
 			defer stop()
-			return tray.Run(ctx, a.dirs, trayOptions(&liveStatus{cmd: cmd}, true))
+			options := trayOptions(&liveStatus{cmd: cmd}, true)
+			options.Offer = func() bool { return askOnce(a.dirs, func(o *offers) *bool { return &o.AskedHooks }) && !asked }
+			options.Doctor = func() []byte { return doctorsFindings(ctx, a) }
+			return tray.Run(ctx, a.dirs, options)
 		},
 	}
 }
@@ -45,6 +54,24 @@ func trayOptions(live *liveStatus, setUp bool) tray.Options {
 		cmd.Println("The light is on. Quit in its menu, or Ctrl+C, ends it.")
 	}
 	return options
+}
+
+// doctorsFindings returns what `agentlight doctor` prints.
+func doctorsFindings(ctx context.Context, a *app) []byte {
+	var findings bytes.Buffer
+	doctor := doctorCommand(a)
+	doctor.SetContext(ctx)
+	doctor.SetOut(&findings)
+	doctor.SetErr(&findings)
+	_ = doctor.RunE(doctor, nil) // it fails when it has found a fault, which it prints
+	return findings.Bytes()
+}
+
+func showCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use: "show", Short: "Open the pop-in's list of sessions", GroupID: groupLight, Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error { return tray.Show(a.dirs) },
+	}
 }
 
 func popInCommand(*app) *cobra.Command {

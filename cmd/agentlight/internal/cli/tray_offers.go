@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -16,19 +17,32 @@ import (
 type offers struct {
 	Version    int  `json:"version"`
 	AskedLogin bool `json:"asked_login"`
+	AskedHooks bool `json:"asked_hooks,omitempty"` // by the pill
 }
 
-// offerSetUp asks whoever is at the terminal about what is not set up. For
-// anyone else, the same offers stand in the tray's menu.
-func offerSetUp(cmd *cobra.Command, dirs paths.Dirs) {
+// askOnce notes a question as asked, and reports whether it was not before. One
+// that cannot be noted is not asked, as it would come at every start.
+func askOnce(dirs paths.Dirs, asked func(*offers) *bool) (first bool) {
+	file := statefile.File[offers]{Dirs: dirs, Path: filepath.Join(dirs.State, "offers.json"), Version: 1}
+	err := file.Update(func(o *offers) error {
+		first, *asked(o), o.Version = !*asked(o), true, 1
+		return nil
+	})
+	return first && err == nil
+}
+
+// offerSetUp asks whoever is at the terminal about what is not set up, and
+// reports whether anybody is. Others get the pill's offer and the tray's menu.
+func offerSetUp(cmd *cobra.Command, dirs paths.Dirs) bool {
 	if !isTerminal(cmd.InOrStdin()) || !isTerminal(cmd.OutOrStdout()) || !inForeground() {
-		return
+		return false
 	}
 	answers := bufio.NewScanner(cmd.InOrStdin())
 	offerHooks(cmd, answers, hookinstaller.New(dirs))
 	if desktop.HasDisplay() {
 		offerLogin(cmd, answers, dirs)
 	}
+	return true
 }
 
 func offerHooks(cmd *cobra.Command, answers *bufio.Scanner, installer *hookinstaller.Installer) {
@@ -51,14 +65,7 @@ func offerHooks(cmd *cobra.Command, answers *bufio.Scanner, installer *hookinsta
 }
 
 func offerLogin(cmd *cobra.Command, answers *bufio.Scanner, dirs paths.Dirs) {
-	file := statefile.File[offers]{Dirs: dirs, Path: dirs.Path(paths.Offers), Version: 1}
-	first := false
-	err := file.Update(func(o *offers) error {
-		first, *o = !o.AskedLogin, offers{Version: 1, AskedLogin: true}
-		return nil
-	})
-	// A question that cannot be remembered would come at every start.
-	if err != nil || !first || desktop.AutostartStatus().Registered {
+	if !askOnce(dirs, func(o *offers) *bool { return &o.AskedLogin }) || desktop.AutostartStatus().Registered {
 		return
 	}
 	if !accepts(cmd, answers, "Start agentlight at login?", false) {

@@ -58,6 +58,7 @@ func (a *agents) index() int {
 
 func (a *agents) update(snapshot status.Snapshot, now time.Time) {
 	a.Snapshot = snapshot
+	a.Sessions = snapshot.ByAttention()
 	i := a.index()
 	if i < 0 {
 		if a.answering {

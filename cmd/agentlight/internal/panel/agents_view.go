@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"agentlight/internal/i18n"
 	"agentlight/internal/status"
 	"agentlight/internal/text"
 )
@@ -19,23 +20,21 @@ func stateWord(s status.Session) string {
 
 // cells are the texts of one row.
 type cells struct {
-	session                  status.Session
-	location, detail, snooze string
-	live                     bool // detail is a line of the agent's screen
+	session                          status.Session
+	branch, location, detail, snooze string
+	live                             bool // detail is a line of the agent's screen
 }
 
 func (m *model) cells(s status.Session) cells {
 	preview := m.agents.previews[s.ID]
-	c := cells{session: s, location: cmp.Or(s.Host, preview.location), detail: s.Why}
+	c := cells{session: s, branch: i18n.Beside(s.Name, s.Branch), location: cmp.Or(s.Host, preview.location), detail: s.Why}
 	switch {
 	case s.State == status.Limited && s.ResetsAt.After(m.now()):
 		c.detail = "resets in " + text.Span(s.ResetsAt.Sub(m.now()))
 	case preview.line != "" && preview.of == momentOf(s):
 		c.detail, c.live = strings.Join(strings.Fields(preview.line), " "), true
 	}
-	if s.Tool != "" {
-		c.detail = s.Tool + " · " + c.detail
-	}
+	c.detail = i18n.Line(s.Tool, string(s.Cause), c.detail)
 	if left := s.SnoozedUntil.Sub(m.now()); left > 0 {
 		c.snooze = "snoozed " + text.Span(left) + " · "
 	}
@@ -79,15 +78,18 @@ func (m *model) agentLines(height int) []line {
 
 func (m *model) table(rows []cells) (lines []line) {
 	t := m.theme
-	name, agent, place := 7, 5, 5
+	name, branch, agent, place := 7, 0, 5, 5
 	for _, c := range rows {
 		name = min(max(name, widthOf(span{text: c.session.Name})), m.width/6)
+		if c.branch != "" { // the column, with its gap, is there only if a row needs it
+			branch = min(max(branch, widthOf(span{text: c.branch})+2, len("BRANCH  ")), m.width/7)
+		}
 		agent = min(max(agent, widthOf(span{text: c.session.AgentName})), 15)
 		place = min(max(place, widthOf(span{text: c.location})), m.width/6)
 	}
 	if m.width >= wide {
 		lines = []line{join(span{style: t.dim(),
-			text: "    STATE         FOR  " + fit("PROJECT", name+2) + fit("AGENT", agent+2) + fit("WHERE", place+2) + "EVIDENCE"})}
+			text: "    STATE         FOR  " + fit("NAME", name+2) + column("BRANCH", branch) + fit("AGENT", agent+2) + fit("WHERE", place+2) + "EVIDENCE"})}
 	}
 	for _, c := range rows {
 		s := c.session
@@ -105,10 +107,11 @@ func (m *model) table(rows []cells) (lines []line) {
 		if m.width >= wide {
 			drawn = []line{join(slices.Concat(lead, []span{
 				{text: stateWord(s), style: lamp}, {text: fitRight(age, 17-len(stateWord(s))) + "  "}, {text: fit(s.Name, name) + "  ", style: title},
+				{text: column(c.branch, branch), style: t.dim()},
 				{text: fit(s.AgentName, agent) + "  "}, {text: fit(c.location, place) + "  ", style: t.dim()},
 			}, detail)...)}
 		} else {
-			who := append(lead, span{text: s.Name, style: title}, span{text: "  " + s.AgentName, style: t.dim()})
+			who := append(lead, span{text: s.Name, style: title}, span{text: "  " + i18n.Line(c.branch, s.AgentName), style: t.dim()})
 			var where []span
 			if c.location != "" && m.width >= narrow {
 				where = cut([]span{{text: c.location, style: t.dim()}}, m.width/3)
@@ -124,6 +127,14 @@ func (m *model) table(rows []cells) (lines []line) {
 		}
 	}
 	return lines
+}
+
+// column fits text into a width that includes the gap after it. A width of 0 leaves it out.
+func column(text string, width int) string {
+	if width < 2 {
+		return ""
+	}
+	return fit(text, width-2) + "  "
 }
 
 // group is a project or a host with its sessions' counts.

@@ -101,15 +101,15 @@ func (m *model) eventLines(e statusd.InboxEvent) []line {
 	if !known {
 		state = status.Idle
 	}
-	lamp, title, body, unread := t.dim(), t.dim(), span{text: e.Body, style: t.dim()}, span{}
+	lamp, title, body, unread := t.dim(), t.dim(), span{text: e.What(), style: t.dim()}, span{}
 	if e.Unread() {
-		lamp, title, body, unread = t.lamp(state.Light()), t.bold(), span{text: e.Body}, span{text: "new ", style: t.accent()}
+		lamp, title, body, unread = t.lamp(state.Light()), t.bold(), span{text: e.What()}, span{text: "new ", style: t.accent()}
 	}
-	head := []span{t.mark(selected), {text: " "}, {text: state.Glyph(), style: lamp}, {text: " " + e.Title, style: title}}
+	head := []span{t.mark(selected), {text: " "}, {text: state.Glyph(), style: lamp}, {text: " " + e.Who(), style: title}}
 	age := span{text: fitRight(text.Span(m.now().Sub(e.Time)), 5), style: t.dim()}
 	lines := []line{spread(m.width, head, unread, age), join(t.mark(selected), span{text: "   "}, body)}
 	if m.width >= wide {
-		head[3].text = " " + fit(e.Title, 40) + "  "
+		head[3].text = " " + fit(e.Who(), 40) + "  "
 		lines = []line{spread(m.width, append(head, body), unread, age)}
 	}
 	for i := range lines {

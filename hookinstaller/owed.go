@@ -1,0 +1,24 @@
+package hookinstaller
+
+// Step is what the user must still do before an agent runs its installed hooks.
+type Step struct {
+	Config    string // the file that holds the hooks
+	What, Fix string
+}
+
+// Owed lists the steps that are not yet done. It reads files and starts no process.
+func (in *Installer) Owed() []Step {
+	var steps []Step
+	for _, t := range in.selected() {
+		site, err := in.site(t)
+		if err != nil || len(site.Entries) == 0 {
+			continue
+		}
+		for _, p := range t.Inspect(site).Problems {
+			if p.Broken {
+				steps = append(steps, Step{t.config, p.What, p.Fix})
+			}
+		}
+	}
+	return steps
+}
