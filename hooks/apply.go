@@ -96,7 +96,7 @@ func (r *Record) late(e event, now Millis) bool {
 	if e.actor != "" || r.Turn.Open() {
 		return false
 	}
-	if e.withinTurn || !e.at.IsZero() && now < r.Turn.Closed {
+	if e.withinTurn || !e.at.IsZero() && now < r.Turn.Closed && near(now, r.Turn.Closed, Millis(longestDelay.Milliseconds())) {
 		return true
 	}
 	if e.turn == "" || e.turn != r.Turn.ID {
@@ -104,7 +104,7 @@ func (r *Record) late(e event, now Millis) bool {
 	}
 	// Claude Code ends a turn under the id of the prompt queued after it, so the
 	// id alone does not make a tool or a stop late.
-	raced := r.Turn.Outcome != status.Done && now-r.Turn.Closed <= repeatWithin/2
+	raced := r.Turn.Outcome != status.Done && near(now, r.Turn.Closed, repeatWithin/2)
 	return e.kind == ask || raced && (e.kind == toolStart || e.kind == turnEnd)
 }
 
@@ -129,7 +129,7 @@ func (r *Record) closeTurn(e event, now Millis) {
 	if e.outcome == status.Done && (turn.Compacting && turn.Open() || turn.Refused) {
 		e.outcome = status.Idle
 	}
-	if !turn.Open() && (e.outcome != turn.Outcome || now-turn.Closed > repeatWithin) {
+	if !turn.Open() && (e.outcome != turn.Outcome || !near(now, turn.Closed, repeatWithin)) {
 		*turn = Turn{Active: now} // a turn whose start had no event
 	}
 	if turn.Open() {
@@ -159,3 +159,6 @@ func (r *Record) forget() {
 func appendCapped[T any](list []T, item T) []T {
 	return append(list[max(len(list)+1-maxOpen, 0):], item)
 }
+
+// near looks both ways, since the clock may have been set back between the two.
+func near(a, b, within Millis) bool { return max(a-b, b-a) <= within }

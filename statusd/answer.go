@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"time"
 
-	"agentlight/internal/config"
 	"agentlight/internal/proc"
 	"agentlight/internal/status"
 	"agentlight/internal/terminal"
@@ -48,7 +47,7 @@ const (
 
 // awaitRedraw returns a function that waits until the pane's text has changed and come to rest.
 func (s *Store) awaitRedraw(ctx context.Context, p terminal.Pane) func() {
-	if settings, _ := config.Load(s.dirs.Settings()); !settings.Screen.Enabled {
+	if !s.settings().Screen.Enabled {
 		return func() {}
 	}
 	before, _ := p.Read(ctx)

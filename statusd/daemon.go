@@ -5,11 +5,15 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"reflect"
 	"sync"
 	"time"
 
 	"agentlight/hookinstaller"
+	"agentlight/internal/retry"
 	"agentlight/internal/status"
+	"agentlight/internal/watch"
+	"agentlight/statusd/internal/evidence"
 )
 
 // Surface is what a daemon draws on. Any function may be nil. Each is called
@@ -25,8 +29,7 @@ type Surface struct {
 }
 
 const (
-	surfaceRows  = 64
-	restartPause = 2 * time.Second
+	surfaceRows = 64
 	// stopWait is how long the services get to withdraw their evidence and alerts.
 	stopWait = 3 * time.Second
 )
@@ -41,17 +44,35 @@ var services = []service{
 }
 
 type daemon struct {
-	store   *Store
-	surface Surface
-	warning sync.Mutex
+	*conditions
+	store     *Store
+	surface   Surface
+	lock      *instanceLock
+	quit      func()
+	evidence  *evidence.Writer
+	published evidence.Conditions
 }
 
-func (d *daemon) warn(err error) {
-	d.warning.Lock()
-	defer d.warning.Unlock()
-	if err != nil && d.surface.Warn != nil {
-		d.surface.Warn(err)
+// warner passes warnings on without waiting: a terminal under Ctrl+S takes none.
+func warner(warn func(error)) func(error) {
+	detached := watch.Detach(64, warn)
+	return func(err error) {
+		if err != nil && warn != nil {
+			detached(err)
+		}
 	}
+}
+
+// publish lets other processes see the daemon's conditions.
+func (d *daemon) publish(c evidence.Conditions) {
+	switch {
+	case reflect.DeepEqual(c, d.published):
+	case len(c.Problems) == 0 && c.Presence == evidence.Presence{}:
+		d.evidence.Remove("conditions")
+	default:
+		d.evidence.Put("conditions", evidence.File{Conditions: &c})
+	}
+	d.published = c
 }
 
 func showSurface(_ context.Context, d *daemon, updates <-chan Update) {
@@ -67,17 +88,20 @@ func showAll(updates <-chan Update, show func(Update)) {
 	}
 }
 
-// Serve is the daemon. It runs until ctx ends.
+// Serve is the daemon. It runs until ctx ends or Quit is called.
 func (s *Store) Serve(ctx context.Context, surface Surface) error {
 	lock, err := s.lockDaemon()
 	if err != nil {
 		return err
 	}
-	defer lock.close()
+	defer func() { lock.release() }() // it may have been renewed
 	s.sweepTemp()
 
 	ctx, cancel := context.WithCancel(ctx)
-	d := &daemon{store: s, surface: surface}
+	d := &daemon{conditions: newConditions(warner(surface.Warn)), store: s, surface: surface, lock: lock, quit: cancel}
+	reportWrites := d.reporter(sourceState)
+	d.evidence = evidence.NewWriter(s.dirs, func(err error) { reportWrites(cannotWrite(err)) })
+	defer d.publish(evidence.Conditions{})
 	var running sync.WaitGroup
 	boxes := make([]*mailbox, len(services))
 	for i, run := range services {
@@ -85,13 +109,12 @@ func (s *Store) Serve(ctx context.Context, surface Surface) error {
 		running.Go(func() { d.keepRunning(ctx, run, boxes[i]) })
 	}
 	err = (&watchLoop{
-		store: s, limit: surfaceRows, keepEnded: daemonKeepsEnded, warn: d.warn,
+		store: s, limit: surfaceRows, keepEnded: daemonKeepsEnded, conditions: d.conditions, daemon: d,
 		show: func(u Update) {
 			for _, box := range boxes {
 				box.put(u)
 			}
 		},
-		rescanned: lock.renewSoon,
 	}).run(ctx)
 	cancel()
 	stopped := make(chan struct{})
@@ -103,28 +126,27 @@ func (s *Store) Serve(ctx context.Context, surface Surface) error {
 	return err
 }
 
+// keepRunning starts a service again after a panic.
 func (d *daemon) keepRunning(ctx context.Context, run service, box *mailbox) {
-	for pause := restartPause; !d.runOnce(ctx, run, box); pause *= 2 {
-		select {
-		case <-ctx.Done():
+	report := d.reporter("daemon")
+	var backoff retry.Backoff
+	for {
+		pause := backoff.Try(func() error {
+			ctx, cancel := context.WithCancel(ctx)
+			defer cancel()
+			run(ctx, d, box.deliver(ctx))
+			return nil
+		})
+		if pause == 0 {
 			return
-		case <-time.After(pause):
-			box.rewind()
 		}
+		report(fmt.Errorf("a part of the daemon will start again after %w", backoff.Err))
+		if !retry.Sleep(ctx, pause) {
+			return
+		}
+		report(nil)
+		box.rewind()
 	}
-}
-
-// runOnce reports whether the service ended by itself.
-func (d *daemon) runOnce(ctx context.Context, run service, box *mailbox) (ended bool) {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	defer func() {
-		if cause := recover(); cause != nil {
-			d.warn(fmt.Errorf("a part of the daemon failed and will start again: %v", cause))
-		}
-	}()
-	run(ctx, d, box.deliver(ctx))
-	return true
 }
 
 // sweepTemp removes what writers left behind when they were killed.

@@ -2,28 +2,24 @@ package statusd
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"sync"
-	"time"
 
+	"agentlight/internal/retry"
 	"agentlight/internal/status"
 	"agentlight/statusd/internal/agentlogs"
 	"agentlight/statusd/internal/evidence"
 	"agentlight/statusd/internal/sessions"
 )
 
-const (
-	// maxFed bounds the threads of one feed that have evidence. The one that changed longest ago is dropped.
-	maxFed = 128
-	// feedTries is how often a feed that fails at once is tried. The files still serve without it.
-	feedTries = 5
-)
+// maxFed bounds the threads of one feed that have evidence. The one that changed longest ago is dropped.
+const maxFed = 128
 
 // followFeeds listens to agents' own daemons for as long as they run sessions.
 func followFeeds(ctx context.Context, d *daemon, updates <-chan Update) {
 	var running sync.WaitGroup
 	defer running.Wait()
-	writer := evidence.NewWriter(d.store.dirs)
 	stops := map[sessions.Feed]context.CancelFunc{}
 	for u := range updates {
 		for feed, stop := range stops {
@@ -36,51 +32,52 @@ func followFeeds(ctx context.Context, d *daemon, updates <-chan Update) {
 			if stops[feed] == nil {
 				ctx, stop := context.WithCancel(ctx)
 				stops[feed] = stop
-				running.Go(func() { followFeed(ctx, feed, writer) })
+				running.Go(func() { d.followFeed(ctx, feed) })
 			}
 		}
 	}
 }
 
-func followFeed(ctx context.Context, feed sessions.Feed, writer evidence.Writer) {
-	for failures := 0; failures < feedTries; failures++ {
-		relay := feedRelay{agent: feed.Agent, writer: writer, levels: map[string]agentlogs.Observation{}}
-		_ = agentlogs.For(feed.Agent).Feed(ctx, feed.Home, relay.tell)
-		if len(relay.levels) > 0 {
-			failures = 0
-		}
-		for id := range relay.levels {
-			relay.withdraw(id)
-		}
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(time.Second << failures):
-		}
-	}
+func (d *daemon) followFeed(ctx context.Context, feed sessions.Feed) {
+	backoff := retry.Backoff{Report: d.reporter(feed.Agent + " daemon")}
+	backoff.Until(ctx, func() error {
+		relay := feedRelay{agent: feed.Agent, writer: d.evidence, told: map[string]agentlogs.Observation{}}
+		defer func() { // the hooks and the agent's files say more than an old status
+			for id := range relay.told {
+				relay.withdraw(id)
+			}
+		}()
+		err := agentlogs.For(feed.Agent).Feed(ctx, feed.Home, func(session string, current agentlogs.Observation) {
+			backoff.Reset()
+			relay.tell(session, current)
+		})
+		return fmt.Errorf("cannot listen to the daemon of %s, so approvals may show late: %w; restart it if this lasts", feed.Agent, err)
+	})
 }
 
 // feedRelay writes what one connection hears to the evidence folder.
 type feedRelay struct {
 	agent  string
-	writer evidence.Writer
-	levels map[string]agentlogs.Observation
+	writer *evidence.Writer
+	told   map[string]agentlogs.Observation
 }
 
-func (r feedRelay) tell(session string, level agentlogs.Observation) {
+func (r feedRelay) tell(session string, current agentlogs.Observation) {
 	id := status.ID(r.agent, session)
-	if last := r.levels[id]; last.State == level.State && last.Kind == level.Kind {
+	if last := r.told[id]; last.State == current.State && last.Kind == current.Kind {
 		return
 	}
-	r.levels[id] = level
-	if level.State == "" || r.writer.Put("feed "+id, evidence.File{Observation: &evidence.Observation{
-		Source: status.FromSocket, Agent: r.agent, Session: id, State: level.State, Kind: level.Kind, Since: level.Since,
-	}}) != nil {
-		r.withdraw(id) // an older observation would be wrong by now
+	r.told[id] = current
+	if current.State == "" {
+		r.withdraw(id)
+		return
 	}
-	if len(r.levels) > maxFed {
-		for other, old := range r.levels {
-			if old.Since.Before(r.levels[id].Since) {
+	r.writer.Put("feed "+id, evidence.File{Observation: &evidence.Observation{
+		Source: status.FromSocket, Agent: r.agent, Session: id, State: current.State, Kind: current.Kind, Since: current.Since,
+	}})
+	if len(r.told) > maxFed {
+		for other, old := range r.told {
+			if old.Since.Before(r.told[id].Since) {
 				id = other
 			}
 		}
@@ -89,6 +86,6 @@ func (r feedRelay) tell(session string, level agentlogs.Observation) {
 }
 
 func (r feedRelay) withdraw(id string) {
-	delete(r.levels, id)
-	_ = r.writer.Remove("feed " + id) // if it stays, it ends with this process
+	delete(r.told, id)
+	r.writer.Remove("feed " + id)
 }

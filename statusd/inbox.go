@@ -9,7 +9,7 @@ import (
 	"sync"
 	"time"
 
-	"agentlight/internal/config"
+	"agentlight/internal/retry"
 	"agentlight/internal/status"
 	"agentlight/internal/watch"
 	"agentlight/statusd/internal/inbox"
@@ -25,7 +25,7 @@ type (
 )
 
 func (s *Store) inboxFile() inbox.File {
-	settings, _ := config.Load(s.dirs.Settings()) // commands and the daemon report its problems
+	settings := s.settings()
 	return inbox.File{Dirs: s.dirs, Private: settings.Notify.Private}
 }
 
@@ -134,29 +134,32 @@ func (s *Store) jumpToID(ctx context.Context, id string) error {
 }
 
 func runInbox(_ context.Context, d *daemon, updates <-chan Update) {
-	d.store.keepInbox(updates, d.warn)
+	d.store.keepInbox(updates, d.reporter("inbox"))
 }
 
 // inboxPause is the least time between two writes. What happens within it is saved together.
 const inboxPause = 250 * time.Millisecond
 
 // keepInbox saves the changes that matter to the inbox, until updates is closed.
-func (s *Store) keepInbox(updates <-chan Update, warn func(error)) {
+func (s *Store) keepInbox(updates <-chan Update, report retry.Report) {
 	file := inbox.File{Dirs: s.dirs}
 	var observations []inbox.Observation
-	var dirty, whole, failing bool
-	save := func() {
-		var err error
+	var dirty, whole bool
+	restarts := 0
+	backoff := retry.Backoff{Report: report}
+	defer backoff.Reset()
+	save := func() (err error) {
 		if whole {
 			_, err = s.editInbox(file, nil)
 		} else {
 			_, err = file.Update(func(box *inbox.Box) error { box.Observe(observations, time.Now()); return nil })
 		}
-		if err != nil && !failing {
-			warn(fmt.Errorf("cannot keep the inbox: %w", err))
-		}
 		// After a failure, the next save reads every session to make up for what was lost.
-		observations, dirty, whole, failing = nil, false, err != nil, err != nil
+		observations, dirty, whole = nil, err != nil, err != nil
+		if err != nil {
+			return fmt.Errorf("cannot keep the inbox: %w", err)
+		}
+		return nil
 	}
 	for pause := (<-chan time.Time)(nil); updates != nil; {
 		select {
@@ -167,26 +170,22 @@ func (s *Store) keepInbox(updates <-chan Update, warn func(error)) {
 				updates, pause = nil, nil
 				break
 			}
-			whole = whole || u.First
+			whole, restarts = whole || u.First || u.restarts != restarts, u.restarts
 			if !u.First {
 				observations = append(observations, inbox.Observations(u.Changes, time.Now())...)
 			}
-			dirty = dirty || u.First || len(observations) > 0 || file.Private != u.Settings.Notify.Private
+			dirty = dirty || whole || len(observations) > 0 || file.Private != u.Settings.Notify.Private
 			file.Private = u.Settings.Notify.Private
 		}
 		if dirty && pause == nil {
-			save()
-			pause = time.After(inboxPause)
+			pause = time.After(max(backoff.Try(save), inboxPause))
 		}
 	}
 }
 
 // WatchInbox calls show with Inbox(all) at once and after each change, until ctx ends.
 func (s *Store) WatchInbox(ctx context.Context, all bool, show func(Inbox)) error {
-	files, err := watch.NewFiles()
-	if err != nil {
-		return fmt.Errorf("cannot watch files: %w", err)
-	}
+	files := watch.NewFiles()
 	defer files.Close()
 	file := s.inboxFile()
 	files.AddFile(file.Path())
@@ -203,7 +202,13 @@ func (s *Store) WatchInbox(ctx context.Context, all bool, show func(Inbox)) erro
 	defer func() { fail(nil); running.Wait() }()
 	mail := newMailbox()
 	running.Go(func() { fail(s.Watch(watching, mail.put)) })
-	running.Go(func() { s.keepInbox(mail.deliver(watching), fail) })
+	running.Go(func() {
+		s.keepInbox(mail.deliver(watching), func(err error) {
+			if err != nil {
+				fail(err)
+			}
+		})
+	})
 	for {
 		select {
 		case <-watching.Done():

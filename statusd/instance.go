@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"sync"
 	"time"
 
 	"agentlight/internal/files"
@@ -16,29 +15,51 @@ var ErrRunning = errors.New("agentlight is already running")
 const (
 	// lockWait outlasts a Running that only tries the lock.
 	lockWait = 200 * time.Millisecond
-	// renewAfter lets whoever deletes the state folder finish.
-	renewAfter = 300 * time.Millisecond
+	quitWait = 10 * time.Second
 )
 
 func (s *Store) daemonLock() string { return s.dirs.Lock("daemon") }
 
+// quitLock is held by a process that wants the daemon to end, so no wish outlives its maker.
+func (s *Store) quitLock() string { return s.dirs.Lock("quit") }
+
 // Running reports whether a daemon serves this state folder.
-func (s *Store) Running() bool {
-	if _, err := os.Stat(s.daemonLock()); err != nil {
+func (s *Store) Running() bool { return held(s.daemonLock()) }
+
+func held(lock string) bool {
+	if _, err := os.Stat(lock); err != nil {
 		return false
 	}
-	release, err := files.Lock(s.daemonLock(), 0)
+	release, err := files.Lock(lock, 0)
 	if err == nil {
 		release()
 	}
 	return errors.Is(err, files.ErrLocked)
 }
 
+// Quit ends the tray or daemon that serves the store, and reports whether there was one.
+func Quit(s *Store) (bool, error) {
+	if !s.Running() {
+		return false, nil
+	}
+	release, err := files.Lock(s.quitLock(), quitWait)
+	if err != nil {
+		return true, fmt.Errorf("cannot ask agentlight to quit: %w", err)
+	}
+	defer release()
+	for deadline := time.Now().Add(quitWait); s.Running(); time.Sleep(20 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			return true, fmt.Errorf("agentlight did not quit within %v; it may be suspended or an older release, so end its process", quitWait)
+		}
+		_ = os.Chtimes(s.quitLock(), time.Time{}, time.Now()) // the daemon watches the file
+	}
+	return true, nil
+}
+
 // instanceLock keeps a second daemon from starting.
 type instanceLock struct {
-	mu      sync.Mutex
 	path    string
-	release func() // nil once closed
+	release func()
 }
 
 func (s *Store) lockDaemon() (*instanceLock, error) {
@@ -48,27 +69,19 @@ func (s *Store) lockDaemon() (*instanceLock, error) {
 	} else if err != nil {
 		return nil, fmt.Errorf("cannot write to the state folder: %w; make it writable, or set AGENTLIGHT_HOME to one that is", err)
 	}
+	// On a full disk, Quit could not make its file.
+	if made, err := files.Lock(s.quitLock(), 0); err == nil {
+		made()
+	}
 	return &instanceLock{path: s.daemonLock(), release: release}, nil
 }
 
-// renewSoon takes the lock again if it went with a deleted state folder.
-func (l *instanceLock) renewSoon() {
-	time.AfterFunc(renewAfter, func() {
-		l.mu.Lock()
-		defer l.mu.Unlock()
-		if l.release == nil {
-			return
-		}
-		if again, err := files.Lock(l.path, 0); err == nil {
-			l.release()
-			l.release = again
-		}
-	})
-}
-
-func (l *instanceLock) close() {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.release()
-	l.release = nil
+// renew takes the lock again if it went with a deleted state folder, and reports whether it did.
+func (l *instanceLock) renew() bool {
+	again, err := files.Lock(l.path, 0)
+	if err == nil {
+		l.release()
+		l.release = again
+	}
+	return err == nil
 }

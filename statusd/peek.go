@@ -5,7 +5,6 @@ import (
 	"sync"
 
 	"agentlight/assets"
-	"agentlight/internal/config"
 	"agentlight/internal/paths"
 	"agentlight/internal/screenrules"
 	"agentlight/internal/status"
@@ -15,7 +14,7 @@ import (
 // Peek returns the line on the session's screen that is the evidence for its
 // state, or "" if there is none. The line is content: show it, and never store it.
 func (s *Store) Peek(ctx context.Context, session status.Session) (line string, err error) {
-	if settings, _ := config.Load(s.dirs.Settings()); !settings.Screen.Enabled || session.Headless {
+	if !s.settings().Screen.Enabled || session.Headless {
 		return "", nil
 	}
 	p, err := paneOf(ctx, session)

@@ -2,10 +2,8 @@ package statusd
 
 import (
 	"context"
-	"fmt"
 
 	"agentlight/internal/watch"
-	"agentlight/statusd/internal/evidence"
 	"agentlight/statusd/internal/remote"
 )
 
@@ -24,35 +22,34 @@ func (s *Store) RemoveRemote(name string) error { return remote.Remove(s.dirs, n
 
 // runRemotes keeps one connection to each remote in the list.
 func runRemotes(ctx context.Context, d *daemon, updates <-chan Update) {
-	fleet := remote.Fleet{Evidence: evidence.NewWriter(d.store.dirs), Warn: d.warn}
+	fleet := remote.Fleet{Evidence: d.evidence}
 	defer fleet.Apply(ctx, nil)
+	report := d.reporter("remotes")
+	defer report(nil)
 	apply := func() {
 		// A list that cannot be read, as in mid-edit, leaves the connections as they are.
-		if remotes, err := d.store.Remotes(); err != nil {
-			d.warn(err)
-		} else {
+		remotes, err := d.store.Remotes()
+		report(err)
+		if err == nil {
 			fleet.Apply(ctx, remotes)
 		}
 	}
-	var edited <-chan struct{}
-	watch, err := watch.NewFiles()
-	if err != nil {
-		d.warn(fmt.Errorf("a change to the remotes will need a restart: %w", err))
-	} else {
-		defer watch.Close()
-		watch.AddFile(remote.Path(d.store.dirs))
-		watch.AddFile(remote.Target(d.store.dirs))
-		edited = watch.Ready()
-	}
+	list := watch.NewFiles()
+	defer list.Close()
+	list.AddFile(remote.Path(d.store.dirs))
+	list.AddFile(remote.Target(d.store.dirs))
 	apply()
-	for {
+	for restarts := 0; ; {
 		select {
-		case _, open := <-updates:
+		case u, open := <-updates:
 			if !open {
 				return
+			} else if u.restarts != restarts {
+				restarts = u.restarts
+				apply()
 			}
-		case <-edited:
-			if len(watch.Take()) > 0 {
+		case <-list.Ready():
+			if len(list.Take()) > 0 {
 				apply()
 			}
 		}

@@ -2,7 +2,6 @@ package statusd
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -33,15 +32,9 @@ func readScreens(ctx context.Context, d *daemon, updates <-chan Update) {
 }
 
 func (d *daemon) readScreensWhileOn(ctx context.Context, settings config.Screen, updates <-chan Update) {
-	var overridesChanged <-chan struct{}
-	overrides, err := watch.NewFiles()
-	if err != nil {
-		d.warn(fmt.Errorf("cannot watch the screen rule overrides: %w; restart agentlight after changing one", err))
-	} else {
-		defer overrides.Close()
-		overrides.Add(d.store.dirs.Rules())
-		overridesChanged = overrides.Ready()
-	}
+	overrides := watch.NewFiles()
+	defer overrides.Close()
+	overrides.Add(d.store.dirs.Rules())
 	library := screenrules.Open(assets.Rules(), d.store.dirs.Rules())
 	d.warnOfOverrides(library)
 
@@ -53,15 +46,15 @@ func (d *daemon) readScreensWhileOn(ctx context.Context, settings config.Screen,
 	defer following.Wait()
 	defer stop()
 	following.Go(func() {
-		d.warn(screenwatch.FollowPanes(ctx, screenwatch.PaneOptions{
+		screenwatch.FollowPanes(ctx, screenwatch.PaneOptions{
 			Setup:   func() (*screenrules.Library, config.Screen) { s := setup.Load(); return s.library, s.settings },
-			Publish: d.observationPublisher(), Warn: d.warn, Recheck: recheck, Activity: activity,
-		}))
+			Publish: d.publishObservation, Warn: d.warn, Reporter: d.reporter, Recheck: recheck, Activity: activity,
+		})
 	})
 
-	for {
+	for restarts := 0; ; {
 		select {
-		case <-overridesChanged:
+		case <-overrides.Ready():
 			if len(overrides.Take()) == 0 {
 				continue
 			}
@@ -73,6 +66,10 @@ func (d *daemon) readScreensWhileOn(ctx context.Context, settings config.Screen,
 			settings = u.Settings.Screen
 			if !open || !settings.Enabled {
 				return
+			}
+			if u.restarts != restarts {
+				restarts = u.restarts
+				watch.Wake(recheck)
 			}
 			if slices.ContainsFunc(u.Changes, func(c status.Change) bool { return c.Before.ID == "" }) {
 				watch.Wake(activity)
@@ -91,14 +88,11 @@ func (d *daemon) warnOfOverrides(library *screenrules.Library) {
 	}
 }
 
-func (d *daemon) observationPublisher() func(string, *evidence.Observation) {
-	writer := evidence.NewWriter(d.store.dirs)
-	return func(key string, s *evidence.Observation) {
-		if s == nil {
-			d.warn(writer.Remove(key))
-		} else {
-			d.warn(writer.Put(key, evidence.File{Observation: s}))
-		}
+func (d *daemon) publishObservation(key string, o *evidence.Observation) {
+	if o == nil {
+		d.evidence.Remove(key)
+	} else {
+		d.evidence.Put(key, evidence.File{Observation: o})
 	}
 }
 

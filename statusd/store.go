@@ -4,9 +4,6 @@
 package statusd
 
 import (
-	"errors"
-	"fmt"
-	"io/fs"
 	"math"
 	"os"
 	"time"
@@ -36,7 +33,10 @@ type (
 )
 
 // Store is one user's agentlight. It is safe for concurrent use.
-type Store struct{ dirs paths.Dirs }
+type Store struct {
+	dirs   paths.Dirs
+	keeper config.Keeper
+}
 
 // Open returns the Store in the given folders, which need not exist.
 func Open(dirs paths.Dirs) *Store { return &Store{dirs: dirs} }
@@ -46,22 +46,17 @@ func (s *Store) tableConfig(keepEnded time.Duration) sessions.Config {
 	return sessions.Config{Dirs: s.dirs, Processes: proc.System, Getenv: os.Getenv, Home: home, KeepEnded: keepEnded}
 }
 
-func (s *Store) look(now time.Time) *sessions.Table {
-	settings, _ := config.Load(s.dirs.Settings()) // what is wrong has its default
-	b := sessions.New(s.tableConfig(readerKeepsEnded), settings)
-	b.Settle(now)
-	return b
+// settings leaves it to the commands and the watch loop to say what is wrong with them.
+func (s *Store) settings() config.Settings {
+	settings, _ := s.keeper.Load(s.dirs.Settings())
+	return settings
 }
 
-// readable keeps a folder that cannot be read from passing for an empty one.
-func (s *Store) readable() error {
-	f, err := os.Open(s.dirs.Sessions())
-	if err == nil {
-		return f.Close()
-	} else if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	return fmt.Errorf("cannot read the sessions: %w", err)
+func (s *Store) look(now time.Time) (*sessions.Table, []status.Problem) {
+	settings, wrong := s.keeper.Load(s.dirs.Settings())
+	table := sessions.New(s.tableConfig(readerKeepsEnded), settings)
+	table.Settle(now)
+	return table, s.problemsOf(table, wrong)
 }
 
 // Snapshot resolves every session from the files as they are now. It changes nothing.
@@ -74,10 +69,15 @@ func (s *Store) Snapshot() (status.Snapshot, error) {
 // daemon runs. Calling sweep deletes the files of sessions that ended long ago.
 func Look(s *Store) (snapshot status.Snapshot, sweep func(), err error) {
 	now := time.Now()
-	table := s.look(now)
-	return table.Snapshot(math.MaxInt, now), func() { table.Sweep(now) }, s.readable()
+	table, problems := s.look(now)
+	snapshot = table.Snapshot(math.MaxInt, now)
+	snapshot.Problems = withProblems(problems, snapshot.Problems...)
+	return snapshot, func() { table.Sweep(now) }, s.readable()
 }
 
 // SideProblems lists the side signals of running sessions that are missing or
 // have changed. Those sessions rest on their hooks alone.
-func (s *Store) SideProblems() []error { return s.look(time.Now()).Problems() }
+func (s *Store) SideProblems() []error {
+	table, _ := s.look(time.Now())
+	return table.Problems()
+}

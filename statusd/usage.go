@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"agentlight/hooks"
-	"agentlight/internal/config"
 	"agentlight/internal/desktop"
 	"agentlight/internal/watch"
 	"agentlight/statusd/internal/usage"
@@ -34,7 +33,7 @@ type UsageProvider struct {
 }
 
 func (s *Store) usageReader() usage.Reader {
-	settings, _ := config.Load(s.dirs.Settings())
+	settings := s.settings()
 	home, _ := os.UserHomeDir()
 	return usage.Reader{
 		Dirs: s.dirs, Settings: settings, Home: home, OS: runtime.GOOS, Getenv: os.Getenv, Now: time.Now,
@@ -97,10 +96,7 @@ func (s *Store) ConsentToUsage(agent string, given bool) error {
 // WatchUsage calls show at once and whenever the meters change, until ctx ends.
 // Its only timer is for the next reset.
 func (s *Store) WatchUsage(ctx context.Context, show func(Usage)) error {
-	watch, err := watch.NewFiles()
-	if err != nil {
-		return err
-	}
+	watch := watch.NewFiles()
 	defer watch.Close()
 	watch.Add(usage.Folder(s.dirs))
 	watch.Add(hooks.NewStore(s.dirs).QuotaFolder())

@@ -1,6 +1,7 @@
 package statusd
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,9 +14,12 @@ import (
 	"time"
 
 	"agentlight/internal/config"
+	"agentlight/internal/files"
 	"agentlight/internal/proc"
+	"agentlight/internal/retry"
 	"agentlight/internal/status"
 	"agentlight/internal/watch"
+	"agentlight/statusd/internal/evidence"
 	"agentlight/statusd/internal/sessions"
 )
 
@@ -28,11 +32,14 @@ type Update struct {
 	Settings config.Settings
 
 	feeds []sessions.Feed
+	// restarts grows when the state folder is usable again after a failure or a
+	// deletion. A service should then make up for what it may have lost.
+	restarts int
 }
 
 // Watch calls show at once and after each change, until ctx ends.
 func (s *Store) Watch(ctx context.Context, show func(Update)) error {
-	return (&watchLoop{store: s, limit: math.MaxInt, keepEnded: readerKeepsEnded, show: show}).run(ctx)
+	return (&watchLoop{store: s, limit: math.MaxInt, keepEnded: readerKeepsEnded, show: show, conditions: newConditions(func(error) {})}).run(ctx)
 }
 
 // editorPause lets an editor that empties the settings file first finish writing it.
@@ -40,21 +47,28 @@ const editorPause = 30 * time.Millisecond
 
 // watchLoop drives a session table with the real clock, files and processes.
 type watchLoop struct {
-	store     *Store
-	limit     int
-	keepEnded time.Duration
-	show      func(Update)
-	warn      func(error) // may be nil
-	rescanned func()      // may be nil; called when the state folder may have been replaced
+	store      *Store
+	limit      int
+	keepEnded  time.Duration
+	show       func(Update)
+	conditions *conditions
+	daemon     *daemon // nil for a reader
 
-	ctx      context.Context
-	files    *watch.Files
-	exits    chan proc.ID
-	waits    map[proc.ID]context.CancelFunc
+	ctx   context.Context
+	table *sessions.Table
+	files *watch.Files
+	exits chan proc.ID
+	waits map[proc.ID]context.CancelFunc
+
 	settings config.Settings
 	// settingsFile is where config.toml really is: an edit of a link's target shows only there.
 	settingsFile string
-	problems     string
+	wrong        string // what was last said about the settings
+	reportSlip   retry.Report
+
+	check    <-chan time.Time // fires when the state folder should be checked; nil if no check is planned
+	failing  bool
+	restarts int
 }
 
 func (w *watchLoop) run(ctx context.Context) error {
@@ -65,81 +79,151 @@ func (w *watchLoop) run(ctx context.Context) error {
 	if err := w.store.readable(); err != nil {
 		return err
 	}
-	files, err := watch.NewFiles()
-	if err != nil {
-		return fmt.Errorf("cannot watch files: %w", err)
-	}
-	defer files.Close()
+	w.files = watch.NewFiles()
+	defer w.files.Close()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	w.ctx, w.files, w.exits, w.waits = ctx, files, make(chan proc.ID), map[proc.ID]context.CancelFunc{}
-	files.AddFile(dirs.Settings())
+	w.ctx, w.exits, w.waits = ctx, make(chan proc.ID), map[proc.ID]context.CancelFunc{}
+	w.reportSlip = w.conditions.reporter(sourceSettings)
+	w.files.AddFile(dirs.Settings())
+	if w.daemon != nil {
+		w.files.AddFile(w.store.daemonLock())
+		w.files.AddFile(w.store.quitLock())
+	}
 	w.loadSettings()
 	surroundings := w.store.tableConfig(w.keepEnded)
 	surroundings.Watcher = w
-	w.loop(sessions.New(surroundings, w.settings))
+	w.table = sessions.New(surroundings, w.settings)
+	w.loop()
 	return nil
 }
 
-func (w *watchLoop) loop(b *sessions.Table) {
+func (w *watchLoop) loop() {
 	due, edited := watch.NewAlarm(), time.NewTimer(0)
 	defer due.Close()
 	edited.Stop()
+	state := retry.Backoff{Report: w.conditions.reporter(sourceState)}
+	reportWatches := w.conditions.reporter("file watches")
+	var jumps watch.Jumps
 	for last := (Update{}); ; {
-		now := time.Now()
-		u := Update{Changes: b.Settle(now), First: last.Version == 0, Settings: w.settings, feeds: b.Feeds()}
-		// An empty Snapshot is enough to see whether anything but the rows has changed.
-		if head := b.Snapshot(0, now); u.First || len(u.Changes) > 0 || !reflect.DeepEqual(u.Settings, last.Settings) ||
-			!head.MutedUntil.Equal(last.MutedUntil) || !slices.Equal(head.Hosts, last.Hosts) || len(u.feeds) != len(last.feeds) {
-			u.Snapshot = b.Snapshot(w.limit, now)
-			w.show(u)
-			last = Update{Snapshot: head, Settings: u.Settings, feeds: u.feeds}
+		if jump := jumps.Take(); jump != 0 && w.daemon != nil {
+			w.table.ClockSet(jump)
 		}
-		b.Sweep(now)
-		due.Set(b.Next(now))
+		now := time.Now()
+		changes := w.table.Settle(now)
+		reportWatches(w.files.Refused())
+		if w.store.stateTrouble(w.table) != nil {
+			w.failing = true
+			w.checkSoon()
+		}
+		// With no rows, an Update is enough to see whether anything but the rows has changed.
+		if head := w.update(0, now); len(changes) > 0 || !reflect.DeepEqual(head, last) {
+			u := w.update(w.limit, now)
+			u.Changes, u.First = changes, last.Version == 0
+			w.show(u)
+			last = head
+		}
+		w.table.Sweep(now)
+		due.Set(w.table.Next(now))
 		select {
 		case <-w.ctx.Done():
 			return
 		case <-due.C:
+		case <-w.conditions.changed:
 		case id := <-w.exits:
-			b.Exited(id)
+			w.table.Exited(id)
 		case <-edited.C:
 			w.loadSettings()
-			b.Configure(w.settings)
+			w.table.Configure(w.settings)
+		case <-w.check:
+			w.check = nil
+			if pause := state.Try(w.checkState); pause > 0 {
+				w.check = time.After(pause)
+			}
 		case <-w.files.Ready():
 			for _, path := range w.files.Take() {
 				if path == w.store.dirs.Settings() || path == w.settingsFile {
 					edited.Reset(editorPause)
-					continue
-				}
-				b.Changed(path)
-				if path == w.store.dirs.Sessions() && w.rescanned != nil {
-					w.rescanned()
+				} else {
+					w.changed(path)
 				}
 			}
 		}
 	}
 }
 
-// loadSettings keeps the settings in force while the file cannot be parsed.
+func (w *watchLoop) update(rows int, now time.Time) Update {
+	u := Update{Snapshot: w.table.Snapshot(rows, now), Settings: w.settings, feeds: w.table.Feeds(), restarts: w.restarts}
+	slices.SortFunc(u.feeds, func(a, b sessions.Feed) int { return strings.Compare(a.Agent+a.Home, b.Agent+b.Home) })
+	own := w.conditions.now()
+	if w.daemon != nil {
+		w.daemon.publish(own)
+		own.Fill(&u.Snapshot) // also when the disk takes nothing
+	} else {
+		u.Problems = withProblems(own.Problems, u.Problems...)
+	}
+	return u
+}
+
+func (w *watchLoop) changed(path string) {
+	w.table.Changed(path)
+	if w.daemon == nil {
+		return
+	}
+	w.daemon.evidence.Changed(path)
+	switch path {
+	case w.store.quitLock():
+		if held(path) {
+			w.daemon.quit()
+		}
+	case w.store.daemonLock(), w.store.dirs.Sessions():
+		w.checkSoon()
+	}
+}
+
+func (w *watchLoop) checkSoon() {
+	if w.check == nil {
+		w.check = time.After(evidence.DeletionPause)
+	}
+}
+
+// checkState makes up for what a failing or deleted state folder has cost, and says what is still wrong.
+func (w *watchLoop) checkState() error {
+	if w.failing {
+		w.loadSettings()
+		w.table.Configure(w.settings)
+		w.table.Reload()
+	}
+	err, renewed := w.store.stateTrouble(w.table), false
+	if w.daemon != nil {
+		renewed = w.daemon.lock.renew()
+		err = cmp.Or(err, w.store.writable())
+	}
+	if renewed || w.failing && err == nil {
+		w.restarts++
+	}
+	w.failing = err != nil
+	return err
+}
+
 func (w *watchLoop) loadSettings() {
 	path := w.store.dirs.Settings()
-	if target, err := filepath.EvalSymlinks(path); err == nil && target != w.settingsFile {
+	if target, err := files.Follow(path); err == nil && target != w.settingsFile {
 		w.files.AddFile(target)
 		if w.settingsFile != "" {
 			w.files.RemoveFile(w.settingsFile)
 		}
 		w.settingsFile = target
 	}
-	settings, problems := config.Load(path)
-	all := errors.Join(problems...)
-	if !errors.Is(all, config.ErrUnreadable) || w.settings == (config.Settings{}) {
-		w.settings = settings
-	}
-	if said := fmt.Sprint(all); said != w.problems {
-		w.problems = said
-		if all != nil && w.warn != nil {
-			w.warn(all)
+	settings, problems := w.store.keeper.Load(path)
+	w.settings = settings
+	all, slip := errors.Join(problems...), config.SlipIn(problems)
+	if wrong := fmt.Sprint(all); wrong != w.wrong {
+		w.wrong = wrong
+		w.reportSlip(nil) // so that a new slip is a new warning
+		w.reportSlip(slip)
+		if slip == nil {
+			w.conditions.warn(all)
 		}
 	}
 }
@@ -167,8 +251,13 @@ func (w *watchLoop) WatchProcess(id proc.ID, on bool) {
 	}
 	ctx, cancel := context.WithCancel(w.ctx)
 	w.waits[id] = cancel
+	// Each wait holds a descriptor, and enough must be left to read the files.
+	wait := proc.WaitExit
+	if len(w.waits) > files.MaxOpen()/2-32 {
+		wait = proc.PollExit
+	}
 	go func() {
-		if proc.WaitExit(ctx, id) {
+		if wait(ctx, id) {
 			select {
 			case w.exits <- id:
 			case <-ctx.Done():

@@ -30,11 +30,7 @@ const recheckAfter = time.Minute
 
 // watchSetUp keeps the set-up current, also through commands in a terminal.
 func (t *tray) watchSetUp() {
-	watcher, err := watch.NewFiles()
-	if err != nil {
-		t.warn(err)
-		return
-	}
+	watcher := watch.NewFiles()
 	defer watcher.Close()
 	watcher.AddFile(filepath.Join(t.dirs.State, "installs.json")) // the installer's receipts
 	if place := desktop.AutostartStatus().Place; filepath.IsAbs(place) {

@@ -40,11 +40,7 @@ func Show(dirs paths.Dirs) error {
 }
 
 func (t *tray) answerShow() {
-	watcher, err := watch.NewFiles()
-	if err != nil {
-		t.warn(err)
-		return
-	}
+	watcher := watch.NewFiles()
 	defer watcher.Close()
 	watcher.AddFile(showRequest(t.dirs))
 	for {

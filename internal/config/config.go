@@ -1,5 +1,5 @@
-// Package config reads and edits config.toml. A bad value costs only that
-// value: it is reported and its default is used.
+// Package config reads and edits config.toml. Whatever is wrong in it is reported,
+// and never makes agentlight read or send more than the user allowed.
 package config
 
 import (
@@ -38,7 +38,7 @@ func Lookup(name string) (Key, error) {
 
 // Defaults returns the settings of an empty file.
 func Defaults() Settings {
-	s, _ := settingsIn("", newViper())
+	s, _ := settingsIn(newViper(), func(key string) string { return key })
 	return s
 }
 

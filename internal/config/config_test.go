@@ -39,15 +39,11 @@ func TestSettingsAsPeopleSaveThem(t *testing.T) {
 
 func TestWhatIsWrongIsNamedAndHasItsDefault(t *testing.T) {
 	for content, want := range map[string]string{
-		"[popin]\nhold = 7":                          `popin.hold cannot be "7": use a duration with its unit`,
-		"[popin]\nhold = '11m'":                      "use 1s to 10m",
-		"[popin]\non = 'sometimes'":                  "use one of all, attention, requests, never",
-		"side_signals = [1]":                         "use true or false",
-		"[light]\nworking = 'red'":                   "light.stopped already has red",
-		"push.ntfy_url = 'https://me:secret@host/x'": "push.ntfy_url cannot be that: ",
-		"popin = 3":                                  `no setting "popin"`,
-		"a = 1\n[light":                              "config.toml:2:",
-		"#" + strings.Repeat("x", maxSize):           "larger than 256 KiB",
+		"[popin]\nhold = 7":         `popin.hold cannot be "7": use a duration with its unit`,
+		"[popin]\nhold = '11m'":     "use 1s to 10m",
+		"[popin]\non = 'sometimes'": "use one of all, attention, requests, never",
+		"[light]\nworking = 'red'":  "light.stopped already has red",
+		"popin = 3":                 `no setting "popin"`,
 	} {
 		s, problems := Load(withFile(t, content).Settings())
 		if got := fmt.Sprint(errors.Join(problems...)); s != Defaults() || !strings.Contains(got, want) {

@@ -8,6 +8,8 @@ import (
 	"io"
 	"io/fs"
 	"slices"
+	"sort"
+	"strconv"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -25,15 +27,13 @@ const (
 	maxSize       = 256 << 10
 )
 
-// ErrUnreadable marks a problem with the file itself, which may cost any value.
-var ErrUnreadable = errors.New("some settings may be missed")
-
 // Load reads the settings at path. It always returns usable settings: whatever
-// is wrong comes back as a problem, and the default stands in for it.
+// is wrong comes back as a problem, and the default stands in for it. After a
+// Slip, all guards are closed as well.
 func Load(path string) (Settings, []error) {
 	data, err := readFile(path)
 	if err != nil {
-		return Defaults(), []error{fmt.Errorf("%w; %w", err, ErrUnreadable)}
+		return guarded(Defaults()), []error{Slip{err}}
 	}
 	return decode(paths.Short(path), data)
 }
@@ -57,15 +57,26 @@ func readFile(path string) ([]byte, error) {
 
 func parse(name string, data []byte) (*viper.Viper, error) {
 	v := newViper()
-	// An old editor's Latin-1 in a comment must not cost the settings.
-	err := v.ReadConfig(bytes.NewReader(bytes.ToValidUTF8(data, []byte("?"))))
+	err := read(v, data)
 	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, column := syntax.Position()
 		return nil, syntaxError{line, fmt.Errorf("%s:%d:%d: %s", name, line, column, strings.TrimPrefix(syntax.Error(), "toml: "))}
-	} else if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+	} else if err != nil { // a key or table that is written twice comes without its place
+		line := firstLine(data, func(head []byte) bool { return fmt.Sprint(read(newViper(), head)) == err.Error() })
+		return nil, syntaxError{line, fmt.Errorf("%s:%d: %s", name, line, strings.TrimPrefix(errors.Unwrap(err).Error(), "toml: "))}
 	}
 	return v, nil
+}
+
+func read(v *viper.Viper, data []byte) error {
+	// An old editor's Latin-1 in a comment must not cost the settings.
+	return v.ReadConfig(bytes.NewReader(bytes.ToValidUTF8(data, []byte("?"))))
+}
+
+// firstLine returns the number of the line from which on the file's head fits.
+func firstLine(data []byte, fits func(head []byte) bool) int {
+	lines := bytes.SplitAfter(data, []byte("\n"))
+	return sort.Search(len(lines), func(n int) bool { return fits(bytes.Join(lines[:n], nil)) })
 }
 
 type syntaxError struct {
@@ -73,8 +84,8 @@ type syntaxError struct {
 	error
 }
 
-// parseAround leaves out lines that cannot be parsed, so that one slip does not
-// turn on what another line turns off. It reports the first.
+// parseAround leaves out lines that cannot be parsed, so that the pop-in and
+// notifications stay off where another line says so. It reports the first.
 func parseAround(name string, data []byte) (*viper.Viper, []error) {
 	var problems []error
 	lines := bytes.Split(data, []byte("\n"))
@@ -83,7 +94,7 @@ func parseAround(name string, data []byte) (*viper.Viper, []error) {
 		if err == nil {
 			return v, problems
 		} else if problems == nil {
-			problems = []error{fmt.Errorf("%w; %w", err, ErrUnreadable)}
+			problems = []error{Slip{err}}
 		}
 		syntax, ok := errors.AsType[syntaxError](err)
 		if !ok || syntax.line < 1 || syntax.line > len(lines) {
@@ -97,14 +108,27 @@ func parseAround(name string, data []byte) (*viper.Viper, []error) {
 func decode(name string, data []byte) (Settings, []error) {
 	v, problems := parseAround(name, data)
 	if v == nil {
-		return Defaults(), problems
+		return guarded(Defaults()), problems
 	}
-	s, bad := settingsIn(name, v)
-	return s, append(problems, bad...)
+	lines, respelled := keyLines(data)
+	if respelled != "" && problems == nil {
+		problems = []error{Slip{fmt.Errorf("%s:%d: %s is written twice, with different capitals", name, lines[respelled], respelled)}}
+	}
+	s, bad := settingsIn(v, func(key string) string {
+		if line := lines[key]; line > 0 {
+			return name + ":" + strconv.Itoa(line)
+		}
+		return name
+	})
+	problems = append(problems, bad...)
+	if SlipIn(problems) != nil {
+		s = guarded(s)
+	}
+	return s, problems
 }
 
 // settingsIn checks each value that v holds. The default stands in for a bad one.
-func settingsIn(name string, v *viper.Viper) (s Settings, problems []error) {
+func settingsIn(v *viper.Viper, place func(key string) string) (s Settings, problems []error) {
 	unknown := slices.DeleteFunc(v.AllKeys(), func(key string) bool { return key == "version" })
 	for _, k := range Keys() {
 		unknown = slices.DeleteFunc(unknown, func(key string) bool { return key == k.Name })
@@ -112,21 +136,26 @@ func settingsIn(name string, v *viper.Viper) (s Settings, problems []error) {
 		value := typed(cmp.Or(v.Get(k.Name), any(k.Default)))
 		if err := k.set(&s, value); err != nil {
 			_ = k.set(&s, k.Default) // every default is valid
-			problems = append(problems, fmt.Errorf("%s: %s cannot be %s: %w; using %q", name, k.Name, k.quote(value), err, k.Default))
+			err = fmt.Errorf("%s: %s cannot be %s: %w", place(k.Name), k.Name, k.quote(value), err)
+			if _, guard := guards[k.Name]; guard {
+				problems = append(problems, Slip{err})
+			} else {
+				problems = append(problems, fmt.Errorf("%w; using %q", err, k.Default))
+			}
 		}
 	}
 	for _, key := range []string{"light.waiting", "light.working"} {
 		if err := s.Light.hueOwner(key); err != nil {
 			d := Defaults().Light
 			s.Light.Waiting, s.Light.Working, s.Light.Stopped = d.Waiting, d.Working, d.Stopped
-			problems = append(problems, fmt.Errorf("%s: %s: %w; using the default hues", name, key, err))
+			problems = append(problems, fmt.Errorf("%s: %s: %w; using the default hues", place(key), key, err))
 		}
 	}
 	// A newer release's keys are no mistake of the user's.
 	if v.GetInt("version") <= formatVersion {
 		slices.Sort(unknown)
 		for _, key := range unknown {
-			problems = append(problems, fmt.Errorf("%s: there is no setting %q; it is ignored", name, key))
+			problems = append(problems, fmt.Errorf("%s: there is no setting %q; it is ignored", place(key), key))
 		}
 	}
 	return s, problems

@@ -40,6 +40,8 @@ func (p Push) Services() []string {
 	return names
 }
 
+const pushoverURL = "https://api.pushover.net/1/messages.json"
+
 func notifyKeys() []Key {
 	return []Key{
 		boolean("notify.enabled", "true", "show desktop notifications",
@@ -62,7 +64,7 @@ func notifyKeys() []Key {
 			func(s *Settings) *string { return &s.Push.WebhookURL }),
 		boolean("push.pushover", "false", "push through Pushover",
 			func(s *Settings) *bool { return &s.Push.Pushover }),
-		word("push.pushover_url", "https://api.pushover.net/1/messages.json", "Pushover's endpoint", checkEndpoint,
+		word("push.pushover_url", pushoverURL, "Pushover's endpoint", checkEndpoint,
 			func(s *Settings) *string { return &s.Push.PushoverURL }),
 		duration("push.after", "0s", "push only what has waited this long", 0, 24*time.Hour,
 			func(s *Settings) *time.Duration { return &s.Push.After }),

@@ -2,9 +2,8 @@ package config
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -30,8 +29,12 @@ func Set(dirs paths.Dirs, name, value string) error {
 	}
 	defer release()
 	path, short := dirs.Settings(), paths.Short(dirs.Settings())
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
+	file, err := files.ReadUserFile(path)
+	if err == nil {
+		err = file.Writable()
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w; nothing was changed", paths.Short(cmp.Or(file.Target, path)), err)
 	}
 	data, err := readFile(path)
 	if err == nil {
@@ -55,11 +58,10 @@ func Set(dirs paths.Dirs, name, value string) error {
 	if v, err := parse(short, data); err != nil || typed(v.Get(name)) != typed(want) {
 		return fmt.Errorf("%s: cannot place %s in this file's layout; edit it by hand", short, name)
 	}
-	options := files.WriteOptions{Durable: true}
-	if info, err := os.Stat(path); err == nil {
-		options.Mode = info.Mode().Perm()
+	if err := file.Replace(files.Content{Data: data, Exists: true}); err != nil {
+		return fmt.Errorf("cannot write %s: %w; nothing was changed", paths.Short(file.Target), err)
 	}
-	return files.Write(path, data, options)
+	return nil
 }
 
 // literal writes a setting's value as TOML.

@@ -5,6 +5,7 @@ package files
 import (
 	"errors"
 	"io/fs"
+	"math"
 	"os"
 	"strconv"
 	"syscall"
@@ -56,4 +57,26 @@ func Borrowed(folder, uid string) bool {
 func hardLinked(_ string, info fs.FileInfo) bool {
 	stat, ok := info.Sys().(*syscall.Stat_t)
 	return ok && stat.Nlink > 1
+}
+
+func isFull(err error) bool { return errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) }
+
+// Full reports whether the folder's disk has no room for this user to add a file.
+func Full(dir string) bool {
+	var disk syscall.Statfs_t
+	if syscall.Statfs(dir, &disk) != nil {
+		return false
+	}
+	if os.Geteuid() == 0 {
+		disk.Bavail = disk.Bfree
+	}
+	// A file system without such a limit gives its total as 0.
+	return disk.Blocks > 0 && disk.Bavail == 0 || disk.Files > 0 && disk.Ffree == 0
+}
+
+// MaxOpen is how many files this process may have open.
+func MaxOpen() int {
+	limit := syscall.Rlimit{Cur: math.MaxInt32}
+	_ = syscall.Getrlimit(syscall.RLIMIT_NOFILE, &limit)
+	return int(min(limit.Cur, math.MaxInt32))
 }

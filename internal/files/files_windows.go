@@ -3,6 +3,7 @@ package files
 import (
 	"errors"
 	"io/fs"
+	"math"
 	"os"
 	"syscall"
 	"time"
@@ -65,3 +66,18 @@ func hardLinked(path string, _ fs.FileInfo) bool {
 	var info syscall.ByHandleFileInformation
 	return syscall.GetFileInformationByHandle(syscall.Handle(f.Fd()), &info) == nil && info.NumberOfLinks > 1
 }
+
+func isFull(err error) bool {
+	return errors.Is(err, windows.ERROR_DISK_FULL) || errors.Is(err, windows.ERROR_HANDLE_DISK_FULL)
+}
+
+// Full reports whether the folder's disk has no room for this user to add a file.
+func Full(dir string) bool {
+	const cluster = 4096
+	var free uint64
+	name, err := windows.UTF16PtrFromString(dir)
+	return err == nil && windows.GetDiskFreeSpaceEx(name, &free, nil, nil) == nil && free < cluster
+}
+
+// MaxOpen is how many files this process may have open.
+func MaxOpen() int { return math.MaxInt32 }

@@ -44,7 +44,7 @@ type UserFile struct {
 
 // ReadUserFile reads the file at path, which need not exist.
 func ReadUserFile(path string) (UserFile, error) {
-	target, err := follow(path)
+	target, err := Follow(path)
 	if err != nil {
 		return UserFile{}, err
 	}
@@ -65,8 +65,8 @@ func ReadUserFile(path string) (UserFile, error) {
 	return f, err
 }
 
-// follow also follows a link whose target is yet to be made.
-func follow(path string) (string, error) {
+// Follow returns where a link leads, also if its target is yet to be made.
+func Follow(path string) (string, error) {
 	for range maxLinks {
 		target, err := os.Readlink(path)
 		if err != nil {

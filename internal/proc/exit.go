@@ -14,6 +14,11 @@ func WaitExit(ctx context.Context, id ID) bool {
 	if waitExit(ctx, id) == nil {
 		return ctx.Err() == nil
 	}
+	return PollExit(ctx, id)
+}
+
+// PollExit is WaitExit without a handle, and so up to two seconds late.
+func PollExit(ctx context.Context, id ID) bool {
 	for id.Alive() {
 		select {
 		case <-ctx.Done():

@@ -6,7 +6,6 @@ import (
 	"context"
 	"os"
 	"os/exec"
-	"runtime"
 	"time"
 )
 
@@ -28,12 +27,19 @@ func Command(ctx context.Context, name string, args ...string) *exec.Cmd {
 	return cmd
 }
 
-// Run is cmd.Run. On Linux the program also ends if this process is killed.
+// Run is cmd.Run for a Command. Should this process be killed meanwhile, the
+// program ends too, with all that it has started.
 func Run(cmd *exec.Cmd) error {
-	// The kernel sends that signal when the starting thread ends, so keep the thread.
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
-	return cmd.Run()
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	untie, err := tie(cmd.Process.Pid)
+	if err != nil {
+		_, _ = cmd.Cancel(), cmd.Wait()
+		return err
+	}
+	defer untie()
+	return cmd.Wait()
 }
 
 // Tail is a writer that keeps only the last Limit bytes.

@@ -5,6 +5,7 @@ package subprocess
 import (
 	"context"
 	"os/exec"
+	"strconv"
 	"syscall"
 )
 
@@ -18,6 +19,18 @@ func withoutConsole() *syscall.SysProcAttr { return nil }
 // detach leaves the program without a terminal to ask for a password on.
 func detach(cmd *exec.Cmd) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-	endWithParent(cmd.SysProcAttr)
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
+}
+
+// tie starts a shell that kills the process group once its input ends without a
+// line, as it does when this process dies. Linux's own signal for a parent's
+// death would reach only the first process.
+func tie(group int) (untie func(), err error) {
+	guard := exec.Command("/bin/sh", "-c", `read -r _ || kill -s KILL -- "-$0"`, strconv.Itoa(group))
+	guard.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	line, err := guard.StdinPipe()
+	if err == nil {
+		err = guard.Start()
+	}
+	return func() { _, _ = line.Write([]byte("\n")); _ = guard.Wait() }, err
 }

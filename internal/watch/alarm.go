@@ -35,3 +35,17 @@ func (a *Alarm) Close() {
 	a.timer.Stop()
 	a.wall.close()
 }
+
+// Jumps notices when the wall clock is set. A sleep of the machine is no jump.
+type Jumps struct{ boot time.Time }
+
+// Take returns how far the clock was set forward, or back, since the last call.
+func (j *Jumps) Take() time.Duration {
+	const drift = 5 * time.Second
+	before := j.boot
+	j.boot = time.Now().Round(0).Add(-uptime())
+	if jump := j.boot.Sub(before); !before.IsZero() && jump.Abs() > drift {
+		return jump
+	}
+	return 0
+}

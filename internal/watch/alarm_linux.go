@@ -1,6 +1,7 @@
 package watch
 
 import (
+	"cmp"
 	"errors"
 	"os"
 	"time"
@@ -30,17 +31,11 @@ func newWallTimer(ring func()) *wallTimer {
 	return w
 }
 
+// set keeps the timer on even for no time, since only then does it hear of a clock that is set.
 func (w *wallTimer) set(t time.Time) bool {
-	var spec unix.ItimerSpec
-	flags := 0
-	if !t.IsZero() {
-		value, err := unix.TimeToTimespec(t)
-		if err != nil {
-			return false
-		}
-		spec.Value, flags = value, unix.TFD_TIMER_ABSTIME|unix.TFD_TIMER_CANCEL_ON_SET
-	}
-	return w != nil && unix.TimerfdSettime(w.fd, flags, &spec, nil) == nil
+	value, err := unix.TimeToTimespec(cmp.Or(t, time.Now().AddDate(1, 0, 0)))
+	const flags = unix.TFD_TIMER_ABSTIME | unix.TFD_TIMER_CANCEL_ON_SET
+	return err == nil && w != nil && unix.TimerfdSettime(w.fd, flags, &unix.ItimerSpec{Value: value}, nil) == nil
 }
 
 func (w *wallTimer) close() {

@@ -1,12 +1,15 @@
 package watch
 
 import (
+	"errors"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"sync"
+	"syscall"
 	"time"
 
 	"github.com/fsnotify/fsnotify"
@@ -18,18 +21,22 @@ const (
 	// recheckAfter is when the folders are looked at again after a deletion. Linux
 	// does not report the end of a folder while a file below it is still open.
 	recheckAfter = 200 * time.Millisecond
+	pollEvery    = time.Second
 )
 
 // Files watches folders and files. Unlike bare fsnotify it waits for folders that
 // do not exist yet, survives their deletion and an overflow, and merges events,
-// so a slow reader loses nothing. Each Add needs its own Remove.
+// so a slow reader loses nothing. What the system refuses to watch is polled.
+// Each Add needs its own Remove.
 type Files struct {
-	notify *fsnotify.Watcher
-	ready  chan struct{}
+	ready chan struct{}
 
 	// arming is held around calls into fsnotify, which on Windows wait for its
 	// events to be drained; so the draining goroutine takes only inbox.
 	arming   sync.Mutex
+	notify   *fsnotify.Watcher // nil until the system grants one
+	closed   bool
+	polling  bool               // later is set for a poll
 	folders  map[string]*folder // by their paths without links
 	resolved map[string]string  // those paths, by the ones given
 	watched  map[string]int     // folders really watched, by the number of users
@@ -41,6 +48,9 @@ type Files struct {
 	later    *time.Timer
 }
 
+// errUsedUp is what inotify means by "no space left on device".
+var errUsedUp = errors.New("the inotify watches are used up")
+
 // whole stands for all entries of a folder.
 const whole = ""
 
@@ -48,28 +58,54 @@ type folder struct {
 	users map[string]map[string]int // by the folder's name as given, then by entry or whole
 	at    string                    // the folder itself, or its nearest ancestor that exists
 	info  os.FileInfo               // of at, to tell it from a later folder of that name
+	// refused says why the folder is polled instead, and entries what the last poll found.
+	refused error
+	entries map[string]os.FileInfo
 }
 
 // NewFiles returns a Files with nothing to watch.
-func NewFiles() (*Files, error) {
-	notify, err := fsnotify.NewWatcher()
-	if err != nil {
-		return nil, err
-	}
+func NewFiles() *Files {
 	w := &Files{
-		notify: notify, ready: make(chan struct{}, 1),
+		ready:   make(chan struct{}, 1),
 		folders: map[string]*folder{}, resolved: map[string]string{}, watched: map[string]int{}, raw: map[string]fsnotify.Op{},
 	}
 	w.later = time.AfterFunc(recheckAfter, func() { w.post(func() { w.recheck = true }) })
 	w.later.Stop()
-	go w.drain()
-	return w, nil
+	return w
 }
 
 // Close ends the watch.
 func (w *Files) Close() {
+	w.arming.Lock()
+	defer w.arming.Unlock()
+	w.closed = true
 	w.later.Stop()
-	_ = w.notify.Close()
+	if w.notify != nil {
+		_ = w.notify.Close()
+	}
+}
+
+// Refused returns why some folder is polled instead of watched, or nil.
+func (w *Files) Refused() error {
+	w.arming.Lock()
+	defer w.arming.Unlock()
+	first := ""
+	for dir, f := range w.folders {
+		if f.refused != nil && (first == "" || dir < first) {
+			first = dir
+		}
+	}
+	if first == "" {
+		return nil
+	}
+	err := w.folders[first].refused
+	advice := "check the folder's rights and the limit on open files"
+	if errors.Is(err, syscall.ENOSPC) {
+		err, advice = errUsedUp, "raise fs.inotify.max_user_watches"
+	} else if errors.Is(err, syscall.EMFILE) && runtime.GOOS == "linux" {
+		advice = "raise fs.inotify.max_user_instances, or the limit on open files"
+	}
+	return fmt.Errorf("cannot watch %s (%w), so it is read once a second; %s", first, err, advice)
 }
 
 // Ready receives when Take may have something.
@@ -121,13 +157,13 @@ func (w *Files) use(dir, name string, users int) {
 	}
 }
 
-func (w *Files) drain() {
+func (w *Files) drain(notify *fsnotify.Watcher) {
 	for {
 		var event fsnotify.Event
 		var open, failed bool
 		select {
-		case event, open = <-w.notify.Events:
-		case _, open = <-w.notify.Errors:
+		case event, open = <-notify.Events:
+		case _, open = <-notify.Errors:
 			failed = true
 		}
 		if !open {
@@ -168,19 +204,25 @@ func (w *Files) Take() []string {
 			f.report(filepath.Base(path), changed)
 		}
 	}
+	w.polling = w.polling && !recheck
 	for dir, f := range w.folders {
-		moved := overflow || cameOrWent(dir, f, raw) || recheck && f.replaced()
-		if moved || removed && f.at != dir {
-			w.later.Reset(recheckAfter)
-		}
-		if !moved {
-			continue
-		}
-		w.arm(dir, f)
-		for given, names := range f.users {
-			for name := range names {
-				changed[filepath.Join(given, name)] = true
+		switch {
+		case f.refused != nil && recheck:
+			w.arm(dir, f)
+			if f.refused != nil {
+				f.poll(dir, changed)
+			} else {
+				f.reportAll(changed)
 			}
+		case f.refused != nil:
+		case overflow || cameOrWent(dir, f, raw) || recheck && f.replaced():
+			w.later.Reset(recheckAfter)
+			w.arm(dir, f)
+			f.reportAll(changed)
+		case raw[dir].Has(fsnotify.Chmod): // its rights have changed, or a write in it has failed
+			f.report(whole, changed)
+		case removed && f.at != dir:
+			w.later.Reset(recheckAfter)
 		}
 	}
 	return slices.Sorted(maps.Keys(changed))
@@ -195,6 +237,14 @@ func (f *folder) report(name string, changed map[string]bool) {
 		// With kqueue, a file that vanishes in mid-scan hides the rest of the scan.
 		if names[whole] > 0 && runtime.GOOS == "darwin" {
 			changed[given] = true
+		}
+	}
+}
+
+func (f *folder) reportAll(changed map[string]bool) {
+	for given, names := range f.users {
+		for name := range names {
+			changed[filepath.Join(given, name)] = true
 		}
 	}
 }

@@ -5,15 +5,16 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
+	"syscall"
 	"testing"
 	"time"
+
+	"github.com/fsnotify/fsnotify"
 )
 
 func watcher(t *testing.T) *Files {
-	w, err := NewFiles()
-	if err != nil {
-		t.Fatal(err)
-	}
+	w := NewFiles()
 	t.Cleanup(w.Close)
 	return w
 }
@@ -88,4 +89,41 @@ func TestOverflowReportsTheWholeFolder(t *testing.T) {
 	await(t, w, dir)
 	touch(t, filepath.Join(dir, "after"))
 	await(t, w, filepath.Join(dir, "after"))
+}
+
+func TestAFolderIsPolledForAsLongAsItsWatchIsRefused(t *testing.T) {
+	real := addWatch
+	defer func() { addWatch = real }()
+	addWatch = func(*fsnotify.Watcher, string) error { return syscall.ENOSPC }
+	w, dir := watcher(t), t.TempDir()
+	file := filepath.Join(dir, "file")
+	w.Add(dir)
+	if err := w.Refused(); err == nil || !strings.Contains(err.Error(), "max_user_watches") {
+		t.Errorf("got %v", err)
+	}
+	await(t, w, dir)
+	touch(t, file)
+	await(t, w, file)
+	_ = os.Remove(file)
+	await(t, w, file)
+	addWatch = real
+	await(t, w, dir)
+	if err := w.Refused(); err != nil || w.polling {
+		t.Errorf("still polling: %v", err)
+	}
+	touch(t, file)
+	await(t, w, file)
+}
+
+func TestADetachedCallNeverBlocksAndKeepsTheNewest(t *testing.T) {
+	entered, got := make(chan struct{}, 9), make(chan int)
+	call := Detach(2, func(n int) { entered <- struct{}{}; got <- n })
+	call(0)
+	<-entered
+	for n := range 5 {
+		call(n + 1)
+	}
+	if all := []int{<-got, <-got, <-got}; !slices.Equal(all, []int{0, 4, 5}) {
+		t.Errorf("got %v", all)
+	}
 }

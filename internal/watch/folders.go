@@ -1,21 +1,34 @@
 package watch
 
 import (
+	"errors"
+	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/fsnotify/fsnotify"
 )
 
-// arm watches dir, or the nearest ancestor that can be watched.
+// addWatch is replaced by tests, which cannot use up the real limit.
+var addWatch = (*fsnotify.Watcher).Add
+
+// arm watches dir, or its nearest ancestor that exists. If the system refuses, it plans a poll.
 func (w *Files) arm(dir string, f *folder) {
 	for range 8 { // the folders may be appearing, one by one, just now
-		at, below := w.nearest(dir)
+		at, below, err := w.nearest(dir)
 		w.watched[at]++
 		w.release(f.at)
 		f.info, _ = os.Stat(at)
-		f.at = at
+		f.at, f.refused = at, err
+		if err == nil {
+			f.entries = nil
+		} else if !w.polling {
+			w.polling = true
+			w.later.Reset(pollEvery)
+		}
 		if below == "" || !isFolder(below) {
 			return
 		}
@@ -24,14 +37,50 @@ func (w *Files) arm(dir string, f *folder) {
 
 // nearest starts a watch as close to dir as it can, and also returns the next
 // folder down, if it stopped short.
-func (w *Files) nearest(dir string) (at, below string) {
-	for at = dir; !isFolder(at) || w.notify.Add(at) != nil; {
-		at, below = filepath.Dir(at), at
-		if at == below {
-			return "", ""
+func (w *Files) nearest(dir string) (at, below string, err error) {
+	if w.notify == nil && !w.closed {
+		w.notify, err = fsnotify.NewWatcher()
+		if err != nil {
+			return "", "", err
+		}
+		go w.drain(w.notify)
+	}
+	for at = dir; at != below && !w.closed; at, below = filepath.Dir(at), at {
+		if !isFolder(at) {
+			continue
+		}
+		if err := addWatch(w.notify, at); err == nil {
+			return at, below, nil
+		} else if !errors.Is(err, fs.ErrNotExist) {
+			return "", "", err
 		}
 	}
-	return at, below
+	return "", "", nil
+}
+
+// poll adds to changed the entries that differ from the last poll. The first
+// poll reports all that is watched, since any of it may have come or gone before.
+func (f *folder) poll(dir string, changed map[string]bool) {
+	list, err := os.ReadDir(dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return
+	}
+	if f.entries == nil {
+		f.reportAll(changed)
+	}
+	now := map[string]os.FileInfo{}
+	for _, entry := range list {
+		if info, err := entry.Info(); err == nil {
+			now[entry.Name()] = info
+		}
+	}
+	for _, name := range slices.AppendSeq(slices.Collect(maps.Keys(now)), maps.Keys(f.entries)) {
+		a, b := f.entries[name], now[name]
+		if a == nil || b == nil || !os.SameFile(a, b) || a.Size() != b.Size() || !a.ModTime().Equal(b.ModTime()) {
+			f.report(name, changed)
+		}
+	}
+	f.entries = now
 }
 
 func isFolder(path string) bool {

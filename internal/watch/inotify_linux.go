@@ -2,6 +2,7 @@ package watch
 
 import (
 	"encoding/binary"
+	"errors"
 	"maps"
 	"os"
 	"slices"
@@ -12,6 +13,7 @@ import (
 
 // Inotify offers what fsnotify lacks: events for reads, and watches that fire
 // once. A lasting watch on a busy terminal would wake us at every write.
+// A nil Inotify refuses every watch.
 type Inotify struct {
 	fd   int
 	file *os.File
@@ -40,13 +42,18 @@ func NewInotify() (*Inotify, error) {
 // replaces an earlier watch of that file. name is the entry in a watched folder,
 // and is empty if events were lost.
 func (in *Inotify) Add(path string, mask uint32, fire func(name string)) (id int, err error) {
+	if in == nil {
+		return 0, os.ErrInvalid
+	}
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	if in.watches == nil {
 		return 0, os.ErrClosed
 	}
 	id, err = unix.InotifyAddWatch(in.fd, path, mask)
-	if err != nil {
+	if errors.Is(err, unix.ENOSPC) {
+		return 0, errUsedUp
+	} else if err != nil {
 		return 0, &os.PathError{Op: "watch", Path: path, Err: err}
 	}
 	in.watches[id] = inotifyWatch{once: mask&unix.IN_ONESHOT != 0, fire: fire}
@@ -55,6 +62,9 @@ func (in *Inotify) Add(path string, mask uint32, fire func(name string)) (id int
 
 // Remove ends a watch, if it has not ended by itself.
 func (in *Inotify) Remove(id int) {
+	if in == nil {
+		return
+	}
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	if _, on := in.watches[id]; on {
@@ -65,6 +75,9 @@ func (in *Inotify) Remove(id int) {
 
 // Close ends all watches.
 func (in *Inotify) Close() {
+	if in == nil {
+		return
+	}
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	in.watches = nil

@@ -77,7 +77,8 @@ type Signals struct {
 	Find  func(w World, home string) []hooks.Record
 
 	// Feed follows the daemon that runs a config folder's sessions, until that
-	// or ctx ends. An empty Observation withdraws a session.
+	// or ctx ends. An empty Observation withdraws a session, and
+	// one for no session says only that the daemon has answered.
 	Feed func(ctx context.Context, home string, tell func(session string, current Observation)) error
 }
 

@@ -50,6 +50,7 @@ func feedCodex(ctx context.Context, home string, tell func(string, Observation))
 		message := gjson.ParseBytes(data)
 		if message.Get("id").Int() == 1 && message.Get("result").Exists() {
 			err = conn.Write(ctx, websocket.MessageText, []byte(`{"method":"initialized"}`))
+			tell("", Observation{})
 		} else if thread, current, ok := CodexStatus(message, time.Now()); ok {
 			tell(thread, current)
 		}

@@ -4,17 +4,9 @@
 package evidence
 
 import (
-	"encoding/json"
-	"errors"
-	"io/fs"
-	"os"
-	"path/filepath"
-	"strconv"
 	"time"
 
-	"agentlight/internal/files"
 	"agentlight/internal/pane"
-	"agentlight/internal/paths"
 	"agentlight/internal/proc"
 	"agentlight/internal/statefile"
 	"agentlight/internal/status"
@@ -22,13 +14,14 @@ import (
 
 const version = 1
 
-// File is one file in the evidence folder. It holds an Observation or a Remote,
+// File is one file in the evidence folder. It holds one of three things,
 // and counts only while its writer lives.
 type File struct {
 	Version     int          `json:"version"`
 	Writer      proc.ID      `json:"writer"`
 	Observation *Observation `json:"sighting,omitempty"`
 	Remote      *Remote      `json:"remote,omitempty"`
+	Conditions  *Conditions  `json:"conditions,omitempty"`
 }
 
 // Observation is what one source sees of one program now.
@@ -62,38 +55,28 @@ type Remote struct {
 	Sessions []status.Session `json:"sessions"`
 }
 
+// Conditions is what the daemon knows of the light as a whole.
+type Conditions struct {
+	Problems []status.Problem `json:"problems,omitempty"`
+	Presence Presence         `json:"presence,omitzero"`
+}
+
+// Presence says whether the user is there, and may be disturbed.
+type Presence struct {
+	Away         bool `json:"away,omitempty"`
+	DoNotDisturb bool `json:"do_not_disturb,omitempty"`
+	FullScreen   bool `json:"full_screen,omitempty"`
+	// Back is when the user last returned. Stops from before FadedBefore had faded when they left.
+	Back        time.Time `json:"back,omitzero"`
+	FadedBefore time.Time `json:"faded_before,omitzero"`
+}
+
+// Fill puts the conditions into a snapshot.
+func (c Conditions) Fill(s *status.Snapshot) {
+	s.Problems, s.Away, s.DoNotDisturb, s.FullScreen = c.Problems, c.Presence.Away, c.Presence.DoNotDisturb, c.Presence.FullScreen
+}
+
 // Read returns the file at path. A missing one is the zero File.
 func Read(path string) (File, error) {
 	return statefile.File[File]{Path: path, Version: version}.Read()
-}
-
-// Writer keeps this process's evidence.
-type Writer struct {
-	dirs paths.Dirs
-	self proc.ID
-}
-
-// NewWriter returns a Writer for this process.
-func NewWriter(dirs paths.Dirs) Writer { return Writer{dirs: dirs, self: proc.Self()} }
-
-// Put replaces the evidence under key, which is any name unique in this process.
-func (w Writer) Put(key string, f File) error {
-	f.Version, f.Writer = version, w.self
-	data, err := json.Marshal(f)
-	if err != nil {
-		return err
-	}
-	return files.Write(w.path(key), data, files.WriteOptions{TempDir: w.dirs.Temp(), Fleeting: true})
-}
-
-// Remove withdraws the evidence under key, if there is any.
-func (w Writer) Remove(key string) error {
-	if err := os.Remove(w.path(key)); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return nil
-}
-
-func (w Writer) path(key string) string {
-	return filepath.Join(w.dirs.Evidence(), strconv.Itoa(w.self.PID)+"-"+status.Hash(key)+".json")
 }

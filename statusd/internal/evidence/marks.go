@@ -24,6 +24,8 @@ type Marks struct {
 	Version    int             `json:"version"`
 	MutedUntil hooks.Millis    `json:"muted_until,omitempty"`
 	Sessions   map[string]Mark `json:"sessions,omitempty"`
+	// Jumps holds, by session, the settings of the clock that it has lived through.
+	Jumps map[string][]Jump `json:"clock_jumps,omitempty"`
 }
 
 // Mark is what the user said about one session.
@@ -33,6 +35,14 @@ type Mark struct {
 	Alias        string       `json:"alias,omitempty"`
 	SnoozedUntil hooks.Millis `json:"snoozed_until,omitempty"`
 	Changed      hooks.Millis `json:"changed"`
+}
+
+// Jump is one setting of the clock. A time is from before it if it is at most
+// At, or is one of Ahead.
+type Jump struct {
+	At    hooks.Millis   `json:"at"`
+	Back  hooks.Millis   `json:"back"` // how far; negative if the clock was set forward
+	Ahead []hooks.Millis `json:"ahead,omitempty"`
 }
 
 // MarksPath is where the marks are kept.
@@ -50,6 +60,10 @@ func UpdateMarks(dirs paths.Dirs, now time.Time, change func(*Marks)) error {
 	return file(dirs).Update(func(m *Marks) error {
 		m.Version = marksVersion
 		change(m)
+		maps.DeleteFunc(m.Jumps, func(id string, jumps []Jump) bool {
+			_, err := os.Stat(hooks.NewStore(dirs).Path(id))
+			return len(jumps) == 0 || err != nil && now.Sub(jumps[len(jumps)-1].At.Time()) > keepSeen
+		})
 		maps.DeleteFunc(m.Sessions, func(id string, mark Mark) bool {
 			age := now.Sub(mark.Changed.Time())
 			if age < keepSeen || mark.Alias != "" && age < keepAlias || !Quiet(mark.SnoozedUntil, now).IsZero() {

@@ -18,7 +18,10 @@ type clock struct {
 	since  map[string]moved // by session, so that a row's time never moves twice
 }
 
-type moved struct{ there, here time.Time }
+type moved struct {
+	there, here time.Time
+	episode     string
+}
 
 // adjust rewrites Since and sorts the sessions. first marks a connection's first document.
 func (c *clock) adjust(sessions []status.Session, first bool, now time.Time) {
@@ -41,12 +44,17 @@ func (c *clock) adjust(sessions []status.Session, first bool, now time.Time) {
 	since := make(map[string]moved, len(sessions))
 	for i, s := range sessions {
 		m, known := c.since[s.ID]
-		if !known || !m.there.Equal(s.Since) {
-			m = (moved{s.Since, s.Since.Add(-c.ahead)})
-			if s.Since.IsZero() || m.here.After(now) {
-				m.here = now
-			}
+		switch here := s.Since.Add(-c.ahead); {
+		case known && (m.there.Equal(s.Since) || s.Episode != "" && s.Episode == m.episode):
+			// An episode keeps its time here, whatever is done to the host's clock.
+		case s.Since.IsZero() || here.After(now):
+			m.here = now
+		case known && !first && s.Episode != "" && now.Sub(here) > tolerance:
+			m.here, c.ahead = now, s.Since.Sub(now) // it has only just begun, so the host's clock was set back
+		default:
+			m.here = here
 		}
+		m.there, m.episode = s.Since, s.Episode
 		since[s.ID], sessions[i].Since = m, m.here
 	}
 	c.latest, c.since = latest, since

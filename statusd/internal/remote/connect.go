@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"agentlight/internal/retry"
 	"agentlight/internal/status"
 	"agentlight/internal/subprocess"
 	"agentlight/internal/text"
@@ -84,7 +85,7 @@ func read(ctx context.Context, host string, stream io.Reader, got func([]status.
 		}
 		spent += max(len(line), lineCost)
 		if spent >= readRate {
-			if !pause(ctx, time.Second-time.Since(second)) {
+			if !retry.Sleep(ctx, time.Second-time.Since(second)) {
 				return nil
 			}
 			spent, second = 0, time.Now()
@@ -98,18 +99,6 @@ func read(ctx context.Context, host string, stream io.Reader, got func([]status.
 
 // wholeLines drops a last line that the end of the connection cut off.
 func wholeLines(data []byte, _ bool) (int, []byte, error) { return bufio.ScanLines(data, false) }
-
-// pause waits, and reports whether ctx is still alive.
-func pause(ctx context.Context, d time.Duration) bool {
-	timer := time.NewTimer(d)
-	defer timer.Stop()
-	select {
-	case <-ctx.Done():
-		return false
-	case <-timer.C:
-		return true
-	}
-}
 
 // diagnose turns a command's end into a sentence with the next step.
 func (r Remote) diagnose(ended error, stderr string, answered bool) error {

@@ -129,3 +129,20 @@ func FuzzDecode(f *testing.F) {
 		}
 	})
 }
+
+func TestAJumpOfTheHostsClockAgesNoEpisode(t *testing.T) {
+	var c clock
+	for i, step := range []struct {
+		episode          string
+		now, there, want time.Duration
+	}{
+		{"a", 0, 0, 0}, {"a", time.Minute, -time.Hour, 0},
+		{"b", 2 * time.Minute, -58 * time.Minute, 2 * time.Minute}, {"b", 3 * time.Minute, 5 * time.Hour, 2 * time.Minute},
+	} {
+		sessions := []status.Session{{ID: "a", Episode: step.episode, Since: noon.Add(step.there)}}
+		c.adjust(sessions, i == 0, noon.Add(step.now))
+		if got := sessions[0].Since.Sub(noon); got != step.want {
+			t.Errorf("step %d: %v, want %v", i, got, step.want)
+		}
+	}
+}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"agentlight/internal/retry"
 	"agentlight/internal/status"
 	"agentlight/internal/text"
 	"agentlight/statusd/internal/evidence"
@@ -63,7 +64,7 @@ func (r Remote) Follow(ctx context.Context, publish func(evidence.Remote)) {
 		shared = shared || refused
 		wait := retryAfter(failures, refused)
 		failures++
-		if !pause(ctx, wait+rand.N(wait/4)) {
+		if !retry.Sleep(ctx, wait+rand.N(wait/4)) {
 			return
 		}
 	}
@@ -102,8 +103,7 @@ func (r Remote) probe(ctx context.Context, shared bool) (int, error) {
 // Fleet follows a changing list of remotes and keeps their evidence. Its
 // methods are for one goroutine.
 type Fleet struct {
-	Evidence evidence.Writer
-	Warn     func(error)
+	Evidence *evidence.Writer
 	stops    map[Remote]func()
 }
 
@@ -131,15 +131,8 @@ func (f *Fleet) start(ctx context.Context, r Remote) (stop func()) {
 	done, key := make(chan struct{}), "remote "+r.Name
 	go func() {
 		defer close(done)
-		r.Follow(ctx, func(news evidence.Remote) {
-			if err := f.Evidence.Put(key, evidence.File{Remote: &news}); err != nil {
-				f.Warn(err)
-				_ = f.Evidence.Remove(key) // no rows are better than old ones
-			}
-		})
-		if err := f.Evidence.Remove(key); err != nil {
-			f.Warn(err)
-		}
+		defer f.Evidence.Remove(key)
+		r.Follow(ctx, func(news evidence.Remote) { f.Evidence.Put(key, evidence.File{Remote: &news}) })
 	}()
 	return func() { cancel(); <-done }
 }

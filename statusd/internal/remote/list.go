@@ -1,12 +1,13 @@
 package remote
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 
+	"agentlight/internal/files"
 	"agentlight/internal/paths"
 	"agentlight/internal/statefile"
 )
@@ -26,12 +27,8 @@ func Path(dirs paths.Dirs) string { return filepath.Join(dirs.Config, "remotes.j
 
 // Target is where Path leads. It may be a link into a dotfiles repository, and should stay one.
 func Target(dirs paths.Dirs) string {
-	if _, err := os.Readlink(Path(dirs)); err == nil {
-		if target, err := filepath.EvalSymlinks(Path(dirs)); err == nil {
-			return target
-		}
-	}
-	return Path(dirs)
+	target, _ := files.Follow(Path(dirs)) // reading the link says what is wrong with it
+	return cmp.Or(target, Path(dirs))
 }
 
 func file(dirs paths.Dirs) statefile.File[list] {

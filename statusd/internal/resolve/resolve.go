@@ -29,12 +29,14 @@ type Evidence struct {
 	Gone, RunnerGone bool
 	Mark             evidence.Mark
 	Answers          map[string]agentlogs.Answer // from the last Result
+	Jumps            []evidence.Jump             // of the clock, oldest first
 }
 
 // Options are the settings that bear on a row.
 type Options struct {
 	StoppedFor   time.Duration
 	HideHeadless bool
+	Presence     evidence.Presence
 }
 
 // Result is a row, if there is one.
@@ -57,6 +59,9 @@ const (
 
 // Resolve decides one row.
 func Resolve(e Evidence, o Options, now time.Time) Result {
+	if len(e.Jumps) > 0 {
+		return resolveAcrossJumps(e, o, now)
+	}
 	c := &clock{now: now}
 	var s status.Session
 	var answers map[string]agentlogs.Answer
@@ -150,9 +155,15 @@ func applyMarks(s *status.Session, mark evidence.Mark, o Options, c *clock) {
 		verdict{state: status.Idle, since: s.ResetsAt, source: s.Source, why: whyReset}.fill(s)
 	case s.State == status.Done && looked:
 		verdict{state: status.Idle, since: s.Since, source: s.Source, why: whySeen}.fill(s)
-	case looked || s.Seen || c.passed(s.Since, o.StoppedFor):
+	case looked || s.Seen || faded(s.Since, o, c):
 		s.Seen, s.Light = true, status.Off
 	}
+}
+
+// faded reports whether a stop has driven the light for long enough. None fades
+// while the user is away, and on their return its time starts again.
+func faded(since time.Time, o Options, c *clock) bool {
+	return since.Before(o.Presence.FadedBefore) || !o.Presence.Away && c.passed(latest(since, o.Presence.Back), o.StoppedFor)
 }
 
 // verdict is a state with its grounds.

@@ -12,6 +12,7 @@ import (
 	"agentlight/internal/config"
 	"agentlight/internal/pane"
 	"agentlight/internal/proc"
+	"agentlight/internal/retry"
 	"agentlight/internal/screenrules"
 	"agentlight/internal/status"
 	"agentlight/statusd/internal/evidence"
@@ -45,6 +46,8 @@ type Terminal struct {
 	Publish func(*evidence.Observation)
 	// Warn, if set, hears of each rule that ran out of time, once.
 	Warn func(error)
+	// Report, if set, hears while Read fails. The last observation stands meanwhile.
+	Report retry.Report
 }
 
 // Follow follows the terminal until ctx ends, and then withdraws its observation.
@@ -52,7 +55,8 @@ type Terminal struct {
 func Follow(ctx context.Context, t Terminal) { run(ctx, t, proc.System) }
 
 func run(ctx context.Context, t Terminal, table proc.Table) {
-	f := follower{Terminal: t, table: table}
+	f := follower{Terminal: t, table: table, reads: retry.Backoff{Report: t.Report}}
+	defer f.reads.Reset()
 	var last *evidence.Observation
 	publish := func(s *evidence.Observation) {
 		if !reflect.DeepEqual(s, last) {
@@ -101,9 +105,6 @@ const (
 	burstGap       = 500 * time.Millisecond
 	paceWithAgent  = 400 * time.Millisecond
 	paceWithoutOne = time.Second
-
-	retryRead = time.Second
-	maxFailed = 3 // reads in a row, before the last observation is too old to trust
 )
 
 // follower decides when to look and what a look means. It has no clock of its own.
@@ -121,7 +122,7 @@ type follower struct {
 	turn        turn
 	prompt      openPrompt
 	observation *evidence.Observation
-	failed      int
+	reads       retry.Backoff
 	slow        []string
 }
 
@@ -168,18 +169,14 @@ func (f *follower) look(now time.Time) *evidence.Observation {
 	f.agent = agent
 	if agent.name == "" && !f.wantsPromptRead(now, settings) {
 		f.prompt, f.observation = openPrompt{}, nil
+		f.reads.Reset()
 		return nil
 	}
-	view, err := f.Read()
-	if err != nil {
-		f.failed++
-		if f.failed >= maxFailed {
-			return f.forget()
-		}
-		f.lookBy(now.Add(retryRead))
+	var view View
+	if pause := f.reads.Try(func() (err error) { view, err = f.Read(); return err }); pause > 0 {
+		f.lookBy(now.Add(pause))
 		return f.observation
 	}
-	f.failed = 0
 	f.observation = f.judge(now, library, view)
 	if asking := f.plainPrompt(now, settings, view); asking != nil {
 		f.observation = asking
@@ -188,6 +185,7 @@ func (f *follower) look(now time.Time) *evidence.Observation {
 }
 
 func (f *follower) forget() *evidence.Observation {
+	f.reads.Reset()
 	f.agent, f.turn, f.prompt, f.observation = program{}, turn{}, openPrompt{}, nil
 	return nil
 }

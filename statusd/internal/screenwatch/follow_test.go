@@ -236,10 +236,15 @@ func TestNothingIsReadWhenSwitchedOff(t *testing.T) {
 	})
 }
 
-func TestUnreadablePaneLosesItsRowAfterThreeTries(t *testing.T) {
+func TestAStalledPaneKeepsItsRowAndIsReadOnceItAnswers(t *testing.T) {
 	inWorld(t, "", tree("toy"), func(w *world) {
 		w.show("allow?", time.Second)
 		w.output(time.Minute, func() { w.readErr = errors.New("no answer") })
-		w.expect(t, "awaiting_input@200ms gone@3.2s")
+		w.expect(t, "awaiting_input@200ms")
+		w.Lock()
+		w.readErr, w.view.Text = nil, "" // with no new output
+		w.Unlock()
+		time.Sleep(time.Minute)
+		w.expect(t, "awaiting_input@200ms idle@1m6.2s")
 	})
 }

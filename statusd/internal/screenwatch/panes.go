@@ -2,11 +2,11 @@ package screenwatch
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"time"
 
 	"agentlight/internal/config"
+	"agentlight/internal/retry"
 	"agentlight/internal/screenrules"
 	"agentlight/internal/watch"
 	"agentlight/statusd/internal/evidence"
@@ -34,29 +34,23 @@ type PaneOptions struct {
 	Setup   func() (*screenrules.Library, config.Screen)
 	Publish func(key string, s *evidence.Observation) // nil withdraws
 	Warn    func(error)
-	// Recheck gets a value when Setup has changed.
+	// Reporter returns a new Report for a source.
+	Reporter func(source string) retry.Report
+	// Recheck gets a value when Setup has changed, or when looks may have been missed.
 	Recheck <-chan struct{}
 	// Activity gets a value when a session appears, which may be in a new terminal.
 	Activity <-chan struct{}
 }
 
 // FollowPanes runs until ctx ends, and withdraws its observations before it returns.
-func FollowPanes(ctx context.Context, options PaneOptions) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("following terminals failed: %v; restart agentlight", cause)
-		}
-	}()
-	signals, err := newSignals()
-	if err != nil {
-		return fmt.Errorf("cannot watch terminals: %w; agents without hooks are followed only under `agentlight run`", err)
-	}
-	defer signals.close()
-	s := set{PaneOptions: options, signals: signals, panes: map[string]*followed{}, reads: make(chan struct{}, maxReads)}
-	defer s.keep(ctx, nil)
-
-	s.run(ctx)
-	return nil
+func FollowPanes(ctx context.Context, options PaneOptions) {
+	(&retry.Backoff{Report: options.Reporter("terminals")}).Until(ctx, func() error {
+		s := set{PaneOptions: options, signals: newSignals(options.Reporter("terminal watches")), panes: map[string]*followed{}, reads: make(chan struct{}, maxReads)}
+		defer s.signals.close()
+		defer s.keep(ctx, nil)
+		s.run(ctx)
+		return nil
+	})
 }
 
 func (s *set) run(ctx context.Context) {
@@ -65,6 +59,8 @@ func (s *set) run(ctx context.Context) {
 	list := time.NewTimer(0)
 	defer list.Stop()
 	var listed time.Time
+	lists := retry.Backoff{Report: s.Reporter("terminals")}
+	defer lists.Reset()
 	due := true
 	hear := func(ttys ...string) {
 		if len(ttys) == 0 || polled && len(s.panes) > 0 {
@@ -86,6 +82,7 @@ func (s *set) run(ctx context.Context) {
 			for _, p := range s.panes {
 				watch.Wake(p.changed)
 			}
+			hear(anyTerminal)
 		case <-s.Activity:
 			if polled {
 				hear(anyTerminal)
@@ -96,13 +93,17 @@ func (s *set) run(ctx context.Context) {
 			s.wakeBusy()
 		case <-list.C:
 			maps.DeleteFunc(news, func(tty string, _ time.Time) bool { return !s.needsList(tty) })
+			var pause time.Duration
 			if len(news) > 0 || polled && len(s.panes) > 0 {
-				s.keep(ctx, s.list(ctx))
+				pause = lists.Try(func() error { return s.list(ctx) })
 				listed = time.Now()
 			}
 			maps.DeleteFunc(news, func(_ string, until time.Time) bool { return until.Before(listed) })
 			due = false
-			if polled && len(s.panes) > 0 {
+			if pause > 0 {
+				news[anyTerminal] = time.Time{}
+				list.Reset(pause)
+			} else if polled && len(s.panes) > 0 {
 				s.wakeBusy()
 				list.Reset(pollEvery)
 			} else if len(news) > 0 {

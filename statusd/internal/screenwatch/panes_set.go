@@ -2,10 +2,13 @@ package screenwatch
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strconv"
+	"syscall"
 
 	"agentlight/internal/proc"
+	"agentlight/internal/retry"
 	"agentlight/internal/screenrules"
 	"agentlight/internal/terminal"
 	"agentlight/internal/watch"
@@ -48,13 +51,17 @@ func (s *set) needsList(tty string) bool {
 	return isOurs(tty)
 }
 
-func (s *set) list(ctx context.Context) map[string]terminal.Pane {
+// list follows the panes that there are now. Its error is for a server that may have more.
+func (s *set) list(ctx context.Context) (stalled error) {
 	found := map[string]terminal.Pane{}
 	answered := map[terminal.Server]bool{}
 	for _, server := range terminal.Discover() {
 		// A dead server's socket, or remote control that is off, is nothing to warn of.
 		panes, err := server.Panes(ctx)
 		answered[server] = err == nil
+		if errors.Is(err, context.DeadlineExceeded) || errors.Is(err, syscall.EMFILE) || errors.Is(err, syscall.EAGAIN) {
+			stalled = fmt.Errorf("cannot list the panes of %s: %w; agents in new panes are missed until it answers", server.Host, err)
+		}
 		for _, p := range panes {
 			if p.PID > 0 && len(found) < maxPanes {
 				found[key(p)] = p
@@ -63,11 +70,12 @@ func (s *set) list(ctx context.Context) map[string]terminal.Pane {
 	}
 	// A server that was too busy to answer has not lost its panes.
 	for key, p := range s.panes {
-		if !answered[p.Server] && p.root.Alive() {
+		if !answered[p.Server] && p.root.Alive() && isOurs(p.TTY) {
 			found[key] = p.Pane
 		}
 	}
-	return found
+	s.keep(ctx, found)
+	return stalled
 }
 
 // keep follows exactly these panes. The old go first: a new one may have the same tty.
@@ -95,17 +103,13 @@ func (s *set) start(ctx context.Context, pane terminal.Pane, root proc.ID) *foll
 	p := &followed{Pane: pane, root: root, changed: make(chan struct{}, 1), stop: stop, stopped: make(chan struct{})}
 	go func() {
 		defer close(p.stopped)
-		defer func() {
-			if cause := recover(); cause != nil {
-				s.Warn(fmt.Errorf("following %s failed: %v", pane.Label, cause))
-			}
-		}()
-		Follow(ctx, Terminal{
-			Root: pane.PID, Pane: pane.IDs, Changed: p.changed, Polled: polled, Setup: s.Setup, Warn: s.Warn,
+		t := Terminal{
+			Root: pane.PID, Pane: pane.IDs, Changed: p.changed, Polled: polled, Setup: s.Setup, Warn: s.Warn, Report: s.Reporter(pane.Host),
 			Arm:     func() { s.signals.arm(pane.TTY, p.changed) },
 			Read:    func() (View, error) { return s.read(ctx, pane) },
 			Publish: func(o *evidence.Observation) { s.Publish(key(pane), o) },
-		})
+		}
+		(&retry.Backoff{Report: t.Report}).Until(ctx, func() error { Follow(ctx, t); return nil })
 	}()
 	return p
 }
@@ -118,7 +122,10 @@ func (s *set) read(ctx context.Context, p terminal.Pane) (View, error) {
 		return View{}, ctx.Err()
 	}
 	got, err := p.Read(ctx)
-	return View{Screen: screenrules.Screen{Text: got.Text, Title: got.Title, Alt: got.Alt}, Entered: got.AtLineStart}, err
+	if err != nil {
+		return View{}, fmt.Errorf("cannot read %s: %w; its row stays as it was until %s answers", p.Label, err, p.Host)
+	}
+	return View{Screen: screenrules.Screen{Text: got.Text, Title: got.Title, Alt: got.Alt}, Entered: got.AtLineStart}, nil
 }
 
 // wakeBusy is for output that may be in any pane. It spares a shell that is

@@ -1,6 +1,10 @@
 package screenwatch
 
 import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"slices"
@@ -9,6 +13,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"agentlight/internal/retry"
 	"agentlight/internal/watch"
 )
 
@@ -23,35 +28,60 @@ const (
 
 // signals reports terminals that come or go, and output in them.
 type signals struct {
-	inotify *watch.Inotify
+	stop    func()
 	opened  chan struct{} // a terminal came or went
 	written chan struct{} // something wrote to /dev/tty
 
 	mu      sync.Mutex
+	inotify *watch.Inotify // nil until the system grants one
 	ttys    map[string]bool
 	armed   map[chan struct{}]int // each pane's latest watch
 	hearing bool                  // a watch on /dev/tty is on, or about to be
 }
 
-func newSignals() (*signals, error) {
-	inotify, err := watch.NewInotify()
-	if err != nil {
-		return nil, err
-	}
+// newSignals polls for as long as the system refuses to watch the terminals.
+func newSignals(report retry.Report) *signals {
 	s := &signals{
-		inotify: inotify, armed: map[chan struct{}]int{}, ttys: map[string]bool{},
-		opened: make(chan struct{}, 1), written: make(chan struct{}, 1),
+		armed: map[chan struct{}]int{}, ttys: map[string]bool{}, opened: make(chan struct{}, 1), written: make(chan struct{}, 1),
 	}
-	if _, err := inotify.Add("/dev/pts", unix.IN_CREATE|unix.IN_DELETE, s.cameOrWent); err != nil {
-		s.close()
-		return nil, err
+	ctx, cancel := context.WithCancel(context.Background())
+	var polling sync.WaitGroup
+	s.stop = func() { cancel(); polling.Wait() }
+	if err := s.connect(); err != nil {
+		report(fmt.Errorf("cannot watch terminals, so they are read every %v: %w; raise the limits in fs.inotify", pollEvery, err))
+		polling.Go(func() {
+			defer report(nil)
+			for err != nil && retry.Sleep(ctx, pollEvery) {
+				err = s.connect()
+				s.cameOrWent("")
+			}
+		})
 	}
-	return s, nil
+	return s
+}
+
+func (s *signals) connect() (err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.inotify == nil {
+		s.inotify, err = watch.NewInotify()
+	}
+	if err == nil {
+		_, err = s.inotify.Add("/dev/pts", unix.IN_CREATE|unix.IN_DELETE, s.cameOrWent)
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil // a container may have no terminals at all
+	}
+	return err
 }
 
 func (s *signals) terminals() <-chan struct{}  { return s.opened }
 func (s *signals) someOutput() <-chan struct{} { return s.written }
-func (s *signals) close()                      { s.inotify.Close() }
+
+func (s *signals) close() {
+	s.stop()
+	s.inotify.Close()
+}
 
 func (s *signals) cameOrWent(name string) {
 	s.mu.Lock()

@@ -12,10 +12,7 @@ import (
 
 // A plain file stands in for a tty: inotify treats writes to both alike.
 func TestWatchFiresOnceUntilItIsArmedAgain(t *testing.T) {
-	s, err := newSignals()
-	if err != nil {
-		t.Skip(err)
-	}
+	s := newSignals(func(err error) { t.Skip(err) })
 	defer s.close()
 	s.hearing = true // leave the caller's /dev/tty out of it
 	noisy, other := filepath.Join(t.TempDir(), "noisy"), filepath.Join(t.TempDir(), "other")

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"runtime"
 
+	"agentlight/internal/retry"
 	"agentlight/internal/terminal"
 	"agentlight/internal/watch"
 )
@@ -17,13 +18,10 @@ const polled = true
 // signals notices a terminal that starts, so that nothing is polled until one runs.
 type signals struct{ watcher *watch.Files }
 
-func newSignals() (*signals, error) {
-	watcher, err := watch.NewFiles()
-	if err != nil {
-		return nil, err
-	}
+func newSignals(retry.Report) *signals {
+	watcher := watch.NewFiles()
 	if runtime.GOOS == "windows" {
-		return &signals{watcher}, nil
+		return &signals{watcher}
 	}
 	watcher.Add(terminal.TmuxDir())
 	// kitty's socket can be anywhere, but it starts each shell through login.
@@ -31,7 +29,7 @@ func newSignals() (*signals, error) {
 	if home, err := os.UserHomeDir(); err == nil {
 		watcher.Add(filepath.Join(home, ".local", "share", "wezterm"))
 	}
-	return &signals{watcher}, nil
+	return &signals{watcher}
 }
 
 func (s *signals) terminals() <-chan struct{}  { return s.watcher.Ready() }

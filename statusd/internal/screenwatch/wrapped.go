@@ -32,7 +32,7 @@ type Wrapped struct {
 	published published
 	ctx       context.Context
 	stop      context.CancelFunc
-	loaded    bool // the settings were read once
+	keeper    config.Keeper
 
 	// Each holds one signal: there was output; a sequence changed what is below.
 	drawn, said chan struct{}
@@ -56,7 +56,7 @@ type Wrapped struct {
 func NewWrapped(dirs paths.Dirs, agent string) *Wrapped {
 	s := &Wrapped{
 		dirs: dirs, agent: agent,
-		published: published{writer: evidence.NewWriter(dirs), latest: map[status.Source]*evidence.Observation{}},
+		published: published{writer: evidence.NewWriter(dirs, nil), latest: map[status.Source]*evidence.Observation{}},
 		library:   screenrules.Open(assets.Rules(), dirs.Rules()),
 		drawn:     make(chan struct{}, 1), said: make(chan struct{}, 1),
 	}
@@ -105,7 +105,7 @@ func (s *Wrapped) Started(t *wrapper.Terminal) {
 	s.naming.Stop()
 	go s.keep(s.publish, status.FromOSC, status.FromShell)
 	go s.keep(s.followScreen, status.FromScreen)
-	go s.keep(s.watchSettings)
+	go s.keep(s.watchFiles)
 	if s.socket != nil {
 		go s.socket.Serve(control{s})
 	}

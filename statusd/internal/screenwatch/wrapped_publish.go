@@ -108,7 +108,7 @@ const diskWait = time.Second
 
 // published is this wrapper's evidence: at most one observation from each source.
 type published struct {
-	writer evidence.Writer
+	writer *evidence.Writer
 
 	mu     sync.Mutex
 	latest map[status.Source]*evidence.Observation
@@ -143,11 +143,10 @@ func (b *published) hide(hidden bool) {
 	}
 }
 
-// write prints no failure, which would land in the middle of the user's
-// program. It withdraws the observation: none is better than a stale one.
 func (b *published) write(source status.Source) {
-	s := b.latest[source]
-	if s == nil || b.hidden || b.writer.Put(string(source), evidence.File{Observation: s}) != nil {
-		_ = b.writer.Remove(string(source))
+	if s := b.latest[source]; s == nil || b.hidden {
+		b.writer.Remove(string(source))
+	} else {
+		b.writer.Put(string(source), evidence.File{Observation: s})
 	}
 }

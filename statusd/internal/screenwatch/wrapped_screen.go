@@ -2,9 +2,8 @@ package screenwatch
 
 import (
 	"context"
-	"errors"
 	"os"
-	"slices"
+	"strings"
 	"time"
 
 	"agentlight/internal/config"
@@ -69,24 +68,27 @@ func (c control) Screen() wrapper.Screen {
 
 func (c control) Type(data []byte, deadline time.Time) error { return c.terminal.Type(data, deadline) }
 
-// watchSettings applies changes of the settings, and has the screen judged again by changed rules.
-func (s *Wrapped) watchSettings(ctx context.Context) {
-	watcher, err := watch.NewFiles()
-	if err != nil {
-		return // out of watches: the settings stay as they were at the start
-	}
+// watchFiles applies changes of the settings and rules, and has deleted evidence written again.
+func (s *Wrapped) watchFiles(ctx context.Context) {
+	watcher := watch.NewFiles()
 	defer watcher.Close()
 	_ = os.MkdirAll(s.dirs.Config, 0o700) // or the watch would sit on a busy folder above it
 	watcher.AddFile(s.dirs.Settings())
 	watcher.Add(s.dirs.Rules())
+	_ = os.MkdirAll(s.dirs.Evidence(), 0o700)
+	watcher.Add(s.dirs.Evidence())
 	s.loadSettings() // they may have changed before the watch began
 	for {
 		select {
 		case <-ctx.Done():
 			return
 		case <-watcher.Ready():
-			if len(watcher.Take()) > 0 {
-				s.loadSettings()
+			for _, path := range watcher.Take() {
+				if strings.HasPrefix(path, s.dirs.Evidence()) {
+					s.published.writer.Changed(path)
+				} else {
+					s.loadSettings()
+				}
 			}
 		}
 	}
@@ -95,12 +97,7 @@ func (s *Wrapped) watchSettings(ctx context.Context) {
 // loadSettings applies config.toml. With screen.enabled off, nothing is read:
 // the query is left to the user's terminal, and all that was seen is forgotten.
 func (s *Wrapped) loadSettings() {
-	settings, problems := config.Load(s.dirs.Settings())
-	// A file that is broken halfway through an edit must not turn reading back on.
-	if s.loaded && slices.ContainsFunc(problems, func(err error) bool { return errors.Is(err, config.ErrUnreadable) }) {
-		return
-	}
-	s.loaded = true
+	settings, _ := s.keeper.Load(s.dirs.Settings()) // a warning would land in the middle of the user's program
 	s.screen.SetBlind(!settings.Screen.Enabled)
 	s.screen.TakeQueries(settings.Screen.Enabled)
 	s.mu.Lock()

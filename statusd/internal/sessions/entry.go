@@ -39,6 +39,8 @@ type entry struct {
 	row   status.Session
 	shown bool
 	due   time.Time
+
+	clockSet time.Duration // how far forward, since it was last resolved
 }
 
 func (e *entry) record() *hooks.Record { return cmp.Or(e.written, e.found) }
@@ -78,7 +80,8 @@ func (t *Table) resolve(e *entry, now time.Time) (status.Change, bool) {
 		}
 	}
 	e.problem = in.Logs.Problem
-	result := resolve.Resolve(in, resolve.Options{StoppedFor: t.settings.Light.StoppedFor, HideHeadless: t.settings.HideHeadless}, now)
+	in.Jumps = t.jumps(e, in, now)
+	result := resolve.Resolve(in, resolve.Options{StoppedFor: t.settings.Light.StoppedFor, HideHeadless: t.settings.HideHeadless, Presence: t.conditions.Presence}, now)
 
 	next := result.Next
 	e.answers = result.Answers

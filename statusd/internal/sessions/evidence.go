@@ -19,7 +19,8 @@ func (t *Table) loadAllEvidence() {
 	for path := range t.evidence {
 		paths[path] = true
 	}
-	files, _ := os.ReadDir(t.Dirs.Evidence())
+	files, err := os.ReadDir(t.Dirs.Evidence())
+	t.unreadable(err)
 	for _, file := range files {
 		if file.Type().IsRegular() {
 			paths[filepath.Join(t.Dirs.Evidence(), file.Name())] = true
@@ -31,7 +32,10 @@ func (t *Table) loadAllEvidence() {
 }
 
 func (t *Table) loadEvidence(path string) {
-	read, _ := evidence.Read(path) // one that cannot be used says nothing
+	read, err := evidence.Read(path) // a damaged one says nothing
+	if t.unreadable(err) {
+		return
+	}
 	file, old := &evidenceFile{File: read, path: path}, t.evidence[path]
 	t.dependOn(file, true)
 	if old != nil {
@@ -71,6 +75,11 @@ func (t *Table) file(file *evidenceFile, on bool) {
 	delete(t.hosts, file.path)
 	if on {
 		t.evidence[file.path] = file
+	}
+	if file.Conditions != nil && on {
+		t.setConditions(*file.Conditions)
+	} else if file.Conditions != nil {
+		t.setConditions(evidence.Conditions{})
 	}
 	if remote := file.Remote; remote != nil {
 		if on {

@@ -15,7 +15,8 @@ import (
 
 func (t *Table) loadRecords() {
 	var ids []string
-	files, _ := os.ReadDir(t.Dirs.Sessions())
+	files, err := os.ReadDir(t.Dirs.Sessions())
+	t.unreadable(err)
 	for _, file := range files {
 		if id, ok := hooks.IDOf(file.Name()); ok {
 			ids = append(ids, id)
@@ -76,6 +77,7 @@ func (t *Table) take(r readResult) {
 		e.written = nil
 	case errors.Is(r.err, fs.ErrNotExist), errors.Is(r.err, hooks.ErrNewer):
 		e.written, e.damaged = nil, time.Time{}
+	default:
+		t.unreadable(r.err)
 	}
-	// After any other error the last record stands: Windows refuses a file that is being replaced.
 }

@@ -5,6 +5,7 @@ package sessions
 
 import (
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -44,6 +45,11 @@ type Table struct {
 	settings config.Settings
 	marks    evidence.Marks
 
+	conditions   evidence.Conditions
+	unread       error
+	newJumps     map[string][]evidence.Jump // by session, until they are among the marks
+	jumpsUnsaved bool
+
 	entries map[string]*entry
 	dirty   map[*entry]bool
 	due     watch.Queue[*entry] // those that time alone may change
@@ -71,7 +77,7 @@ type Table struct {
 // New reads everything. The first Settle returns every row as a change.
 func New(c Config, settings config.Settings) *Table {
 	t := &Table{
-		Config: c, records: hooks.NewStore(c.Dirs), settings: settings,
+		Config: c, records: hooks.NewStore(c.Dirs), settings: settings, newJumps: map[string][]evidence.Jump{},
 		ended: map[*entry]bool{}, entries: map[string]*entry{}, dirty: map[*entry]bool{},
 		evidence: map[string]*evidenceFile{}, hosts: map[string]status.Host{},
 		homes: map[home][]string{}, feeds: map[Feed]int{}, observed: map[string]bool{}, processes: map[proc.ID]*process{},
@@ -120,10 +126,14 @@ func (t *Table) Changed(path string) {
 }
 
 func (t *Table) loadMarks() {
-	old := t.marks.Sessions
-	t.marks, _ = evidence.ReadMarks(t.Dirs) // unusable marks hide and silence nothing
+	marks, err := evidence.ReadMarks(t.Dirs) // damaged marks hide and silence nothing
+	if t.unreadable(err) {
+		return
+	}
+	old, oldJumps := t.marks.Sessions, t.marks.Jumps
+	t.marks = marks
 	for id, e := range t.entries {
-		if old[id] != t.marks.Sessions[id] {
+		if old[id] != t.marks.Sessions[id] || !reflect.DeepEqual(oldJumps[id], marks.Jumps[id]) {
 			t.dirty[e] = true
 		}
 	}
@@ -186,6 +196,7 @@ func (t *Table) Snapshot(limit int, now time.Time) status.Snapshot {
 		sessions[i] = t.rows[i].row
 	}
 	s := status.NewSnapshot(sessions, t.counts)
+	t.conditions.Fill(&s)
 	s.MutedUntil = evidence.Quiet(t.marks.MutedUntil, now)
 	for _, host := range t.hosts {
 		s.Hosts = append(s.Hosts, host)

@@ -13,8 +13,10 @@ import (
 const maxEnded = 256
 
 // Sweep deletes the files that Settle found to be of no more use: those of
-// sessions that ended long ago, and evidence whose writer has ended.
+// sessions that ended long ago, and evidence whose writer has ended. It also
+// stores the jumps of the clock that Settle found.
 func (t *Table) Sweep(now time.Time) {
+	t.saveJumps(now)
 	for _, e := range t.expired {
 		t.retire(e, now)
 	}

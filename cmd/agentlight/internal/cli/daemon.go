@@ -11,6 +11,7 @@ func daemonCommand(a *app) *cobra.Command {
 		Use: "daemon", Short: "Run without any window: screen rules, inbox, notifications and remotes",
 		GroupID: groupLight, Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			outliveOutput()
 			ctx, stop := untilInterrupted(cmd)
 			defer stop()
 			return statusd.Open(a.dirs).Serve(ctx, statusd.Surface{
@@ -21,6 +22,19 @@ func daemonCommand(a *app) *cobra.Command {
 				},
 				Warn: func(err error) { warn(cmd, err) },
 			})
+		},
+	}
+}
+
+func quitCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use: "quit", Short: "End the tray or the daemon", GroupID: groupLight, Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			ran, err := statusd.Quit(statusd.Open(a.dirs))
+			if !ran {
+				cmd.Println("agentlight is not running.")
+			}
+			return err
 		},
 	}
 }

@@ -3,6 +3,7 @@ package cli
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,7 +16,9 @@ import (
 	"agentlight/internal/desktop"
 	"agentlight/internal/files"
 	"agentlight/internal/paths"
+	"agentlight/internal/status"
 	"agentlight/internal/text"
+	"agentlight/internal/watch"
 	"agentlight/statusd"
 )
 
@@ -137,6 +140,18 @@ func (d *diagnosis) checkSources(store *statusd.Store, dirs paths.Dirs) {
 	defer sweep()
 	if err != nil {
 		d.add("state", true, err.Error(), "make "+paths.Short(dirs.State)+" readable, or move it away")
+	}
+	watcher := watch.NewFiles()
+	defer watcher.Close()
+	watcher.Add(dirs.State)
+	if err := watcher.Refused(); err != nil && !d.Daemon { // a daemon reports its own watches
+		snapshot.Problems = append(snapshot.Problems, status.Problem{Source: "file watches", Message: err.Error()})
+	}
+	for _, p := range snapshot.Problems {
+		if p.Source != "settings" && p.Source != "remotes" { // their files have checks of their own
+			problem, fix := splitAdvice(errors.New(p.Message), "the daemon keeps trying")
+			d.add(p.Source, true, problem, fix)
+		}
 	}
 	if _, err := store.Remotes(); err != nil {
 		d.add("remotes", true, err.Error(), "remove that file, and add the remotes again")

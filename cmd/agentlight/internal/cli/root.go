@@ -29,7 +29,7 @@ const (
 
 // commands lists the top-level commands, in the order of the help page.
 var commands = []func(*app) *cobra.Command{
-	trayCommand, statusCommand, showCommand, explainCommand, usageCommand, demoCommand, daemonCommand,
+	trayCommand, statusCommand, showCommand, explainCommand, usageCommand, demoCommand, daemonCommand, quitCommand,
 	installCommand, uninstallCommand, doctorCommand, configCommand, autostartCommand, remoteCommand,
 	inboxCommand, notifyCommand, snoozeCommand,
 	jumpCommand, panelCommand, sendCommand, promptCommand, waitCommand, renameCommand, startCommand,

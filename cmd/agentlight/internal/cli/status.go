@@ -63,10 +63,15 @@ func statusCommand(a *app) *cobra.Command {
 }
 
 func printStatusForWaybar(cmd *cobra.Command, s status.Snapshot) error {
-	if s.Light == status.Off {
-		return printWaybar(cmd, "", "", "")
+	var lines []string
+	sign := ""
+	for _, problem := range s.Problems {
+		lines, sign = append(lines, problem.Message), "⚠"
 	}
-	lines := []string{rollUp(s.Counts)}
+	if s.Light == status.Off {
+		return printWaybar(cmd, sign, strings.Join(lines, "\n"), "")
+	}
+	lines = append(lines, rollUp(s.Counts))
 	alike := 0
 	for i, session := range s.Sessions {
 		if session.Light == s.Light {
@@ -76,7 +81,7 @@ func printStatusForWaybar(cmd *cobra.Command, s status.Snapshot) error {
 			lines = append(lines, i18n.Line(i18n.Title(session), stateWords(session)))
 		}
 	}
-	return printWaybar(cmd, s.State.Glyph()+" "+strconv.Itoa(alike), strings.Join(lines, "\n"), string(s.Light))
+	return printWaybar(cmd, strings.TrimSpace(s.State.Glyph()+" "+strconv.Itoa(alike)+" "+sign), strings.Join(lines, "\n"), string(s.Light))
 }
 
 func printStatus(cmd *cobra.Command, s status.Snapshot, now time.Time) error {
@@ -105,6 +110,9 @@ func statusText(s status.Snapshot, colour bool, timeHeading string, when func(ti
 		if host.Problem != "" {
 			fmt.Fprintf(&out, "%s is lost: %s\n", text.Clean(host.Name, 80), text.Clean(host.Problem, 200))
 		}
+	}
+	for _, problem := range s.Problems {
+		fmt.Fprintf(&out, "Problem with %s: %s\n", problem.Source, problem.Message)
 	}
 	return out.String()
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"agentlight/internal/desktop"
+	"agentlight/internal/watch"
 	"agentlight/statusd"
 	"agentlight/tray"
 )
@@ -27,6 +28,7 @@ func trayCommand(a *app) *cobra.Command {
 				return statusd.ErrRunning
 			}
 			asked := offerSetUp(cmd, a.dirs)
+			outliveOutput()
 			// The tray runs all day and does little. Every processor that Go may
 			// use keeps memory of its own, as does every peak of the heap.
 			runtime.GOMAXPROCS(min(runtime.GOMAXPROCS(0), 2))
@@ -43,13 +45,14 @@ func trayCommand(a *app) *cobra.Command {
 
 func trayOptions(live *liveStatus, setUp bool) tray.Options {
 	cmd := live.cmd
-	options := tray.Options{SetUp: setUp, Warn: live.warn}
+	// A terminal under Ctrl+S must not hold up the tray.
+	options, show := tray.Options{SetUp: setUp, Warn: watch.Detach(64, live.warn)}, watch.Detach(1, live.show)
 	switch has := desktop.Probe(); {
 	case has.Tray != nil && has.Display != nil:
 		cmd.PrintErrln("There is no desktop here, so the sessions are shown below. Ctrl+C ends it.")
-		options.Show = live.show
+		options.Show = show
 	case has.Bus != nil:
-		options.Show = live.show
+		options.Show = show
 	case isTerminal(cmd.OutOrStdout()):
 		cmd.Println("The light is on. Quit in its menu, or Ctrl+C, ends it.")
 	}

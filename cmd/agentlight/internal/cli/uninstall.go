@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -23,6 +24,11 @@ func uninstallCommand(a *app) *cobra.Command {
 		RunE: func(cmd *cobra.Command, names []string) error {
 			installer := hookinstaller.New(a.dirs)
 			var status error
+			if purge {
+				if err := quitFirst(cmd, a, options); err != nil {
+					return fmt.Errorf("%w. Nothing was changed", err)
+				}
+			}
 			for _, name := range names {
 				result, err := installer.Uninstall(name, options)
 				status = errors.Join(status, printResult(cmd, result, err, options))
@@ -38,7 +44,7 @@ func uninstallCommand(a *app) *cobra.Command {
 		},
 	}
 	cmd.Flags().BoolVar(&options.DryRun, "dry-run", false, "print the changes and make none")
-	cmd.Flags().BoolVar(&purge, "purge", false, "also remove sessions, inbox and logs; your settings stay")
+	cmd.Flags().BoolVar(&purge, "purge", false, "also quit, and remove sessions, inbox and logs; your settings stay")
 	return cmd
 }
 
@@ -66,6 +72,19 @@ func stopAutostart(cmd *cobra.Command, options hookinstaller.Options) error {
 	return nil
 }
 
+// quitFirst ends the daemon, which would write its state again.
+func quitFirst(cmd *cobra.Command, a *app, options hookinstaller.Options) (err error) {
+	store := statusd.Open(a.dirs)
+	ran := store.Running()
+	if !options.DryRun {
+		ran, err = statusd.Quit(store)
+	}
+	if ran && err == nil {
+		printDone(cmd, "Quit the running agentlight", options)
+	}
+	return err
+}
+
 func purgeState(cmd *cobra.Command, a *app, installer *hookinstaller.Installer, options hookinstaller.Options) error {
 	if !options.DryRun {
 		if err := installer.Purge(); err != nil {
@@ -73,9 +92,6 @@ func purgeState(cmd *cobra.Command, a *app, installer *hookinstaller.Installer, 
 		}
 	}
 	printDone(cmd, "Removed sessions, inbox and logs from "+paths.Short(a.dirs.State), options)
-	if statusd.Open(a.dirs).Running() {
-		cmd.Println("  agentlight is still running, and will write there again: quit it, and purge once more.")
-	}
 	return nil
 }
 

@@ -1,0 +1,121 @@
+//go:build unix
+
+package statusd
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+
+	"agentlight/hooks"
+	"agentlight/internal/proc"
+	"agentlight/internal/status"
+	"agentlight/statusd/internal/evidence"
+)
+
+// awaitProblems waits until the daemon's surface and a fresh look both list exactly these sources.
+func (s *served) awaitProblems(want ...string) {
+	s.t.Helper()
+	sources := func(snapshot status.Snapshot) (got []string) {
+		for _, p := range snapshot.Problems {
+			got = append(got, p.Source)
+		}
+		return got
+	}
+	s.await("problems with "+strings.Join(want, ", "), func() bool {
+		fresh, _ := Open(s.dirs).Snapshot()
+		return reflect.DeepEqual(sources(s.last.Snapshot), want) && reflect.DeepEqual(sources(fresh), want)
+	})
+}
+
+func TestAFailingSourceIsListedUntilItsLastUserRecovers(t *testing.T) {
+	daemons := make(chan *daemon, 1)
+	s := serve(t, scratchStore(t), func(_ context.Context, d *daemon, _ <-chan Update) { daemons <- d })
+	d := <-daemons
+	first, second := d.reporter("tmux"), d.reporter("tmux")
+	first(errors.New("no answer"))
+	second(errors.New("no answer"))
+	first(nil)
+	s.awaitProblems("tmux")
+	second(nil)
+	s.awaitProblems()
+	s.await("one warning", func() bool { return len(s.warnings) == 1 })
+}
+
+func TestASlipIsAProblemWithOrWithoutADaemon(t *testing.T) {
+	s := serve(t, scratchStore(t))
+	_ = os.WriteFile(s.dirs.Settings(), []byte("\nnotify.private = 'ture'\n"), 0o600)
+	s.awaitProblems(sourceSettings)
+	s.await("the line, and the last good settings", func() bool {
+		return strings.Contains(s.last.Problems[0].Message, "config.toml:2:") && s.last.Settings.Screen.Enabled
+	})
+	_ = os.Remove(s.dirs.Settings())
+	s.awaitProblems()
+}
+
+func TestARecordThatCannotBeReadKeepsItsRowAndIsReadAgain(t *testing.T) {
+	s := serve(t, scratchStore(t))
+	s.say(t, "a", status.AwaitingInput, proc.ID{})
+	s.awaitCounts(status.Counts{Waiting: 1})
+	// A link to a folder cannot be read, even by root, and mending its target gives no event.
+	record, link, target := hooks.NewStore(s.dirs).Path(status.ID("test", "a")), filepath.Join(t.TempDir(), "link"), t.TempDir()
+	data, _ := os.ReadFile(record)
+	if err := errors.Join(os.Symlink(target, link), os.Rename(link, record)); err != nil {
+		t.Fatal(err)
+	}
+	s.awaitProblems(sourceState)
+	s.awaitCounts(status.Counts{Waiting: 1})
+	_ = os.WriteFile(link, []byte(strings.Replace(string(data), "awaiting_input", "thinking", 1)), 0o600)
+	_, _ = os.Remove(target), os.Rename(link, target)
+	s.awaitCounts(status.Counts{Working: 1})
+	s.awaitProblems()
+}
+
+func TestDeletedEvidenceAndInboxAreWrittenAgain(t *testing.T) {
+	s := serve(t, scratchStore(t), runInbox, func(_ context.Context, d *daemon, _ <-chan Update) {
+		d.publishObservation("pane", &evidence.Observation{Source: status.FromScreen, Agent: "bot", Process: proc.Self(), State: status.Thinking})
+	})
+	whole := func() bool {
+		fresh, _ := s.Snapshot()
+		_, err := os.Stat(s.inboxFile().SnapshotPath())
+		return fresh.Counts.Working == 1 && err == nil
+	}
+	for _, folder := range []string{s.dirs.Evidence(), s.dirs.State} {
+		s.await("all files", whole)
+		s.await("the deletion", func() bool { return os.RemoveAll(folder) == nil })
+	}
+	s.await("all files", whole)
+}
+
+func TestAWarningThatCannotBeWrittenDelaysNothingAndQuitEndsTheDaemon(t *testing.T) {
+	store, ended, waiting := scratchStore(t), make(chan error), make(chan struct{}, 1)
+	warned := make(chan struct{})
+	_ = os.MkdirAll(store.dirs.Config, 0o700)
+	_ = os.WriteFile(store.dirs.Settings(), []byte("typo = 1"), 0o600)
+	all := services
+	defer func() { services = all }()
+	services = []service{showSurface}
+	go func() {
+		ended <- store.Serve(t.Context(), Surface{
+			Warn: func(error) { close(warned); <-t.Context().Done() },
+			Show: func(u Update) {
+				if u.Light == status.Waiting {
+					waiting <- struct{}{}
+				}
+			},
+		})
+	}()
+	<-warned
+	store.say(t, "a", status.AwaitingInput, proc.ID{})
+	<-waiting
+	if ran, err := Quit(store); !ran || err != nil || <-ended != nil {
+		t.Errorf("quitting gives %t, %v", ran, err)
+	}
+	if ran, err := Quit(store); ran || err != nil {
+		t.Errorf("quitting again gives %t, %v", ran, err)
+	}
+}
