@@ -23,6 +23,9 @@ type Agent struct {
 	Oldest string
 	Home   Home
 	Keys   Keys
+	// SessionEnv is the variable that names the session to the commands it runs, and
+	// HookEnv one that only its hooks have. Either may be empty.
+	SessionEnv, HookEnv string
 }
 
 // Subscription is one event to register.
@@ -123,6 +126,7 @@ func (d definition) agent() Agent {
 	keys := fields(d.file.get("keys"))
 	a := Agent{
 		Name: d.name, Title: d.file.text("title"), Oldest: d.file.text("oldest"), Home: d.home(),
+		SessionEnv: d.file.get("process").Get("session_env").Text(), HookEnv: d.file.get("process").Get("hook_env").Text(),
 		Keys: Keys{Yes: keys.text("yes"), No: keys.text("no"), Except: keys.text("except")},
 	}
 	for name := range d.file.get("events").Fields() {

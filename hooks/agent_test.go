@@ -36,7 +36,7 @@ func TestEveryDefinitionUsesOnlyKnownWords(t *testing.T) {
 		events := strings.Join(jsonValue(file.Get("events.@keys").Raw).Texts(), " ")
 		keys(file, "title order programs home shared process fields delegates events unsubscribed answers oldest since install keys sample")
 		keys(file.Get("home"), "env default join")
-		keys(file.Get("process"), "pid_env headless_args headless_if lapses_if")
+		keys(file.Get("process"), "pid_env session_env hook_env headless_args headless_if lapses_if")
 		keys(file.Get("keys"), "yes no except")
 		keys(file.Get("fields"), fieldNames)
 		keys(file.Get("since"), events)

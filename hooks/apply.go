@@ -27,7 +27,7 @@ func (r *Record) apply(e event, now Millis) {
 	case prompt:
 		if e.actor == "" {
 			r.drop(func(actor string) bool { return actor == "" })
-			r.Turn.Compacting = false
+			r.Turn.Compacting, r.Finished, r.Unclaimed = false, nil, nil
 			if r.Turn.Open() {
 				// The last turn may have failed without a word, and its subagents with
 				// it. One that lives is listed again at its next tool.
@@ -41,7 +41,7 @@ func (r *Record) apply(e event, now Millis) {
 		r.work(e, now)
 	case toolStart:
 		r.work(e, now)
-		r.startCall(e)
+		r.startCall(e, now)
 		if e.asks != "" {
 			r.openRequest(e, now)
 		}
@@ -49,14 +49,23 @@ func (r *Record) apply(e event, now Millis) {
 		if r.Turn.Active == 0 { // the hooks were installed in mid-turn
 			r.work(e, now)
 		}
-		r.endCall(e)
+		r.endCall(e, now)
 	case batchEnd:
+		for _, c := range r.Calls {
+			if c.Actor == e.actor {
+				r.finish(c, now)
+			}
+		}
 		r.drop(func(actor string) bool { return actor == e.actor })
 	case ask:
-		r.work(e, now)
-		r.openRequest(e, now)
+		if r.askedByFinishedCall(e, now) {
+			r.setAside(e, now)
+		} else {
+			r.work(e, now)
+			r.openRequest(e, now)
+		}
 	case reminder:
-		if len(r.Requests) == 0 && (len(r.Calls) > 0 || r.Turn.Closed == 0) {
+		if len(r.Requests) == 0 && (len(r.Calls) > 0 || r.Turn.Closed == 0) && !r.askedByFinishedCall(e, now) {
 			r.work(e, now)
 			r.openRequest(e, now)
 		}
@@ -108,6 +117,14 @@ func (r *Record) late(e event, now Millis) bool {
 	return e.kind == ask || raced && (e.kind == toolStart || e.kind == turnEnd)
 }
 
+// movedOnSince reports whether a turn began or ended while the hook of e was held up.
+func (r *Record) movedOnSince(e event, at Millis) bool {
+	if e.actor != "" {
+		return at < r.Handback && !slices.Contains(r.Subagents, e.actor)
+	}
+	return at < r.Turn.Closed || at < r.Turn.Opened && e.kind != ask
+}
+
 // work notes that the main agent is in a turn. A subagent may outlive one.
 func (r *Record) work(e event, now Millis) {
 	if e.actor != "" && r.Turn.Closed != 0 {
@@ -154,6 +171,7 @@ func (r *Record) endSubagent(id string, now Millis) {
 // forget clears all that belongs to one run of the agent.
 func (r *Record) forget() {
 	r.Turn, r.Calls, r.Requests, r.Subagents, r.Handback, r.Ended = Turn{}, nil, nil, nil, 0, false
+	r.Finished, r.Unclaimed = nil, nil
 }
 
 func appendCapped[T any](list []T, item T) []T {

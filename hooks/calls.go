@@ -18,7 +18,7 @@ func (r *Record) digest(e event) string {
 		strconv.FormatUint(e.input, 36))
 }
 
-func (r *Record) startCall(e event) {
+func (r *Record) startCall(e event, now Millis) {
 	call := Call{Tool: e.tool, Digest: r.digest(e), Actor: e.actor, Delegates: e.delegates}
 	call.ID = cmp.Or(e.call, call.Digest)
 	if e.call != "" && r.hasCall(e.call) {
@@ -26,6 +26,11 @@ func (r *Record) startCall(e event) {
 	}
 	r.Calls = appendCapped(r.Calls, call)
 	// The request's hook may have won the race to the lock.
+	for _, q := range r.Unclaimed {
+		if q.Digest == call.Digest && now-q.At <= repeatWithin {
+			r.Requests, r.Unclaimed = appendCapped(r.Requests, q), nil
+		}
+	}
 	for i, q := range r.Requests {
 		if len(q.Calls) == 0 && q.Digest != "" && q.Digest == call.Digest {
 			r.Requests[i].Calls = []string{call.ID}
@@ -37,14 +42,19 @@ func (r *Record) hasCall(id string) bool {
 	return slices.ContainsFunc(r.Calls, func(c Call) bool { return c.ID == id })
 }
 
-func (r *Record) endCall(e event) {
+func (r *Record) endCall(e event, now Millis) {
 	digest := r.digest(e)
 	id := cmp.Or(e.call, digest)
-	if i := slices.IndexFunc(r.Calls, func(c Call) bool { return c.ID == id }); i >= 0 {
-		r.Calls = slices.Delete(r.Calls, i, i+1)
-	} else if i := r.soleCall(e); i >= 0 && e.call == "" {
-		// The input changed on the way, as when an answer is written into it.
+	i := slices.IndexFunc(r.Calls, func(c Call) bool { return c.ID == id })
+	if i < 0 && e.call == "" && digest != "" { // the id lay beyond the part of the input that is read
+		i = slices.IndexFunc(r.Calls, func(c Call) bool { return c.Digest == digest })
+	}
+	if i < 0 && e.call == "" { // the input changed on the way, as when an answer is written into it
+		i = r.soleCall(e)
+	}
+	if i >= 0 {
 		id = r.Calls[i].ID
+		r.finish(r.Calls[i], now)
 		r.Calls = slices.Delete(r.Calls, i, i+1)
 	}
 	r.Requests = slices.DeleteFunc(r.Requests, func(q Request) bool {
@@ -53,6 +63,42 @@ func (r *Record) endCall(e event) {
 		}
 		return slices.Contains(q.Calls, id) && !slices.ContainsFunc(q.Calls, r.hasCall)
 	})
+}
+
+// finish remembers an ended call, for the request that may still be on its way.
+func (r *Record) finish(c Call, now Millis) {
+	const maxFinished = 8
+	c.Ended = now
+	r.Finished = append(r.Finished[max(len(r.Finished)+1-maxFinished, 0):], c)
+}
+
+// askedByFinishedCall reports whether a request fits an ended call and no open
+// one. A request that names neither call nor input fits only for a few seconds.
+func (r *Record) askedByFinishedCall(e event, now Millis) bool {
+	const vagueFit = 3 * repeatWithin
+	digest := r.digest(e)
+	exact := e.call != "" || digest != ""
+	return !slices.ContainsFunc(r.Calls, func(c Call) bool { return mayHaveAsked(c, e, digest) }) &&
+		slices.ContainsFunc(r.Finished, func(c Call) bool {
+			return mayHaveAsked(c, e, digest) && (exact || e.asks == status.Permission && e.request == "" && now-c.Ended <= vagueFit)
+		})
+}
+
+// setAside keeps a request that seems late, in case the same command is about to start again.
+func (r *Record) setAside(e event, now Millis) {
+	if q := r.newRequest(e, now); q.Digest != "" {
+		q.ID = q.ownID()
+		r.Unclaimed = []Request{q}
+	}
+}
+
+func (r *Record) newRequest(e event, now Millis) Request {
+	return Request{ID: e.request, At: now, Kind: e.asks, Tool: e.tool, Digest: r.digest(e), Actor: e.actor}
+}
+
+// ownID is the agent's id for the request, or else one made of what tells it apart.
+func (q Request) ownID() string {
+	return cmp.Or(q.ID, status.Hash(strconv.FormatInt(int64(q.At), 36)+q.Digest+string(q.Kind)))
 }
 
 // soleCall finds the actor's only open call of the event's tool.
@@ -75,7 +121,7 @@ func (r *Record) drop(over func(actor string) bool) {
 }
 
 func (r *Record) openRequest(e event, now Millis) {
-	q := Request{ID: e.request, At: now, Kind: e.asks, Tool: e.tool, Digest: r.digest(e), Actor: e.actor}
+	q := r.newRequest(e, now)
 	// A question's tool has told of this dialog already.
 	if q.Kind == status.Question && q.ID == "" && q.Digest == "" && e.call == "" &&
 		slices.ContainsFunc(r.Requests, func(open Request) bool { return open.Kind == q.Kind && open.Digest != "" }) {
@@ -100,9 +146,7 @@ func (r *Record) openRequest(e event, now Millis) {
 		}
 		r.Requests = slices.Delete(r.Requests, i, i+1) // the same call asks anew
 	}
-	if q.ID == "" {
-		q.ID = status.Hash(strconv.FormatInt(int64(now), 36) + q.Digest + string(q.Kind))
-	}
+	q.ID = q.ownID()
 	r.Requests = appendCapped(r.Requests, q)
 }
 

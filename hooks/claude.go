@@ -6,14 +6,30 @@ import (
 	"agentlight/internal/status"
 )
 
-func init() {
-	extrasByAgent["claude"] = extras{refine: func(e *event, p payload, _ Invocation) {
-		if e.outcome == status.Done {
-			e.running = claudeSubagents(p)
-		} else if e.kind == quotas {
-			e.quotas = claudeQuotas(p)
-		}
-	}}
+func init() { extrasByAgent["claude"] = extras{refine: refineClaude, locate: locateClaude} }
+
+func refineClaude(e *event, p payload, in Invocation) {
+	switch {
+	case e.outcome == status.Done:
+		e.running = claudeSubagents(p)
+	case e.kind == quotas:
+		e.quotas = claudeQuotas(p)
+	case (e.kind == ask || e.kind == reminder || e.kind == notice) && claudeIsHeadless(in):
+		e.kind = ignored // the event fires although nobody is asked
+	}
+}
+
+func locateClaude(r *Record, e event, in Invocation) bool {
+	r.attach(e.runner.ID, in)
+	r.Headless = claudeIsHeadless(in)
+	return true
+}
+
+// claudeIsHeadless leaves out a background job: it is unattended too, but its
+// dialogs wait for whoever attaches.
+func claudeIsHeadless(in Invocation) bool {
+	isJob := in.Getenv("CLAUDE_JOB_DIR") != "" && in.Getenv("CLAUDE_CODE_ENTRYPOINT") == "cli"
+	return in.Getenv("CLAUDE_CODE_SESSION_ATTENDED") == "0" && !isJob
 }
 
 // claudeSubagents leaves out background commands: a server may run all day.

@@ -30,13 +30,13 @@ const launchWindow = 2 * time.Minute
 // of all terminals with the first one's environment, so neither the hook's
 // ancestors nor its variables say which it is.
 func locateCodex(r *Record, e event, in Invocation) bool {
-	runner := in.caller("")
+	runner := e.runner
 	if runner.ID == r.Process && r.Runner == (proc.ID{}) {
 		return true
 	}
 	if runner.ID != r.Runner && !hasWord(in.Processes.Args(runner.PID), "--managed-daemon") {
 		r.Runner = proc.ID{}
-		r.attach(runner.ID, in, "exec", "e")
+		r.attach(runner.ID, in, "exec", "e", "review", "mcp-server")
 		return true
 	}
 	r.Runner = runner.ID
@@ -46,11 +46,21 @@ func locateCodex(r *Record, e event, in Invocation) bool {
 	// without one, and its events must not hand the row to a neighbour.
 	attached := e.actor == "" && (e.kind == sessionStart || e.kind == prompt)
 	alive := func(id proc.ID) bool { return id.AliveIn(in.Processes) }
-	if !attached || e.kind == prompt && slices.ContainsFunc(known, alive) {
+	held := slices.ContainsFunc(known, alive)
+	// A second terminal that resumed the thread keeps it when the first has gone.
+	if !held && len(known) > 0 && e.kind == ask {
+		if resumed, _, _ := codexTUIs(e, in); len(resumed) > 0 {
+			attached = true
+		}
+	}
+	if !attached || e.kind == prompt && held {
 		return len(known) > 0
 	}
 	r.Process, r.Candidates, r.Pane, r.Headless = proc.ID{}, nil, nil, false
-	fitting, all := codexTUIs(e, in)
+	resumed, fitting, all := codexTUIs(e, in)
+	if len(resumed) > 0 {
+		fitting = resumed
+	}
 	switch {
 	case len(fitting) == 1:
 		r.Process, r.Pane = fitting[0], pane.FromEnv(in.Processes.Getenv(fitting[0].PID))
@@ -64,8 +74,9 @@ func locateCodex(r *Record, e event, in Invocation) bool {
 	return true
 }
 
-// codexTUIs returns the TUIs that can have opened the session, and all of them.
-func codexTUIs(e event, in Invocation) (fitting, all []proc.ID) {
+// codexTUIs returns the TUIs of the session's config folder: those whose command
+// line names the session, those that can have opened it, and all.
+func codexTUIs(e event, in Invocation) (resumed, fitting, all []proc.ID) {
 	previous, opened := threadTimes(e.home, e.session, in.Now)
 	var launched []proc.ID
 	for _, p := range in.Processes.All() {
@@ -76,7 +87,17 @@ func codexTUIs(e event, in Invocation) (fitting, all []proc.ID) {
 		if hasWord(args, "app-server", "mcp-server", "exec", "e", "--no-daemon", "sandbox", "--sandbox-policy-cwd") {
 			continue
 		}
+		tui := Invocation{Getenv: in.Processes.Getenv(p.PID)}
+		if !usesCodexHome(tui, in.Processes.Cwd(p.PID), e.home) {
+			continue
+		}
 		all = append(all, p.ID)
+		if hasWord(args, e.session) {
+			resumed = append(resumed, p.ID)
+		}
+		if p.Stopped { // it cannot have sent a prompt
+			continue
+		}
 		if folder := codexFolder(in.Processes.Cwd(p.PID), args); folder == "" || folder != e.cwd && !files.Same(folder, e.cwd) {
 			continue
 		}
@@ -94,7 +115,20 @@ func codexTUIs(e event, in Invocation) (fitting, all []proc.ID) {
 	if len(launched) == 1 && !opened.Equal(in.Now) {
 		fitting = launched
 	}
-	return fitting[:min(len(fitting), maxOpen)], all[:min(len(all), maxOpen)]
+	return resumed[:min(len(resumed), maxOpen)], fitting[:min(len(fitting), maxOpen)], all[:min(len(all), maxOpen)]
+}
+
+// usesCodexHome is true also for a TUI whose environment cannot be read.
+func usesCodexHome(tui Invocation, cwd, home string) bool {
+	d, _ := define("codex")
+	folder := d.home().Folder(tui.userHome(), func(name string) string {
+		value := tui.Getenv(name)
+		if value != "" && !filepath.IsAbs(value) && value[0] != '~' {
+			return filepath.Join(cwd, value)
+		}
+		return value
+	})
+	return home == "" || !filepath.IsAbs(folder) || folder == home || files.Same(folder, home)
 }
 
 // threadTimes reads from Codex's lock files when the thread was opened, and when

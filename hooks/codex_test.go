@@ -108,3 +108,33 @@ func TestCodexWithoutADaemonIsItsOwnProcess(t *testing.T) {
 		t.Error("codex exec is not headless")
 	}
 }
+
+func TestCodexTerminalsInOneFolderAreToldApartByAllElse(t *testing.T) {
+	for name, change := range map[string]func(own, other *proctest.Process){
+		"another config folder": func(_, other *proctest.Process) { other.Env["CODEX_HOME"] = "/work/.codex" },
+		"another home":          func(_, other *proctest.Process) { other.Env["HOME"] = "/home/other" },
+		"suspended":             func(_, other *proctest.Process) { other.Stopped = true },
+		"resumed by its id":     func(own, _ *proctest.Process) { own.Args = []string{"codex", "resume", "s"} },
+	} {
+		t.Run(name, func(t *testing.T) {
+			b := codexBench(t)
+			b.startTUI(21, "/api", "%1")
+			b.startTUI(22, "/api", "%2")
+			own, other := b.table[21], b.table[22]
+			change(&own, &other)
+			b.table[21], b.table[22] = own, other
+			b.codex("SessionStart", "s", "/api")
+			b.wantBound("s", 21, "%1")
+		})
+	}
+}
+
+func TestCodexRequestGoesToTheTerminalThatStillShowsTheThread(t *testing.T) {
+	b := codexBench(t)
+	b.startTUI(21, "/api", "%1")
+	b.codex("UserPromptSubmit", "s", "/api")
+	b.startTUI(22, "/api", "%2", "resume", "s")
+	delete(b.table, 21)
+	b.codex("PermissionRequest", "s", "/api")
+	b.wantBound("s", 22, "%2")
+}

@@ -3,6 +3,7 @@ package hooks
 import (
 	"time"
 
+	"agentlight/internal/proc"
 	"agentlight/internal/status"
 )
 
@@ -46,8 +47,9 @@ type event struct {
 	turn    string    // the agent's id for the turn, if it has one
 	at      time.Time // when it happened, if its hook may run much later
 	cwd     string
-	log     string // the session's own log, for the daemon to read
-	home    string // the agent's config folder, likewise
+	log     string    // the session's own log, for the daemon to read
+	runner  proc.Info // the process that ran the hook
+	home    string    // the agent's config folder, likewise
 
 	tool      string
 	call      string // the agent's id for the call, if it has one

@@ -17,6 +17,7 @@ type Invocation struct {
 	Getenv       func(string) string
 	Parent       int // the pid that started the hook
 	Processes    proc.Table
+	Namespace    string // the hook's pid namespace
 }
 
 // longestDelay is how far an event's own time may lie back and be believed.
@@ -42,9 +43,10 @@ func (s Store) Handle(in Invocation) error {
 		return errors.New("the payload names no session")
 	}
 	now := MillisOf(in.Now)
-	return s.update(agent.name, e.session, now, func(r *Record, isNew bool) bool {
+	e.runner = in.caller(agent.file.get("process").Get("pid_env").Text())
+	change := func(r *Record, isNew, slow bool) bool {
 		opens := e.actor == "" && (e.kind == sessionStart || e.kind == prompt)
-		if isNew && e.joinsOnly || r.Ended && !opens {
+		if isNew && e.joinsOnly || r.Ended && !opens || slow && r.movedOnSince(e, now) {
 			return false
 		}
 		before := r.Process
@@ -52,14 +54,14 @@ func (s Store) Handle(in Invocation) error {
 			return false
 		}
 		moved := before != r.Process && before != proc.ID{}
-		if moved && e.kind == sessionEnd && before.AliveIn(in.Processes) {
+		if moved && e.kind == sessionEnd && (!r.In(in.Namespace) || before.AliveIn(in.Processes)) {
 			return false // the session was resumed elsewhere before its old process got to say so
 		}
 		if r.Ended || moved && e.kind == sessionStart {
 			r.forget()
 			r.Started = now
 		}
-		r.Report = Report{}
+		r.Report, r.Namespace = Report{}, in.Namespace
 		r.describe(e)
 		at := now
 		if delay := in.Now.Sub(e.at); delay > 0 && delay < longestDelay {
@@ -67,6 +69,10 @@ func (s Store) Handle(in Invocation) error {
 		}
 		r.apply(e, at)
 		return true
+	}
+	return s.update(edit{
+		agent: agent.name, session: e.session, place: PlaceOf(e.runner.ID), at: in.Now,
+		claim: func(r Record) claim { return in.claim(r, e.runner) }, change: change,
 	})
 }
 

@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,12 +16,36 @@ func (d definition) findProcess(r *Record, e event, p payload, in Invocation) bo
 		return d.locate(r, e, in)
 	}
 	process, f := fields(d.file.get("process")), facts{p, in.Getenv}
-	r.attach(in.caller(process.text("pid_env")).ID, in, process.get("headless_args").Texts()...)
+	r.attach(e.runner.ID, in, process.get("headless_args").Texts()...)
 	if condition := process.get("headless_if"); condition.Exists() {
 		r.Headless = f.meet(condition)
 	}
 	r.Lapses = f.meet(process.get("lapses_if"))
 	return true
+}
+
+// claim says whether the record is that of the conversation as runner holds it.
+func (in Invocation) claim(r Record, runner proc.Info) claim {
+	holder := cmp.Or(r.Runner, r.Process)
+	switch {
+	case holder == runner.ID || runner.PID == 0:
+		return ours
+	case r.Ended, r.Reported(), holder.PID == 0, r.Runner.PID != 0: // a shared runner holds a conversation for all terminals
+		return vacant
+	case !r.In(in.Namespace):
+		// Its process cannot be seen from here. At rest, its row has nothing to lose.
+		if r.Turn.Open() || len(r.Requests) > 0 {
+			return taken
+		}
+		return vacant
+	case !holder.AliveIn(in.Processes):
+		return vacant
+	}
+	// An editor runs the hooks of one chat from several of its processes.
+	if info, _ := in.Processes.Stat(holder.PID); r.Lapses && info.Foreground == runner.Foreground {
+		return vacant
+	}
+	return taken
 }
 
 // caller returns the process that the variable names, or else the hook's

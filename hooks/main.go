@@ -22,7 +22,7 @@ func Main() {
 	in := Invocation{
 		Agent: args[1], Event: args[2],
 		// The time is taken first: a slow hook must not outdate the evidence that follows its event.
-		Now: time.Now(), Getenv: os.Getenv, Parent: os.Getppid(), Processes: proc.System,
+		Now: time.Now(), Getenv: os.Getenv, Parent: os.Getppid(), Processes: proc.System, Namespace: proc.Namespace(0),
 	}
 	agent, _ := define(in.Agent)
 	if answer := agent.answer(in.Event); answer != "" {

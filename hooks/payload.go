@@ -83,6 +83,9 @@ func asPath(path string) string {
 // fingerprint sums up a tool's input whatever the order of its keys. Of a long
 // value, the start and the length are enough to tell calls apart.
 func fingerprint(input jsonValue) uint64 {
+	if len(input) > maxPayload/16 { // it may be cut off, at another byte in each event
+		return mix(0, string(input[:4096]))
+	}
 	if !input.IsObject() {
 		return mix(0, string(input))
 	}

@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"strconv"
 	"time"
 
 	"agentlight/internal/pane"
@@ -16,15 +17,20 @@ type Record struct {
 	Version int    `json:"version"`
 	Agent   string `json:"agent"`
 	Session string `json:"session"` // the agent's own id
-	Cwd     string `json:"cwd,omitempty"`
-	Log     string `json:"log,omitempty"`  // the agent's own log of the session
-	Home    string `json:"home,omitempty"` // the agent's config folder
-	Salt    uint32 `json:"salt,omitempty"`
+	// Place is set if the session's usual id was taken: by the same conversation
+	// in another terminal, or by another session with the same hash.
+	Place string `json:"place,omitempty"`
+	Cwd   string `json:"cwd,omitempty"`
+	Log   string `json:"log,omitempty"`  // the agent's own log of the session
+	Home  string `json:"home,omitempty"` // the agent's config folder
+	Salt  uint32 `json:"salt,omitempty"`
 
 	// Process is the terminal program. If that is unsure, it is one of Candidates.
 	Process    proc.ID   `json:"process,omitzero"`
 	Candidates []proc.ID `json:"candidates,omitempty"`
-	Runner     proc.ID   `json:"runner,omitzero"` // runs the tools, if Process does not
+	Runner     proc.ID   `json:"runner,omitzero"`     // runs the tools, if Process does not
+	Namespace  string    `json:"namespace,omitempty"` // in which those pids hold
+	Unseen     proc.ID   `json:"-"`                   // see SeenFrom
 	Pane       pane.IDs  `json:"pane,omitempty"`
 	Headless   bool      `json:"headless,omitempty"`
 	// Lapses marks an agent that may drop a turn or a session without a word.
@@ -34,9 +40,13 @@ type Record struct {
 	Updated Millis `json:"updated"`
 	Ended   bool   `json:"ended,omitempty"` // kept for a while, so that late events find it
 
-	Turn      Turn      `json:"turn,omitzero"`
-	Calls     []Call    `json:"calls,omitempty"`
-	Requests  []Request `json:"requests,omitempty"` // oldest first
+	Turn     Turn      `json:"turn,omitzero"`
+	Calls    []Call    `json:"calls,omitempty"`
+	Requests []Request `json:"requests,omitempty"` // oldest first
+	// Finished holds the turn's last ended calls, and Unclaimed the requests that
+	// seem to be late ones of theirs.
+	Finished  []Call    `json:"finished,omitempty"`
+	Unclaimed []Request `json:"unclaimed,omitempty"`
 	Answered  Millis    `json:"answered,omitempty"` // when a request was last settled
 	Subagents []string  `json:"subagents,omitempty"`
 	Handback  Millis    `json:"handback,omitempty"` // when a subagent last ended
@@ -45,7 +55,29 @@ type Record struct {
 }
 
 // ID is the session's id in agentlight.
-func (r Record) ID() string { return status.ID(r.Agent, r.Session) }
+func (r Record) ID() string {
+	if r.Place != "" {
+		return status.ID(r.Agent, r.Session+"\x00"+r.Place)
+	}
+	return status.ID(r.Agent, r.Session)
+}
+
+// PlaceOf is the Place of a session that the process holds.
+func PlaceOf(process proc.ID) string {
+	return strconv.Itoa(process.PID) + "-" + strconv.FormatInt(process.Start, 10)
+}
+
+// In reports whether the record's pids hold in the given pid namespace.
+func (r Record) In(namespace string) bool { return r.Namespace == "" || r.Namespace == namespace }
+
+// SeenFrom returns the record as it holds in a pid namespace. Pids of another
+// name nothing there, or a stranger, so they are left out; Process moves to Unseen.
+func (r Record) SeenFrom(namespace string) Record {
+	if !r.In(namespace) {
+		r.Unseen, r.Process, r.Runner, r.Candidates = r.Process, proc.ID{}, proc.ID{}, nil
+	}
+	return r
+}
 
 // Reported tells a script's record from an agent's.
 func (r Record) Reported() bool { return r.Report.State != "" }
@@ -75,6 +107,7 @@ type Call struct {
 	Digest    string `json:"digest,omitempty"`
 	Actor     string `json:"actor,omitempty"`
 	Delegates bool   `json:"delegates,omitempty"`
+	Ended     Millis `json:"ended,omitempty"`
 }
 
 // Request is a dialog that no hook has seen settled.

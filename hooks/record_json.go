@@ -12,6 +12,7 @@ func (r *Record) fields(c *codec) {
 	number(c, "version", &r.Version)
 	word(c, "agent", &r.Agent)
 	word(c, "session", &r.Session)
+	word(c, "place", &r.Place)
 	word(c, "cwd", &r.Cwd)
 	word(c, "log", &r.Log)
 	word(c, "home", &r.Home)
@@ -19,6 +20,7 @@ func (r *Record) fields(c *codec) {
 	object(c, "process", &r.Process, processFields)
 	objects(c, "candidates", &r.Candidates, processFields)
 	object(c, "runner", &r.Runner, processFields)
+	word(c, "namespace", &r.Namespace)
 	c.pane("pane", &r.Pane)
 	c.flag("headless", &r.Headless)
 	c.flag("lapses", &r.Lapses)
@@ -28,6 +30,8 @@ func (r *Record) fields(c *codec) {
 	object(c, "turn", &r.Turn, (*Turn).fields)
 	objects(c, "calls", &r.Calls, (*Call).fields)
 	objects(c, "requests", &r.Requests, (*Request).fields)
+	objects(c, "finished", &r.Finished, (*Call).fields)
+	objects(c, "unclaimed", &r.Unclaimed, (*Request).fields)
 	number(c, "answered", &r.Answered)
 	c.words("subagents", &r.Subagents)
 	number(c, "handback", &r.Handback)
@@ -58,6 +62,7 @@ func (call *Call) fields(c *codec) {
 	word(c, "digest", &call.Digest)
 	word(c, "actor", &call.Actor)
 	c.flag("delegates", &call.Delegates)
+	number(c, "ended", &call.Ended)
 }
 
 func (q *Request) fields(c *codec) {

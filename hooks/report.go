@@ -22,7 +22,10 @@ type Statement struct {
 // Report records a statement. Agent must be fit for a file name.
 func (s Store) Report(st Statement, at time.Time) error {
 	now := MillisOf(at)
-	return s.update(st.Agent, asID(st.Session), now, func(r *Record, isNew bool) bool {
+	change := func(r *Record, isNew, slow bool) bool {
+		if slow && r.Updated > now {
+			return false
+		}
 		if st.State == "" {
 			r.Ended = true
 			return !isNew
@@ -41,9 +44,13 @@ func (s Store) Report(st Statement, at time.Time) error {
 			r.Turn = Turn{Opened: now}
 		}
 		r.Report, r.Ended, r.Cwd, r.Pane = next, false, asPath(st.Cwd), st.Pane
-		if st.Process != (proc.ID{}) || !r.Process.Alive() {
-			r.Process = st.Process
+		if here := proc.Namespace(0); st.Process != (proc.ID{}) || r.In(here) && !r.Process.Alive() {
+			r.Process, r.Namespace = st.Process, here
 		}
 		return true
+	}
+	return s.update(edit{
+		agent: st.Agent, session: asID(st.Session), place: "report", at: at,
+		claim: func(Record) claim { return ours }, change: change,
 	})
 }

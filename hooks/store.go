@@ -3,7 +3,6 @@ package hooks
 import (
 	"errors"
 	"io/fs"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -12,12 +11,10 @@ import (
 
 	"agentlight/internal/files"
 	"agentlight/internal/paths"
+	"agentlight/internal/status"
 )
 
-const (
-	lockWait      = 700 * time.Millisecond
-	maxRecordSize = 256 << 10
-)
+const maxRecordSize = 256 << 10
 
 // The ways in which a record can be there and yet unusable.
 var (
@@ -63,48 +60,30 @@ func (s Store) Read(id string) (Record, error) {
 	return Record{}, &fs.PathError{Op: "read", Path: path, Err: err}
 }
 
-// lock takes one of sixteen locks, by the id's last digit. A lock for each
-// session could never be deleted safely.
-func (s Store) lock(id string, wait time.Duration) (func(), error) {
-	return files.Lock(s.dirs.Lock("sessions-"+id[len(id)-1:]), wait)
-}
-
-// update changes a session's record, which starts empty if there is none.
-// change returns false to leave things as they are.
-func (s Store) update(agent, session string, now Millis, change func(r *Record, isNew bool) bool) error {
-	id := Record{Agent: agent, Session: session}.ID()
-	// A holder that was stopped must not freeze the light: go on without the lock.
-	release, lockErr := s.lock(id, lockWait)
-	if lockErr == nil {
-		defer release()
-	}
-	r, err := s.Read(id)
-	if errors.Is(err, ErrNewer) {
-		return err
-	}
-	isNew := err != nil
-	if isNew {
-		r = Record{Version: recordVersion, Agent: agent, Session: session, Salt: rand.Uint32(), Started: now}
-	}
-	if !change(&r, isNew) {
-		return lockErr
-	}
-	r.Updated = now
-	return errors.Join(lockErr, files.Write(s.Path(id), r.encode(), files.WriteOptions{TempDir: s.dirs.Temp(), Fleeting: true}))
-}
-
 // Retire deletes a record unless it was written since it was last seen at updated.
 func (s Store) Retire(id string, updated Millis) error {
-	release, err := s.lock(id, 0)
+	lockID := id
+	if r, err := s.Read(id); err == nil {
+		lockID = status.ID(r.Agent, r.Session)
+	}
+	release, err := s.lock(lockID, 0)
 	if err != nil {
 		return err
 	}
-	defer release()
-	if r, err := s.Read(id); err == nil {
-		if r.Updated != updated {
-			return nil
-		}
+	err = s.remove(id, updated)
+	release() // first, since Windows deletes no open file
+	s.dropLock(lockID)
+	return err
+}
+
+func (s Store) remove(id string, updated Millis) error {
+	switch r, err := s.Read(id); {
+	case err == nil && r.Updated != updated:
+		return nil
+	case err == nil:
 		s.keepLastEvent(r)
+	case !errors.Is(err, ErrCorrupt):
+		return err
 	}
 	return os.Remove(s.Path(id))
 }

@@ -50,7 +50,9 @@ func (s *Store) Rename(session status.Session, alias string) error {
 	}
 	now := time.Now()
 	return evidence.UpdateMarks(s.dirs, now, func(m *evidence.Marks) {
-		m.Edit(session.ID, now, func(mark *evidence.Mark) { mark.Alias = text.Clean(alias, maxAlias) })
+		m.Edit(session.ID, now, func(mark *evidence.Mark) {
+			mark.Alias, mark.NamedAt, mark.Process = text.Clean(alias, maxAlias), hooks.MillisOf(now), session.Process
+		})
 	})
 }
 
@@ -59,7 +61,9 @@ var errTooLong = errors.New("a mute or a snooze lasts at most 30 days")
 // Snooze quiets one session's alerts until the given time. The zero time ends that.
 func (s *Store) Snooze(session status.Session, until time.Time) error {
 	return s.quiet(until, func(m *evidence.Marks, now time.Time) {
-		m.Edit(session.ID, now, func(mark *evidence.Mark) { mark.SnoozedUntil = hooks.MillisOf(until) })
+		m.Edit(session.ID, now, func(mark *evidence.Mark) {
+			mark.SnoozedUntil, mark.SnoozedAt, mark.Process = hooks.MillisOf(until), hooks.MillisOf(now), session.Process
+		})
 	})
 }
 

@@ -43,7 +43,10 @@ func Open(dirs paths.Dirs) *Store { return &Store{dirs: dirs} }
 
 func (s *Store) tableConfig(keepEnded time.Duration) sessions.Config {
 	home, _ := os.UserHomeDir()
-	return sessions.Config{Dirs: s.dirs, Processes: proc.System, Getenv: os.Getenv, Home: home, KeepEnded: keepEnded}
+	return sessions.Config{
+		Dirs: s.dirs, Processes: proc.System, Namespace: proc.Namespace(0), Getenv: os.Getenv, Home: home,
+		KeepEnded: keepEnded, Daemon: keepEnded == daemonKeepsEnded,
+	}
 }
 
 // settings leaves it to the commands and the watch loop to say what is wrong with them.

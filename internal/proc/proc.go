@@ -28,6 +28,7 @@ type Info struct {
 	// Group is its process group, and Foreground the group that leads its
 	// terminal. Foreground is 0 without a terminal; on Windows both are.
 	Group, Foreground int
+	Stopped           bool // by Ctrl-Z or another signal; never on Windows
 }
 
 // Self returns this process.

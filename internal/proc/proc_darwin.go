@@ -13,6 +13,7 @@ import (
 )
 
 const (
+	stopped  = 4 // SSTOP
 	zombie   = 5 // SZOMB
 	noDevice = -1
 )
@@ -33,7 +34,7 @@ func describe(k *unix.KinfoProc) Info {
 	info := Info{
 		ID:     ID{PID: int(k.Proc.P_pid), Start: k.Proc.P_starttime.Nano() / 1000},
 		Parent: int(k.Eproc.Ppid), Group: int(k.Eproc.Pgid),
-		Name: unix.ByteSliceToString(k.Proc.P_comm[:]),
+		Name: unix.ByteSliceToString(k.Proc.P_comm[:]), Stopped: k.Proc.P_stat == stopped,
 	}
 	if k.Eproc.Tdev != noDevice {
 		info.Foreground = int(k.Eproc.Tpgid)
@@ -98,6 +99,9 @@ func Cwd(pid int) string {
 	}
 	return unix.ByteSliceToString(buffer[vnodeInfoSize : vnodeInfoSize+pathSize])
 }
+
+// Namespace returns "": all processes share one set of pids.
+func Namespace(int) string { return "" }
 
 // TTY returns the path of the controlling terminal, or "".
 func TTY(pid int) string {

@@ -39,6 +39,7 @@ func Stat(pid int) (Info, error) {
 	return Info{
 		ID: ID{PID: pid, Start: start}, Name: name,
 		Parent: number(fieldParent), Group: number(fieldGroup), Foreground: max(number(fieldForeground), 0),
+		Stopped: fields[fieldState] == "T",
 	}, nil
 }
 
@@ -122,6 +123,20 @@ func nulList(path string) []string {
 func Cwd(pid int) string {
 	dir, _ := os.Readlink(entry(pid, "cwd"))
 	return dir
+}
+
+// Namespace names the pid namespace of a process, or of this one for pid 0.
+// A pid means nothing outside its namespace.
+func Namespace(pid int) string {
+	path := "/proc/self/ns/pid"
+	if pid != 0 {
+		path = entry(pid, "ns/pid")
+	}
+	name, err := os.Readlink(path)
+	if err != nil {
+		return "unknown" // as in a sandbox with no /proc
+	}
+	return name
 }
 
 // TTY returns the path of the controlling terminal, or "".

@@ -74,6 +74,9 @@ func All() []Info {
 
 func childLister() func(int) []Info { return tableLister() }
 
+// Namespace returns "": all processes share one set of pids.
+func Namespace(int) string { return "" }
+
 // TTY returns "": a console has no path.
 func TTY(int) string { return "" }
 

@@ -12,6 +12,7 @@ type Table interface {
 	Cwd(pid int) string
 	Getenv(pid int) func(string) string
 	StartedAt(id ID) time.Time
+	Namespace(pid int) string
 }
 
 // System is this machine's Table.
@@ -24,6 +25,7 @@ func (system) All() []Info                        { return All() }
 func (system) Children(pid int) []Info            { return Children(pid) }
 func (system) Descendants(pid int) []Info         { return Descendants(pid) }
 func (system) Args(pid int) []string              { return Args(pid) }
+func (system) Namespace(pid int) string           { return Namespace(pid) }
 func (system) Cwd(pid int) string                 { return Cwd(pid) }
 func (system) Getenv(pid int) func(string) string { return Getenv(pid) }
 func (system) StartedAt(id ID) time.Time          { return id.StartedAt() }

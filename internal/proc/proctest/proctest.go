@@ -17,6 +17,10 @@ type Process struct {
 	Cwd     string
 	Env     map[string]string
 	Started time.Time
+
+	Namespace  string
+	Foreground int // the group that leads its terminal, if it has one
+	Stopped    bool
 }
 
 // Table is a proc.Table, by pid. A process's start is its Started in milliseconds.
@@ -31,7 +35,7 @@ func (t Table) Stat(pid int) (proc.Info, error) {
 	if !ok {
 		return proc.Info{}, proc.ErrGone
 	}
-	return proc.Info{ID: t.ID(pid), Parent: p.Parent, Name: p.Name}, nil
+	return proc.Info{ID: t.ID(pid), Parent: p.Parent, Name: p.Name, Foreground: p.Foreground, Stopped: p.Stopped}, nil
 }
 
 // All lists the processes by pid.
@@ -60,6 +64,9 @@ func (t Table) Descendants(pid int) []proc.Info {
 
 // Args returns the command line.
 func (t Table) Args(pid int) []string { return t[pid].Args }
+
+// Namespace names the pid namespace.
+func (t Table) Namespace(pid int) string { return t[pid].Namespace }
 
 // Cwd returns the working directory.
 func (t Table) Cwd(pid int) string { return t[pid].Cwd }

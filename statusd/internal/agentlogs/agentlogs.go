@@ -6,6 +6,8 @@ package agentlogs
 
 import (
 	"context"
+	"slices"
+	"strings"
 	"time"
 
 	"agentlight/hooks"
@@ -17,6 +19,17 @@ import (
 type Observations struct {
 	Current Observation
 	End     End
+	// Began is the last start of a turn in the log, which no hook may have seen. Chained is
+	// the start of the first of the turns that the agent has since strung together, if any.
+	Began, Chained time.Time
+	// Hold is how long after a finish the agent may still go on by itself.
+	Hold time.Duration
+	// Name is the name that the user gave the session. It is never one that a model wrote.
+	Name string
+	// Clients are the terminal programs that show a session which runs elsewhere. The first
+	// takes its keys if Steered is set. Detached means that none is attached.
+	Clients           []proc.ID
+	Steered, Detached bool
 	// Answered is when the user last answered: no earlier request is still open.
 	Answered time.Time
 	// Settled holds single requests that are known to be answered, by id.
@@ -45,12 +58,26 @@ type End struct {
 	State status.State
 	Cause status.Cause
 	At    time.Time
+	Asks  status.Kind // set if the turn ended in a dialog
 }
 
 // Answer is when and how a request was seen settled.
 type Answer struct {
 	At     time.Time
 	Source status.Source
+}
+
+// attached lists the processes that run "PROGRAM attach", with the arguments that follow that word.
+func attached(table proc.Table, program string, fits func(args []string) bool) []proc.ID {
+	var clients []proc.ID
+	for _, p := range table.All() {
+		args := table.Args(p.PID)
+		i := slices.Index(args, "attach")
+		if i > 0 && strings.Contains(strings.Join(args[:i], " "), program) && fits(args[i+1:]) {
+			clients = append(clients, p.ID)
+		}
+	}
+	return clients
 }
 
 // Reader follows one session.

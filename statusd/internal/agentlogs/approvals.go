@@ -31,6 +31,9 @@ func (a *approvals) look(table proc.Table, r hooks.Record, runner proc.ID, shell
 		_, settled := a.settled[q.ID]
 		return settled || q.Tool != shellTool || seen.End.At.After(q.At.Time())
 	})
+	if runner.PID == 0 { // in another pid namespace
+		open = nil
+	}
 	if len(open) > 0 {
 		// One child answers one request, the oldest that it fits: dialogs come in order.
 		for _, child := range table.Children(runner.PID) {

@@ -1,9 +1,11 @@
 package agentlogs
 
 import (
+	"cmp"
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -30,7 +32,7 @@ type claudeReader struct {
 }
 
 func claudeFile(r hooks.Record) string {
-	return filepath.Join(r.Home, "sessions", strconv.Itoa(r.Process.PID)+".json")
+	return filepath.Join(r.Home, "sessions", strconv.Itoa(cmp.Or(r.Process, r.Unseen).PID)+".json")
 }
 
 func (c *claudeReader) Watch(r hooks.Record) []string {
@@ -51,6 +53,12 @@ func (c *claudeReader) Read(r hooks.Record, now time.Time) Observations {
 	file, err := readObject(claudeFile(r))
 	if err == nil && file.Get("sessionId").Str == r.Session {
 		seen, err = claudeStatus(file)
+		if file.Get("nameSource").Str == "user" {
+			seen.Name = strings.Clone(file.Get("name").Str)
+		}
+		if file.Get("kind").Str == "bg" {
+			c.findClients(r, file, &seen)
+		}
 	} else if errors.Is(err, errChanged) && c.last.Problem == nil {
 		seen = c.last // the agent may be rewriting the file; only a second failure counts
 	}
@@ -72,6 +80,19 @@ func (c *claudeReader) Read(r hooks.Record, now time.Time) Observations {
 	}
 	c.last = seen
 	return seen
+}
+
+// findClients looks for the `claude attach ID` that shows a background session.
+func (c *claudeReader) findClients(r hooks.Record, file gjson.Result, seen *Observations) {
+	seen.Detached, seen.Steered = file.Get("unwatched").Bool(), true
+	if seen.Detached {
+		return
+	}
+	seen.Clients = attached(c.world.Processes, "claude", func(args []string) bool {
+		return slices.ContainsFunc(args, func(id string) bool {
+			return id != "" && (strings.HasPrefix(r.Session, id) || strings.HasPrefix(file.Get("jobId").Str, id))
+		})
+	})
 }
 
 func claudeStatus(file gjson.Result) (Observations, error) {

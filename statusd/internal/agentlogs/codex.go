@@ -7,8 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tidwall/gjson"
-
 	"agentlight/hooks"
 	"agentlight/internal/proc"
 	"agentlight/internal/status"
@@ -48,6 +46,7 @@ func (c *codexReader) Read(r hooks.Record, now time.Time) Observations {
 		seen.Problem = problem(r, r.Log, c.tail.follow(r.Log, &c.log), now)
 	}
 	seen.End, seen.Unattended, seen.ResetsAt = c.log.end, c.log.reviewed, c.log.resetsAt
+	seen.Began, seen.Chained, seen.Hold = c.log.began, c.log.chained, c.log.hold()
 	if r.Turn.Compacting && seen.End.State == status.Done {
 		seen.End.State = status.Idle
 	}
@@ -96,71 +95,4 @@ func (c *codexReader) left(r hooks.Record, last time.Time) bool {
 		}
 	}
 	return false
-}
-
-// codexLog is what the rollout has said.
-type codexLog struct {
-	end      End
-	reviewed bool
-	resetsAt time.Time // of the spent window that resets last
-	results  []result  // of the latest calls; a failed or declined one has no hook
-}
-
-type result struct {
-	call string
-	at   time.Time
-}
-
-// resultOf returns when the last of the calls got its result, if all have one.
-func (l *codexLog) resultOf(calls []string) (at time.Time, ok bool) {
-	found := 0
-	for _, r := range l.results {
-		if slices.Contains(calls, r.call) {
-			at, found = r.at, found+1
-		}
-	}
-	return at, found > 0 && found >= len(calls)
-}
-
-func (l *codexLog) reset() { *l = codexLog{} }
-
-func (l *codexLog) take(line gjson.Result, written time.Time) bool {
-	payload := line.Get("payload")
-	switch line.Get("type").Str {
-	case "turn_context":
-		reviewer := payload.Get("approvals_reviewer").Str
-		l.reviewed = reviewer == "auto_review" || reviewer == "guardian_subagent"
-	case "response_item":
-		if strings.HasSuffix(payload.Get("type").Str, "_call_output") {
-			l.results = append(l.results[max(len(l.results)-63, 0):],
-				result{call: strings.Clone(payload.Get("call_id").Str), at: timeOf(line.Get("timestamp"), written)})
-		}
-	case "event_msg":
-		l.event(payload, timeOf(line.Get("timestamp"), written))
-	default:
-		return false
-	}
-	return true
-}
-
-func (l *codexLog) event(payload gjson.Result, at time.Time) {
-	switch payload.Get("type").Str {
-	case "turn_aborted":
-		l.end = End{State: status.Idle, At: at}
-	case "task_complete":
-		l.end = End{State: status.Done, At: at}
-		if failure := payload.Get("error"); failure.IsObject() {
-			kind := failure.Get("codex_error_info").Raw
-			l.end.State, l.end.Cause = hooks.Failure(kind), hooks.CauseOf(kind)
-		}
-	case "token_count":
-		l.resetsAt = time.Time{}
-		for _, name := range []string{"rate_limits.primary", "rate_limits.secondary"} {
-			window := payload.Get(name)
-			resets := hooks.Millis(window.Get("resets_at").Int() * 1000).Time()
-			if window.Get("used_percent").Float() >= 100 && resets.After(l.resetsAt) {
-				l.resetsAt = resets
-			}
-		}
-	}
 }

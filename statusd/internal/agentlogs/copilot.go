@@ -11,8 +11,10 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
+	"go.yaml.in/yaml/v3"
 
 	"agentlight/hooks"
+	"agentlight/internal/files"
 	"agentlight/internal/pane"
 	"agentlight/internal/proc"
 	"agentlight/internal/status"
@@ -44,28 +46,28 @@ type copilotReader struct {
 
 func (c *copilotReader) Watch(r hooks.Record) []string {
 	if dir := copilotFolder(r.Home, r.Session); dir != "" {
-		return []string{filepath.Join(dir, "events.jsonl"), copilotFlags(r.Home)}
+		return []string{filepath.Join(dir, "events.jsonl"), copilotFlags(r.Home), filepath.Join(dir, "workspace.yaml")}
 	}
 	return nil
 }
 
 func (c *copilotReader) Read(r hooks.Record, now time.Time) Observations {
-	files := c.Watch(r)
-	if files == nil {
+	paths := c.Watch(r)
+	if paths == nil {
 		return Observations{}
 	}
-	logErr := c.tail.follow(files[0], &c.log)
-	flags, flagErr := readObject(files[1])
-	seen := Observations{End: c.log.end}
+	logErr := c.tail.follow(paths[0], &c.log)
+	flags, flagErr := readObject(paths[1])
+	seen := Observations{End: c.log.end, Name: copilotName(paths[2])}
 	if r.Turn.Compacting && c.log.compacted.After(seen.End.At) {
 		seen.End = End{State: status.Idle, At: c.log.compacted}
 	}
 	// VS Code's own engine keeps neither file, and a headless run no flag.
 	if !r.Lapses {
-		seen.Problem = problem(r, files[0], logErr, now)
+		seen.Problem = problem(r, paths[0], logErr, now)
 	}
 	if !errors.Is(flagErr, fs.ErrNotExist) || !r.Lapses && !r.Headless {
-		seen.Problem = cmp.Or(seen.Problem, problem(r, files[1], flagErr, now))
+		seen.Problem = cmp.Or(seen.Problem, problem(r, paths[1], flagErr, now))
 	}
 
 	flag := flags.Map()[r.Session]
@@ -83,6 +85,19 @@ func (c *copilotReader) Read(r hooks.Record, now time.Time) Observations {
 	seen.Settled = c.log.settled(r)
 	seen.Left = !r.Turn.Open() && c.superseded(r, flags)
 	return seen
+}
+
+// copilotName reads a session's name, if /rename gave it. Other names come from the prompt.
+func copilotName(path string) string {
+	var workspace struct {
+		Name      string `yaml:"name"`
+		UserNamed bool   `yaml:"user_named"`
+	}
+	data, _ := files.Read(path, 64<<10)
+	if yaml.Unmarshal(data, &workspace) != nil || !workspace.UserNamed {
+		return ""
+	}
+	return workspace.Name
 }
 
 // superseded reports a /new: a later session is open in the same process.

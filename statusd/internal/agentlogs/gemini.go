@@ -39,6 +39,11 @@ func (g *geminiReader) Read(r hooks.Record, now time.Time) Observations {
 	switch turn := r.Turn; {
 	case !g.log.end.At.Before(turn.Active.Time()):
 		seen.End = g.log.end
+	case turn.Open() && g.log.blocked.After(turn.Active.Time()) && g.log.spoke.Before(turn.Active.Time()) && len(r.Calls) == 0:
+		// A hook refused the prompt, so it never reached the model.
+		seen.End = End{State: status.Idle, At: g.log.blocked}
+	case turn.Outcome == status.Done && g.log.blocked.After(turn.Closed.Time()):
+		seen.Began = g.log.blocked // a hook refused the stop, and the turn goes on
 	case turn.Compacting && g.log.noted.After(turn.Active.Time()):
 		seen.End = End{State: status.Idle, At: g.log.noted}
 	case turn.Outcome == status.Error && g.log.replied.After(turn.Active.Time()) && !turn.Opened.Time().IsZero():
@@ -59,6 +64,8 @@ type geminiLog struct {
 	end     End
 	noted   time.Time // the last line from the program itself
 	replied time.Time // the last line from the model that calls no tool
+	spoke   time.Time // the last line from the user or the model
+	blocked time.Time // when a hook last refused something
 	called  bool      // the last line was a call, so a user line is its result
 }
 
@@ -72,13 +79,19 @@ func (l *geminiLog) take(line gjson.Result, written time.Time) bool {
 		if strings.HasPrefix(line.Get("content").Str, "Request cancelled") {
 			l.end = End{State: status.Idle, At: l.noted}
 		}
+	case "warning":
+		if content := line.Get("content").Str; strings.HasPrefix(content, "Agent execution blocked") {
+			l.blocked = at()
+		} else if strings.HasPrefix(content, "Agent execution stopped") {
+			l.end = End{State: status.Idle, At: at()}
+		}
 	case "error":
 		l.noted = at()
 		if strings.Contains(line.Get("content").Str, "API Error") {
 			l.end = End{State: hooks.Failure(line.Get("content").Str), Cause: hooks.CauseOf(line.Get("content").Str), At: l.noted}
 		}
 	case "gemini":
-		l.called = line.Get("toolCalls").Exists()
+		l.spoke, l.called = at(), line.Get("toolCalls").Exists()
 		if !l.called {
 			l.replied = at()
 		}
@@ -87,7 +100,7 @@ func (l *geminiLog) take(line gjson.Result, written time.Time) bool {
 		if !l.called && !line.Get("timestamp").Exists() {
 			l.end = End{}
 		}
-		l.called = false
+		l.spoke, l.called = at(), false
 	default:
 		return false
 	}

@@ -19,6 +19,7 @@ const version = 1
 type File struct {
 	Version     int          `json:"version"`
 	Writer      proc.ID      `json:"writer"`
+	Namespace   string       `json:"namespace,omitempty"` // in which the file's pids hold
 	Observation *Observation `json:"sighting,omitempty"`
 	Remote      *Remote      `json:"remote,omitempty"`
 	Conditions  *Conditions  `json:"conditions,omitempty"`

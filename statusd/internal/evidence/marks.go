@@ -7,6 +7,7 @@ import (
 
 	"agentlight/hooks"
 	"agentlight/internal/paths"
+	"agentlight/internal/proc"
 	"agentlight/internal/statefile"
 )
 
@@ -35,6 +36,11 @@ type Mark struct {
 	Alias        string       `json:"alias,omitempty"`
 	SnoozedUntil hooks.Millis `json:"snoozed_until,omitempty"`
 	Changed      hooks.Millis `json:"changed"`
+	// Process hands the alias and the snooze on to its next session, as after /clear.
+	// Of several marks, the one that was set last holds.
+	Process   proc.ID      `json:"process,omitzero"`
+	NamedAt   hooks.Millis `json:"named_at,omitempty"`
+	SnoozedAt hooks.Millis `json:"snoozed_at,omitempty"`
 }
 
 // Jump is one setting of the clock. A time is from before it if it is at most

@@ -26,8 +26,9 @@ const DeletionPause = 300 * time.Millisecond
 // Writer keeps this process's evidence on disk: what cannot be written, or is
 // deleted, is written again. It is safe for concurrent use.
 type Writer struct {
-	dirs paths.Dirs
-	self proc.ID
+	dirs      paths.Dirs
+	self      proc.ID
+	namespace string
 
 	mu      sync.Mutex
 	wanted  map[string][]byte // by path
@@ -39,13 +40,14 @@ type Writer struct {
 // NewWriter returns a Writer for this process. report may be nil.
 func NewWriter(dirs paths.Dirs, report retry.Report) *Writer {
 	return &Writer{
-		dirs: dirs, self: proc.Self(), wanted: map[string][]byte{}, stale: map[string]bool{}, backoff: retry.Backoff{Report: report},
+		dirs: dirs, self: proc.Self(), namespace: proc.Namespace(0),
+		wanted: map[string][]byte{}, stale: map[string]bool{}, backoff: retry.Backoff{Report: report},
 	}
 }
 
 // Put replaces the evidence under key, which is any name unique in this process.
 func (w *Writer) Put(key string, f File) {
-	f.Version, f.Writer = version, w.self
+	f.Version, f.Writer, f.Namespace = version, w.self, w.namespace
 	data, _ := json.Marshal(f) // what cannot be encoded is withdrawn
 	w.set(key, data)
 }
@@ -54,7 +56,7 @@ func (w *Writer) Put(key string, f File) {
 func (w *Writer) Remove(key string) { w.set(key, nil) }
 
 func (w *Writer) path(key string) string {
-	return filepath.Join(w.dirs.Evidence(), strconv.Itoa(w.self.PID)+"-"+status.Hash(key)+".json")
+	return filepath.Join(w.dirs.Evidence(), strconv.Itoa(w.self.PID)+"-"+status.Hash(w.namespace+key)+".json")
 }
 
 func (w *Writer) set(key string, data []byte) {

@@ -17,6 +17,8 @@ type facts struct {
 	hooks.Record // empty if there is none
 	logs         agentlogs.Observations
 	runnerGone   bool
+	stopHook     StopHook
+	heldUntil    time.Time
 	settled      map[string]agentlogs.Answer
 	// own is the latest observation that the agent itself gave: by its status file,
 	// its daemon or OSC 7501. Its State is empty if there is none.
@@ -29,14 +31,18 @@ type facts struct {
 }
 
 func gather(e Evidence) facts {
-	f := facts{logs: e.Logs, runnerGone: e.RunnerGone}
+	f := facts{logs: e.Logs, runnerGone: e.RunnerGone, stopHook: e.StopHook, heldUntil: e.HeldUntil}
 	if e.Record != nil {
 		f.Record = *e.Record
+		f.addLoggedTurn()
 	}
 	if o := e.Logs.Current; o.State != "" {
 		f.all = append(f.all, evidence.Observation{Source: status.FromSide, State: o.State, Kind: o.Kind, Since: o.Since})
 	}
 	for _, s := range e.Observations {
+		if s.State.Light() == status.Stopped && (!s.Since.After(e.Told) || f.isNoTurnOfTheirs(s)) {
+			s.State, s.RanSeconds = status.Idle, 0
+		}
 		i := slices.IndexFunc(f.Subagents, func(id string) bool { return status.ID(f.Agent, id) == s.Session })
 		if i < 0 && s.State.Valid() {
 			f.all = append(f.all, s)
@@ -70,6 +76,31 @@ func gather(e Evidence) facts {
 		}
 	}
 	return f
+}
+
+// addLoggedTurn opens a turn that the agent began by itself, with no hook.
+func (f *facts) addLoggedTurn() {
+	began := hooks.MillisOf(f.logs.Began)
+	if f.Updated != 0 && began > max(f.Started, f.Turn.Active, f.Turn.Closed) {
+		f.Turn = hooks.Turn{Opened: began, Active: began}
+	}
+	if chained := hooks.MillisOf(f.logs.Chained); chained > f.Started && chained <= f.Turn.Active {
+		f.Turn.Opened = chained
+	}
+}
+
+// isNoTurnOfTheirs reports a stop in a terminal whose hooks know of no turn. It is
+// left from before the session began or ended, or is the spinner of /clear or a start-up.
+func (f facts) isNoTurnOfTheirs(s evidence.Observation) bool {
+	if f.Updated == 0 || f.Turn.Active != 0 {
+		return false
+	}
+	if s.State != status.Done {
+		return !s.Since.After(f.Updated.Time())
+	}
+	hooksWouldKnow := s.Source == status.FromScreen && !f.Ended && !f.Lapses
+	began := s.Since.Add(-time.Duration(s.RanSeconds) * time.Second)
+	return hooksWouldKnow || began.Sub(f.Updated.Time()) < screenLag
 }
 
 func newer(a, b evidence.Observation) evidence.Observation {

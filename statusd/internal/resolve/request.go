@@ -76,6 +76,18 @@ func (f facts) waiting(c *clock) (verdict, bool) {
 	return v, ok
 }
 
+// closingDialog returns the dialog in which the last turn ended, such as Codex's offer to
+// implement a plan. No event tells that it was dismissed; only a screen or the next turn does.
+func (f facts) closingDialog() (asks evidence.Observation, open bool) {
+	end := f.logs.End
+	if end.Asks == "" || f.Headless || f.Turn.Active == 0 || end.At.Before(f.Turn.Active.Time()) {
+		return evidence.Observation{}, false
+	}
+	dismissed := f.logs.Left || f.runnerGone || f.screen.State != status.AwaitingInput && f.screen.Since.After(end.At) &&
+		f.screen.State.Light() != status.Working
+	return evidence.Observation{Source: status.FromSide, State: status.AwaitingInput, Kind: end.Asks, Since: end.At}, !dismissed
+}
+
 func (f facts) request(c *clock) (verdict, bool) {
 	told := f.own.State == status.AwaitingInput
 	answered := latest(f.Answered.Time(), f.Turn.Opened.Time(), f.Turn.Closed.Time())
@@ -101,6 +113,9 @@ func (f facts) request(c *clock) (verdict, bool) {
 	// The agent's status may still say waiting just after an answer. If it does 300 ms later, a new dialog is open.
 	if told && (f.Updated == 0 || c.waited(f.own.Since, hookLag) && c.waited(f.Answered.Time(), 2*hookLag)) {
 		return verdictFrom(f.own), true
+	}
+	if asks, open := f.closingDialog(); open {
+		return verdictFrom(asks), true
 	}
 	// A screen may also still show an answered dialog. A new one has a later Since.
 	if f.screen.State == status.AwaitingInput && f.screen.Since.After(answered) {

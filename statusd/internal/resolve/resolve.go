@@ -27,9 +27,24 @@ type Evidence struct {
 	Remote *status.Session
 	// Gone means that the session's process has ended, and RunnerGone the one that ran its tools.
 	Gone, RunnerGone bool
-	Mark             evidence.Mark
-	Answers          map[string]agentlogs.Answer // from the last Result
-	Jumps            []evidence.Jump             // of the clock, oldest first
+	// Suspended means that the session's process is stopped, as by Ctrl-Z.
+	Suspended bool
+	// StopHook is what is known of the user's own stop hooks.
+	StopHook StopHook
+	// Told is the time up to which a row that has left accounted for the observations.
+	Told time.Time
+	// HeldUntil is when a finish was last seen held back.
+	HeldUntil time.Time
+	Mark      evidence.Mark
+	Answers   map[string]agentlogs.Answer // from the last Result
+	Jumps     []evidence.Jump             // of the clock, oldest first
+}
+
+// StopHook describes hooks that run beside ours at a stop, and may send the agent back to work.
+type StopHook struct {
+	Possible bool // one may be about to start
+	Running  bool
+	Ended    time.Time
 }
 
 // Options are the settings that bear on a row.
@@ -41,10 +56,12 @@ type Options struct {
 
 // Result is a row, if there is one.
 type Result struct {
-	Session status.Session
+	Session status.Session // its Name is empty if nobody has named it
 	Shown   bool
 	// Over means that the session has ended, and is not merely hidden.
 	Over bool
+	// Held means that the turn has ended by its hooks, and the agent may yet go on.
+	Held bool
 	// Next is when the passing of time alone may change the result. It is zero if it cannot.
 	Next time.Time
 	// Answers is for the next Evidence: the observation that settled a request may be replaced by then.
@@ -65,10 +82,11 @@ func Resolve(e Evidence, o Options, now time.Time) Result {
 	c := &clock{now: now}
 	var s status.Session
 	var answers map[string]agentlogs.Answer
+	var held bool
 	switch r := e.Record; {
 	case e.Remote != nil:
 		s = *e.Remote
-	case r != nil && (r.Ended || e.Gone || forgotten(*r, c)), r == nil && len(e.Observations) == 0:
+	case r != nil && (e.Gone || forgotten(*r, c)), (r == nil || r.Ended) && len(e.Observations) == 0:
 		return Result{Over: true}
 	default:
 		s = identify(e)
@@ -79,13 +97,17 @@ func Resolve(e Evidence, o Options, now time.Time) Result {
 		if e.Logs.Left && v.state.Light() != status.Working && v.state != status.AwaitingInput {
 			return Result{Next: c.next}
 		}
+		if e.Suspended && v.state.Light() == status.Working {
+			v = verdict{state: status.Idle, since: v.since, source: status.FromProcess, why: whySuspended}
+		}
+		held = v.held
 		v.fill(&s)
 	}
 	if s.Headless && o.HideHeadless {
 		return Result{Next: c.next}
 	}
 	applyMarks(&s, e.Mark, o, c)
-	return Result{Session: s, Shown: true, Next: c.next, Answers: answers}
+	return Result{Session: s, Shown: true, Held: held, Next: c.next, Answers: answers}
 }
 
 func forgotten(r hooks.Record, c *clock) bool {
@@ -104,7 +126,7 @@ const maxName = 80
 func identify(e Evidence) status.Session {
 	s := status.Session{ID: e.ID}
 	if r := e.Record; r != nil {
-		s.Agent, s.Cwd, s.Process, s.Pane, s.Headless = r.Agent, r.Cwd, r.Process, r.Pane, r.Headless
+		s.Agent, s.Cwd, s.Process, s.Pane, s.Headless = r.Agent, r.Cwd, r.Process, r.Pane, r.Headless || e.Logs.Detached
 		s.NoticedAt = r.Noticed.Time()
 	}
 	for _, seen := range e.Observations {
@@ -117,14 +139,22 @@ func identify(e Evidence) status.Session {
 	s.Agent, s.PID = text.Clean(s.Agent, maxName), s.Process.PID
 	s.AgentName = text.Clean(cmp.Or(titles[s.Agent], s.AgentName, s.Agent), maxName)
 	if s.Cwd != "" {
-		s.Project = text.Clean(path.Base(strings.ReplaceAll(s.Cwd, `\`, "/")), maxName)
+		s.Project = text.Clean(folderName(s.Cwd), maxName)
 	}
 	if r := e.Record; r != nil && r.Reported() { // a script's id is a name that its author chose
 		s.Alias = text.Clean(r.Session, maxName)
 	}
 	s.Project = cmp.Or(s.Project, s.AgentName)
-	s.Name = cmp.Or(s.Alias, s.Project)
+	s.Name = cmp.Or(s.Alias, text.Clean(e.Logs.Name, maxName))
 	return s
+}
+
+// folderName splits at a backslash only in a Windows path: elsewhere it can be part of a name.
+func folderName(dir string) string {
+	if !strings.HasPrefix(dir, "/") {
+		dir = strings.ReplaceAll(dir, `\`, "/")
+	}
+	return path.Base(dir)
 }
 
 var titles = func() map[string]string {
@@ -138,7 +168,7 @@ var titles = func() map[string]string {
 // applyMarks adds what the user and the passing of time have done to a row.
 func applyMarks(s *status.Session, mark evidence.Mark, o Options, c *clock) {
 	alias := text.Clean(mark.Alias, maxName)
-	s.Alias, s.Name = cmp.Or(alias, s.Alias), cmp.Or(alias, s.Name, s.Alias, s.Project)
+	s.Alias, s.Name = cmp.Or(alias, s.Alias), cmp.Or(alias, s.Name, s.Alias)
 	if looked := mark.LookedAt.Time(); looked.After(s.LookedAt) {
 		s.LookedAt = looked
 	}
@@ -179,6 +209,7 @@ type verdict struct {
 	cause    status.Cause
 	resetsAt time.Time
 	ran      time.Duration
+	held     bool            // see Result.Held
 	agree    []status.Source // other sources that see the same
 }
 

@@ -18,6 +18,12 @@ const (
 	handbackLag = time.Second
 	// blip is how long work with no hook must last to count: a slash command is briefly busy too.
 	blip = 400 * time.Millisecond
+	// screenLag is how long after a hook the screen's account of the same moment may come.
+	screenLag = 2 * time.Second
+	// resumeLag is the wait for the turn that a stop hook asked for, and stopHookLimit the longest that one may hold a finish back.
+	resumeLag, stopHookLimit = 1500 * time.Millisecond, 10 * time.Minute
+	// refusedAfter is how long after a prompt a screen may stay at rest before the prompt counts as refused.
+	refusedAfter = 15 * time.Second
 	// lapseAfter ends work that may have stopped with no event.
 	lapseAfter = 30 * time.Minute
 )
@@ -39,7 +45,13 @@ func (f facts) decide(c *clock) verdict {
 	case v.state == status.Done && f.subagentsRun(c):
 		v = verdict{state: status.Executing, since: f.began(), source: status.FromHook, why: whySubagents}
 	case f.goesOn(v, c):
-		v = verdict{state: status.Thinking, since: f.began(), source: f.own.Source, why: whyStillBusy}
+		v = verdict{state: status.Thinking, since: f.began(), source: f.own.Source, why: whyStillBusy, held: true}
+	case v.state == status.Done && f.mayGoOn(v, c):
+		v = verdict{state: status.Thinking, since: f.began(), source: v.source, why: whyMayGoOn, held: true}
+	case v.state == status.Done && f.hadClosingDialog():
+		v.state, v.why = status.Idle, whyDismissed
+	case v.state == status.Done && f.heldUntil.Sub(v.since) > time.Minute:
+		v.since = f.heldUntil // or it would count as old news
 	}
 	// A limit dialog fires no hook, and a failure's hook may not name the limit.
 	if f.screen.State == status.Limited && f.screen.Since.After(f.Turn.Active.Time()) &&
@@ -65,6 +77,25 @@ func (f facts) decide(c *clock) verdict {
 		}
 	}
 	return v
+}
+
+// mayGoOn reports whether something other than the user may start the next turn.
+func (f facts) mayGoOn(end verdict, c *clock) bool {
+	hook := f.stopHook
+	return f.logs.Hold > 0 && !f.runnerGone && !f.restsSince(end.since, c) && !c.waited(end.since, f.logs.Hold) ||
+		hook.Running && !c.waited(end.since, stopHookLimit) ||
+		hook.Ended.After(end.since) && !c.waited(hook.Ended, resumeLag) ||
+		hook.Possible && !c.waited(end.since, hookFirst)
+}
+
+// restsSince reports whether the agent has itself said that it is idle, for longer than between two turns.
+func (f facts) restsSince(t time.Time, c *clock) bool {
+	return f.atRest(t, c) && c.waited(f.own.Since, 2*resumeLag)
+}
+
+func (f facts) hadClosingDialog() bool {
+	asks, _ := f.closingDialog()
+	return asks.State != ""
 }
 
 func (f facts) began() time.Time { return cmp.Or(f.Turn.Opened, f.Turn.Active).Time() }
@@ -107,6 +138,8 @@ func (f facts) withoutTurn(c *clock) verdict {
 		return verdictFrom(f.own)
 	case f.screen.State.Light() == status.Stopped, f.screen.State.Light() == status.Working && f.own.State == "":
 		return verdictFrom(f.screen)
+	case f.Ended:
+		return verdict{state: status.Idle, since: f.Updated.Time(), source: status.FromHook, why: whyClosed}
 	case f.Updated != 0:
 		return verdict{state: status.Idle, since: f.Started.Time(), source: status.FromHook, why: whyNew}
 	case f.own.State != "":
@@ -147,10 +180,19 @@ func (f facts) end(c *clock) (verdict, bool) {
 		return ended(f.own.State, f.own.Since, f.own.Source)
 	case f.runnerGone:
 		return verdict{state: status.Idle, since: f.Updated.Time(), source: status.FromProcess, why: whyRunnerGone}, true
+	case f.Lapses && f.neverStarted(c):
+		return verdict{state: status.Idle, since: active, source: f.screen.Source, why: whyRefused}, true
 	case f.lapsed(c, f.Lapses || turn.Compacting):
 		return verdict{state: status.Idle, since: f.Updated.Time(), source: status.FromHook, why: whyLapsed}, true
 	}
 	return verdict{}, false
+}
+
+// neverStarted reports a prompt after which no hook came and the screen stayed at its input line.
+func (f facts) neverStarted(c *clock) bool {
+	light := f.screen.State.Light()
+	return f.Updated == f.Turn.Opened && f.screen.Rule != "" && (light == status.Off || light == status.Stopped) &&
+		f.screen.Since.Before(f.Turn.Opened.Time()) && c.passed(f.Turn.Opened.Time(), refusedAfter)
 }
 
 // atRest reports whether the agent has said, since t, that it does not work.

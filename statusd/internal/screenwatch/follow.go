@@ -105,6 +105,9 @@ const (
 	burstGap       = 500 * time.Millisecond
 	paceWithAgent  = 400 * time.Millisecond
 	paceWithoutOne = time.Second
+
+	// newProgram is the greatest age at which an agent that is found still counts as starting.
+	newProgram = 10 * time.Second
 )
 
 // follower decides when to look and what a look means. It has no clock of its own.
@@ -165,6 +168,7 @@ func (f *follower) look(now time.Time) *evidence.Observation {
 	}
 	if agent.id != f.agent.id || agent.name != f.agent.name {
 		f.turn, f.observation = turn{}, nil
+		f.turn.author.starting = now.Sub(f.table.StartedAt(agent.id)) < newProgram
 	}
 	f.agent = agent
 	if agent.name == "" && !f.wantsPromptRead(now, settings) {
@@ -220,7 +224,7 @@ func (f *follower) judge(now time.Time, library *screenrules.Library, view View)
 			f.Warn(fmt.Errorf("the screen rule %q of %s ran out of time and was skipped; simplify its pattern", id, f.agent.name))
 		}
 	}
-	f.lookBy(f.turn.see(now, sample{Verdict: verdict, atPrompt: verdict.Rule != "" || !rules.KnowsPrompt(), words: digest(view.Text)}))
+	f.lookBy(f.turn.see(now, sample{Verdict: verdict, atPrompt: verdict.Rule != "" || !rules.KnowsPrompt(), words: digest(view.Text), input: readInput(view.Text)}))
 	if !f.turn.begun() {
 		return nil
 	}

@@ -101,7 +101,8 @@ func (w *world) Args(pid int) []string { return strings.Fields(w.process(pid).li
 func (w *world) Getenv(pid int) func(string) string {
 	return func(string) string { return w.process(pid).socket }
 }
-func (w *world) Cwd(int) string { return "/srv/api" }
+func (w *world) StartedAt(proc.ID) time.Time { return w.start }
+func (w *world) Cwd(int) string              { return "/srv/api" }
 
 func inWorld(t *testing.T, agent string, table []process, play func(w *world)) {
 	t.Helper()

@@ -25,6 +25,7 @@ type sample struct {
 	screenrules.Verdict
 	atPrompt bool   // an IDLE verdict saw the prompt, not just a lack of anything else
 	words    uint64 // see digest
+	input    input
 }
 
 // digest changes when a screen's letters do. Spinners, clocks and counters do not move it.
@@ -45,6 +46,7 @@ type turn struct {
 	since time.Time
 	ran   int
 
+	author   author
 	declared bool      // the state is a DONE rule's, not inferred
 	asked    bool      // a dialog came after the last work
 	started  time.Time // when the work was first seen; zero between turns
@@ -61,6 +63,7 @@ func (t *turn) see(now time.Time, v sample) (again time.Time) {
 	if !t.begun() && v.Rule == "" {
 		return time.Time{}
 	}
+	t.author.see(now, v, t.started.IsZero())
 	stoppedAt := now
 	if t.state == status.Thinking && v.State != screenrules.Working && v.State != screenrules.Unknown {
 		again = t.confirmedAt(now, v)
@@ -132,6 +135,9 @@ func (t *turn) rest(now, stoppedAt time.Time, v sample) {
 		t.stop(now, stoppedAt, status.Error)
 	case v.Ending == screenrules.Interrupted, t.asked:
 		// From a dialog to the prompt with no work in between is what a denial looks like.
+		t.started = time.Time{}
+		t.enter(now, status.Idle)
+	case !t.author.conclude(v):
 		t.started = time.Time{}
 		t.enter(now, status.Idle)
 	default:

@@ -7,15 +7,18 @@ import (
 	"time"
 
 	"agentlight/hooks"
+	"agentlight/internal/pane"
 	"agentlight/internal/proc"
 	"agentlight/internal/status"
 	"agentlight/statusd/internal/agentlogs"
-	"agentlight/statusd/internal/evidence"
 	"agentlight/statusd/internal/resolve"
 )
 
-// gapPoll is how often a session is read while it waits for a signal that has no event.
-const gapPoll = 200 * time.Millisecond
+// The polls, for what has no event.
+const (
+	gapPoll     = 200 * time.Millisecond // an approved command's process, while its request is open
+	suspendPoll = 4 * time.Second        // Ctrl-Z and fg, during a turn in a terminal that is not read
+)
 
 // entry is one row with all that it is made from.
 type entry struct {
@@ -26,19 +29,27 @@ type entry struct {
 	seen    []*evidenceFile
 	damaged time.Time // when its file, which is no record, was written
 
-	reader  agentlogs.Reader
-	problem error
-	answers map[string]agentlogs.Answer
+	reader   agentlogs.Reader
+	logs     agentlogs.Observations
+	stopHook resolve.StopHook
+	// See resolve.Evidence for these two.
+	told, heldUntil time.Time
+	// outside is how the sandboxed process outsideOf appears in this pid namespace.
+	outside   []proc.ID
+	outsideOf proc.ID
 
 	// The keys under which the table indexes it.
-	paths     []string
-	processes []proc.ID
-	anchors   []anchor
-	feed      Feed
+	paths, head        []string
+	processes, helpers []proc.ID
+	anchors            []anchor
+	feed               Feed
+	label              label
 
-	row   status.Session
-	shown bool
-	due   time.Time
+	result resolve.Result
+	name   string
+	row    status.Session // as last shown
+	shown  bool
+	due    time.Time
 
 	clockSet time.Duration // how far forward, since it was last resolved
 }
@@ -67,44 +78,72 @@ func (t *Table) gone(r *hooks.Record) bool {
 	return len(r.Candidates) > 0 && !slices.ContainsFunc(r.Candidates, t.alive)
 }
 
-// resolve brings one row up to date.
-func (t *Table) resolve(e *entry, now time.Time) (status.Change, bool) {
-	in := resolve.Evidence{ID: e.id, Record: e.record(), Remote: e.remote, Mark: t.marks.Sessions[e.id], Answers: e.answers}
+// resolve brings an entry's result up to date.
+func (t *Table) resolve(e *entry, now time.Time) {
+	in, before := t.evidenceOf(e, now), e.result
+	options := resolve.Options{StoppedFor: t.settings.Light.StoppedFor, HideHeadless: t.settings.HideHeadless, Presence: t.conditions.Presence}
+	result := resolve.Resolve(in, options, now)
+	if e.logs.Steered && len(e.logs.Clients) > 0 && result.Shown {
+		client, row := e.logs.Clients[0], &result.Session
+		row.Process, row.PID, row.Pane = client, client.PID, pane.FromEnv(t.Processes.Getenv(client.PID))
+	}
+	if process := result.Session.Process; result.Session.Light == status.Working && process.PID != 0 {
+		// Only a process's parent hears of a suspension, and a screen that loses the agent.
+		info, _ := t.stats.Stat(process.PID)
+		if info.Stopped && !e.logs.Steered {
+			in.Suspended = true
+			result = resolve.Resolve(in, options, now)
+		}
+		if info.Stopped || info.Foreground != 0 && !e.hasSource(status.FromScreen) {
+			result.Next = sooner(result.Next, now.Add(suspendPoll))
+		}
+	}
+	if e.logs.Poll && !e.hasSource(status.FromSocket) && result.Session.State == status.AwaitingInput {
+		result.Next = sooner(result.Next, now.Add(gapPoll))
+	}
+	if result.Shown && t.startedByAgent(e, result.Session) {
+		result.Shown, result.Session = false, status.Session{}
+	}
+	t.describePlace(e, &result.Session)
+	if before.Shown && !result.Shown {
+		t.passMarksOn(e)
+	}
+	e.result = result
+	t.schedule(e, cmp.Or(result.Next, t.noteEnd(e, now)))
+}
+
+func (t *Table) evidenceOf(e *entry, now time.Time) resolve.Evidence {
+	if e.result.Held {
+		e.heldUntil = now
+	}
+	in := resolve.Evidence{
+		ID: e.id, Record: e.record(), Remote: e.remote, Logs: e.logs, Mark: t.markOf(e),
+		Answers: e.result.Answers, StopHook: e.stopHook, Told: e.told, HeldUntil: e.heldUntil,
+	}
 	for _, file := range e.seen {
-		in.Observations = append(in.Observations, *file.Observation)
+		seen := *file.Observation
+		if file.foreign {
+			seen.Process = proc.ID{}
+		}
+		in.Observations = append(in.Observations, seen)
 	}
 	if r := in.Record; r != nil {
 		in.Gone, in.RunnerGone = t.gone(r), r.Runner.PID != 0 && !t.alive(r.Runner)
-		if e.reader != nil {
-			in.Logs = e.reader.Read(*r, now)
-		}
 	}
-	e.problem = in.Logs.Problem
 	in.Jumps = t.jumps(e, in, now)
-	result := resolve.Resolve(in, resolve.Options{StoppedFor: t.settings.Light.StoppedFor, HideHeadless: t.settings.HideHeadless, Presence: t.conditions.Presence}, now)
+	return in
+}
 
-	next := result.Next
-	e.answers = result.Answers
-	fed := slices.ContainsFunc(in.Observations, func(s evidence.Observation) bool { return s.Source == status.FromSocket })
-	if poll := now.Add(gapPoll); in.Logs.Poll && !fed && result.Session.State == status.AwaitingInput &&
-		(next.IsZero() || poll.Before(next)) {
-		next = poll
+func (e *entry) hasSource(source status.Source) bool {
+	return slices.ContainsFunc(e.seen, func(f *evidenceFile) bool { return f.Observation.Source == source })
+}
+
+// sooner returns the earlier time. a may be zero for never.
+func sooner(a, b time.Time) time.Time {
+	if a.IsZero() || b.Before(a) {
+		return b
 	}
-	delete(t.ended, e)
-	if result.Over && e.written != nil || !e.damaged.IsZero() {
-		t.ended[e] = true
-		if expiry := t.expiry(e); expiry.After(now) {
-			next = cmp.Or(next, expiry)
-		} else {
-			t.expired = append(t.expired, e)
-		}
-	}
-	t.schedule(e, next)
-	change, changed := t.show(e, result)
-	if e.record() == nil && e.remote == nil && len(e.seen) == 0 && !t.ended[e] && !t.dirty[e] {
-		delete(t.entries, e.id)
-	}
-	return change, changed
+	return a
 }
 
 // schedule has the entry resolved again at due, or never if due is zero.
@@ -117,7 +156,11 @@ func (t *Table) schedule(e *entry, due time.Time) {
 }
 
 // show puts the result in the ordered list.
-func (t *Table) show(e *entry, result resolve.Result) (status.Change, bool) {
+func (t *Table) show(e *entry) (status.Change, bool) {
+	result := e.result
+	if result.Shown {
+		result.Session.Name = e.name
+	}
 	if e.shown == result.Shown && reflect.DeepEqual(e.row, result.Session) {
 		return status.Change{}, false
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"agentlight/hooks"
 	"agentlight/internal/proc"
@@ -37,24 +38,40 @@ func (t *Table) loadEvidence(path string) {
 		return
 	}
 	file, old := &evidenceFile{File: read, path: path}, t.evidence[path]
+	file.foreign = read.Namespace != "" && read.Namespace != t.Namespace
 	t.dependOn(file, true)
+	lapsed := file.foreign && untouchedFor(path) > forgetForeign
 	if old != nil {
 		t.file(old, false)
 		t.dependOn(old, false)
 	}
-	if !slices.ContainsFunc(file.needs(), func(id proc.ID) bool { return !t.alive(id) }) {
+	if !lapsed && !slices.ContainsFunc(file.needs(), func(id proc.ID) bool { return !t.alive(id) }) {
 		t.file(file, true)
 		return
 	}
-	// A reader that only looks once may be in a sandbox, where every writer seems dead.
-	if t.Watcher != nil && file.Writer.PID != 0 && !t.alive(file.Writer) {
+	// A command may be in a sandbox, where every writer outside seems dead.
+	if seen := file.Namespace == t.Namespace; (seen || t.Daemon) && file.Writer.PID != 0 && !t.alive(file.Writer) {
 		t.orphans = append(t.orphans, path)
 	}
 	t.dependOn(file, false)
 }
 
+// forgetForeign is how long evidence counts when its writer cannot be seen.
+const forgetForeign = 24 * time.Hour
+
+func untouchedFor(path string) time.Duration {
+	info, err := os.Stat(path)
+	if err != nil {
+		return 0
+	}
+	return time.Since(info.ModTime())
+}
+
 // needs lists the processes without which the file says nothing.
 func (f *evidenceFile) needs() []proc.ID {
+	if f.foreign {
+		return nil
+	}
 	if f.Observation != nil && f.Observation.Process.PID != 0 {
 		return []proc.ID{f.Writer, f.Observation.Process}
 	}
@@ -114,6 +131,9 @@ func (f *evidenceFile) anchor() anchor {
 	if f.Observation.Session != "" {
 		return anchor{name: f.Observation.Session}
 	}
+	if f.foreign {
+		return anchor{f.Observation.Agent, f.Observation.Process, f.Namespace}
+	}
 	return anchor{name: f.Observation.Agent, process: f.Observation.Process}
 }
 
@@ -126,6 +146,9 @@ func (t *Table) assign(file *evidenceFile) {
 	if old := file.owner; old != nil {
 		old.seen = slices.DeleteFunc(old.seen, func(f *evidenceFile) bool { return f == file })
 		t.dirty[old] = true
+		if owner != nil && old.record() != nil && owner.record() == nil {
+			owner.told = file.Observation.Since
+		}
 	}
 	file.owner = owner
 	if owner != nil {
@@ -135,7 +158,8 @@ func (t *Table) assign(file *evidenceFile) {
 	}
 }
 
-// ownerOf prefers the session nearest to the observed process, then the one updated last.
+// ownerOf prefers a session that has not ended, then the one nearest to the
+// observed process, then the one updated last.
 func (t *Table) ownerOf(file *evidenceFile) *entry {
 	if t.evidence[file.path] != file {
 		return nil
@@ -148,16 +172,20 @@ func (t *Table) ownerOf(file *evidenceFile) *entry {
 		if r == nil {
 			continue // it is about to be linked anew
 		}
-		if a.process.PID != 0 && r.Process.PID == 0 {
+		if a.process.PID != 0 && r.Process.PID == 0 && len(r.Candidates) > 0 {
 			unsure = true
 		} else if best == nil || cmp.Or(
-			cmp.Compare(depth(best, a), depth(e, a)),
+			cmp.Compare(rank(best.record().Ended), rank(r.Ended)), cmp.Compare(depth(best, a), depth(e, a)),
 			cmp.Compare(r.Updated, best.record().Updated), cmp.Compare(r.Started, best.record().Started),
 			strings.Compare(e.id, best.id)) > 0 {
 			best = e
 		}
 	}
 	// While a session may belong to this process, a new row could show it twice.
+	unsure = unsure || best == nil && file.foreign && len(t.byAnchor[anchor{name: a.name, namespace: a.namespace}]) > 0
+	if unsure && best != nil && best.record().Ended {
+		return nil
+	}
 	if best != nil || unsure || a.process.PID == 0 {
 		return best
 	}
@@ -165,7 +193,20 @@ func (t *Table) ownerOf(file *evidenceFile) *entry {
 	if e := t.entries[id]; e != nil {
 		return e
 	}
+	// It may be a client that has just attached to one of the agent's sessions.
+	for _, e := range t.entries {
+		if r := e.record(); r != nil && r.Agent == a.name {
+			t.dirty[e] = true
+		}
+	}
 	return t.touch(id)
+}
+
+func rank(later bool) int {
+	if later {
+		return 1
+	}
+	return 0
 }
 
 // depth is how far above the entry's own process the anchor stands.

@@ -1,6 +1,7 @@
 package sessions
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -56,7 +57,12 @@ func (t *Table) search(h home) {
 	before := t.homes[h]
 	var ids []string
 	if t.settings.SideSignals {
-		for _, r := range agentlogs.For(h.agent).Find(t.world(), h.dir) {
+		found := agentlogs.For(h.agent).Find(t.world(), h.dir)
+		slices.SortFunc(found, func(a, b hooks.Record) int { return cmp.Compare(a.Process.Start, b.Process.Start) })
+		for _, r := range found {
+			if t.needsOwnPlace(r, slices.Contains(ids, r.ID())) {
+				r.Place = hooks.PlaceOf(r.Process)
+			}
 			ids = append(ids, r.ID())
 			if e := t.entries[r.ID()]; e == nil || !reflect.DeepEqual(e.found, &r) {
 				t.touch(r.ID()).found = &r
@@ -72,4 +78,25 @@ func (t *Table) search(h home) {
 			t.touch(id).found = nil
 		}
 	}
+}
+
+// needsOwnPlace gives a found session the id that its hooks would: the usual one,
+// unless another process holds the conversation too. claimed says that one was just found.
+func (t *Table) needsOwnPlace(r hooks.Record, claimed bool) bool {
+	placed := r
+	placed.Place = hooks.PlaceOf(r.Process)
+	own, usual := t.entries[placed.ID()], t.entries[r.ID()]
+	if own != nil && own.written != nil {
+		return true
+	}
+	if usual != nil && usual.written != nil {
+		holder := usual.written
+		// An agent's file may name the child of the process that its hooks name.
+		info, _ := t.stats.Stat(r.Process.PID)
+		if holder.Session == r.Session && (holder.Process == r.Process || holder.Process.PID == info.Parent || holder.Process.PID == 0) {
+			return false
+		}
+		claimed = claimed || holder.Session != r.Session || !holder.Ended && holder.Process.AliveIn(t.stats)
+	}
+	return claimed || own != nil && own.found != nil
 }

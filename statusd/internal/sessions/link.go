@@ -3,6 +3,7 @@ package sessions
 import (
 	"maps"
 	"slices"
+	"time"
 
 	"agentlight/hooks"
 	"agentlight/internal/proc"
@@ -16,8 +17,9 @@ const wrapperDepth = 5
 
 // anchor is what an observation is about: a row's id, or a process of an agent.
 type anchor struct {
-	name    string
-	process proc.ID
+	name      string
+	process   proc.ID
+	namespace string // set if the process is in another
 }
 
 // Feed names a daemon of an agent that live sessions run in.
@@ -27,41 +29,27 @@ type Feed struct{ Agent, Home string }
 func (t *Table) Feeds() []Feed { return slices.Collect(maps.Keys(t.feeds)) }
 
 // link indexes an entry by the processes, paths and anchors of its record.
-func (t *Table) link(e *entry) {
-	var (
-		paths     []string
-		processes []proc.ID
-		anchors   []anchor
-		feed      Feed
-	)
+func (t *Table) link(e *entry, now time.Time) {
 	r := e.record()
-	if r != nil && !r.Ended {
-		processes = slices.DeleteFunc(append([]proc.ID{r.Process, r.Runner}, r.Candidates...),
-			func(id proc.ID) bool { return id.PID == 0 })
+	// An ended session keeps its terminal's observations, which would else make a new row.
+	var own []proc.ID
+	if r != nil && (!r.Ended || t.observed[r.Agent]) {
+		own = slices.DeleteFunc(append([]proc.ID{r.Process, r.Runner}, r.Candidates...), func(id proc.ID) bool { return id.PID == 0 })
 	}
-	relink(&e.processes, processes, func(id proc.ID, on bool) { t.depend(id, e, on) })
+	depend := func(id proc.ID, on bool) { t.depend(id, e, on) }
+	relink(&e.processes, own, depend)
 
-	live := r != nil && !r.Ended && !r.Reported() && !t.gone(r)
-	if live {
+	present := r != nil && !r.Reported() && !t.gone(r)
+	paths, feed := t.readLogs(e, present && !r.Ended, now)
+	var helpers []proc.ID
+	var anchors []anchor
+	if present {
+		helpers = slices.Concat(e.logs.Clients, t.findStopHooks(e, now))
 		anchors = t.anchorsOf(e, r)
 	}
-	if !live || !t.settings.SideSignals {
-		e.reader = nil
-	} else if signals := agentlogs.For(r.Agent); signals.NewReader != nil {
-		if e.reader == nil {
-			e.reader = signals.NewReader(t.world())
-		}
-		paths = e.reader.Watch(*r)
-		t.addHome(signals, r.Home)
-		if signals.Feed != nil && r.Runner.PID != 0 && t.alive(r.Runner) {
-			feed = Feed{Agent: r.Agent, Home: r.Home}
-		}
-	}
-	relink(&e.paths, paths, func(path string, on bool) {
-		if t.byPath.set(path, e, on) {
-			t.watchPath(path, on)
-		}
-	})
+	// Each list has a user of its own, since one process may be in both.
+	relink(&e.helpers, helpers, func(id proc.ID, on bool) { t.depend(id, helperOf{e}, on) })
+	t.watchFor(e, &e.paths, paths)
 	if feed != e.feed {
 		t.feeds[feed]++
 		t.feeds[e.feed]--
@@ -77,8 +65,48 @@ func (t *Table) link(e *entry) {
 	}
 }
 
+// readLogs reads the agent's own files, and returns what to watch for more.
+func (t *Table) readLogs(e *entry, live bool, now time.Time) (paths []string, feed Feed) {
+	r := e.record()
+	if !live || !t.settings.SideSignals {
+		e.reader, e.logs = nil, agentlogs.Observations{}
+		return nil, Feed{}
+	}
+	signals := agentlogs.For(r.Agent)
+	if signals.NewReader == nil {
+		return nil, Feed{}
+	}
+	if e.reader == nil {
+		e.reader = signals.NewReader(t.world())
+	}
+	// Watch first, then read: nothing can slip in between.
+	paths = e.reader.Watch(*r)
+	t.watchFor(e, &e.paths, paths)
+	e.logs = e.reader.Read(*r, now)
+	t.addHome(signals, r.Home)
+	if signals.Feed != nil && r.Runner.PID != 0 && t.alive(r.Runner) {
+		feed = Feed{Agent: r.Agent, Home: r.Home}
+	}
+	return paths, feed
+}
+
+// watchFor has a change of the wanted paths resolve the entry again.
+func (t *Table) watchFor(e *entry, have *[]string, want []string) {
+	relink(have, want, func(path string, on bool) {
+		if t.byPath.set(path, e, on) {
+			t.watchPath(path, on)
+		}
+	})
+}
+
 func (t *Table) anchorsOf(e *entry, r *hooks.Record) []anchor {
-	anchors := []anchor{{name: e.id}}
+	var anchors []anchor
+	if !r.Ended {
+		anchors = append(anchors, anchor{name: e.id})
+		if r.Place != "" && r.Runner.PID != 0 { // a feed knows only the usual id
+			anchors = append(anchors, anchor{name: status.ID(r.Agent, r.Session)})
+		}
+	}
 	for _, subagent := range r.Subagents {
 		anchors = append(anchors, anchor{name: status.ID(r.Agent, subagent)})
 	}
@@ -86,9 +114,15 @@ func (t *Table) anchorsOf(e *entry, r *hooks.Record) []anchor {
 	if r.Headless || !t.observed[r.Agent] {
 		return anchors
 	}
-	starts := r.Candidates
-	if r.Process.PID != 0 {
-		starts = []proc.ID{r.Process}
+	starts := slices.Clone(e.logs.Clients)
+	switch {
+	case !r.In(t.Namespace):
+		anchors = append(anchors, anchor{r.Agent, r.Unseen, r.Namespace}, anchor{name: r.Agent, namespace: r.Namespace})
+		starts = append(starts, t.seenFromOutside(e)...)
+	case r.Process.PID != 0:
+		starts = append(starts, r.Process)
+	case !r.Ended:
+		starts = append(starts, r.Candidates...)
 	}
 	for _, start := range starts {
 		for _, id := range t.lineage(start) {

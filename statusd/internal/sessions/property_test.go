@@ -49,6 +49,8 @@ func TestShuffledEventsLoseNoRequestAndInventNoDone(t *testing.T) {
 	rapid.Check(t, func(r *rapid.T) {
 		s := newSession(t, rapid.SampledFrom([]string{"claude", "codex"}).Draw(r, "agent"))
 		open, stopped := make([]bool, len(actors)), false
+		// A request for a call that has ended is judged by TestRequestAfterItsCallEndedIsNone.
+		var running, ended, late [3]bool
 		for _, event := range rapid.SliceOfN(rapid.SampledFrom(events), 1, 20).Draw(r, "events") {
 			if name, _, _ := strings.Cut(event, " "); s.agent == "codex" && (name == "StopFailure" || name == "PostToolBatch") {
 				continue
@@ -57,10 +59,15 @@ func TestShuffledEventsLoseNoRequestAndInventNoDone(t *testing.T) {
 			s.send(event)
 			stopped = stopped || event == "Stop"
 			for n := range open {
-				open[n] = open[n] && !settles(event, n) || event == "PermissionRequest "+call(n, actors[n])
+				asks, settled := event == "PermissionRequest "+call(n, actors[n]), settles(event, n)
+				ended[n] = ended[n] || running[n] && settled
+				running[n] = running[n] && !settled || strings.HasPrefix(event, "PreToolUse "+call(n, actors[n]))
+				late[n] = late[n] || asks && ended[n] && !running[n]
+				open[n] = open[n] && !settled || asks && (running[n] || !ended[n])
 			}
 			state := light(s.live.Snapshot(1, s.now))
-			if slices.Contains(open, true) != (state == status.AwaitingInput) || state == status.Done && !stopped {
+			isOpen, waits := slices.Contains(open, true), state == status.AwaitingInput
+			if isOpen && !waits || waits && !isOpen && late == [3]bool{} || state == status.Done && !stopped {
 				r.Fatalf("after %s: %s with open requests %v, stopped %v", event, state, open, stopped)
 			}
 		}

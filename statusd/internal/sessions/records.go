@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"agentlight/hooks"
-	"agentlight/internal/proc"
 )
 
 func (t *Table) loadRecords() {
@@ -38,29 +37,32 @@ func (t *Table) loadRecords() {
 		readers.Go(func() {
 			for i, id := range own {
 				part[i] = t.read(id)
-				part[i].alive = part[i].record.Process.AliveIn(t.Processes)
+				if pid := part[i].record.Process.PID; pid != 0 {
+					part[i].process.info, part[i].process.err = t.Processes.Stat(pid)
+				}
 			}
 		})
 	}
 	readers.Wait()
-	t.checked = make(map[proc.ID]bool, len(results))
 	for i := range results {
-		t.checked[results[i].record.Process] = results[i].alive
+		if pid := results[i].record.Process.PID; pid != 0 {
+			t.stats.known[pid] = results[i].process
+		}
 		t.take(results[i])
 	}
 }
 
 // readResult is the outcome of reading a record's file.
 type readResult struct {
-	id     string
-	record hooks.Record
-	err    error
-	alive  bool
+	id      string
+	record  hooks.Record
+	err     error
+	process statResult
 }
 
 func (t *Table) read(id string) readResult {
 	record, err := t.records.Read(id)
-	return readResult{id: id, record: record, err: err}
+	return readResult{id: id, record: record.SeenFrom(t.Namespace), err: err}
 }
 
 func (t *Table) loadRecord(id string) { t.take(t.read(id)) }
@@ -69,6 +71,9 @@ func (t *Table) take(r readResult) {
 	e := t.touch(r.id)
 	switch {
 	case r.err == nil:
+		if e.written == nil || e.written.Process != r.record.Process {
+			t.searchAgain = t.searchAgain || len(t.homes) > 0 && (r.record.Place != "" || e.found != nil && e.found.Process != r.record.Process)
+		}
 		e.written, e.damaged = &r.record, time.Time{}
 	case errors.Is(r.err, hooks.ErrCorrupt):
 		if info, err := os.Stat(t.records.Path(r.id)); err == nil {

@@ -5,7 +5,6 @@ package sessions
 
 import (
 	"path/filepath"
-	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -31,11 +30,14 @@ type Watcher interface {
 type Config struct {
 	Dirs      paths.Dirs
 	Processes proc.Table
+	Namespace string // the pid namespace of Processes
 	Getenv    func(string) string
 	Home      string  // the user's
 	Watcher   Watcher // nil for a single look
 	// KeepEnded is how long the files of an ended session stay, for its late events.
 	KeepEnded time.Duration
+	// Daemon lets Sweep delete old files whose writer is in another pid namespace.
+	Daemon bool
 }
 
 // Table is not safe for concurrent use.
@@ -44,6 +46,7 @@ type Table struct {
 	records  hooks.Store
 	settings config.Settings
 	marks    evidence.Marks
+	marked   map[proc.ID][]string // the ids whose marks each process hands on
 
 	conditions   evidence.Conditions
 	unread       error
@@ -67,8 +70,13 @@ type Table struct {
 	feeds     map[Feed]int
 	observed  map[string]bool // agents seen in a terminal; only their processes' lineage is read
 	processes map[proc.ID]*process
-	checked   map[proc.ID]bool // which were alive as the records were read; until the next Settle
+	// What was read since the last Settle, which many rows may share.
+	stats statCache
+	repos map[string]repository // by folder
+	// searchAgain is set when a session's process changes, and so the id of one found in a config folder may.
+	searchAgain bool
 
+	families     index[string, *entry] // the shown rows whose names could read alike
 	byPath       index[string, *entry]
 	byAnchor     index[anchor, *entry]
 	observations index[anchor, *evidenceFile]
@@ -81,8 +89,9 @@ func New(c Config, settings config.Settings) *Table {
 		ended: map[*entry]bool{}, entries: map[string]*entry{}, dirty: map[*entry]bool{},
 		evidence: map[string]*evidenceFile{}, hosts: map[string]status.Host{},
 		homes: map[home][]string{}, feeds: map[Feed]int{}, observed: map[string]bool{}, processes: map[proc.ID]*process{},
-		byPath: index[string, *entry]{}, byAnchor: index[anchor, *entry]{}, observations: index[anchor, *evidenceFile]{},
+		families: index[string, *entry]{}, byPath: index[string, *entry]{}, byAnchor: index[anchor, *entry]{}, observations: index[anchor, *evidenceFile]{},
 	}
+	t.forgetReads()
 	// Watch first, then read: nothing can slip in between.
 	for _, path := range []string{asFolder(c.Dirs.Sessions()), asFolder(c.Dirs.Evidence()), evidence.MarksPath(c.Dirs)} {
 		t.watchPath(path, true)
@@ -125,20 +134,6 @@ func (t *Table) Changed(path string) {
 	}
 }
 
-func (t *Table) loadMarks() {
-	marks, err := evidence.ReadMarks(t.Dirs) // damaged marks hide and silence nothing
-	if t.unreadable(err) {
-		return
-	}
-	old, oldJumps := t.marks.Sessions, t.marks.Jumps
-	t.marks = marks
-	for id, e := range t.entries {
-		if old[id] != t.marks.Sessions[id] || !reflect.DeepEqual(oldJumps[id], marks.Jumps[id]) {
-			t.dirty[e] = true
-		}
-	}
-}
-
 // Configure applies new settings.
 func (t *Table) Configure(settings config.Settings) {
 	t.settings = settings
@@ -158,23 +153,41 @@ func (t *Table) Settle(now time.Time) []status.Change {
 		t.due.Remove(e)
 		t.dirty[e] = true
 	}
-	var changes []status.Change
+	if t.searchAgain {
+		t.searchAgain = false
+		for h := range t.homes {
+			t.search(h)
+		}
+	}
+	resolved := map[*entry]bool{}
 	// Resolving one entry can hand an observation to another.
 	for len(t.dirty) > 0 {
 		batch := t.dirty
 		t.dirty = map[*entry]bool{}
-		changes = slices.Grow(changes, len(batch))
 		for e := range batch {
-			t.link(e)
+			t.link(e, now)
 		}
 		for e := range batch {
-			if change, ok := t.resolve(e, now); ok {
-				changes = append(changes, change)
-			}
+			t.resolve(e, now)
+			resolved[e] = true
 		}
 	}
-	t.checked = nil
+	t.nameRows(resolved)
+	changes := make([]status.Change, 0, len(resolved))
+	for e := range resolved {
+		if change, ok := t.show(e); ok {
+			changes = append(changes, change)
+		}
+		if e.record() == nil && e.remote == nil && len(e.seen) == 0 && !t.ended[e] {
+			delete(t.entries, e.id)
+		}
+	}
+	t.forgetReads()
 	return changes
+}
+
+func (t *Table) forgetReads() {
+	t.stats, t.repos = statCache{t.Processes, map[int]statResult{}}, map[string]repository{}
 }
 
 // Next is when Settle must be called though nothing changed, or zero for never.
@@ -209,8 +222,8 @@ func (t *Table) Snapshot(limit int, now time.Time) status.Snapshot {
 func (t *Table) Problems() []error {
 	var problems []error
 	for _, e := range t.rows {
-		if e.problem != nil {
-			problems = append(problems, e.problem)
+		if e.logs.Problem != nil {
+			problems = append(problems, e.logs.Problem)
 		}
 	}
 	return problems
@@ -223,6 +236,7 @@ func (t *Table) world() agentlogs.World {
 // evidenceFile is a file of the evidence folder whose writer lives.
 type evidenceFile struct {
 	evidence.File
-	path  string
-	owner *entry // the row that its observation belongs to
+	path    string
+	foreign bool   // its writer is in another pid namespace, and may live or not
+	owner   *entry // the row that its observation belongs to
 }

@@ -32,6 +32,22 @@ func (t *Table) Sweep(now time.Time) {
 	t.expired, t.orphans = nil, nil
 }
 
+// noteEnd lists the entry for Sweep if its session is over, and returns when its file may go.
+func (t *Table) noteEnd(e *entry, now time.Time) time.Time {
+	delete(t.ended, e)
+	r := e.written
+	// A command in a sandbox cannot tell a quiet session from one that has gone.
+	if over := r != nil && e.result.Over && (r.Ended || r.In(t.Namespace) || t.Daemon); !over && e.damaged.IsZero() {
+		return time.Time{}
+	}
+	t.ended[e] = true
+	if expiry := t.expiry(e); expiry.After(now) {
+		return expiry
+	}
+	t.expired = append(t.expired, e)
+	return time.Time{}
+}
+
 // expiry is when the file of an ended session may go.
 func (t *Table) expiry(e *entry) time.Time {
 	if e.written != nil {

@@ -41,6 +41,8 @@ type world struct {
 	watched map[proc.ID]bool
 	shown   []moment // the light's history
 	changes []status.Change
+
+	namespace, hookNamespace string // of the table, and of the hooks
 }
 
 type moment struct {
@@ -72,7 +74,7 @@ func (w *world) must(err error) {
 func (w *world) newTable(watcher sessions.Watcher) *sessions.Table {
 	return sessions.New(sessions.Config{
 		Dirs: w.dirs, Processes: w.table, Getenv: func(string) string { return "" }, Home: w.home,
-		Watcher: watcher, KeepEnded: 10 * time.Minute,
+		Watcher: watcher, KeepEnded: 10 * time.Minute, Daemon: watcher != nil, Namespace: w.namespace,
 	}, config.Defaults())
 }
 
@@ -158,7 +160,7 @@ func (w *world) hook(agent, event, payload string, parent int, env map[string]st
 	maps.Copy(all, env)
 	before, _ := filepath.Glob(filepath.Join(w.dirs.Sessions(), "*"))
 	w.must(hooks.NewStore(w.dirs).Handle(hooks.Invocation{
-		Agent: agent, Event: event, Payload: payload, Now: w.now, Parent: parent, Processes: w.table,
+		Agent: agent, Event: event, Payload: payload, Now: w.now, Parent: parent, Processes: w.table, Namespace: w.hookNamespace,
 		Getenv: func(name string) string { return all[name] },
 	}))
 	after, _ := filepath.Glob(filepath.Join(w.dirs.Sessions(), "*"))

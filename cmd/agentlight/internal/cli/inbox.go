@@ -137,6 +137,7 @@ func inboxWatchCommand(a *app) *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			ctx, stop := untilInterrupted(cmd)
 			defer stop()
+			onReaderGone(cmd.OutOrStdout(), stop)
 			var known map[string]bool
 			var unwritten error
 			err := statusd.Open(a.dirs).WatchInbox(ctx, true, func(inbox statusd.Inbox) {

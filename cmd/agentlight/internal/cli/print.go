@@ -2,10 +2,13 @@ package cli
 
 import (
 	"encoding/json"
+	"fmt"
 	"html"
 	"io"
 	"os"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
@@ -14,9 +17,28 @@ import (
 
 // printJSON writes one document on one line.
 func printJSON(cmd *cobra.Command, document any) error {
-	encoder := json.NewEncoder(cmd.OutOrStdout())
+	var line strings.Builder
+	encoder := json.NewEncoder(&line)
 	encoder.SetEscapeHTML(false)
-	return encoder.Encode(document)
+	if err := encoder.Encode(document); err != nil {
+		return err
+	}
+	_, err := io.WriteString(cmd.OutOrStdout(), escapeControls(line.String()))
+	return err
+}
+
+// escapeControls escapes what JSON may hold raw and a terminal would obey: DEL,
+// the C1 controls, and those that change the direction of text.
+func escapeControls(document string) string {
+	escaped := make([]byte, 0, len(document))
+	for _, r := range document {
+		if r >= 0x7f && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
+			escaped = fmt.Appendf(escaped, `\u%04x`, r)
+		} else {
+			escaped = utf8.AppendRune(escaped, r)
+		}
+	}
+	return string(escaped)
 }
 
 // isTerminal reports whether a command's input or output is a terminal.

@@ -42,6 +42,7 @@ func statusCommand(a *app) *cobra.Command {
 			}
 			ctx, stop := untilInterrupted(cmd)
 			defer stop()
+			onReaderGone(cmd.OutOrStdout(), stop)
 			if !asJSON && !waybar {
 				return store.Watch(ctx, (&liveStatus{cmd: cmd}).show)
 			}

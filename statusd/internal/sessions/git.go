@@ -1,0 +1,79 @@
+package sessions
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+
+	"agentlight/internal/files"
+	"agentlight/internal/text"
+)
+
+// repository is what git's files say of a folder. It is zero outside any.
+type repository struct {
+	name, branch string
+	head         string // the file that changes with the branch
+	worktree     string // the top folder, if it is a linked worktree
+}
+
+func (t *Table) repositoryOf(dir string) repository {
+	repo, known := t.repos[dir]
+	if known || !filepath.IsAbs(dir) {
+		return repo
+	}
+	repo = readRepository(dir)
+	if parent := filepath.Dir(dir); repo.head == "" && parent != dir {
+		repo = t.repositoryOf(parent)
+	}
+	t.repos[dir] = repo
+	return repo
+}
+
+// readRepository reads the repository whose top folder is top.
+func readRepository(top string) repository {
+	const maxName = 80
+	gitDir, repo := filepath.Join(top, ".git"), repository{name: filepath.Base(top)}
+	info, err := os.Stat(gitDir)
+	if err != nil {
+		return repository{}
+	}
+	if !info.IsDir() { // a worktree or a submodule
+		gitDir = pathFrom(top, strings.TrimPrefix(firstLine(gitDir), "gitdir: "))
+		if common := firstLine(filepath.Join(gitDir, "commondir")); common != "" {
+			repo.name, repo.worktree = repositoryName(pathFrom(gitDir, common)), top
+		}
+	}
+	repo.head = filepath.Join(gitDir, "HEAD")
+	head := firstLine(repo.head)
+	switch branch, onBranch := strings.CutPrefix(head, "ref: refs/heads/"); {
+	case head == "":
+		return repository{}
+	case onBranch && branch != ".invalid": // the reftable format keeps the branch elsewhere
+		repo.branch = text.Clean(branch, maxName)
+	case len(head) >= 40 && strings.Trim(head, "0123456789abcdef") == "":
+		repo.branch = head[:7]
+	}
+	repo.name = text.Clean(repo.name, maxName)
+	return repo
+}
+
+// repositoryName names api/.git, api/.bare and api.git alike.
+func repositoryName(gitDir string) string {
+	if strings.HasPrefix(filepath.Base(gitDir), ".") {
+		gitDir = filepath.Dir(gitDir)
+	}
+	return strings.TrimSuffix(filepath.Base(gitDir), ".git")
+}
+
+func firstLine(path string) string {
+	data, _ := files.Read(path, 4096)
+	line, _, _ := strings.Cut(string(data), "\n")
+	return strings.TrimSpace(line)
+}
+
+func pathFrom(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(dir, path)
+}

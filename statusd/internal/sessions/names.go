@@ -1,0 +1,112 @@
+package sessions
+
+import (
+	"cmp"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"agentlight/internal/status"
+	"agentlight/internal/text"
+)
+
+// label is all that a row's name is made from. It is zero for a row that is not shown.
+type label struct {
+	base, branch, place string
+	age                 int64 // orders the numbers, so that they outlast a /clear
+}
+
+// family is the same for all names that could come to read alike.
+func (l label) family() string {
+	stem, _, _ := strings.Cut(l.base, " (")
+	return strings.ToLower(stem)
+}
+
+// describePlace adds the repository to a local row, and gives any row its plain name.
+func (t *Table) describePlace(e *entry, row *status.Session) {
+	var head []string
+	if row.Host == "" && row.Cwd != "" {
+		dir := filepath.Clean(row.Cwd)
+		repo := t.repositoryOf(dir)
+		row.Repo, row.Branch = repo.name, repo.branch
+		if repo.head != "" {
+			head = []string{repo.head}
+		}
+		if repo.worktree == dir { // its folder's name is often made up
+			row.Name = cmp.Or(row.Name, repo.name)
+		}
+	}
+	row.Name = cmp.Or(row.Name, row.Project)
+	t.watchFor(e, &e.head, head)
+}
+
+// nameRows names the rows whose labels have changed and their namesakes, which it adds to resolved.
+func (t *Table) nameRows(resolved map[*entry]bool) {
+	changed := map[string]bool{}
+	for e := range resolved {
+		var next label
+		if row := e.result.Session; e.result.Shown {
+			next = label{row.Name, text.Clean(row.Branch, 24), placeOf(row), row.Process.Start}
+		}
+		if next == e.label {
+			continue
+		}
+		t.families.set(e.label.family(), e, false)
+		if e.result.Shown {
+			t.families.set(next.family(), e, true)
+		}
+		changed[e.label.family()], changed[next.family()], e.label = true, true, next
+	}
+	for family := range changed {
+		members := slices.SortedFunc(maps.Keys(t.families[family]), func(a, b *entry) int {
+			return cmp.Or(cmp.Compare(a.label.age, b.label.age), strings.Compare(a.id, b.id))
+		})
+		tellApart(members)
+		for _, e := range members {
+			resolved[e] = true
+		}
+	}
+}
+
+// tellApart adds to names that read alike the branch, then the place, then a
+// number, each only where it makes a difference: "api (main, tmux %3)".
+func tellApart(members []*entry) {
+	added := map[*entry][]string{}
+	for step, unique := 0, false; !unique; step++ {
+		alike := map[string][]*entry{}
+		for _, e := range members {
+			e.name = e.label.base
+			if len(added[e]) > 0 {
+				e.name += " (" + strings.Join(added[e], ", ") + ")"
+			}
+			alike[strings.ToLower(e.name)] = append(alike[strings.ToLower(e.name)], e)
+		}
+		unique = len(alike) == len(members)
+		for _, group := range alike {
+			details := make([]string, len(group))
+			for i, e := range group {
+				details[i] = [...]string{e.label.branch, e.label.place, strconv.Itoa(i + 1)}[min(step, 2)]
+			}
+			differ := slices.ContainsFunc(details, func(detail string) bool { return detail != details[0] })
+			for i, e := range group {
+				if differ && details[i] != "" {
+					added[e] = append(added[e], details[i])
+				}
+			}
+		}
+	}
+}
+
+// placeOf says where a row is from its variables alone: asking a terminal would start a process.
+func placeOf(row status.Session) string {
+	for _, host := range [...][2]string{
+		{"tmux", "TMUX_PANE"}, {"Zellij", "ZELLIJ_PANE_ID"}, {"kitty", "KITTY_WINDOW_ID"}, {"WezTerm", "WEZTERM_PANE"},
+	} {
+		if id := row.Pane[host[1]]; id != "" {
+			return host[0] + " " + text.Clean(id, 8)
+		}
+	}
+	return text.Clean(cmp.Or(row.Host, row.Pane["TERM_PROGRAM"]), 24)
+}
