@@ -11,6 +11,7 @@ import (
 	"agentlight/internal/config"
 	"agentlight/internal/desktop"
 	"agentlight/internal/i18n"
+	"agentlight/internal/retry"
 	"agentlight/internal/status"
 )
 
@@ -26,6 +27,7 @@ type Daemon struct {
 	PopIn    func(status.Session) // is called only if Pill is nil
 	Log      func(session string, channel Channel, outcome, why string)
 	Warn     func(error)
+	Reporter func(source string) retry.Report
 }
 
 // Pill is what the pop-in's pill should show.
@@ -55,7 +57,7 @@ type Alerter struct {
 
 	popIns, notifications, commands worker
 	notifier                        desktop.Notifier
-	notifierFails                   bool
+	owed                            owed
 	outboxes                        map[string]*Outbox // by service
 }
 
@@ -66,6 +68,7 @@ type Step func(Clock) []Verdict
 func Start(ctx context.Context, d Daemon) *Alerter {
 	a := &Alerter{daemon: d, began: time.Now(), steps: make(chan Step), outboxes: map[string]*Outbox{}}
 	a.ctx, a.cancel = context.WithCancel(ctx)
+	a.owed.backoff.Report = d.Reporter("notifications")
 	a.popIns, a.notifications, a.commands = a.startWorker(), a.startWorker(), a.startWorker()
 	a.words = i18n.System(assets.Words)
 	a.timer = time.AfterFunc(0, func() { a.post(a.policy.Tick) })
@@ -78,8 +81,10 @@ func (a *Alerter) Stop() {
 	a.timer.Stop()
 	a.running.Wait()
 	a.notifier.Close()
+	a.owed.backoff.Reset()
 	for _, outbox := range a.outboxes {
 		outbox.Wait()
+		outbox.Report(nil)
 	}
 }
 
@@ -100,6 +105,11 @@ func (a *Alerter) Observe(s status.Snapshot, settings config.Settings, changes [
 	}
 	if was := a.world.Settings; settings.Push != was.Push || settings.Notify.Private != was.Notify.Private || Quiet(s.MutedUntil, time.Now()) {
 		a.cancelPush("")
+	}
+	if settings.Push != a.world.Settings.Push {
+		for _, outbox := range a.outboxes {
+			outbox.Report(nil) // it was about another address
+		}
 	}
 	home, _ := os.UserHomeDir() // without one, no pattern with a ~ matches
 	a.world = World{

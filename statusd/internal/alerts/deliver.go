@@ -21,14 +21,14 @@ func (a *Alerter) notify(v Verdict) {
 	settings := a.world.Settings
 	a.assign(a.notifications, v, func() {
 		if v.Outcome != Withdraw {
-			a.show(v, settings)
-		} else if a.notifier.Withdraw(v.Session.ID) {
+			a.owe(v, settings)
+		} else if a.forgive(v.Session.ID) || a.notifier.Withdraw(v.Session.ID) {
 			a.log(v, string(Withdraw), v.Why)
 		}
 	})
 }
 
-func (a *Alerter) show(v Verdict, settings config.Settings) {
+func (a *Alerter) show(v Verdict, settings config.Settings) error {
 	s := v.Session
 	title, body, state := a.words.Event(s, i18n.Name(s)), i18n.Line(i18n.Context(s), a.words.Detail(s, time.Now())), s.State
 	if v.Why == whyReminder {
@@ -45,16 +45,7 @@ func (a *Alerter) show(v Verdict, settings config.Settings) {
 	m.Actions = []desktop.NotificationAction{{Label: a.words.Say("notice.jump"), Do: func() {
 		a.recovering(func() { a.jump(v.Session.ID, settings.Notify.Private) })
 	}}}
-	err := a.notifier.Show(m)
-	if err == nil {
-		a.log(v, "shown", v.Why)
-	} else {
-		a.log(v, "failed", err.Error())
-	}
-	if !a.notifierFails { // on a machine with no desktop, once is enough
-		a.daemon.Warn(err)
-	}
-	a.notifierFails = err != nil
+	return a.notifier.Show(m)
 }
 
 func notification(title, body string, state status.State, settings config.Settings) desktop.Notification {
@@ -86,7 +77,7 @@ func (a *Alerter) push(v Verdict) {
 	settings := a.world.Settings
 	for _, target := range Targets(settings.Push) {
 		if a.outboxes[target.Name] == nil {
-			a.outboxes[target.Name] = new(Outbox)
+			a.outboxes[target.Name] = &Outbox{Report: a.daemon.Reporter("push to " + target.Name)}
 		}
 		a.outboxes[target.Name].Post(a.ctx, v.Session.ID, target, About(v.Session, settings.Notify.Private), func(err error) {
 			switch {
@@ -96,7 +87,6 @@ func (a *Alerter) push(v Verdict) {
 				a.log(v, string(Withdraw), target.Name+": "+err.Error())
 			default:
 				a.log(v, "failed", target.Name+": "+err.Error())
-				a.daemon.Warn(fmt.Errorf("cannot push to %s: %w", target.Name, err))
 			}
 		})
 	}

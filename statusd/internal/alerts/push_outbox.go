@@ -3,15 +3,18 @@ package alerts
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"sync"
 	"time"
+
+	"agentlight/internal/retry"
 )
 
 const (
-	maxQueued   = 32
-	maxAttempts = 6
-	firstPause  = 2 * time.Second // doubles with each attempt
+	maxQueued    = 32
+	firstPause   = 2 * time.Second // doubles with each attempt
+	longestPause = 30 * time.Second
 	// maxAge keeps old news from arriving after a long Retry-After.
 	maxAge = 15 * time.Minute
 	// sleptFor is how much longer than asked a pause may take by the wall clock.
@@ -31,10 +34,13 @@ var (
 // dead one holds up nothing else. Nothing runs while it is empty.
 type Outbox struct {
 	Sender Sender
+	// Report, if set, hears why messages do not get through, until one does.
+	Report retry.Report
 
 	mu        sync.Mutex
 	letters   []*letter // the first is being delivered
 	notBefore time.Time // the server's Retry-After binds later messages too
+	server    string    // the address that notBefore is for
 	running   sync.WaitGroup
 }
 
@@ -89,28 +95,40 @@ func (o *Outbox) drain(l *letter) {
 }
 
 func (o *Outbox) deliver(ctx context.Context, t Target, m Message, expires time.Time) error {
-	var backOff time.Duration
-	for attempt := 1; ; attempt++ {
-		pause := max(backOff, time.Until(o.notBefore))
-		if wall().Add(pause).After(expires) {
-			return errLate
+	if t.url != o.server {
+		o.server, o.notBefore = t.url, time.Time{}
+	}
+	last := errLate
+	for backOff := time.Duration(0); ; backOff = min(max(2*backOff, firstPause), longestPause) {
+		asked := time.Until(o.notBefore)
+		if wall().Add(max(backOff, asked)).After(expires) {
+			if asked > backOff {
+				last = errLate
+			}
+			return last
 		}
-		if err := sleep(ctx, pause); err != nil {
+		if err := sleep(ctx, max(backOff, asked)); err != nil {
 			return err
 		}
-		err := o.Sender.Send(ctx, t, m)
-		failed, retry := errors.AsType[failure](err)
-		switch {
-		case err != nil && ctx.Err() != nil:
+		last = o.Sender.Send(ctx, t, m)
+		if last != nil && ctx.Err() != nil {
 			return ErrCancelled
-		case !retry:
-			return err
+		}
+		o.report(t, last)
+		failed, again := errors.AsType[failure](last)
+		if !again {
+			return last
 		}
 		o.notBefore = time.Now().Add(failed.retryAfter)
-		if attempt == maxAttempts {
-			return err
-		}
-		backOff = firstPause << (attempt - 1)
+	}
+}
+
+func (o *Outbox) report(t Target, err error) {
+	if err != nil {
+		err = fmt.Errorf("cannot push to %s: %w", t.Name, err)
+	}
+	if o.Report != nil {
+		o.Report(err)
 	}
 }
 

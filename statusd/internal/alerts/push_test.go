@@ -107,7 +107,7 @@ func TestRetries(t *testing.T) {
 	}{
 		{"200", ntfy, nil, seconds(0), "<nil>"},
 		{"500,refuse,204", ntfy, nil, seconds(0, 2, 6), "<nil>"},
-		{"refuse", ntfy, nil, seconds(0, 2, 6, 14, 30, 62), "connection refused"},
+		{"refuse,refuse,refuse,refuse,refuse,refuse,refuse,200", ntfy, nil, seconds(0, 2, 6, 14, 30, 60, 90, 120), "<nil>"},
 		{"hang,200", ntfy, nil, seconds(0, 12), "<nil>"},
 		{"429 90,200", ntfy, nil, seconds(0, 90), "<nil>"},
 		{"503 Sat 01 Jan,200", ntfy, nil, seconds(0, 2), "<nil>"},
@@ -174,6 +174,21 @@ func FuzzRetryAfter(f *testing.F) {
 	f.Fuzz(func(t *testing.T, value string) {
 		if got := retryAfter(value, now); got < 0 || got > maxRetryAfter {
 			t.Errorf("%q gives %v", value, got)
+		}
+	})
+}
+
+func TestOneServersPauseDoesNotBindAnotherAndIsAProblemUntilThen(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		server := &script{answers: []string{"429 3600", "200"}, began: time.Now()}
+		var told []string
+		outbox := Outbox{Sender: Sender{server, tokens}, Report: func(err error) { told = append(told, fmt.Sprint(err)) }}
+		for _, address := range []string{"http://127.0.0.1:1", "http://127.0.0.1:2"} {
+			outbox.Post(t.Context(), "a", all(address)[0], Message{}, func(error) {})
+		}
+		outbox.Wait()
+		if want := []string{"cannot push to ntfy: the server answered 429 Too Many Requests", "<nil>"}; !slices.Equal(server.times, seconds(0, 0)) || !slices.Equal(told, want) {
+			t.Errorf("tried at %v and told %q", server.times, told)
 		}
 	})
 }
