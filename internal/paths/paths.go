@@ -83,12 +83,13 @@ const (
 	Offers
 	Inbox
 	InboxSnapshot
+	Editors
 )
 
 var entryNames = [...]string{
 	sessions: "sessions", evidence: "evidence", temp: "tmp", logs: "logs", LastEvents: "last-event", Quotas: "quotas",
 	Usage: "usage", Fonts: "fonts", Marks: "marks.json", Jump: "jump.json", Offers: "offers.json",
-	Inbox: "inbox.json", InboxSnapshot: "inbox-snapshot.json",
+	Inbox: "inbox.json", InboxSnapshot: "inbox-snapshot.json", Editors: "editors",
 }
 
 // Path is where an entry is kept.

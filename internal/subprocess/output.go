@@ -27,10 +27,11 @@ var errTooLarge = fmt.Errorf("answered with more than %d MiB", MaxAnswer>>20)
 
 // Program is one run of another program. No shell reads its arguments.
 type Program struct {
-	Name  string
-	Args  []string
-	Env   []string // NAME=VALUE, added to ours
-	Input string
+	Name   string
+	Args   []string
+	Env    []string // NAME=VALUE, added to ours
+	Input  string
+	Folder string // to run in; empty for ours
 	// Dirs are searched after PATH, which is short in a tray that the desktop started.
 	Dirs  []string
 	Limit time.Duration
@@ -38,7 +39,7 @@ type Program struct {
 
 // Output runs the program and returns what it printed.
 func (p Program) Output(ctx context.Context) (string, error) {
-	path, err := p.find()
+	path, err := p.Find()
 	if err != nil {
 		return "", err
 	}
@@ -50,6 +51,7 @@ func (p Program) Output(ctx context.Context) (string, error) {
 	stderr := stdout
 	cmd := Brief(ctx, path, p.Args...)
 	cmd.Env, cmd.Stdout, cmd.Stderr = append(os.Environ(), p.Env...), &stdout, &stderr
+	cmd.Dir = p.Folder
 	if p.Input != "" {
 		cmd.Stdin = strings.NewReader(p.Input)
 	}
@@ -67,7 +69,8 @@ func (p Program) Output(ctx context.Context) (string, error) {
 	return "", fmt.Errorf("%s: %w", p.Name, err)
 }
 
-func (p Program) find() (string, error) {
+// Find returns the program's path.
+func (p Program) Find() (string, error) {
 	path, err := exec.LookPath(p.Name)
 	for _, dir := range p.Dirs {
 		if err != nil && filepath.IsAbs(dir) {

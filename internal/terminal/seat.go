@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"agentlight/internal/editors"
 	"agentlight/internal/pane"
 	"agentlight/internal/proc"
 )
@@ -71,7 +72,7 @@ func seatIn(line []proc.Info, ttyOf func(pid int) string) (seat, error) {
 		top++
 	}
 	// An editor's own agent has no terminal, or the one that the editor was started from.
-	if i := slices.IndexFunc(line[:top+1], func(p proc.Info) bool { return editorNamed(p.Name) != nil }); i >= 0 {
+	if i := slices.IndexFunc(line[:top+1], func(p proc.Info) bool { return editors.Named(p.Name) != nil }); i >= 0 {
 		return seat{root: line[0], owner: line[i], windowPIDs: family(line[i:])}, nil
 	}
 	if tty == "" || top+1 == len(line) {
@@ -101,7 +102,7 @@ func consoleSeatIn(line []proc.Info) seat {
 	s := seat{root: line[0], windowPIDs: []int{line[0].PID}}
 	for i, p := range line {
 		switch {
-		case editorNamed(p.Name) != nil, i > 0 && slices.Contains(consoleOwners, p.Name):
+		case editors.Named(p.Name) != nil, i > 0 && slices.Contains(consoleOwners, p.Name):
 			s.owner, s.windowPIDs = p, append(s.windowPIDs, family(line[i:])...)
 			return s
 		case i == 0:

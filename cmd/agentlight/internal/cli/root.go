@@ -30,7 +30,7 @@ const (
 // commands lists the top-level commands, in the order of the help page.
 var commands = []func(*app) *cobra.Command{
 	trayCommand, statusCommand, showCommand, explainCommand, usageCommand, demoCommand, daemonCommand, quitCommand,
-	installCommand, uninstallCommand, doctorCommand, configCommand, autostartCommand, remoteCommand,
+	installCommand, uninstallCommand, doctorCommand, configCommand, autostartCommand, extensionCommand, remoteCommand,
 	inboxCommand, notifyCommand, snoozeCommand,
 	jumpCommand, panelCommand, sendCommand, promptCommand, waitCommand, renameCommand, startCommand,
 	runCommand, shellCommand, shellInitCommand, rulesCommand, reportCommand,

@@ -18,7 +18,7 @@ func uninstallCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "uninstall [AGENT...]", Short: "Take the hooks out again", GroupID: groupSetUp,
 		Long: "Take the hooks out of the named agents' configs. With no name: out of every config that\n" +
-			"they were ever put in, and stop starting at login.\n\n" +
+			"they were ever put in, remove the extensions, and stop starting at login.\n\n" +
 			"A config that you have not touched since gets its original bytes back.",
 		Args: hookedAgentArgs, ValidArgs: hookedAgents(),
 		RunE: func(cmd *cobra.Command, names []string) error {
@@ -35,7 +35,7 @@ func uninstallCommand(a *app) *cobra.Command {
 			}
 			if len(names) == 0 {
 				// The entry goes first: it may be in a folder that an install made.
-				status = errors.Join(stopAutostart(cmd, options), uninstallAll(cmd, installer, options))
+				status = errors.Join(stopAutostart(cmd, options), removeExtensions(cmd, a.dirs, options), uninstallAll(cmd, installer, options))
 			}
 			if purge {
 				status = errors.Join(status, purgeState(cmd, a, installer, options))
