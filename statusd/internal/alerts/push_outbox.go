@@ -13,7 +13,6 @@ import (
 
 const (
 	maxQueued    = 32
-	firstPause   = 2 * time.Second // doubles with each attempt
 	longestPause = 30 * time.Second
 	// maxAge keeps old news from arriving after a long Retry-After.
 	maxAge = 15 * time.Minute
@@ -99,7 +98,7 @@ func (o *Outbox) deliver(ctx context.Context, t Target, m Message, expires time.
 		o.server, o.notBefore = t.url, time.Time{}
 	}
 	last := errLate
-	for backOff := time.Duration(0); ; backOff = min(max(2*backOff, firstPause), longestPause) {
+	for backOff := time.Duration(0); ; backOff = min(max(2*backOff, t.firstPause()), longestPause) {
 		asked := time.Until(o.notBefore)
 		if wall().Add(max(backOff, asked)).After(expires) {
 			if asked > backOff {

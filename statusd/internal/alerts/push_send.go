@@ -52,7 +52,7 @@ func (s Sender) Send(ctx context.Context, t Target, m Message) error {
 		return err
 	}
 	_ = response.Body.Close() // never read: it may echo a token
-	return judge(response, missing)
+	return t.judge(response, missing)
 }
 
 func (s Sender) tokens(ctx context.Context, t Target) (tokens []string, missing error) {
@@ -86,14 +86,16 @@ func (s Sender) post(ctx context.Context, t Target, m Message, tokens []string) 
 }
 
 // judge turns a response into an error. missing says why no token was sent, if none was.
-func judge(response *http.Response, missing error) error {
+func (t Target) judge(response *http.Response, missing error) error {
 	code := response.StatusCode
 	err := errors.New(strings.TrimSpace(fmt.Sprintf("the server answered %d %s", code, http.StatusText(code))))
 	refused := code == http.StatusUnauthorized || code == http.StatusForbidden
 	switch {
 	case code/100 == 2:
 		return nil
-	case code/100 == 5, code == http.StatusTooManyRequests, code == http.StatusRequestTimeout:
+	case code == http.StatusTooManyRequests && t.strict:
+		return fmt.Errorf("%w; this month's messages are used up", err)
+	case code/100 == 5, code == http.StatusTooManyRequests, code == http.StatusRequestTimeout && !t.strict:
 		return failure{err, retryAfter(response.Header.Get("Retry-After"), time.Now())}
 	case refused && missing != nil:
 		return fmt.Errorf("%w, and no token was sent: %w", err, missing)

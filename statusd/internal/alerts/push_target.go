@@ -55,21 +55,31 @@ type Target struct {
 	secrets  []string
 	required bool
 	encode   func(m Message, tokens []string) (http.Header, []byte)
+	// strict is Pushover's rule: at least 5 s between attempts, and no 4xx repeated. Its 429 lasts until the month ends.
+	strict bool
 }
 
 // Targets returns the services that the settings switch on.
 func Targets(s config.Push) []Target {
 	var targets []Target
 	if s.NtfyURL != "" {
-		targets = append(targets, Target{"ntfy", s.NtfyURL, []string{"ntfy-token"}, false, ntfy})
+		targets = append(targets, Target{"ntfy", s.NtfyURL, []string{"ntfy-token"}, false, ntfy, false})
 	}
 	if s.Pushover {
-		targets = append(targets, Target{"pushover", s.PushoverURL, []string{"pushover-token", "pushover-user"}, true, pushover})
+		targets = append(targets, Target{"pushover", s.PushoverURL, []string{"pushover-token", "pushover-user"}, true, pushover, true})
 	}
 	if s.WebhookURL != "" {
-		targets = append(targets, Target{"webhook", s.WebhookURL, []string{"webhook-token"}, false, webhook})
+		targets = append(targets, Target{"webhook", s.WebhookURL, []string{"webhook-token"}, false, webhook, false})
 	}
 	return targets
+}
+
+// firstPause is the wait after a failed attempt. It doubles with each further one.
+func (t Target) firstPause() time.Duration {
+	if t.strict {
+		return 5 * time.Second
+	}
+	return 2 * time.Second
 }
 
 // Secrets lists the names of all tokens that a target may use.

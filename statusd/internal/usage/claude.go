@@ -73,8 +73,22 @@ func claudeCached(data []byte) (meters []Meter) {
 				Limit: cents(window.Get("monthly_limit")), Unit: cmp.Or(label(window.Get("currency").Str), "USD"), SampledAt: at})
 		}
 	}
+	// The list repeats those windows, and alone has the newer models' own.
+	for _, limit := range cache.Get("utilization.limits").Array() {
+		name := claudeWindows[limit.Get("kind").Str]
+		scope := cmp.Or(limit.Get("scope.model.display_name").Str, limit.Get("scope.surface.display_name").Str)
+		if limit.Get("kind").Str == "weekly_scoped" {
+			name += " " + strings.ToLower(cmp.Or(scope, "scoped"))
+		}
+		m := Meter{Kind: Quota, Label: label(name), UsedPercent: figure(limit.Get("percent")), ResetsAt: moment(limit.Get("resets_at")), SampledAt: at}
+		if name != "" && len(meters) < maxMeters && !slices.ContainsFunc(meters, func(other Meter) bool { return other.Label == m.Label }) {
+			meters = append(meters, m)
+		}
+	}
 	return meters
 }
+
+var claudeWindows = map[string]string{"session": "5h", "weekly_all": "7d", "weekly_scoped": "7d"}
 
 // claudeLabel turns "seven_day_opus" into "7d opus".
 func claudeLabel(window string) string {

@@ -3,6 +3,7 @@ package usage
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -84,15 +85,21 @@ func splitResponse(out string) (code int, header http.Header, body []byte) {
 
 // allowance is one of Copilot's quotas, whichever tool reported it.
 type allowance struct {
-	name                       string
-	unlimited                  bool
-	total, percentLeft, beyond *float64
-	resets                     time.Time
+	name                                string
+	unlimited                           bool
+	poolSpent                           bool // the organisation's, which an unlimited seat draws on
+	inCredits                           bool // it is billed by tokens, not by requests
+	total, percentLeft, beyond, credits *float64
+	resets                              time.Time
 }
 
 func (a allowance) meters(now time.Time) []Meter {
 	m := Meter{Kind: Quota, Label: label(strings.TrimSuffix(a.name, "_interactions")), ResetsAt: a.resets, SampledAt: now}
 	switch {
+	case a.unlimited && a.poolSpent:
+		m.UsedPercent = new(100.0)
+	case a.unlimited && a.credits != nil && *a.credits > 0:
+		return []Meter{{Kind: Counter, Label: m.Label, Amount: a.credits, Unit: "credits used", ResetsAt: a.resets, SampledAt: now}}
 	case a.unlimited:
 		return []Meter{{Kind: State, Label: m.Label, State: "unlimited", SampledAt: now}}
 	case a.total != nil && *a.total == 0:
@@ -103,7 +110,11 @@ func (a allowance) meters(now time.Time) []Meter {
 	if a.beyond == nil || *a.beyond == 0 {
 		return []Meter{m}
 	}
-	return []Meter{m, {Kind: Counter, Label: m.Label + " overage", Amount: a.beyond, Unit: "requests", ResetsAt: a.resets, SampledAt: now}}
+	unit := "requests"
+	if a.inCredits {
+		unit = "credits"
+	}
+	return []Meter{m, {Kind: Counter, Label: m.Label + " overage", Amount: a.beyond, Unit: unit, ResetsAt: a.resets, SampledAt: now}}
 }
 
 // left reads what remains, which is negative once the allowance is overdrawn.
@@ -131,11 +142,15 @@ func copilotUser(body []byte, now time.Time) (meters []Meter, err error) {
 		if !q.IsObject() {
 			continue
 		}
-		a := allowance{name: name.Str, unlimited: q.Get("unlimited").Bool(), total: figure(q.Get("entitlement")),
-			percentLeft: left(q.Get("percent_remaining")), beyond: figure(q.Get("overage_count")), resets: moment(user.Get("quota_reset_date"))}
-		if a.percentLeft == nil {
-			a.percentLeft = percentOf(left(q.Get("remaining")), a.total)
+		a := allowance{
+			name: name.Str, unlimited: q.Get("unlimited").Bool(), total: figure(q.Get("entitlement")),
+			// VS Code, too, heeds has_quota for this quota alone.
+			poolSpent: q.Get("has_quota").Type == gjson.False && name.Str == "premium_interactions",
+			inCredits: user.Get("token_based_billing").Bool(), credits: figure(q.Get("credits_used")), beyond: figure(q.Get("overage_count")),
+			resets: cmp.Or(moment(q.Get("quota_reset_at")), moment(user.Get("quota_reset_date_utc")), moment(user.Get("quota_reset_date"))),
 		}
+		// The most exact figure first.
+		a.percentLeft = cmp.Or(percentOf(left(q.Get("quota_remaining")), a.total), left(q.Get("percent_remaining")), percentOf(left(q.Get("remaining")), a.total))
 		meters = append(meters, a.meters(now)...)
 	}
 	if len(meters) == 0 && monthly.IsObject() { // a free plan

@@ -8,13 +8,14 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"os"
 	"path/filepath"
 	"strings"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"agentlight/internal/desktop"
-	"agentlight/internal/subprocess"
+	"agentlight/statusd/internal/sqlite"
 )
 
 func init() { providers = append(providers, cursor()) }
@@ -67,7 +68,7 @@ func cursorToken(ctx context.Context, r Reader, refused string) (string, error) 
 	if auth, _ := parse(data); usable(auth.Get("accessToken").Str) {
 		return auth.Get("accessToken").Str, nil
 	}
-	if token := cursorEditorToken(ctx, filepath.Join(editor, "User", "globalStorage", "state.vscdb")); usable(token) {
+	if token := cursorEditorToken(filepath.Join(editor, "User", "globalStorage", "state.vscdb")); usable(token) {
 		return token, nil
 	}
 	if !r.Attended {
@@ -79,22 +80,16 @@ func cursorToken(ctx context.Context, r Reader, refused string) (string, error) 
 	} else if errors.Is(err, desktop.ErrKeyringLocked) {
 		return "", unsentError{err}
 	}
-	return "", unsentError{errors.New("found no Cursor login; run `cursor-agent login`, or install sqlite3 to use the editor's")}
+	return "", unsentError{errors.New("found no Cursor login; sign in to the editor, or run `cursor-agent login`")}
 }
 
-// cursorEditorToken asks sqlite3, which minds the write-ahead log of an open editor.
-func cursorEditorToken(ctx context.Context, database string) string {
-	if _, err := os.Stat(database); err != nil || !filepath.IsAbs(database) {
+func cursorEditorToken(database string) string {
+	rows, _ := sqlite.Query(database, "SELECT value FROM ItemTable WHERE key = 'cursorAuth/accessToken'")
+	if len(rows) == 0 {
 		return ""
 	}
-	cmd := subprocess.Command(ctx, "sqlite3", "-readonly", "-batch", "-init", os.DevNull, database,
-		"SELECT value FROM ItemTable WHERE key = 'cursorAuth/accessToken'")
-	out := subprocess.Tail{Limit: 16 << 10}
-	cmd.Stdout = &out
-	if subprocess.Run(cmd) != nil {
-		return ""
-	}
-	return strings.Trim(out.String(), "\"\r\n")
+	// It may be a blob of UTF-16. A token is ASCII, so that only adds a mark and zeros.
+	return strings.Trim(strings.ReplaceAll(strings.TrimPrefix(rows[0][0], "\xff\xfe"), "\x00", ""), "\"\r\n")
 }
 
 func askCursor(ctx context.Context, origin, token string, now time.Time) ([]Meter, error) {
@@ -128,11 +123,12 @@ func askCursor(ctx context.Context, origin, token string, now time.Time) ([]Mete
 func cursorPeriod(body []byte, now time.Time) (meters []Meter, err error) {
 	period, ok := parse(body)
 	plan, resets := period.Get("planUsage"), moment(period.Get("billingCycleEnd"))
-	if !ok || !plan.IsObject() && resets.IsZero() {
+	caps := cursorCaps(period.Get("spendLimitUsage"), resets, now)
+	if !ok || !plan.IsObject() && resets.IsZero() && caps == nil {
 		return nil, errShape
 	}
 	if !plan.IsObject() {
-		return orNoQuota(nil, now), nil
+		return orNoQuota(caps, now), nil
 	}
 	// One pool can be spent while the total reads 50, so each gets a meter.
 	for _, pool := range []string{"total", "auto", "api"} {
@@ -143,5 +139,20 @@ func cursorPeriod(body []byte, now time.Time) (meters []Meter, err error) {
 	if spent := cents(plan.Get("totalSpend")); spent != nil {
 		meters = append(meters, Meter{Kind: Spend, Label: "spend", Amount: spent, Limit: cents(plan.Get("limit")), Unit: "USD", ResetsAt: resets, SampledAt: now})
 	}
-	return meters, nil
+	return append(meters, caps...), nil
+}
+
+// cursorCaps reads the limits on a person's own spending. A team's pool is not theirs.
+func cursorCaps(limits gjson.Result, resets, now time.Time) (meters []Meter) {
+	for _, c := range []struct{ key, label string }{{"individual", "on-demand"}, {"overall", "personal cap"}} {
+		limit, used := cents(limits.Get(c.key+"Limit")), cents(limits.Get(c.key+"Used"))
+		if limit == nil || *limit == 0 {
+			continue
+		}
+		if rest := left(limits.Get(c.key + "Remaining")); used == nil && rest != nil {
+			used = new(max(*limit-*rest/100, 0))
+		}
+		meters = append(meters, Meter{Kind: Spend, Label: c.label, Amount: used, Limit: limit, Unit: "USD", ResetsAt: resets, SampledAt: now})
+	}
+	return meters
 }

@@ -13,6 +13,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"github.com/ncruces/go-sqlite3"
 )
 
 const (
@@ -209,13 +211,35 @@ func TestKeyringIsOpenedOnlyWhenTheUserAsks(t *testing.T) {
 	}
 }
 
-func TestEditorsTokenIsReadWithoutWriting(t *testing.T) {
-	w, server := cursorWorld(t)
-	w.write(".config/cursor/auth.json", "")
-	w.write(".config/Cursor/User/globalStorage/state.vscdb", "")
-	w.tool("sqlite3", `[ "$1" = -readonly ] && echo editors-token`)
-	w.fetch(cursor())
-	if got := server.seen(); !slices.Equal(got, []string{"editors-token"}) {
-		t.Errorf("tokens sent: %q", got)
+func TestEditorsTokenIsReadAsTextOrAsUTF16(t *testing.T) {
+	for _, value := range []string{`'tok'`, `'"tok"'`, `x'746f6b'`, `x'74006f006b00'`, `x'fffe74006f006b00'`} {
+		w, server := cursorWorld(t)
+		w.write(".config/cursor/auth.json", "")
+		editor, err := sqlite3.OpenFlags(w.write(".config/Cursor/User/globalStorage/state.vscdb", ""), 0)
+		if err == nil {
+			err = editor.Exec("PRAGMA journal_mode = WAL; CREATE TABLE ItemTable (key TEXT UNIQUE, value BLOB); " +
+				"INSERT INTO ItemTable VALUES ('cursorAuth/accessToken', " + value + ")")
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		w.fetch(cursor())
+		if got := server.seen(); !slices.Equal(got, []string{"tok"}) {
+			t.Errorf("%s: tokens sent: %q", value, got)
+		}
+		_ = editor.Close()
+	}
+}
+
+func TestCursorSeatWithoutAPlanShowsItsOwnCap(t *testing.T) {
+	for limits, want := range map[string]string{
+		`{"individualLimit":3000,"individualRemaining":2500}`: "on-demand: $5.00 of $30.00",
+		`{"overallLimit":"10000","overallUsed":"1250"}`:       "personal cap: $12.50 of $100.00",
+		`{"individualLimit":0,"pooledLimit":900000}`:          "plan: no quota of its own",
+	} {
+		meters, err := cursorPeriod([]byte(`{"billingCycleEnd":"1799000000000","spendLimitUsage":`+limits+`}`), noon)
+		if err != nil || len(meters) != 1 || meters[0].Label+": "+meters[0].Value() != want {
+			t.Errorf("%s gives %+v, %v; want %s", limits, meters, err, want)
+		}
 	}
 }

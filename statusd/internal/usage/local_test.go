@@ -119,3 +119,13 @@ func TestSettingsStopTheLocalReaders(t *testing.T) {
 	w.Settings.Usage.Enabled, w.Settings.SideSignals = true, false
 	w.shows()
 }
+
+func TestClaudesListOfLimitsAddsEachModelsWeek(t *testing.T) {
+	w := newWorld(t)
+	w.write(".claude.json", fmt.Sprintf(`{"oauthAccount":{"accountUuid":"a"},"cachedUsageUtilization":{"accountUuid":"a","fetchedAtMs":%d,
+		"utilization":{"five_hour":null,"seven_day":{"utilization":41.5},"seven_day_opus":{"utilization":3},"limits":[
+			{"kind":"session","percent":12},{"kind":"weekly_all","percent":41},{"kind":"other","percent":1},7,
+			{"kind":"weekly_scoped","percent":3,"scope":{"model":{"display_name":"Opus"}}},
+			{"kind":"weekly_scoped","percent":65,"resets_at":"2026-12-25T14:00:00Z","scope":{"model":{"display_name":"Sonnet"}}}]}}}`, noon.UnixMilli()))
+	w.shows("claude|quota|5h|12%||0s ago", "claude|quota|7d|41%||0s ago", "claude|quota|7d opus|3%||0s ago", "claude|quota|7d sonnet|65%|resets in 2h00m|0s ago")
+}

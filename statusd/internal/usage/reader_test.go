@@ -27,7 +27,7 @@ type world struct {
 }
 
 func newWorld(t *testing.T) *world {
-	t.Setenv("PATH", t.TempDir()) // no real gh, copilot or sqlite3 is ever run
+	t.Setenv("PATH", t.TempDir()) // no real gh or copilot is ever run
 	home := t.TempDir()
 	w := &world{t: t, now: noon, env: map[string]string{}}
 	w.Reader = Reader{
