@@ -31,13 +31,18 @@ func runAlerts(ctx context.Context, d *daemon, updates <-chan Update) {
 		},
 	})
 	defer alerter.Stop()
+	var last Update
 	for {
 		select {
 		case u, open := <-updates:
 			if !open {
 				return
 			}
+			if d.learnPresence(&u, last) && !u.First { // what the user did came before the changes
+				alerter.Observe(u.Snapshot, u.Settings, nil, false)
+			}
 			alerter.Observe(u.Snapshot, u.Settings, u.Changes, u.First)
+			last = u
 		case step := <-alerter.Steps():
 			alerter.Take(step)
 		}

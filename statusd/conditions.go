@@ -88,6 +88,13 @@ func withProblems(list []status.Problem, more ...status.Problem) []status.Proble
 	return list
 }
 
+func (c *conditions) setPresence(p evidence.Presence) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.presence = p
+	watch.Wake(c.changed)
+}
+
 func (c *conditions) now() evidence.Conditions {
 	c.mu.Lock()
 	defer c.mu.Unlock()

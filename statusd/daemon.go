@@ -14,6 +14,7 @@ import (
 	"agentlight/internal/status"
 	"agentlight/internal/watch"
 	"agentlight/statusd/internal/evidence"
+	"agentlight/statusd/internal/focus"
 )
 
 // Surface is what a daemon draws on. Any function may be nil. Each is called
@@ -50,6 +51,7 @@ type daemon struct {
 	lock      *instanceLock
 	quit      func()
 	evidence  *evidence.Writer
+	user      *focus.Presence
 	published evidence.Conditions
 }
 
@@ -99,6 +101,7 @@ func (s *Store) Serve(ctx context.Context, surface Surface) error {
 
 	ctx, cancel := context.WithCancel(ctx)
 	d := &daemon{conditions: newConditions(warner(surface.Warn)), store: s, surface: surface, lock: lock, quit: cancel}
+	d.user = focus.NewPresence(ctx, d.setPresence)
 	reportWrites := d.reporter(sourceState)
 	d.evidence = evidence.NewWriter(s.dirs, func(err error) { reportWrites(cannotWrite(err)) })
 	defer d.publish(evidence.Conditions{})

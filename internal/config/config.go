@@ -12,13 +12,14 @@ import (
 // Settings is the whole of config.toml.
 type Settings struct {
 	Core
-	Light   Light
-	Popin   Popin
-	Screen  Screen
-	Notify  Notify
-	Push    Push
-	Control Control
-	Usage   Usage
+	Light    Light
+	Popin    Popin
+	Screen   Screen
+	Notify   Notify
+	Push     Push
+	Presence Presence
+	Control  Control
+	Usage    Usage
 }
 
 // Keys lists every setting, in the order of the manual.

@@ -25,6 +25,11 @@ type Push struct {
 	IgnoreFocus         bool
 }
 
+// Presence holds when the user counts as away.
+type Presence struct {
+	AwayAfter time.Duration // 0 if only a locked or blank screen counts
+}
+
 // Enabled reports whether there is anywhere to push to.
 func (p Push) Enabled() bool { return p.NtfyURL != "" || p.WebhookURL != "" || p.Pushover }
 
@@ -70,6 +75,8 @@ func notifyKeys() []Key {
 			func(s *Settings) *time.Duration { return &s.Push.After }),
 		boolean("push.ignore_focus", "false", "push even for the pane that has the focus",
 			func(s *Settings) *bool { return &s.Push.IgnoreFocus }),
+		duration("presence.away_after", "2m", "you are away after this long without input; 0s for never", 0, 24*time.Hour,
+			func(s *Settings) *time.Duration { return &s.Presence.AwayAfter }),
 	}
 }
 

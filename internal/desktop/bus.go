@@ -75,3 +75,30 @@ func askBus(conn *dbus.Conn, method string, answer any, args ...any) error {
 	defer cancel()
 	return conn.BusObject().CallWithContext(ctx, "org.freedesktop.DBus."+method, 0, args...).Store(answer)
 }
+
+const nameOwnerChanged = "org.freedesktop.DBus.NameOwnerChanged"
+
+// ownerChanges matches the signal that a name has come or gone.
+func ownerChanges(name string) []dbus.MatchOption {
+	return []dbus.MatchOption{dbus.WithMatchMember("NameOwnerChanged"), dbus.WithMatchArg(0, name)}
+}
+
+// withSignals lends use a connection, and the signals that match or are addressed to
+// it. The channel closes when ctx ends or the bus does.
+func withSignals(ctx context.Context, matches [][]dbus.MatchOption, use func(*dbus.Conn, <-chan *dbus.Signal) error) error {
+	conn, err := SessionBus()
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	context.AfterFunc(ctx, func() { _ = conn.Close() })
+	signals := make(chan *dbus.Signal, 32)
+	conn.Signal(signals)
+	for _, match := range matches {
+		if err := conn.AddMatchSignalContext(ctx, match...); err != nil {
+			return err
+		}
+	}
+	return use(conn, signals)
+}

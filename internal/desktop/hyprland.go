@@ -38,6 +38,7 @@ func (h hyprland) Windows(ctx context.Context) (windows []Window, err error) {
 	type client struct {
 		Address, Title string
 		PID            int
+		Fullscreen     any // true in older versions; now 1 for maximised and 2 or 3 for full screen
 	}
 	var clients []client
 	var active client
@@ -53,7 +54,10 @@ func (h hyprland) Windows(ctx context.Context) (windows []Window, err error) {
 	for _, c := range clients {
 		// The address goes into a command, so it must be a number and no more.
 		if _, err := strconv.ParseUint(c.Address, 0, 64); err == nil {
-			windows = append(windows, Window{ID: c.Address, PID: c.PID, Title: c.Title, Active: c.Address == active.Address})
+			mode, _ := c.Fullscreen.(float64)
+			windows = append(windows, Window{
+				ID: c.Address, PID: c.PID, Title: c.Title, Active: c.Address == active.Address, FullScreen: c.Fullscreen == true || mode >= 2,
+			})
 		}
 	}
 	return windows, nil

@@ -30,7 +30,7 @@ const kwinScript = `(function (caller, wanted) {
 			workspace[active] = w;
 		}
 		if (w.normalWindow) {
-			found.push({ID: id, PID: w.pid, Title: w.caption, Active: w.active});
+			found.push({ID: id, PID: w.pid, Title: w.caption, Active: w.active, FullScreen: w.fullScreen});
 		}
 	}
 	callDBus(caller, "/", "org.agentlight.Windows", "Report", JSON.stringify(found));

@@ -58,6 +58,7 @@ type swayNode struct {
 	PID      int
 	Name     string
 	Focused  bool
+	Fills    int    `json:"fullscreen_mode"`
 	Window   uint64 // under XWayland
 	Nodes    []swayNode
 	Floating []swayNode `json:"floating_nodes"`
@@ -65,7 +66,7 @@ type swayNode struct {
 
 func (n swayNode) windows() (found []Window) {
 	if n.PID != 0 {
-		found = append(found, Window{ID: strconv.FormatInt(n.ID, 10), Native: n.Window, PID: n.PID, Title: n.Name, Active: n.Focused})
+		found = append(found, Window{ID: strconv.FormatInt(n.ID, 10), Native: n.Window, PID: n.PID, Title: n.Name, Active: n.Focused, FullScreen: n.Fills != 0})
 	}
 	for _, child := range slices.Concat(n.Nodes, n.Floating) {
 		found = append(found, child.windows()...)

@@ -24,6 +24,8 @@ type Window struct {
 	PID    int
 	Title  string
 	Active bool
+	// FullScreen is set if it fills its screen, where the desktop tells.
+	FullScreen bool
 	// App is set where the desktop shows only whole applications, as macOS does.
 	App bool
 }
@@ -61,16 +63,15 @@ func CurrentWindowManager() (WindowManager, error) {
 
 // choose tests for compositors first: under them, X11 sees only XWayland's windows.
 func choose(getenv func(string) string) (WindowManager, error) {
-	names := strings.Split(strings.ToLower(getenv("XDG_CURRENT_DESKTOP")), ":")
 	wayland := getenv("WAYLAND_DISPLAY") != ""
 	switch {
 	case getenv("SWAYSOCK") != "":
 		return sway{getenv("SWAYSOCK")}, nil
 	case getenv("HYPRLAND_INSTANCE_SIGNATURE") != "":
 		return newHyprland(getenv), nil
-	case wayland && slices.Contains(names, "kde"):
+	case wayland && desktopIs(getenv, "kde"):
 		return kde{}, nil
-	case wayland && slices.Contains(names, "gnome"):
+	case wayland && isGNOME(getenv):
 		return gnome{}, nil
 	case wayland:
 		return nil, errors.New("agentlight cannot raise windows on this Wayland compositor")
@@ -79,6 +80,12 @@ func choose(getenv func(string) string) (WindowManager, error) {
 	}
 	return nil, ErrNoDesktop
 }
+
+func desktopIs(getenv func(string) string, name string) bool {
+	return slices.Contains(strings.Split(strings.ToLower(getenv("XDG_CURRENT_DESKTOP")), ":"), name)
+}
+
+func isGNOME(getenv func(string) string) bool { return desktopIs(getenv, "gnome") }
 
 // RaiseWindow activates the window and waits until the desktop has done so.
 func RaiseWindow(ctx context.Context, d WindowManager, w Window) error {

@@ -23,8 +23,9 @@ var quietXgb = sync.OnceFunc(func() { xgb.Logger.SetOutput(io.Discard) })
 // xconn is one connection, with the atoms that are used on it.
 type xconn struct {
 	*xgb.Conn
-	root                       xproto.Window
-	clients, active, pid, name xproto.Atom
+	root                                           xproto.Window
+	clients, active, pid, name                     xproto.Atom
+	state, fullScreen, workspace, currentWorkspace xproto.Atom
 }
 
 // withX11 runs use on a new connection. xgb has no deadlines, so a server that
@@ -74,6 +75,8 @@ func intern(conn *xgb.Conn) (xconn, error) {
 	c := xconn{Conn: conn, root: xproto.Setup(conn).DefaultScreen(conn).Root}
 	for name, atom := range map[string]*xproto.Atom{
 		"_NET_CLIENT_LIST": &c.clients, "_NET_ACTIVE_WINDOW": &c.active, "_NET_WM_PID": &c.pid, "_NET_WM_NAME": &c.name,
+		"_NET_WM_STATE": &c.state, "_NET_WM_STATE_FULLSCREEN": &c.fullScreen,
+		"_NET_WM_DESKTOP": &c.workspace, "_NET_CURRENT_DESKTOP": &c.currentWorkspace,
 	} {
 		reply, err := xproto.InternAtom(conn, false, uint16(len(name)), name).Reply()
 		if err != nil {
@@ -101,6 +104,25 @@ func (c xconn) number(w xproto.Window, atom xproto.Atom) uint32 {
 	return 0
 }
 
+func (c xconn) fillsScreen(w xproto.Window) bool {
+	for states := c.property(w, c.state); len(states) >= 4; states = states[4:] {
+		if xproto.Atom(xgb.Get32(states)) == c.fullScreen {
+			return true
+		}
+	}
+	return false
+}
+
+// askManager sends the window manager a request about a window.
+func (c xconn) askManager(w xproto.Window, kind xproto.Atom, argument uint32) error {
+	request := xproto.ClientMessageEvent{
+		Format: 32, Window: w, Type: kind,
+		Data: xproto.ClientMessageDataUnionData32New([]uint32{argument, xproto.TimeCurrentTime, 0, 0, 0}),
+	}
+	const toManager = xproto.EventMaskSubstructureRedirect | xproto.EventMaskSubstructureNotify
+	return xproto.SendEventChecked(c.Conn, false, c.root, toManager, string(request.Bytes())).Check()
+}
+
 func (x x11) Windows(ctx context.Context) ([]Window, error) {
 	ctx, cancel := context.WithTimeout(ctx, subprocess.Limit)
 	defer cancel()
@@ -118,6 +140,7 @@ func (x x11) Windows(ctx context.Context) ([]Window, error) {
 			windows = append(windows, Window{
 				ID: strconv.FormatUint(uint64(id), 10), Native: uint64(id), Title: string(title),
 				PID: int(c.number(xproto.Window(id), c.pid)), Active: id == active,
+				FullScreen: id == active && c.fillsScreen(xproto.Window(id)),
 			})
 		}
 		return windows, nil
@@ -128,14 +151,17 @@ func (x x11) Activate(ctx context.Context, w Window) error {
 	ctx, cancel := context.WithTimeout(ctx, subprocess.Limit)
 	defer cancel()
 	_, err := withX11(ctx, x.display, func(c xconn) (any, error) {
+		// Go to its workspace first: Xfce would drag the window to this one.
+		const everyWorkspace = 0xffffffff
+		window := xproto.Window(w.Native)
+		if on := c.property(window, c.workspace); len(on) >= 4 && xgb.Get32(on) != everyWorkspace && xgb.Get32(on) != c.number(c.root, c.currentWorkspace) {
+			if err := c.askManager(c.root, c.currentWorkspace, xgb.Get32(on)); err != nil {
+				return nil, err
+			}
+		}
 		// A pager speaks for the user, so focus-stealing prevention lets it through.
 		const fromPager = 2
-		request := xproto.ClientMessageEvent{
-			Format: 32, Window: xproto.Window(w.Native), Type: c.active,
-			Data: xproto.ClientMessageDataUnionData32New([]uint32{fromPager, xproto.TimeCurrentTime, 0, 0, 0}),
-		}
-		const toManager = xproto.EventMaskSubstructureRedirect | xproto.EventMaskSubstructureNotify
-		return nil, xproto.SendEventChecked(c.Conn, false, c.root, toManager, string(request.Bytes())).Check()
+		return nil, c.askManager(window, c.active, fromPager)
 	})
 	return err
 }

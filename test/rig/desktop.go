@@ -58,7 +58,7 @@ func (w *World) startXvfb() string {
 	number, err := os.CreateTemp(w.Root, "display")
 	w.check(err)
 	defer number.Close()
-	cmd := w.desktopCommand("Xvfb", "-displayfd", "3", "-screen", "0", "1280x800x24", "-nolisten", "tcp", "-noreset")
+	cmd := w.desktopCommand("Xvfb", "-displayfd", "3", "-screen", "0", "1280x800x24", "-nolisten", "tcp", "-noreset", "-s", "0")
 	cmd.ExtraFiles = []*os.File{number}
 	w.StartCommand(cmd)
 	w.Until("Xvfb is ready", func() bool { return strings.HasSuffix(w.ReadFile(number.Name()), "\n") })
@@ -68,6 +68,10 @@ func (w *World) startXvfb() string {
 func (d *Desktop) finish(without []Without) *Desktop {
 	d.w.t.Helper()
 	d.w.desktop = d
+	// Nobody types during most tests. One about presence sets its own time.
+	if !strings.Contains(d.w.ReadFile(d.w.Dirs.Settings()), "away_after") {
+		d.w.Set("presence.away_after", "0s")
+	}
 	parts := []func(){NoPanel: d.StartPanel, NoNotifier: d.StartNotifier}
 	for _, part := range without {
 		parts[part] = func() {}

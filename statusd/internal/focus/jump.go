@@ -68,33 +68,33 @@ func asksIn(s, other status.Session) bool {
 	return s.State == status.AwaitingInput && s.Process == other.Process
 }
 
-// Cursor remembers the request that the last bare jump went to.
+// Cursor remembers the episode that the last jump without a name went to, and
+// where the last jump of any kind started.
 type Cursor struct {
-	Version int    `json:"version"`
-	Session string `json:"session"`
-	Episode string `json:"episode"`
+	Version int             `json:"version"`
+	Session string          `json:"session"`
+	Episode string          `json:"episode"`
+	From    *terminal.Place `json:"from,omitempty"`
 }
 
-// Next returns the waiting session after the cursor's, wrapping round. Once the
-// cursor's request is answered, it starts again with the longest wait. Sessions
-// without a sure pane are passed over while there are others.
-func Next(sessions []status.Session, last Cursor) (status.Session, bool) {
-	var waiting, reachable []status.Session
-	for _, s := range slices.SortedFunc(slices.Values(sessions), status.Compare) {
-		if s.State == status.AwaitingInput {
-			waiting = append(waiting, s)
-			if _, err := Target(s); err == nil {
-				reachable = append(reachable, s)
+// Next returns the session after the cursor's, wrapping round, among those with the first of
+// the lights that any has. Once the cursor's episode is over, it starts again with the most
+// urgent. Sessions without a sure pane are passed over while there are others.
+func Next(sessions []status.Session, last Cursor, lights ...status.Light) (status.Session, bool) {
+	sorted := slices.SortedFunc(slices.Values(sessions), status.Compare)
+	for _, needsPane := range []bool{true, false} {
+		for _, light := range lights {
+			round := slices.DeleteFunc(slices.Clone(sorted), func(s status.Session) bool {
+				_, err := Target(s)
+				return s.Light != light || needsPane && err != nil
+			})
+			if len(round) > 0 {
+				at := slices.IndexFunc(round, func(s status.Session) bool { return s.ID == last.Session && s.Episode == last.Episode })
+				return round[(at+1)%len(round)], true
 			}
 		}
 	}
-	if len(reachable) > 0 {
-		waiting = reachable
-	} else if len(waiting) == 0 {
-		return status.Session{}, false
-	}
-	at := slices.IndexFunc(waiting, func(s status.Session) bool { return s.ID == last.Session && s.Episode == last.Episode })
-	return waiting[(at+1)%len(waiting)], true
+	return status.Session{}, false
 }
 
 const (

@@ -73,8 +73,21 @@ func TestNextGoesRoundFromTheLongestWait(t *testing.T) {
 		if err := json.Unmarshal([]byte(c.cursor), &last); err != nil {
 			t.Fatal(err)
 		}
-		if got, found := Next(c.sessions, last); got.ID != c.want || found != (c.want != "") {
+		if got, found := Next(c.sessions, last, status.Waiting); got.ID != c.want || found != (c.want != "") {
 			t.Errorf("after %s: got %q, want %q", c.cursor, got.ID, c.want)
+		}
+	}
+}
+
+func TestStopsFollowOnceNoRequestCanBeReached(t *testing.T) {
+	remote, seen := row("remote", status.AwaitingInput, "r", 1), row("seen", status.Error, "s", 0)
+	remote.Host, seen.Light = "box", status.Off
+	all := []status.Session{
+		row("asks", status.AwaitingInput, "a", 9), row("failed", status.Error, "f", 5), row("done", status.Done, "d", 0), remote, seen,
+	}
+	for i, want := range []string{"asks", "failed", "done", "remote", ""} {
+		if got, _ := Next(all[i:], Cursor{}, status.Waiting, status.Stopped); got.ID != want {
+			t.Errorf("got %q, want %q", got.ID, want)
 		}
 	}
 }

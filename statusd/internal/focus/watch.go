@@ -15,6 +15,7 @@ import (
 // it, by passing on Cues to Heed and calling Run when Due fires.
 type Watch struct {
 	seen    func(...status.Session)
+	away    func() bool
 	check   func(context.Context, ...status.Session) Observation
 	desktop func() (desktop.WindowManager, error)
 
@@ -31,9 +32,10 @@ type Watch struct {
 }
 
 // NewWatch returns a Watch that calls seen with the sessions that were looked at.
-func NewWatch(seen func(...status.Session)) *Watch {
+// None is while away says so; Resume must then be called on the user's return.
+func NewWatch(seen func(...status.Session), away func() bool) *Watch {
 	w := &Watch{
-		seen: seen, check: new(checker).check, desktop: desktop.CurrentWindowManager,
+		seen: seen, away: away, check: new(checker).check, desktop: desktop.CurrentWindowManager,
 		sessions: map[string]status.Session{}, cues: make(chan Cue, 16), timer: time.NewTimer(time.Hour),
 	}
 	w.timer.Stop()
@@ -70,6 +72,9 @@ func (w *Watch) Apply(changes []status.Change) {
 	}
 }
 
+// Resume plans a check, since the user is back.
+func (w *Watch) Resume() { w.Heed(moved) }
+
 // Heed plans the check that a cue calls for.
 func (w *Watch) Heed(c Cue) {
 	if len(w.sessions) > 0 && (c == moved || !w.redrawn) {
@@ -87,6 +92,10 @@ func (w *Watch) plan(at time.Time) {
 
 // Run checks the sessions, and then waits for what could change the answer.
 func (w *Watch) Run(ctx context.Context) {
+	if w.away() {
+		w.Close()
+		return
+	}
 	w.next, w.redrawn = time.Time{}, false
 	w.terminals.rearm() // first, so that nothing during the check is missed
 	found := w.check(ctx, slices.Collect(maps.Values(w.sessions))...)

@@ -18,6 +18,7 @@ type scene struct {
 	t       *testing.T
 	looking bool
 	late    bool
+	gone    bool
 	checks  int
 	marked  []string
 }
@@ -44,7 +45,7 @@ func (d telling) Watch(ctx context.Context, changed func(desktop.FocusChange)) e
 
 func newScene(t *testing.T, d desktop.WindowManager) *scene {
 	s := &scene{t: t}
-	s.Watch = NewWatch(func(sessions ...status.Session) { s.marked = append(s.marked, sessions[0].ID) })
+	s.Watch = NewWatch(func(sessions ...status.Session) { s.marked = append(s.marked, sessions[0].ID) }, func() bool { return s.gone })
 	s.desktop = func() (desktop.WindowManager, error) { return d, nil }
 	s.check = func(_ context.Context, sessions ...status.Session) Observation {
 		if s.checks++; s.looking {
@@ -94,6 +95,21 @@ func TestADoneSessionCostsOneCheckUntilTheFocusMoves(t *testing.T) {
 		s.want(time.Hour, 1)
 		if !slices.Equal(s.marked, []string{"a"}) || s.stopDesktop != nil {
 			t.Errorf("marked %v; the desktop is still watched: %v", s.marked, s.stopDesktop != nil)
+		}
+	})
+}
+
+func TestNothingIsLookedAtUntilTheUserIsBack(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := newScene(t, mute{})
+		s.looking, s.gone = true, true
+		s.Apply([]status.Change{{After: session(status.Done)}})
+		s.want(time.Hour, 0)
+		s.gone = false
+		s.Resume()
+		s.want(time.Second, 1)
+		if !slices.Equal(s.marked, []string{"a"}) {
+			t.Errorf("marked %v", s.marked)
 		}
 	})
 }

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	wl "agentlight/internal/wayland"
 )
 
 func TestOnlyABarOverTheTopCentreOfTheMonitorCounts(t *testing.T) {
@@ -52,19 +54,19 @@ func withoutLayerShell(listener net.Listener) {
 	}
 	defer conn.Close()
 	for {
-		m, err := readMessage(conn)
+		m, err := wl.ReadMessage(conn)
 		if err != nil {
 			return
 		}
-		var reply wire
-		if id := object(m.args.number()); m.from == display && m.opcode == displayGetRegistry {
-			reply.request(id, 0, 1, "wl_compositor", 5)
-			reply.request(id, 0, 2, "wl_shm", 1)
-		} else if m.from == display {
-			reply.request(id, 0, 0)
-			reply.request(display, 1, id)
+		var reply wl.Conn
+		if id := wl.Object(m.Args.Number()); m.From == wl.Display && m.Opcode == wl.DisplayGetRegistry {
+			reply.Request(id, 0, 1, "wl_compositor", 5)
+			reply.Request(id, 0, 2, "wl_shm", 1)
+		} else if m.From == wl.Display {
+			reply.Request(id, 0, 0)
+			reply.Request(wl.Display, 1, id)
 		}
-		_, _ = conn.Write(reply.out)
+		_, _ = conn.Write(reply.Queued)
 	}
 }
 
@@ -85,22 +87,22 @@ func TestWithoutLayerShellX11IsTriedAndBothReasonsAreGiven(t *testing.T) {
 }
 
 func FuzzAnyMessageFromTheCompositor(f *testing.F) {
-	var seed wire
-	seed.request(display, 0, 4, 1, "no such object")
-	seed.request(2, 0, 1, 2, 256, 512)
-	f.Add(seed.out)
+	var seed wl.Conn
+	seed.Request(wl.Display, 0, 4, 1, "no such object")
+	seed.Request(2, 0, 1, 2, 256, 512)
+	f.Add(seed.Queued)
 	f.Fuzz(func(t *testing.T, data []byte) {
-		w := &wayland{events: newEvents(), outputs: map[object]*output{}, scale: 1}
-		w.wire = &wire{last: 9, handlers: map[object]func(int, *arguments){
-			2: func(opcode int, args *arguments) { w.onPointer(0, opcode, args) },
+		w := &wayland{events: newEvents(), outputs: map[wl.Object]*output{}, scale: 1}
+		w.Conn = &wl.Conn{Last: 9, Handlers: map[wl.Object]func(int, *wl.Arguments){
+			2: func(opcode int, args *wl.Arguments) { w.onPointer(0, opcode, args) },
 			3: w.onOutput(3), 4: w.onSurface, 5: w.onLayer, 6: w.onFractionalScale, 7: w.onSeat(7),
 		}}
 		for in := bytes.NewReader(data); ; {
-			m, err := readMessage(in)
+			m, err := wl.ReadMessage(in)
 			if err != nil {
 				break
 			}
-			_ = w.dispatch(m)
+			_ = w.Dispatch(m)
 		}
 		if scale := w.Screen().Scale; scale < 0.5 || scale > 8 {
 			t.Errorf("a scale of %v", scale)

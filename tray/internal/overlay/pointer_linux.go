@@ -3,6 +3,8 @@ package overlay
 import (
 	"image"
 	"time"
+
+	wl "agentlight/internal/wayland"
 )
 
 // settleTime is how long after a change of shape an "enter" may be the
@@ -24,47 +26,47 @@ func (p *pointer) shown(f Frame) {
 	}
 }
 
-func (w *wayland) onSeat(seat object) func(int, *arguments) {
+func (w *wayland) onSeat(seat wl.Object) func(int, *wl.Arguments) {
 	const hasPointer, seatGetPointer, shapesGetPointer = 1, 0, 1
 	had := false
-	return func(_ int, args *arguments) {
-		has := args.number()&hasPointer != 0
+	return func(_ int, args *wl.Arguments) {
+		has := args.Number()&hasPointer != 0
 		if has && !had {
-			var cursor object
-			id := w.create(func(opcode int, args *arguments) { w.onPointer(cursor, opcode, args) })
-			w.request(seat, seatGetPointer, id)
+			var cursor wl.Object
+			id := w.Create(func(opcode int, args *wl.Arguments) { w.onPointer(cursor, opcode, args) })
+			w.Request(seat, seatGetPointer, id)
 			if shapes := w.globals["wp_cursor_shape_manager_v1"]; shapes != 0 {
-				cursor = w.create(nil)
-				w.request(shapes, shapesGetPointer, cursor, id)
+				cursor = w.Create(nil)
+				w.Request(shapes, shapesGetPointer, cursor, id)
 			}
 		}
 		had = has
 	}
 }
 
-func (w *wayland) onPointer(cursor object, opcode int, args *arguments) {
+func (w *wayland) onPointer(cursor wl.Object, opcode int, args *wl.Arguments) {
 	const enter, leave, motion, button = 0, 1, 2, 3
 	const setShape, arrow, leftButton, rightButton, pressed = 1, 1, 0x110, 0x111, 1
 	p := &w.pointer
 	switch opcode {
 	case enter:
-		if serial := args.number(); cursor != 0 {
-			w.request(cursor, setShape, serial, arrow)
+		if serial := args.Number(); cursor != 0 {
+			w.Request(cursor, setShape, serial, arrow)
 		}
-		args.skip(1)
-		p.x, p.y = args.fixed(), args.fixed()
+		args.Skip(1)
+		p.x, p.y = args.Fixed(), args.Fixed()
 		p.moved = p.moved || time.Since(p.reshaped) > settleTime
 	case motion:
-		args.skip(1)
-		x, y := args.fixed(), args.fixed()
+		args.Skip(1)
+		x, y := args.Fixed(), args.Fixed()
 		p.x, p.y, p.moved = x, y, p.moved || x != p.x || y != p.y
 	case leave:
 		w.send(Event{Kind: Leave})
 		return
 	case button:
-		args.skip(2)
-		kind, known := map[int]Kind{leftButton: Click, rightButton: RightClick}[int(args.number())]
-		if state := args.number(); known && state == pressed {
+		args.Skip(2)
+		kind, known := map[int]Kind{leftButton: Click, rightButton: RightClick}[int(args.Number())]
+		if state := args.Number(); known && state == pressed {
 			w.send(Event{Kind: kind, X: p.x, Y: p.y})
 		}
 		return
