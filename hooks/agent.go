@@ -23,6 +23,8 @@ type Agent struct {
 	Oldest string
 	Home   Home
 	Keys   Keys
+	// Lead names the members of a request's input that are shown first, and Omit those that only repeat others.
+	Lead, Omit []string
 	// SessionEnv is the variable that names the session to the commands it runs, and
 	// HookEnv one that only its hooks have. Either may be empty.
 	SessionEnv, HookEnv string
@@ -128,6 +130,7 @@ func (d definition) agent() Agent {
 		Name: d.name, Title: d.file.text("title"), Oldest: d.file.text("oldest"), Home: d.home(),
 		SessionEnv: d.file.get("process").Get("session_env").Text(), HookEnv: d.file.get("process").Get("hook_env").Text(),
 		Keys: Keys{Yes: keys.text("yes"), No: keys.text("no"), Except: keys.text("except")},
+		Lead: d.file.get("details").Get("lead").Texts(), Omit: d.file.get("details").Get("omit").Texts(),
 	}
 	for name := range d.file.get("events").Fields() {
 		a.Events = append(a.Events, Subscription{Event: name, Since: d.file.get("since").Get(name).Text(), Answer: d.answer(name)})

@@ -16,7 +16,7 @@ import (
 
 // The hook's scanner skips what it does not know, so a slip would pass in silence.
 func TestEveryDefinitionUsesOnlyKnownWords(t *testing.T) {
-	const fieldNames = "session parent actor turn at cwd log tool call input request error retry_after"
+	const fieldNames = "session parent actor turn at cwd log tool call input request error retry_after detail summary title"
 	for _, agent := range Agents() {
 		data, _ := os.ReadFile(filepath.Join("../assets/agents", agent.Name, "agent.json"))
 		if !gjson.ValidBytes(data) || agent.Title == "" || len(agent.Events) == 0 || !regexp.MustCompile(`^[a-z][a-z0-9-]*$`).MatchString(agent.Name) {
@@ -34,9 +34,10 @@ func TestEveryDefinitionUsesOnlyKnownWords(t *testing.T) {
 		}
 		file := gjson.ParseBytes(data)
 		events := strings.Join(jsonValue(file.Get("events.@keys").Raw).Texts(), " ")
-		keys(file, "title order programs home shared process fields delegates events unsubscribed answers oldest since install keys sample")
+		keys(file, "title order programs home shared process fields details delegates events unsubscribed answers oldest since install keys sample")
 		keys(file.Get("home"), "env default join")
 		keys(file.Get("process"), "pid_env session_env hook_env headless_args headless_if lapses_if")
+		keys(file.Get("details"), "lead omit")
 		keys(file.Get("keys"), "yes no except")
 		keys(file.Get("fields"), fieldNames)
 		keys(file.Get("since"), events)

@@ -126,6 +126,10 @@ func (d definition) apply(rule payload, f facts, now time.Time) event {
 	if e.tool != "" && paths.get("input").Exists() {
 		e.input = fingerprint(field("input"))
 	}
+	if e.asks != "" {
+		e.content.detail, e.content.summary = field("detail"), field("summary")
+	}
+	e.content.title = field("title")
 	e.delegates = slices.Contains(d.file.get("delegates").Texts(), e.tool)
 	e.tool = cmp.Or(rule.text("tool"), e.tool)
 	// A wait of seconds is a hint for a retry, not the end of a limit.

@@ -39,7 +39,7 @@ var kindNames = [...]string{
 	sessionEnd: "session_end", quotas: "quotas",
 }
 
-// event is what a payload says, with the content left behind.
+// event is what a payload says. Its content never reaches a Record.
 type event struct {
 	kind    eventKind
 	session string    // the agent's id for the session; the parent's for a subagent
@@ -60,6 +60,8 @@ type event struct {
 	asks    status.Kind // on toolStart too, for a tool that is itself a question
 	notFrom []string    // tools that have dialogs of another type
 	refused bool        // an answer after which the turn may just stop
+
+	content content
 
 	outcome  status.State // Done, Idle, Error or Limited
 	cause    status.Cause

@@ -18,6 +18,8 @@ type Invocation struct {
 	Parent       int // the pid that started the hook
 	Processes    proc.Table
 	Namespace    string // the hook's pid namespace
+
+	noted func(Note) // gets what is for the daemon's memory, once the record is written; may be nil
 }
 
 // longestDelay is how far an event's own time may lie back and be believed.
@@ -44,7 +46,9 @@ func (s Store) Handle(in Invocation) error {
 	}
 	now := MillisOf(in.Now)
 	e.runner = in.caller(agent.file.get("process").Get("pid_env").Text())
+	var note Note
 	change := func(r *Record, isNew, slow bool) bool {
+		note = Note{}
 		opens := e.actor == "" && (e.kind == sessionStart || e.kind == prompt)
 		if isNew && e.joinsOnly || r.Ended && !opens || slow && r.movedOnSince(e, now) {
 			return false
@@ -68,12 +72,17 @@ func (s Store) Handle(in Invocation) error {
 			at = MillisOf(e.at)
 		}
 		r.apply(e, at)
+		note = r.note(e)
 		return true
 	}
-	return s.update(edit{
+	err := s.update(edit{
 		agent: agent.name, session: e.session, place: PlaceOf(e.runner.ID), at: in.Now,
 		claim: func(r Record) claim { return in.claim(r, e.runner) }, change: change,
 	})
+	if note.Session != "" && in.noted != nil {
+		in.noted(note)
+	}
+	return err
 }
 
 // sender finds the agent that really ran the hook. Cursor and Copilot also run

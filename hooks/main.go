@@ -39,6 +39,7 @@ func record(self string, in Invocation) {
 	if err != nil {
 		return
 	}
+	in.noted = func(n Note) { tell(dirs, n) }
 	guarded(files.Log{Path: dirs.Log("hook.log"), Cap: logCap}, in, func() error { return NewStore(dirs).Handle(in) })
 }
 

@@ -122,6 +122,9 @@ type Request struct {
 	Calls []string `json:"calls,omitempty"`
 }
 
+// Episode names the request as a row does.
+func (q Request) Episode() string { return "request-" + status.Hash(q.ID) }
+
 // Report is a state that a script gave outright.
 type Report struct {
 	State    status.State `json:"state"`

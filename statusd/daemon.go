@@ -41,7 +41,7 @@ type service func(ctx context.Context, d *daemon, updates <-chan Update)
 
 var services = []service{
 	showSurface, showList, runAlerts, runInbox, runFocus, logDecisions,
-	followFeeds, readScreens, runRemotes, runUsage, refreshHook,
+	followFeeds, readScreens, runRemotes, runUsage, refreshHook, holdRequests,
 }
 
 type daemon struct {

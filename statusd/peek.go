@@ -8,6 +8,7 @@ import (
 	"agentlight/internal/paths"
 	"agentlight/internal/screenrules"
 	"agentlight/internal/status"
+	"agentlight/internal/terminal"
 	"agentlight/internal/text"
 )
 
@@ -17,20 +18,24 @@ func (s *Store) Peek(ctx context.Context, session status.Session) (line string, 
 	if !s.settings().Screen.Enabled || session.Headless {
 		return "", nil
 	}
-	p, err := paneOf(ctx, session)
+	_, shown, err := readPane(ctx, session)
 	if err != nil {
 		return "", err
 	}
-	now, err := p.Read(ctx)
-	if err != nil {
-		return "", err
-	}
-	shown := screenrules.Screen{Text: now.Text, Title: now.Title, Alt: now.Alt}
 	line = peekRules(s.dirs).Evidence(session.Agent, shown)
 	if line == "" && session.Source == status.FromPrompt {
 		line = shown.LastLine()
 	}
 	return text.Clean(line, 300), nil
+}
+
+func readPane(ctx context.Context, session status.Session) (terminal.Pane, screenrules.Screen, error) {
+	p, err := paneOf(ctx, session)
+	if err != nil {
+		return p, screenrules.Screen{}, err
+	}
+	now, err := p.Read(ctx)
+	return p, screenrules.Screen{Text: now.Text, Title: now.Title, Alt: now.Alt}, err
 }
 
 // peekLibrary keeps compiled rules from one Peek to the next.

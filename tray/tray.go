@@ -13,6 +13,7 @@ import (
 	"agentlight/internal/desktop"
 	"agentlight/internal/i18n"
 	"agentlight/internal/paths"
+	"agentlight/internal/watch"
 	"agentlight/statusd"
 	"agentlight/tray/internal/popin"
 	"agentlight/tray/internal/trayicon"
@@ -52,10 +53,12 @@ func Run(ctx context.Context, dirs paths.Dirs, options Options) (err error) {
 	defer quit()
 	t := &tray{
 		ctx: ctx, quit: quit, dirs: dirs, options: options, store: statusd.Open(dirs), words: i18n.System(assets.Words),
-		news: make(chan func(*facts)), recheck: make(chan struct{}, 1),
+		news: make(chan func(*facts)), recheck: make(chan struct{}, 1), relist: make(chan struct{}, 1),
 	}
 	defer t.notices.Close()
-	t.popin = popin.Remote{Args: []string{PopInCommand}, Clicked: t.jump, Accepted: t.installFound, Failed: t.popInFailed}
+	t.popin = popin.Remote{
+		Args: []string{PopInCommand}, Clicked: t.jump, Accepted: t.installFound, Failed: t.popInFailed, Opened: t.followDetails,
+	}
 	t.popin.Update(func(s *popin.Scene) {
 		defaults := config.Defaults() // a cue may overtake the first update
 		*s = popin.Scene{Light: defaults.Light, Popin: defaults.Popin, Language: t.words.Language, FontIndex: dirs.Path(paths.Fonts)}
@@ -92,6 +95,7 @@ type tray struct {
 
 	news    chan func(*facts) // to present, which alone holds the facts
 	recheck chan struct{}     // wakes watchSetUp
+	relist  chan struct{}     // wakes followDetails
 
 	started, toldOfPopIn sync.Once
 }
@@ -117,7 +121,9 @@ func (t *tray) tell(change func(*facts)) {
 func (t *tray) list(u statusd.Update) {
 	t.popin.Update(func(s *popin.Scene) {
 		s.Light, s.Popin, s.Snapshot = u.Settings.Light, u.Settings.Popin, u.Snapshot
+		s.Detailed = u.Settings.Details.Enabled
 	})
+	watch.Wake(t.relist)
 	if u.First && desktop.HasDisplay() {
 		t.started.Do(func() {
 			go t.answerShow()

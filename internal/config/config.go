@@ -18,13 +18,14 @@ type Settings struct {
 	Notify   Notify
 	Push     Push
 	Presence Presence
+	Details  Details
 	Control  Control
 	Usage    Usage
 }
 
 // Keys lists every setting, in the order of the manual.
 func Keys() []Key {
-	return slices.Concat(coreKeys(), lookKeys(), screenKeys(), notifyKeys(), controlKeys(), usageKeys())
+	return slices.Concat(coreKeys(), lookKeys(), screenKeys(), notifyKeys(), requestKeys(), controlKeys(), usageKeys())
 }
 
 // Lookup finds a setting by name.

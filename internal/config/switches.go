@@ -36,6 +36,18 @@ func screenKeys() []Key {
 	}
 }
 
+// Details holds the switch for showing what an agent asks.
+type Details struct {
+	Enabled bool
+}
+
+func requestKeys() []Key {
+	return []Key{
+		boolean("details.enabled", "true", "show what is asked, and sessions' titles, in the list, the panel and peek",
+			func(s *Settings) *bool { return &s.Details.Enabled }),
+	}
+}
+
 // Control holds the switch for typing into agents from scripts.
 type Control struct {
 	Enabled bool

@@ -83,13 +83,14 @@ const (
 	Offers
 	Inbox
 	InboxSnapshot
+	Requests
 	Editors
 )
 
 var entryNames = [...]string{
 	sessions: "sessions", evidence: "evidence", temp: "tmp", logs: "logs", LastEvents: "last-event", Quotas: "quotas",
 	Usage: "usage", Fonts: "fonts", Marks: "marks.json", Jump: "jump.json", Offers: "offers.json",
-	Inbox: "inbox.json", InboxSnapshot: "inbox-snapshot.json", Editors: "editors",
+	Inbox: "inbox.json", InboxSnapshot: "inbox-snapshot.json", Requests: "requests", Editors: "editors",
 }
 
 // Path is where an entry is kept.

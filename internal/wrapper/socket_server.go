@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"agentlight/internal/files"
 )
 
 // Served is what a Server answers for. Its methods are called concurrently.
@@ -53,7 +55,7 @@ func listenIn(base string) (*Server, error) {
 		return nil, err
 	}
 	s := &Server{folder: folder}
-	if err = ownerOnly(folder); err == nil {
+	if err = files.OwnerOnly(folder); err == nil {
 		s.listener, err = net.Listen("unix", s.Path())
 	}
 	if err != nil {

@@ -1,28 +1,5 @@
 package wrapper
 
-import (
-	"os"
-
-	"golang.org/x/sys/windows"
-)
+import "os"
 
 func lastResort() string { return os.Getenv("LOCALAPPDATA") }
-
-// ownerOnly replaces the inherited access list by one entry for this user,
-// which the socket inherits. Windows checks it on connect.
-func ownerOnly(folder string) error {
-	user, err := windows.GetCurrentProcessToken().GetTokenUser()
-	if err != nil {
-		return err
-	}
-	descriptor, err := windows.SecurityDescriptorFromString("D:P(A;OICI;FA;;;" + user.User.Sid.String() + ")")
-	if err != nil {
-		return err
-	}
-	list, _, err := descriptor.DACL()
-	if err != nil {
-		return err
-	}
-	return windows.SetNamedSecurityInfo(folder, windows.SE_FILE_OBJECT,
-		windows.DACL_SECURITY_INFORMATION|windows.PROTECTED_DACL_SECURITY_INFORMATION, nil, nil, list, nil)
-}

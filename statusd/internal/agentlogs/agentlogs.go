@@ -103,6 +103,9 @@ type Signals struct {
 	Index func(home string) string
 	Find  func(w World, home string) []hooks.Record
 
+	// Title reads the agent's own title for a session. It is content, so no Reader keeps it.
+	Title func(r hooks.Record) string
+
 	// Feed follows the daemon that runs a config folder's sessions, until that
 	// or ctx ends. An empty Observation withdraws a session, and
 	// one for no session says only that the daemon has answered.

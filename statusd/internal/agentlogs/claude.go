@@ -22,7 +22,7 @@ import (
 func init() {
 	all = append(all, Signals{
 		Agent: "claude", NewReader: func(w World) Reader { return &claudeReader{world: w} },
-		Index: func(home string) string { return folder(home, "sessions") }, Find: findClaude,
+		Index: func(home string) string { return folder(home, "sessions") }, Find: findClaude, Title: claudeTitle,
 	})
 }
 
@@ -80,6 +80,15 @@ func (c *claudeReader) Read(r hooks.Record, now time.Time) Observations {
 	}
 	c.last = seen
 	return seen
+}
+
+// claudeTitle leaves out a derived name, which is only the folder's and a number.
+func claudeTitle(r hooks.Record) string {
+	file, _ := readObject(claudeFile(r))
+	if file.Get("sessionId").Str != r.Session || file.Get("nameSource").Str == "derived" {
+		return ""
+	}
+	return file.Get("name").Str
 }
 
 // findClients looks for the `claude attach ID` that shows a background session.

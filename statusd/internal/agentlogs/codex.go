@@ -1,11 +1,16 @@
 package agentlogs
 
 import (
+	"bytes"
 	"cmp"
+	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/tidwall/gjson"
 
 	"agentlight/hooks"
 	"agentlight/internal/proc"
@@ -15,7 +20,26 @@ import (
 // The reader follows the rollout for failed turns, the lock files for /new, and the
 // daemon's thread status or a new child process for the moment of approval.
 func init() {
-	all = append(all, Signals{Agent: "codex", NewReader: func(w World) Reader { return &codexReader{world: w} }, Feed: feedCodex})
+	all = append(all, Signals{
+		Agent: "codex", NewReader: func(w World) Reader { return &codexReader{world: w} }, Feed: feedCodex, Title: codexTitle,
+	})
+}
+
+// codexTitle looks at the end of the index, which gains a line whenever a thread is named.
+func codexTitle(r hooks.Record) (title string) {
+	const end = 256 << 10
+	f, info, err := openRegular(filepath.Join(r.Home, "session_index.jsonl"))
+	if err != nil {
+		return ""
+	}
+	defer func() { _ = f.Close() }()
+	data, _ := io.ReadAll(io.NewSectionReader(f, max(info.Size()-end, 0), end))
+	for line := range bytes.Lines(data) {
+		if gjson.GetBytes(line, "id").Str == r.Session {
+			title = gjson.GetBytes(line, "thread_name").Str
+		}
+	}
+	return title
 }
 
 type codexReader struct {

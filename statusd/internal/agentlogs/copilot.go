@@ -24,7 +24,7 @@ import (
 func init() {
 	all = append(all, Signals{
 		Agent: "copilot", NewReader: func(w World) Reader { return &copilotReader{world: w} },
-		Index: copilotFlags, Find: findCopilot,
+		Index: copilotFlags, Find: findCopilot, Title: copilotTitle,
 	})
 }
 
@@ -58,7 +58,10 @@ func (c *copilotReader) Read(r hooks.Record, now time.Time) Observations {
 	}
 	logErr := c.tail.follow(paths[0], &c.log)
 	flags, flagErr := readObject(paths[1])
-	seen := Observations{End: c.log.end, Name: copilotName(paths[2])}
+	seen := Observations{End: c.log.end}
+	if name, byUser := copilotName(paths[2]); byUser {
+		seen.Name = name
+	}
 	if r.Turn.Compacting && c.log.compacted.After(seen.End.At) {
 		seen.End = End{State: status.Idle, At: c.log.compacted}
 	}
@@ -87,17 +90,24 @@ func (c *copilotReader) Read(r hooks.Record, now time.Time) Observations {
 	return seen
 }
 
-// copilotName reads a session's name, if /rename gave it. Other names come from the prompt.
-func copilotName(path string) string {
+func copilotTitle(r hooks.Record) (title string) {
+	if dir := copilotFolder(r.Home, r.Session); dir != "" {
+		title, _ = copilotName(filepath.Join(dir, "workspace.yaml"))
+	}
+	return title
+}
+
+// copilotName reads a session's name, and whether /rename gave it. Other names come from the prompt.
+func copilotName(path string) (name string, byUser bool) {
 	var workspace struct {
 		Name      string `yaml:"name"`
 		UserNamed bool   `yaml:"user_named"`
 	}
 	data, _ := files.Read(path, 64<<10)
-	if yaml.Unmarshal(data, &workspace) != nil || !workspace.UserNamed {
-		return ""
+	if yaml.Unmarshal(data, &workspace) != nil {
+		return "", false
 	}
-	return workspace.Name
+	return workspace.Name, workspace.UserNamed
 }
 
 // superseded reports a /new: a later session is open in the same process.

@@ -107,7 +107,7 @@ func (f facts) request(c *clock) (verdict, bool) {
 		}
 		return verdict{
 			state: status.AwaitingInput, kind: kind, tool: q.Tool, since: q.At.Time(),
-			source: status.FromHook, why: whyAsked(kind), episode: "request-" + status.Hash(q.ID),
+			source: status.FromHook, why: whyAsked(kind), episode: q.Episode(),
 		}, true
 	}
 	// The agent's status may still say waiting just after an answer. If it does 300 ms later, a new dialog is open.

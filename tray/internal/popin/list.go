@@ -1,6 +1,7 @@
 package popin
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -24,30 +25,35 @@ const (
 )
 
 // cells are the words of one row.
-type cells struct{ name, context, state TextLine }
+type cells struct {
+	name, context, state TextLine
+	card                 card
+	height               float64
+}
+
+// Entry is a session in the list.
+type Entry struct {
+	status.Session
+	Detail status.Detail
+	Height float64 // the least for its row, so that those below it stay where they are
+}
 
 // List draws the first sessions under the roll-up. It is at least as wide as the
 // pill that it grows from, so that it stays under the pointer.
-func (r Renderer) List(snapshot status.Snapshot, sessions []status.Session, from Sheet, now time.Time) Sheet {
-	fits := int((r.Height - gap - margin - headHeight - 2*listPad - moreHeight) / rowHeight)
-	sessions = sessions[:min(len(sessions), maxRows, max(fits, 1))]
-	more := snapshot.Counts.Total()
-	for _, s := range sessions {
-		if s.State != ended {
-			more--
-		}
-	}
+func (r Renderer) List(snapshot status.Snapshot, sessions []Entry, from Sheet, now time.Time) Sheet {
+	tallest := r.Height - gap - margin - headHeight - 2*listPad - moreHeight
+	sessions = sessions[:min(len(sessions), maxRows, max(int(tallest/rowHeight), 1))]
 
 	room := r.widest() - rowText - 3*columnGap - ageWidth - textPad
 	table := make([]cells, len(sessions))
 	var names, contexts, states float64
 	for i, s := range sessions {
-		table[i].name = r.Setter.Set(r.fitName(s, room*2/5), strong, room*2/5)
-		table[i].state = r.Setter.Set(r.Words.State(s, now), small, room*2/5)
+		table[i].name = r.Setter.Set(r.fitName(s.Session, room*2/5), strong, room*2/5)
+		table[i].state = r.Setter.Set(r.Words.State(s.Session, now), small, room*2/5)
 		names, states = max(names, table[i].name.Width), max(states, table[i].state.Width)
 	}
 	for i, s := range sessions {
-		table[i].context = r.Setter.Set(i18n.Context(s), plain, room-names-states)
+		table[i].context = r.Setter.Set(s.context(), plain, room-names-states)
 		contexts = max(contexts, table[i].context.Width)
 	}
 	headX := r.lampsWidth() + 10
@@ -60,7 +66,23 @@ func (r Renderer) List(snapshot status.Snapshot, sessions []status.Session, from
 	if len(sessions) > 0 {
 		// The floor keeps the list from changing width with every word of state.
 		width = max(width, r.widest()-room+names+contexts+states, min(440, r.widest()))
-		height += 2*listPad + float64(len(sessions))*rowHeight
+		height += 2 * listPad
+	}
+	if slices.ContainsFunc(sessions, func(s Entry) bool { return s.Light == status.Waiting && s.Detail.Source != "" }) {
+		width = max(width, min(cardWidth, r.widest()))
+	}
+	more := snapshot.Counts.Total()
+	for i, s := range sessions {
+		if i > 0 && tallest < rowHeight {
+			sessions = sessions[:i]
+			break
+		}
+		table[i].card = r.newCard(s.Session, s.Detail, width-rowText-textPad, tallest-rowHeight)
+		table[i].height = max(rowHeight+table[i].card.height(), min(s.Height, tallest))
+		height, tallest = height+table[i].height, tallest-table[i].height
+		if s.State != ended {
+			more--
+		}
 	}
 	if more > 0 {
 		height += moreHeight
@@ -75,7 +97,7 @@ func (r Renderer) List(snapshot status.Snapshot, sessions []status.Session, from
 	}
 
 	right := sheet.width - textPad
-	box := draw.Rect{X: listPad, Y: headHeight + listPad, W: sheet.width - 2*listPad, H: rowHeight}
+	box := draw.Rect{X: listPad, Y: headHeight + listPad, W: sheet.width - 2*listPad}
 	for i, s := range sessions {
 		y := box.Y + rowHeight/2
 		name, context := draw.Text, secondary
@@ -88,13 +110,23 @@ func (r Renderer) List(snapshot status.Snapshot, sessions []status.Session, from
 		table[i].state.Draw(c, right-ageWidth-columnGap-states, y, r.Theme.Colour(s.Light))
 		age := r.Setter.Set(text.Span(now.Sub(s.Since)), ticker, ageWidth+columnGap/2)
 		age.Draw(c, right-age.Width, y, draw.Quiet)
+		table[i].card.draw(c, draw.Rect{X: rowText, Y: box.Y + rowHeight, W: right - rowText})
+		box.H = table[i].height
 		sheet.rows = append(sheet.rows, row{box, s.ID})
-		box.Y += rowHeight
+		box.Y += box.H
 	}
 	if more > 0 {
 		r.Setter.Set(r.Words.Count("more", more), small, room).Draw(c, rowText, box.Y+moreHeight/2, draw.Quiet)
 	}
 	return sheet
+}
+
+// context adds the session's title, except above a request, which says more.
+func (e Entry) context() string {
+	if e.Light == status.Waiting && e.Detail.Source != "" {
+		return i18n.Context(e.Session)
+	}
+	return i18n.Line(i18n.Context(e.Session), i18n.Beside(e.Name, e.Detail.Title))
 }
 
 // hairline is the thinnest line that is sharp and still seen.

@@ -9,7 +9,6 @@ import (
 	"agentlight/assets"
 	"agentlight/internal/draw"
 	"agentlight/internal/i18n"
-	"agentlight/internal/status"
 	"agentlight/tray/internal/overlay"
 )
 
@@ -45,9 +44,10 @@ type player struct {
 	renderer Renderer
 
 	pill, list Sheet
-	rows       []status.Session // of the list, as drawn
-	stale      bool             // the sheets no longer show the scene
-	listed     time.Time        // when the list's ages were written
+	rows       []Entry   // of the list, as drawn
+	stale      bool      // the sheets no longer show the scene
+	listed     time.Time // when the list's ages were written
+	asked      bool      // for the details
 	pointer    *draw.Point
 	drawn      picture
 	frame      overlay.Frame // as drawn, but in place
@@ -190,6 +190,13 @@ func (p *player) compose(now time.Time, list bool) {
 	rows := p.scene.holdRows(p.rows)
 	p.list, p.listed = r.List(p.scene.Snapshot, rows, p.pill, now), now
 	p.rows = rows[:len(p.list.rows)]
+	for i, row := range p.list.rows {
+		p.rows[i].Height = row.box.H
+	}
+	if p.scene.Detailed && !p.asked {
+		p.asked = true
+		_ = p.reports.Encode(report{Opened: true})
+	}
 }
 
 func (p *player) draw(now time.Time) error {

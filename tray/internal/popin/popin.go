@@ -22,6 +22,7 @@ import (
 // report is a line from the child.
 type report struct {
 	Cue       int    `json:",omitempty"` // it has acted on this cue
+	Opened    bool   `json:",omitempty"` // the list, which wants its details
 	Clicked   string `json:",omitempty"` // a session's id
 	Accepted  bool   `json:",omitempty"` // the offer
 	Dismissed bool   `json:",omitempty"`
@@ -33,6 +34,8 @@ type Remote struct {
 	Clicked  func(status.Session)
 	Accepted func() // a click on an offer
 	Failed   func(Scene, error)
+	// Opened keeps Scene.Details current until ctx ends, which is when the list has gone.
+	Opened func(ctx context.Context)
 
 	mu      sync.Mutex
 	scene   Scene
@@ -66,7 +69,8 @@ func (r *Remote) Cue(ctx context.Context, change func(*Scene), left func(dismiss
 	watch.Wake(r.changed)
 }
 
-func (r *Remote) current() Scene {
+// Scene returns what is shown, or would be.
+func (r *Remote) Scene() Scene {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return r.scene
@@ -122,16 +126,21 @@ func (r *Remote) runChild(ctx context.Context, changed <-chan struct{}) (last re
 	ended := make(chan struct{})
 	var feeder sync.WaitGroup
 	feeder.Go(func() { r.feed(json.NewEncoder(in), changed, ended) })
+	open, closed := context.WithCancel(ctx)
 	for reports := json.NewDecoder(out); ; {
 		var news report
 		if reports.Decode(&news) != nil {
 			break
 		}
+		if news.Opened {
+			feeder.Go(func() { r.Opened(open) })
+			continue
+		}
 		last = report{Cue: max(last.Cue, news.Cue), Dismissed: news.Dismissed}
 		if news.Accepted {
 			go r.Accepted()
 		}
-		if session, ok := r.current().find(news.Clicked); ok {
+		if session, ok := r.Scene().find(news.Clicked); ok {
 			go r.Clicked(session)
 		}
 	}
@@ -141,7 +150,9 @@ func (r *Remote) runChild(ctx context.Context, changed <-chan struct{}) (last re
 		err = fmt.Errorf("%s (%w)", text.Clean(string(reason), 300), err)
 	}
 	close(ended)
+	closed()
 	feeder.Wait()
+	r.Update(func(s *Scene) { s.Details = nil })
 	return last, err
 }
 
@@ -153,7 +164,7 @@ func (r *Remote) feed(child *json.Encoder, changed, ended <-chan struct{}) {
 			return
 		case <-changed:
 		}
-		woke, scene := time.Now(), r.current()
+		woke, scene := time.Now(), r.Scene()
 		if child.Encode(scene) != nil {
 			return
 		}

@@ -57,7 +57,7 @@ func TestACueThatMeetsALeavingChildGetsANewOne(t *testing.T) {
 
 func TestAnUpdateStartsNoChild(t *testing.T) {
 	var r Remote
-	if r.Update(func(s *Scene) { s.Language = "de" }); r.changed != nil || r.current().Language != "de" {
-		t.Errorf("a child is supervised, or the scene is %+v", r.current())
+	if r.Update(func(s *Scene) { s.Language = "de" }); r.changed != nil || r.Scene().Language != "de" {
+		t.Errorf("a child is supervised, or the scene is %+v", r.Scene())
 	}
 }

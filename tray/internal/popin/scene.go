@@ -14,10 +14,13 @@ type Scene struct {
 	Language  string
 	FontIndex string // a folder for the index of the system's fonts
 	Snapshot  status.Snapshot
-	Subjects  []status.Session // what the pill announces, most urgent first
-	Cue       int              // goes up for each call to appear
-	List      bool             // the last cue asked for the list
-	Offer     string           // the last cue asked for a pill with these words, which a click accepts
+	// Details are by session. They are there only if Detailed is set, and once the list has opened.
+	Details  map[string]status.Detail
+	Detailed bool
+	Subjects []status.Session // what the pill announces, most urgent first
+	Cue      int              // goes up for each call to appear
+	List     bool             // the last cue asked for the list
+	Offer    string           // the last cue asked for a pill with these words, which a click accepts
 }
 
 func (s Scene) find(id string) (status.Session, bool) {
@@ -48,15 +51,30 @@ const ended status.State = "ended"
 
 // holdRows brings rows up to date without moving any, for a list under the
 // pointer. New sessions come last.
-func (s Scene) holdRows(rows []status.Session) []status.Session {
+func (s Scene) holdRows(rows []Entry) []Entry {
 	rows, fresh := slices.Clone(rows), s.Snapshot.ByAttention()
 	for i, row := range rows {
 		if at := slices.IndexFunc(fresh, func(f status.Session) bool { return f.ID == row.ID }); at >= 0 {
-			rows[i] = fresh[at]
+			rows[i].Session = fresh[at]
 			fresh = slices.Delete(fresh, at, at+1)
 		} else {
 			rows[i].State, rows[i].Light = ended, status.Off
 		}
 	}
-	return append(rows, fresh...)
+	for _, session := range fresh {
+		rows = append(rows, Entry{Session: session})
+	}
+	for i, row := range rows {
+		rows[i].Detail = s.Details[row.ID]
+		if !rows[i].Detail.IsOf(row.Session) {
+			rows[i].Detail = status.Detail{Title: rows[i].Detail.Title}
+		}
+	}
+	return rows
+}
+
+// Listed returns the sessions that a list may have rows for. A row that keeps its
+// place under the pointer can be further down in the order than the list is long.
+func Listed(snapshot status.Snapshot) []status.Session {
+	return snapshot.ByAttention()[:min(len(snapshot.Sessions), 2*maxRows)]
 }

@@ -2,6 +2,7 @@ package popin
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"image"
 	"image/color"
@@ -31,6 +32,7 @@ type TextStyle struct {
 	Size    float64 // in points
 	Bold    bool
 	Tabular bool // digits of one width, for numbers that tick
+	Literal bool // no ligatures, which would draw -> as an arrow
 }
 
 // Typesetter shapes single lines in one language. It has a typeface of its own,
@@ -87,9 +89,42 @@ func (s *Typesetter) Set(text string, style TextStyle, maxWidth float64) TextLin
 	lines, _ := s.wrapper.WrapParagraph(shaping.WrapConfig{
 		TruncateAfterLines: 1, Truncator: s.shape([]rune("…"), style)[0], BreakPolicy: shaping.Always,
 	}, int(math.Ceil(max(maxWidth, 0)*unit/style.Size))+1, runes, shaping.NewSliceIterator(s.shape(runes, style)))
-	if len(lines) > 0 {
-		line.runs = slices.Clone(lines[0])
+	if len(lines) == 0 {
+		return line
 	}
+	return newLine(lines[0], style)
+}
+
+// Wrap shapes a paragraph on at most limit lines, and reports whether all of it
+// can be read there. If some is left over, the last line ends in an ellipsis.
+func (s *Typesetter) Wrap(text string, style TextStyle, maxWidth float64, limit int) (lines []TextLine, whole bool) {
+	runes := []rune(cmp.Or(text, " "))
+	wrapped, left := s.wrapper.WrapParagraph(shaping.WrapConfig{
+		TruncateAfterLines: limit, Truncator: s.shape([]rune("…"), style)[0],
+	}, int(maxWidth*unit/style.Size), runes, shaping.NewSliceIterator(s.shape(runes, style)))
+	whole = left == 0
+	for _, runs := range wrapped {
+		line := newLine(runs, style)
+		// A line is wider than it may be if it ends in a long run of spaces, or cannot be broken.
+		lines, whole = append(lines, line), whole && line.legible() && line.Width <= maxWidth+style.Size
+	}
+	return lines, whole
+}
+
+// legible is false if a character has no glyph that can be drawn.
+func (l TextLine) legible() bool {
+	for _, run := range l.runs {
+		for _, glyph := range run.Glyphs {
+			if _, ok := run.Face.GlyphDataOutline(glyph.GlyphID); !ok || glyph.GlyphID == 0 {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func newLine(runs []shaping.Output, style TextStyle) TextLine {
+	line := TextLine{size: style.Size, runs: slices.Clone(runs)}
 	slices.SortFunc(line.runs, func(a, b shaping.Output) int { return int(a.VisualIndex - b.VisualIndex) })
 	for _, run := range line.runs {
 		line.Width += line.points(run.Advance)
@@ -103,6 +138,9 @@ func (s *Typesetter) shape(runes []rune, style TextStyle) []shaping.Output {
 	input := shaping.Input{Text: runes, RunEnd: len(runes), Direction: di.DirectionLTR, Size: fixed.I(unit), Language: s.language}
 	if style.Tabular {
 		input.FontFeatures = []shaping.FontFeature{{Tag: opentype.MustNewTag("tnum"), Value: 1}}
+	}
+	if style.Literal {
+		input.FontFeatures = []shaping.FontFeature{{Tag: opentype.MustNewTag("calt")}, {Tag: opentype.MustNewTag("liga")}}
 	}
 	own := s.regular
 	if style.Bold {

@@ -32,7 +32,7 @@ func (m *model) agentKey(key string) tea.Cmd {
 		"shift+up": m.answer("up"), "K": m.answer("up"), "shift+down": m.answer("down"), "J": m.answer("down"),
 		"x": func(s status.Session) tea.Cmd { return m.send(s, "ctrl+c") },
 		"a": func(status.Session) tea.Cmd { m.agents.answering = true; return nil },
-		"f": m.focus, "p": m.prompt, "e": m.explain, "r": m.rename, "s": m.snooze, "m": m.markSeen,
+		"v": m.view, "f": m.focus, "p": m.prompt, "e": m.explain, "r": m.rename, "s": m.snooze, "m": m.markSeen,
 	}[key]
 	if action == nil {
 		return nil

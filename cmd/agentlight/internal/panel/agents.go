@@ -2,6 +2,7 @@ package panel
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -36,7 +37,7 @@ type agents struct {
 	lookedAt time.Time
 }
 
-// preview is a session's location and the last line of its pane. It lives only in memory.
+// preview is a session's location and one line of its request or its pane. It lives only in memory.
 type preview struct {
 	of             moment
 	location, line string
@@ -149,7 +150,12 @@ func (m *model) look() tea.Cmd {
 		previews := previewsMsg{}
 		for _, s := range rows {
 			found := preview{of: momentOf(s), location: m.store.Location(s)}
-			if s.Host == "" && s.State != status.Idle {
+			if s.Light == status.Waiting {
+				if d := m.store.Preview(m.ctx, s); d.Source != status.FromScreen {
+					found.line, _, _ = strings.Cut(d.Text, "\n")
+				}
+			}
+			if found.line == "" && s.Host == "" && s.State != status.Idle {
 				found.line, _ = m.store.Peek(m.ctx, s) // without a readable pane the row shows Why
 			}
 			previews[s.ID] = found

@@ -22,7 +22,7 @@ func stateWord(s status.Session) string {
 type cells struct {
 	session                          status.Session
 	branch, location, detail, snooze string
-	live                             bool // detail is a line of the agent's screen
+	live                             bool // detail is a line of the request, or of the agent's screen
 }
 
 func (m *model) cells(s status.Session) cells {
@@ -55,6 +55,8 @@ func (m *model) agentLines(height int) []line {
 	if m.width >= wide {
 		each, head = 1, []line{{}}
 	}
+	preview := m.previewLines(m.previewRoom())
+	height -= len(preview)
 	// The list comes first: the roll-ups take only what three rows leave.
 	if height-len(summary) < len(head)+each*min(len(a.Sessions), 3) {
 		summary = nil
@@ -73,7 +75,7 @@ func (m *model) agentLines(height int) []line {
 	if to-from < len(a.Sessions) {
 		lines = append(lines, join(span{text: fmt.Sprintf("    %d–%d of %d", from+1, to, len(a.Sessions)), style: m.theme.dim()}))
 	}
-	return append(fill(lines, height), summary...)
+	return slices.Concat(fill(lines, height), summary, preview)
 }
 
 func (m *model) table(rows []cells) (lines []line) {

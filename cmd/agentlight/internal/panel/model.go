@@ -34,14 +34,16 @@ type model struct {
 	after         func(time.Duration, func(time.Time) tea.Msg) tea.Cmd
 	popup         bool
 	theme         theme
+	settings      config.Settings
 	width, height int
 
 	tab     int
 	agents  agents
+	reading reading
 	inbox   inbox
 	usage   usage
 	box     *box  // the open text box, if any
-	page    *page // explain or help, over the tab
+	page    *page // a request, explain or help, over the tab
 	notice  notice
 	jobs    []job // the first one is running
 	ticker  int   // numbers the one tick that counts
@@ -80,7 +82,7 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	if !m.fast && m.lively() {
 		cmd = tea.Batch(cmd, m.tick())
 	}
-	return m, tea.Batch(cmd, m.look())
+	return m, tea.Batch(cmd, m.look(), m.read())
 }
 
 func (m *model) handle(msg tea.Msg) tea.Cmd {
@@ -101,6 +103,8 @@ func (m *model) handle(msg tea.Msg) tea.Cmd {
 		return m.mouse(msg)
 	case statusd.Update:
 		m.theme.hues = msg.Settings.Light
+		m.reading.stale = m.reading.stale || msg.Settings != m.settings
+		m.settings = msg.Settings
 		m.agents.update(msg.Snapshot, m.now())
 	case statusd.Inbox:
 		m.inbox.update(msg)
@@ -111,6 +115,10 @@ func (m *model) handle(msg tea.Msg) tea.Cmd {
 		m.usage.Usage = msg
 	case previewsMsg:
 		m.agents.saw(msg)
+	case status.Detail:
+		m.reading.Detail, m.reading.busy = msg, false
+	case staleMsg:
+		m.reading.stale, m.agents.lookedAt = true, time.Time{}
 	case historyMsg:
 		if m.page != nil && m.page.session == msg.session {
 			m.page.history = msg.decisions

@@ -14,9 +14,10 @@ import (
 	"agentlight/statusd"
 )
 
-// page explains a session, or without one lists the keys.
+// page explains a session or shows its request, or without one lists the keys.
 type page struct {
 	session string
+	request bool
 	history []statusd.Decision
 	top     int
 }
@@ -42,6 +43,9 @@ func (m *model) pageLines() (lines []line) {
 	t, s := m.theme, m.agents.chosen
 	if m.agents.index() < 0 {
 		return m.empty(s.Name+" has gone.", "")
+	}
+	if m.page.request {
+		return m.requestPage()
 	}
 	lines = []line{join(span{text: "  "}, span{text: s.State.Glyph() + " " + stateWord(s), style: t.lamp(s.Light)},
 		span{text: " for " + text.Span(m.now().Sub(s.Since)) + "  "}, span{text: s.Name, style: t.bold()}), {}}
@@ -82,6 +86,7 @@ func (m *model) helpLines() (lines []line) {
 		{"", "Agents"},
 		{"f, double click", "focus its pane"},
 		{"w", "select the next one that waits"},
+		{"v", "view its request in full"},
 		{"e", "explain its state"},
 		{"r s m", "rename, snooze, mark as seen"},
 		{"", "Inbox"},

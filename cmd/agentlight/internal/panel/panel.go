@@ -21,6 +21,7 @@ type store interface {
 	Send(ctx context.Context, s status.Session, key string) error
 	Prompt(ctx context.Context, s status.Session, text string) error
 	Peek(context.Context, status.Session) (string, error)
+	Preview(context.Context, status.Session) status.Detail
 	Location(status.Session) string
 	Decisions() []statusd.Decision
 	MarkSeen(...status.Session) error
@@ -37,6 +38,13 @@ type store interface {
 	FetchUsage(context.Context) error
 }
 
+// live is the real store.
+type live struct{ *statusd.Store }
+
+func (l live) Preview(ctx context.Context, s status.Session) status.Detail {
+	return statusd.Preview(ctx, l.Store, s)
+}
+
 // Options are the command's flags.
 type Options struct {
 	Tab   int  // an index into Tabs
@@ -50,7 +58,7 @@ const framesPerSecond = 20
 func Run(ctx context.Context, s *statusd.Store, options Options) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	m := newModel(ctx, s, options)
+	m := newModel(ctx, live{s}, options)
 	m.theme.guess(os.Getenv("COLORFGBG"))
 	settings := []tea.ProgramOption{tea.WithContext(ctx), tea.WithFPS(framesPerSecond), tea.WithoutSignalHandler()}
 	if os.Getenv("NO_COLOR") != "" { // Bubble Tea by itself takes only 1 or true
@@ -67,6 +75,7 @@ func Run(ctx context.Context, s *statusd.Store, options Options) error {
 	go func() {
 		program.Send(doneMsg{err: s.WatchUsage(ctx, func(usage statusd.Usage) { program.Send(usage) })})
 	}()
+	go statusd.WatchDetails(ctx, s, func() { program.Send(staleMsg{}) })
 	if _, err := program.Run(); err != nil && !errors.Is(err, context.Canceled) {
 		return err
 	}

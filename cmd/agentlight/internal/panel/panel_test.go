@@ -23,6 +23,7 @@ type fake struct {
 	calls  []string
 	refuse error
 	screen string
+	asked  status.Detail
 	ledger statusd.Ledger
 	usage  statusd.Usage
 }
@@ -40,6 +41,11 @@ func (f *fake) Prompt(_ context.Context, s status.Session, text string) error {
 }
 func (f *fake) Snooze(s status.Session, until time.Time) error {
 	return f.did("snooze", s.ID, until.Format(time.TimeOnly))
+}
+func (f *fake) Preview(_ context.Context, s status.Session) status.Detail {
+	d := f.asked
+	d.Session, d.Episode = s.ID, s.Episode
+	return d
 }
 func (f *fake) Jump(_ context.Context, s status.Session) error       { return f.did("jump", s.ID) }
 func (f *fake) JumpToEvent(_ context.Context, id string) error       { return f.did("jump", id) }

@@ -36,7 +36,7 @@ func (m *model) View() tea.View {
 func (m *model) layout() []line {
 	head := []line{m.header(), m.theme.rule("", m.width)}
 	foot := m.footer()
-	height := m.height - len(head) - len(foot)
+	height := m.bodyHeight()
 	var body []line
 	switch {
 	case height <= 0:
@@ -51,6 +51,9 @@ func (m *model) layout() []line {
 	}
 	return fill(append(append(head, fill(body, height)...), foot...), m.height)
 }
+
+// bodyHeight is what the header, its rule and the footer leave.
+func (m *model) bodyHeight() int { return m.height - 2 - len(m.footer()) }
 
 func (m *model) header() line {
 	t := m.theme
@@ -148,7 +151,7 @@ func (m *model) hints() []hint {
 	if m.agents.chosen.Host != "" { // only its own machine reaches its pane
 		first = []hint{{"m", "seen"}}
 	} else if m.agents.chosen.Light == status.Waiting {
-		first = []hint{{"y", "yes"}, {"n", "no"}, {"enter", ""}, {"esc", ""}, {"a", "keys"}, {"f", "focus"}}
+		first = []hint{{"y", "yes"}, {"n", "no"}, {"enter", ""}, {"esc", ""}, {"a", "keys"}, {"f", "focus"}, {"v", "view"}}
 	}
 	return append(first, hint{"w", "next waiting"}, hint{"e", "explain"}, hint{"r", "rename"}, hint{"s", "snooze"}, hint{"q", "quit"}, more)
 }

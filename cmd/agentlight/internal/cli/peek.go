@@ -1,0 +1,77 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"agentlight/internal/status"
+	"agentlight/statusd"
+)
+
+// peeked is the document of `peek --json`.
+type peeked struct {
+	Version int          `json:"version"`
+	State   status.State `json:"state"`
+	Kind    status.Kind  `json:"kind,omitempty"`
+	Tool    string       `json:"tool,omitempty"`
+	status.Detail
+}
+
+func peekCommand(a *app) *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use: "peek SESSION", Short: "Print what a session asks, or else the end of its pane", GroupID: groupAnswer,
+		Args: cobra.ExactArgs(1), ValidArgsFunction: completeSession,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if !a.settings(cmd).Details.Enabled {
+				return errors.New("details are turned off\nTo show them: agentlight config set details.enabled true")
+			}
+			store := statusd.Open(a.dirs)
+			session, err := findSession(store, args[0])
+			if err != nil {
+				return err
+			}
+			d := statusd.Preview(cmd.Context(), store, session)
+			if asJSON {
+				return printJSON(cmd, peeked{1, session.State, session.Kind, session.Tool, d})
+			}
+			cmd.Print(peekText(session, d))
+			return nil
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	return cmd
+}
+
+func peekText(s status.Session, d status.Detail) string {
+	var out strings.Builder
+	fmt.Fprintf(&out, "%s · %s (%s)\n", place(s), s.AgentName, s.ID)
+	var rows [][]string
+	for _, fact := range [][2]string{
+		{"title", d.Title}, {"state", strings.TrimSpace(string(s.State) + "  " + detail(s))}, {"episode", s.Episode},
+	} {
+		if fact[1] != "" {
+			rows = append(rows, []string{"  " + fact[0], fact[1]})
+		}
+	}
+	_ = printTable(&out, rows) // a Builder does not fail
+	switch {
+	case d.Source == status.FromScreen:
+		out.WriteString("The end of its pane:\n")
+	case d.Whole:
+		out.WriteString("It asks:\n")
+	case d.Source != "":
+		out.WriteString("A part of what it asks; open it for the rest:\n")
+	case s.Host != "":
+		out.WriteString("What it shows stays on " + s.Host + ".\n")
+	case s.State == status.AwaitingInput:
+		out.WriteString("What it asks is not known: no hook told a running daemon, and its pane cannot be read.\n")
+	}
+	if d.Text != "" {
+		out.WriteString("  " + strings.ReplaceAll(d.Text, "\n", "\n  ") + "\n")
+	}
+	return out.String()
+}
