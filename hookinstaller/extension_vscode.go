@@ -27,7 +27,7 @@ const companionID = "agentlight.agentlight"
 // An editor deletes extensions that it did not install itself, so its own command line does the work.
 func vscodeExtension() Extension {
 	var commands []string
-	for _, app := range editors.All {
+	for _, app := range editors.All() {
 		commands = append(commands, app.Command)
 	}
 	return Extension{
@@ -51,7 +51,7 @@ type companion struct {
 
 func inEachEditor(do func(companion, context.Context) (Placement, error)) ExtensionStep {
 	return func(ctx context.Context, dirs paths.Dirs) (placements []Placement, failures error) {
-		for _, app := range editors.All {
+		for _, app := range editors.All() {
 			c := companion{app, dirs}
 			_, missing := app.Program().Find()
 			if _, err := os.Stat(c.vsix()); missing != nil && err != nil {
