@@ -8,6 +8,9 @@ import (
 	"sync"
 	"testing/fstest"
 
+	"github.com/tidwall/gjson"
+	"github.com/tidwall/sjson"
+
 	"agentlight/assets/agents"
 )
 
@@ -40,10 +43,24 @@ var rules = sync.OnceValue(func() fs.FS {
 	files, _ := fs.Glob(agents.Screens, "*/screen.json") // neither call can fail on embedded files
 	for _, file := range files {
 		data, _ := agents.Screens.ReadFile(file)
+		if like := gjson.GetBytes(data, "like").Str; like != "" {
+			data = renamed(like, data)
+		}
 		flat[path.Dir(file)+".json"] = &fstest.MapFile{Data: data}
 	}
 	return flat
 })
+
+// renamed returns another agent's rules with the keys that own has.
+func renamed(other string, own []byte) []byte {
+	data, _ := agents.Screens.ReadFile(other + "/screen.json")
+	for key, value := range gjson.ParseBytes(own).ForEach {
+		if key.Str != "like" {
+			data, _ = sjson.SetRawBytes(data, key.Str, []byte(value.Raw)) // a test parses the result
+		}
+	}
+	return data
+}
 
 // Demo is the script of the made-up sessions that `agentlight demo` plays.
 //

@@ -1,9 +1,7 @@
 package assets
 
-import _ "embed"
+import "agentlight/assets/agents"
 
 // OpencodePlugin is the plugin file for opencode. The string "@HOOK@", with its
 // quotes, stands for the path of the hook.
-//
-//go:embed agents/opencode/plugin.js
-var OpencodePlugin string
+var OpencodePlugin = agents.Plugin("opencode", "")

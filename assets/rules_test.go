@@ -6,7 +6,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tidwall/gjson"
+
 	"agentlight/assets"
+	"agentlight/assets/agents"
 	"agentlight/internal/screenrules"
 )
 
@@ -39,7 +42,7 @@ func eachAgent(t testing.TB, check func(agent string, rules *screenrules.Rules, 
 func TestEveryAgentHasRules(t *testing.T) {
 	var got []string
 	eachAgent(t, func(agent string, _ *screenrules.Rules, _ []namedFixture) { got = append(got, agent) })
-	want := strings.Fields("aider antigravity claude cline codex copilot crush cursor gemini goose opencode qwen")
+	want := strings.Fields("aider antigravity claude cline codex copilot crush cursor gemini goose kilo kimi opencode pi qwen")
 	if !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
@@ -64,6 +67,9 @@ func TestEveryFixtureGetsItsVerdict(t *testing.T) {
 
 func TestEveryRuleIsPinnedByAFixture(t *testing.T) {
 	eachAgent(t, func(agent string, rules *screenrules.Rules, fixtures []namedFixture) {
+		if own, _ := agents.Screens.ReadFile(agent + "/screen.json"); gjson.GetBytes(own, "like").Exists() {
+			return // the other agent's fixtures pin them
+		}
 		for _, id := range rules.IDs() {
 			if !slices.ContainsFunc(fixtures, func(f namedFixture) bool { return f.Rule == id }) {
 				t.Errorf("%s: no fixture expects the rule %s", agent, id)
@@ -130,6 +136,9 @@ func TestAgentsAreKnownByTheirProcesses(t *testing.T) {
 		{"Python", "/Library/Python -X utf8 /opt/venv/bin/aider --no-git", "aider"},
 		{"node", "node -r ./trace.js /usr/bin/qwen", "qwen"},
 		{"agy", "agy", "antigravity"},
+		{"kimi-code", "kimi-code", "kimi"},
+		{"kilo", "kilo", "kilo"},
+		{"pi", "pi", "pi"},
 		{"vim", "vim claude", ""},
 		{"tail", "tail -f /var/log/codex", ""},
 		{"node", "node /srv/claude/server.js gemini", ""},

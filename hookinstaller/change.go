@@ -3,11 +3,11 @@ package hookinstaller
 import (
 	"errors"
 	"fmt"
-	"path/filepath"
 	"syscall"
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"agentlight/hookinstaller/internal/hookconfig"
 	"agentlight/internal/files"
 	"agentlight/internal/paths"
 )
@@ -18,7 +18,7 @@ const attempts = 3
 // change is a planned edit of one config. A dry run stops here.
 type change struct {
 	target
-	file  files.UserFile
+	file  hookconfig.File
 	after files.Content
 }
 
@@ -52,7 +52,7 @@ func (c change) allowed(o Options) error {
 func plan(t target, edit func(files.Content) (files.Content, error)) (change, error) {
 	c := change{target: t}
 	var err error
-	c.file, err = files.ReadUserFile(t.config)
+	c.file, err = t.Read(t.config)
 	if err == nil {
 		c.after, err = edit(c.file.Content)
 	}
@@ -66,7 +66,7 @@ func (c change) write() error {
 	if !c.needed() {
 		return nil
 	}
-	sweep(filepath.Dir(c.file.Target))
+	sweep(c.file.Folder)
 	if err := c.file.Replace(c.after); err != nil {
 		return c.fault(err)
 	}

@@ -42,15 +42,16 @@ func (in *Installer) dryRun(ctx context.Context, t target, entries []hookconfig.
 	if err := errors.Join(linkOrCopy(in.dirs.Hook(), link), os.WriteFile(paths.StatePointer(link), []byte(scratch), 0o600)); err != nil {
 		return err
 	}
-	words := []string{link, t.Name, first.Event}
+	words, line := []string{link, t.Name, first.Event}, ""
 	if shell, ok := t.Shell(in.env); ok {
-		words = shell.Words(shell.Nested(entries[i].Command, filepath.Base(scratch)))
+		line = shell.Nested(entries[i].Command, filepath.Base(scratch))
+		words = shell.Words(line)
 	}
 	ctx, cancel := context.WithTimeout(ctx, dryRunWait)
 	defer cancel()
 	cmd := subprocess.Brief(ctx, words[0], words[1:]...)
 	cmd.Dir, cmd.Stdin = filepath.Dir(t.config), bytes.NewReader(t.Sample)
-	cmd.Env = append(cmd.Environ(), "HOME="+in.env.Home)
+	cmd.Env = append(cmd.Environ(), "HOME="+in.env.Home, hookconfig.LineVariable+"="+line)
 	out, err := cmd.CombinedOutput()
 	if answer := strings.TrimSpace(string(out)); err != nil || answer != first.Answer {
 		return fmt.Errorf("it printed %q and ended with %w", text.Clean(answer, 200), cmp.Or(err, errors.New("exit status 0")))

@@ -81,7 +81,7 @@ func applyInstall(book *receiptBook, c change) error {
 	if err != nil {
 		return c.fault(err)
 	}
-	book.WillCreate(filepath.Dir(c.file.Target))
+	book.WillCreate(c.file.Folder)
 	receipt, err := book.Record(c.Name, c.config, original, c.after.Data)
 	if err != nil {
 		err = fault(filepath.Dir(book.Backup(receipt)), err)
@@ -108,7 +108,8 @@ func (in *Installer) installResult(c change, want hookconfig.Want, version strin
 	default:
 		r.Summary = "updated " + where + ", which now has " + describeEntries(c.target, after)
 	}
-	if left := eventsMissing(c.Events, after); len(left) > 0 && version != "" {
+	newer := slices.DeleteFunc(slices.Clone(c.Events), func(s hooks.Subscription) bool { return s.Since == "" })
+	if left := eventsMissing(newer, after); len(left) > 0 && version != "" {
 		r.Notes = append(r.Notes, fmt.Sprintf("Version %s is too old for %s; install again after upgrading it.", version, strings.Join(left, ", ")))
 	} else if left := eventsMissing(want.IfPresent, after); len(left) > 0 {
 		r.Notes = append(r.Notes, fmt.Sprintf("Its version is unknown, so these were left out: %s. Install again once `%s --version` works.",

@@ -12,7 +12,6 @@ import (
 
 	"agentlight/hookinstaller/internal/hookconfig"
 	"agentlight/hookinstaller/internal/jsonedit"
-	"agentlight/internal/files"
 	"agentlight/internal/paths"
 )
 
@@ -120,7 +119,7 @@ func (in *Installer) describe(t target) Agent {
 
 func (in *Installer) site(t target) (hookconfig.Site, error) {
 	site := hookconfig.Site{Env: in.env, Config: t.config}
-	file, err := files.ReadUserFile(t.config)
+	file, err := t.Read(t.config)
 	if err == nil {
 		site.Data = file.Data
 		site.Entries, err = t.Format.Entries(file.Data)

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -19,7 +20,22 @@ func TestOneConfigSyncedBetweenTwoHomesWorksOnBoth(t *testing.T) {
 	for _, agent := range hooks.Agents() {
 		t.Run(agent.Name, func(t *testing.T) {
 			laptop, desktop := newWorld(t), newWorld(t)
-			sync := func(from, to *world) { to.write(to.config(agent.Name), from.read(from.config(agent.Name))) }
+			// A config is one file, or a folder of scripts.
+			filesOf := func(w *world) []string {
+				scripts, _ := filepath.Glob(filepath.Join(w.config(agent.Name), "*"))
+				if len(scripts) > 0 {
+					return scripts
+				}
+				return []string{w.config(agent.Name)}
+			}
+			mentions := func(w *world, text string) bool {
+				return slices.ContainsFunc(filesOf(w), func(file string) bool { return strings.Contains(w.read(file), text) })
+			}
+			sync := func(from, to *world) {
+				for _, file := range filesOf(from) {
+					to.write(to.home+strings.TrimPrefix(file, from.home), from.read(file))
+				}
+			}
 			laptop.write(laptop.hook, recordingHook)
 			desktop.write(desktop.hook, recordingHook)
 			laptop.install(agent.Name)
@@ -28,14 +44,14 @@ func TestOneConfigSyncedBetweenTwoHomesWorksOnBoth(t *testing.T) {
 			sync(desktop, laptop)
 			for _, w := range []*world{laptop, desktop} {
 				w.same(w.install(agent.Name).Changed, false)
-				w.same(strings.Contains(w.read(w.config(agent.Name)), filepath.Dir(desktop.home)), false)
+				w.same(mentions(w, filepath.Dir(desktop.home)), false)
 				checkups, _ := w.Check(t.Context())
 				for _, c := range checkups {
 					w.same(c.DryRun != nil && *c.DryRun, c.Name == agent.Name)
 				}
 			}
 			laptop.uninstall(agent.Name)
-			laptop.same(strings.Contains(laptop.read(laptop.config(agent.Name)), "agentlight-hook"), false)
+			laptop.same(mentions(laptop, "agentlight-hook"), false)
 		})
 	}
 }

@@ -110,7 +110,7 @@ func (in *Installer) uninstall(book *receiptBook, t target, o Options) (Result, 
 		return t.result(), fmt.Errorf("%w; the config was not changed", err)
 	}
 	if known && !o.DryRun {
-		sweep(filepath.Dir(c.file.Target))
+		sweep(c.file.Folder)
 	}
 	book.Drop(names...) // a dry run's book is not saved
 	if c.needed() && !o.DryRun && !slices.ContainsFunc(book.Installs, func(r installReceipt) bool { return r.Agent == t.Name }) {

@@ -35,6 +35,7 @@ type Subscription struct {
 	Event  string // as the agent spells it
 	Since  string // the first version known to have it; empty for all
 	Answer string // the neutral output; empty for none
+	Until  string // the first version that has a better event; empty for none
 }
 
 // Keys allow a call once, or refuse it, in the agent's permission dialog. They are empty if unknown.
@@ -106,6 +107,8 @@ type extras struct {
 	refine func(e *event, p payload, in Invocation)
 	// locate finds the session's process, in place of the file's "process".
 	locate func(r *Record, e event, in Invocation) bool
+	// findTerminals knows more than the folder about where a server's session is shown.
+	findTerminals func(d definition, e event, in Invocation) terminals
 	// sent recognises the agent's payloads when they come through another agent's entry.
 	sent func(p payload, in Invocation) bool
 }
@@ -115,7 +118,12 @@ var extrasByAgent = map[string]extras{}
 
 func define(name string) (definition, bool) {
 	data, err := agents.Definitions.ReadFile(name + "/agent.json")
-	return definition{name, fields(jsonValue(data)), extrasByAgent[name]}, err == nil
+	d := definition{name, fields(jsonValue(data)), extrasByAgent[name]}
+	if like := d.file.text("like"); like != "" {
+		model, _ := define(like)
+		d.file = append(d.file, model.file...) // of two equal keys, the first counts
+	}
+	return d, err == nil
 }
 
 // compare puts the agents that have an "order" first.
@@ -133,7 +141,8 @@ func (d definition) agent() Agent {
 		Lead: d.file.get("details").Get("lead").Texts(), Omit: d.file.get("details").Get("omit").Texts(),
 	}
 	for name := range d.file.get("events").Fields() {
-		a.Events = append(a.Events, Subscription{Event: name, Since: d.file.get("since").Get(name).Text(), Answer: d.answer(name)})
+		since, until := d.file.get("since").Get(name).Text(), d.file.get("until").Get(name).Text()
+		a.Events = append(a.Events, Subscription{Event: name, Since: since, Until: until, Answer: d.answer(name)})
 	}
 	return a
 }

@@ -34,22 +34,23 @@ func TestEveryDefinitionUsesOnlyKnownWords(t *testing.T) {
 		}
 		file := gjson.ParseBytes(data)
 		events := strings.Join(jsonValue(file.Get("events.@keys").Raw).Texts(), " ")
-		keys(file, "title order programs home shared process fields details delegates events unsubscribed answers oldest since install keys sample")
+		keys(file, "title order like programs home shared process fields details delegates events unsubscribed answers oldest since until install keys sample")
 		keys(file.Get("home"), "env default join")
-		keys(file.Get("process"), "pid_env session_env hook_env headless_args headless_if lapses_if")
+		keys(file.Get("process"), "pid_env session_env hook_env server_arg folder_args headless_args headless_if lapses_if")
 		keys(file.Get("details"), "lead omit")
 		keys(file.Get("keys"), "yes no except")
 		keys(file.Get("fields"), fieldNames)
 		keys(file.Get("since"), events)
+		keys(file.Get("until"), events)
 		keys(file.Get("answers"), events)
-		keys(file.Get("install"), "file traces syntax section shell entry command_at variants versioned own only_keys status_line switches next shifted")
+		keys(file.Get("install"), "file scripts traces syntax section shell entry command_at variants versioned own only_keys status_line switches next shifted")
 		for _, rules := range slices.Concat(file.Get("events.@values").Array(), file.Get("unsubscribed.@values").Array()) {
 			if rules.Type == gjson.String {
 				among(rules.Str, events)
 				continue
 			}
 			for _, rule := range rules.Array() {
-				keys(rule, "if is asks tool not_from running refused joins_only within_turn fields")
+				keys(rule, "if is asks tool not_from running refused approved unless_subagent joins_only within_turn fields")
 				keys(rule.Get("fields"), fieldNames)
 				among(rule.Get("is").Str, strings.Join(kindNames[:], " ")+" interrupted limited failed")
 				if asks := rule.Get("asks"); asks.Exists() {
@@ -109,7 +110,7 @@ func TestNoAgentIsNamedOutsideItsOwnFiles(t *testing.T) {
 		var s scanner.Scanner
 		s.Init(token.NewFileSet().AddFile(path, -1, len(source)), source, nil, 0)
 		for _, kind, text := s.Scan(); kind != token.EOF; _, kind, text = s.Scan() {
-			if (kind == token.STRING || kind == token.IDENT) && named.MatchString(text) {
+			if (kind == token.STRING || kind == token.IDENT) && named.MatchString(text) && text != "Pi" {
 				t.Errorf("%s has %s", path, text)
 			}
 		}

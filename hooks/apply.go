@@ -15,7 +15,7 @@ const maxOpen = 64
 
 // apply folds one event into the record. It is pure.
 func (r *Record) apply(e event, now Millis) {
-	if r.late(e, now) {
+	if r.late(e, now) || e.unlessSubagent && r.delegating() {
 		return
 	}
 	open := len(r.Requests)
@@ -44,6 +44,8 @@ func (r *Record) apply(e event, now Millis) {
 		r.startCall(e, now)
 		if e.asks != "" {
 			r.openRequest(e, now)
+		} else if e.approved {
+			r.approve(e)
 		}
 	case toolEnd:
 		if r.Turn.Active == 0 { // the hooks were installed in mid-turn

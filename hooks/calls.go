@@ -171,3 +171,21 @@ func (q Request) repeats(older Request) bool {
 	sameCall := q.Digest == older.Digest || len(q.Calls) > 0 && (q.Digest == "" || older.Digest == "")
 	return q.Kind == older.Kind && sameCall && slices.Equal(q.Calls, older.Calls)
 }
+
+// approve settles the request of a call that has now begun. Its input may have
+// changed, as when an answer is written into it, and a reminder names no tool.
+func (r *Record) approve(e event) {
+	digest := r.digest(e)
+	i := slices.IndexFunc(r.Requests, func(q Request) bool { return q.Digest == digest })
+	if i < 0 {
+		i = slices.IndexFunc(r.Requests, func(q Request) bool { return q.Digest == "" || q.Kind == status.Question && q.Tool == e.tool })
+	}
+	if i >= 0 {
+		r.Requests = slices.Delete(r.Requests, i, i+1)
+	}
+}
+
+// delegating reports whether a subagent is running.
+func (r *Record) delegating() bool {
+	return len(r.Subagents) > 0 || slices.ContainsFunc(r.Calls, func(c Call) bool { return c.Delegates })
+}

@@ -69,9 +69,11 @@ type event struct {
 	// running lists the subagents that outlive the turn. It is nil if the agent does not say.
 	running []string
 
-	joinsOnly  bool // it never makes a new row
-	withinTurn bool // it counts only while a turn is open
-	quotas     []Quota
+	approved       bool // a call that starts only once its request has been answered
+	unlessSubagent bool // it may be a subagent's, and so does not count while one runs
+	joinsOnly      bool // it never makes a new row
+	withinTurn     bool // it counts only while a turn is open
+	quotas         []Quota
 }
 
 // ends makes e the end of a turn.

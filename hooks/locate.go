@@ -16,6 +16,15 @@ func (d definition) findProcess(r *Record, e event, p payload, in Invocation) bo
 		return d.locate(r, e, in)
 	}
 	process, f := fields(d.file.get("process")), facts{p, in.Getenv}
+	if server := process.text("server_arg"); r.runsInServer(e, in, server) {
+		return r.attachThroughServer(e, in, func() terminals {
+			if d.findTerminals != nil {
+				return d.findTerminals(d, e, in)
+			}
+			return d.terminals(e, in, e.runner.Name, server)
+		})
+	}
+	r.Runner = proc.ID{}
 	r.attach(e.runner.ID, in, process.get("headless_args").Texts()...)
 	if condition := process.get("headless_if"); condition.Exists() {
 		r.Headless = f.meet(condition)

@@ -43,7 +43,7 @@ jobs:
           go-version-file: go.mod
       - uses: actions/setup-node@v5
         with:
-          node-version: 20
+          node-version: 22
       - run: sudo --preserve-env env "PATH=$PATH" .ci/run
 
   dist:

@@ -2,7 +2,11 @@
 // are the only list of agents. docs/adding-an-agent.md describes their files.
 package agents
 
-import "embed"
+import (
+	"cmp"
+	"embed"
+	"strings"
+)
 
 // Definitions holds NAME/agent.json for each agent that has hooks. It is all
 // that the hook binary links of this package.
@@ -15,8 +19,18 @@ var Definitions embed.FS
 //go:embed */screen.json
 var Screens embed.FS
 
-// Plugins holds NAME/plugin.js for each agent that loads a plugin in place of
-// running commands. The string "@HOOK@", with its quotes, stands for the hook's path.
-//
-//go:embed */plugin.js
-var Plugins embed.FS
+//go:embed */plugin.js send.js
+var plugins embed.FS
+
+// Plugin returns the file for an agent that loads a plugin in place of running
+// commands, or "". The string "@HOOK@", with its quotes, stands for the hook's path.
+// An agent that is like another gets that one's plugin under its own name.
+func Plugin(name, like string) string {
+	source, _ := plugins.ReadFile(cmp.Or(like, name) + "/plugin.js")
+	send, _ := plugins.ReadFile("send.js")
+	// The plugin must be one file, and an agent may take whatever it exports for a plugin.
+	return strings.NewReplacer(
+		`import { runHook } from "../send.js"`+"\n", strings.Replace(string(send), "export ", "", 1),
+		`runHook("`+like+`"`, `runHook("`+name+`"`,
+	).Replace(string(source))
+}

@@ -87,7 +87,7 @@ func Follow(path string) (string, error) {
 
 // Writable refuses a file that its owner has locked, which a rename would ignore.
 func (f UserFile) Writable() error {
-	if f.Exists && f.info.Mode().Perm()&0o200 == 0 {
+	if f.info != nil && f.info.Mode().Perm()&0o200 == 0 {
 		return ErrReadOnly
 	}
 	return nil

@@ -15,6 +15,7 @@ const (
 	formatVersion = 1
 	maxRules      = 200
 	maxName       = 64
+	counterLines  = 6 // from the bottom
 )
 
 // Parse reads and compiles a rule file. Errors start with path:line:column.
@@ -37,7 +38,7 @@ func parse(path string, data []byte, wrongKind func(*Rules) string) (*Rules, err
 		}
 	}
 	file := d.object(root, "the file",
-		"kind", "version", "comment", "displayName", "processNames", "scriptPaths", "fallbackState", "rules")
+		"kind", "version", "comment", "displayName", "processNames", "scriptPaths", "fallbackState", "counter", "rules")
 	file.require("kind", "version", "rules")
 	file.integer("version")
 	file.string("comment")
@@ -62,6 +63,9 @@ func parse(path string, data []byte, wrongKind func(*Rules) string) (*Rules, err
 	for i := 0; i < len(list) && d.err == nil; i++ {
 		next := parseRule(d, &list[i], r.rules)
 		r.rules, r.depth = append(r.rules, next), max(r.depth, next.lines)
+	}
+	if counter := d.pattern(file.fields["counter"], "counter", "counter"); counter != nil {
+		r.counter, r.depth = &rule{anyLine: []*Pattern{counter}, lines: counterLines}, max(r.depth, counterLines)
 	}
 	if d.err != nil {
 		return nil, d.err

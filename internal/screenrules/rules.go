@@ -39,6 +39,8 @@ type Verdict struct {
 	// Line is the text that the rule matched. It is content: show it to the
 	// user, and never store, log or send it.
 	Line string
+	// Counter is the line that changes when a reply is complete, if the file names one.
+	Counter string
 	// TooSlow names the rules that ran out of time, and so did not match.
 	TooSlow []string
 }
@@ -53,6 +55,7 @@ type Rules struct {
 	Fallback State
 	identity identity
 	rules    []rule // highest priority first
+	counter  *rule
 	depth    int
 }
 
@@ -93,6 +96,10 @@ func (r *Rules) KnowsPrompt() bool {
 func (r *Rules) Judge(s Screen) Verdict {
 	p := page{Screen: s, depth: r.depth}
 	var slow []string
+	var counter string
+	if r.counter != nil {
+		counter, _, _ = r.counter.match(&p)
+	}
 	for i := range r.rules {
 		rule := &r.rules[i]
 		line, ok, err := rule.match(&p)
@@ -101,7 +108,7 @@ func (r *Rules) Judge(s Screen) Verdict {
 		} else if ok {
 			return Verdict{
 				State: rule.state, Rule: rule.id, Kind: rule.kind, Ending: rule.ending,
-				Line: strings.Trim(line, " \u00a0│┃║"), TooSlow: slow,
+				Line: strings.Trim(line, " \u00a0│┃║"), Counter: counter, TooSlow: slow,
 			}
 		}
 	}

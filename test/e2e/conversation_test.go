@@ -35,7 +35,7 @@ func TestTwoCodexSessionsKeepTheirOwnStates(t *testing.T) {
 			two := w.Reaches("codex", status.Thinking).ID
 			tool := w.Tool()
 			first.Prompt("RUN " + tool.Command)
-			one := codexOtherThan(w, two)
+			one := otherThan(w, two)
 
 			watcher := w.Watch()
 			expect := func(ofOne, ofTwo status.State) {
@@ -77,7 +77,25 @@ func TestTwoCodexSessionsKeepTheirOwnStates(t *testing.T) {
 	}
 }
 
-func codexOtherThan(w *rig.World, known string) (id string) {
+// The first Cline starts a hub, which runs the hooks of the later ones with its environment.
+func TestAClineSessionInTheHubFindsItsTerminal(t *testing.T) {
+	t.Parallel()
+	w := conversation.SetUp(t, "cline")
+	first := w.Agent("cline", rig.Launch{})
+	first.Prompt("SAY")
+	one := w.Reaches("cline", status.Done).ID
+	second := w.Agent("cline", rig.Launch{Dir: "web"})
+	second.Prompt("RUN touch asked")
+	two := otherThan(w, one)
+	if pane := w.Reaches(two, status.AwaitingInput).Pane["TMUX_PANE"]; pane != second.ID {
+		t.Errorf("the session in pane %s is said to be in %q", second.ID, pane)
+	}
+	second.Kill()
+	w.Reaches(two, rig.Gone)
+	w.Settles(one, status.Done)
+}
+
+func otherThan(w *rig.World, known string) (id string) {
 	w.Until("a second session is listed", func() bool {
 		for _, session := range w.Status().Sessions {
 			if session.ID != known {

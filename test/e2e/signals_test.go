@@ -79,7 +79,11 @@ func TestSubagentsRequestIsItsParentsAndNoContentIsStored(t *testing.T) {
 			w := conversation.SetUp(t, name)
 			agent, tool := w.Agent(name, rig.Launch{}), w.Tool()
 			watcher := w.Watch()
-			agent.Prompt("SUBAGENT RUN touch MARKER; " + tool.Command)
+			prompt := "RUN touch MARKER; " + tool.Command
+			if !agent.Habits().NoSubagentAsks {
+				prompt = "SUBAGENT " + prompt
+			}
+			agent.Prompt(prompt)
 			watcher.Expect(name, status.AwaitingInput)
 			agent.Approve()
 			watcher.Expect(name, rig.Working...)

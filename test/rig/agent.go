@@ -15,7 +15,7 @@ import (
 )
 
 // Agents names the real agents that the rig can drive.
-var Agents = []string{"claude", "codex", "copilot", "gemini", "opencode"}
+var Agents = []string{"claude", "codex", "copilot", "gemini", "opencode", "qwen", "kimi", "cline", "kilo", "pi"}
 
 // Launch says how to start an agent. Its zero value is the usual way.
 type Launch struct {
@@ -52,7 +52,34 @@ type driver struct {
 	launched bool
 	// limit matches the screen at a usage limit. If giveUp is set, that is a dialog, which this key closes.
 	limit, giveUp string
+	// yes and no answer a dialog, if Enter and Esc do not.
+	yes, no string
+	// clear empties the input box, if an interrupt puts the prompt back there.
+	clear string
+	// statusFiles is a pattern below the home, for the files that a recording must hold.
+	statusFiles string
+	Habits
 }
+
+// StatusFiles returns the pattern for an agent's status files, or "".
+func StatusFiles(agent string) string { return drivers[agent].statusFiles }
+
+// Habits are the ways in which an agent's conversation differs from the usual one.
+type Habits struct {
+	GoesOnAfterNo  bool // the model is told of a refusal, and finishes the turn
+	AsksForEcho    bool // every command needs approval
+	NoSubagentAsks bool // it has no subagents, or theirs ask nobody
+	RetriesLimits  bool // it tries again for many minutes, and sends no event meanwhile
+}
+
+// Habits returns the agent's.
+func (a *Agent) Habits() Habits { return a.driver.Habits }
+
+// Yes is the key that approves at a dialog.
+func (a *Agent) Yes() string { return cmp.Or(a.driver.yes, "Enter") }
+
+// No is the key that refuses.
+func (a *Agent) No() string { return cmp.Or(a.driver.no, "Escape") }
 
 // menu describes the numbered choices in an agent's dialogs.
 type menu struct {
@@ -62,7 +89,10 @@ type menu struct {
 	guard time.Duration
 }
 
-var drivers = map[string]driver{"claude": claude, "codex": codex, "copilot": copilot, "gemini": gemini, "opencode": opencode}
+var drivers = map[string]driver{
+	"claude": claude, "codex": codex, "copilot": copilot, "gemini": gemini, "opencode": opencode,
+	"qwen": qwen, "kimi": kimi, "cline": cline, "kilo": kilo, "pi": pi,
+}
 
 // Model is the world's fake model.
 func (w *World) Model() *model.Server {
@@ -108,6 +138,9 @@ func (a *Agent) Prompt(text string) {
 // Draft types a prompt, and returns once Enter would submit it.
 func (a *Agent) Draft(text string) {
 	a.w.t.Helper()
+	if a.driver.clear != "" {
+		a.Press(a.driver.clear)
+	}
 	before := a.Screen()
 	a.Type(text)
 	typed := regexp.MustCompile(regexp.QuoteMeta(text[:min(len(text), 60)]))
@@ -145,7 +178,7 @@ func (a *Agent) awaitKeysTaken() {
 func (a *Agent) Approve() {
 	a.w.t.Helper()
 	a.AwaitDialog()
-	a.Press("Enter")
+	a.Press(a.Yes())
 }
 
 // Interrupt ends a running turn with Esc, and returns the time of the last
@@ -199,7 +232,7 @@ func (a *Agent) Program() int {
 	a.w.t.Helper()
 	var found []int
 	for _, pid := range Family(a.PID) {
-		if args := proc.Args(pid); len(args) > 0 && slices.Contains([]string{a.Name, "node"}, filepath.Base(args[0])) {
+		if args := proc.Args(pid); len(args) > 0 && slices.Contains([]string{a.Name, a.Name + "-code", "node"}, filepath.Base(args[0])) {
 			found = append(found, pid)
 		}
 	}

@@ -5,8 +5,11 @@ package rig
 import (
 	"bytes"
 	"cmp"
+	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"net"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -105,12 +108,15 @@ var gemini = driver{
 	},
 }
 
-var opencode = driver{
-	ready: `ctrl\+p commands`, dialog: `Permission required`, busy: `esc interrupt|esc again`, escTwice: true,
-	limit: `┃ +Usage limit reached`,
-	prepare: func(w *World, _ string, _ Launch) (env, command []string) {
+var opencode = opencodeLike("opencode", "")
+
+// Esc at Kilo's dialog only opens a box for a reason.
+var kilo = opencodeLike("kilo", "C-c")
+
+func opencodeLike(name, no string) driver {
+	prepare := func(w *World, _ string, _ Launch) (env, command []string) {
 		config, err := json.Marshal(object{
-			"model": "rig/fake",
+			"model": "rig/fake", "snapshot": false,
 			"provider": object{"rig": object{
 				"npm": "@ai-sdk/openai-compatible", "models": object{"fake": object{}},
 				"options": object{"apiKey": fakeKey, "baseURL": w.Model().URL + "/opencode"},
@@ -119,12 +125,101 @@ var opencode = driver{
 			"permission": object{"edit": "ask", "bash": object{"*": "ask", "echo *": "allow"}},
 		})
 		w.check(err)
+		for _, variable := range []string{"CONFIG_CONTENT=" + string(config), "DISABLE_AUTOUPDATE=1", "DISABLE_MODELS_FETCH=1", "DISABLE_LSP_DOWNLOAD=1"} {
+			env = append(env, strings.ToUpper(name)+"_"+variable)
+		}
+		// Or a plugin makes it wait for an npm install.
+		return append(env, "npm_config_offline=true"), []string{name}
+	}
+	return driver{
+		ready: `ctrl\+p commands`, dialog: `Permission required`, busy: `esc interrupt|esc again`, escTwice: true,
+		limit: `┃ +Usage limit reached`, no: no, prepare: prepare,
+	}
+}
+
+var qwen = driver{
+	ready: `Ask permissions`, dialog: `1\. Yes, allow once`, busy: `esc to cancel|Initializing`, clear: "C-u", launched: true,
+	menu:   &menu{pointer: "›", away: "Down", back: "Up"},
+	Habits: Habits{RetriesLimits: true, NoSubagentAsks: true},
+	prepare: func(w *World, _ string, _ Launch) (env, command []string) {
+		w.mergeJSON("qwen-defaults.json", object{
+			"general": object{"enableAutoUpdate": false}, "privacy": object{"usageStatisticsEnabled": false},
+			"ui":     object{"enableUserFeedback": false, "enableFollowupSuggestions": false},
+			"memory": object{"enableManagedAutoMemory": false, "enableManagedAutoDream": false},
+		})
 		return []string{
-			"OPENCODE_CONFIG_CONTENT=" + string(config),
-			"OPENCODE_DISABLE_AUTOUPDATE=1", "OPENCODE_DISABLE_MODELS_FETCH=1", "OPENCODE_DISABLE_LSP_DOWNLOAD=1",
-			"npm_config_offline=true", // or a plugin makes it wait for an npm install
-		}, []string{"opencode"}
+			"QWEN_CODE_SYSTEM_DEFAULTS_PATH=" + w.Path("qwen-defaults.json"),
+			"OPENAI_API_KEY=" + fakeKey, "OPENAI_BASE_URL=" + w.Model().URL + "/qwen", "OPENAI_MODEL=fake",
+		}, []string{"qwen", "--auth-type", "openai", "--approval-mode", "default"}
 	},
+}
+
+const kimiConfig = `default_model = "fake"
+default_permission_mode = "manual"
+telemetry = false
+providers.rig = { type = "openai", base_url = "%s/kimi", api_key = "%s" }
+models.fake = { provider = "rig", model = "fake", max_context_size = 128000 }
+`
+
+var kimi = driver{
+	ready: `context: \d+%`, dialog: `1\. Approve once`, busy: `[⠁-⣿] |[🌑-🌘]`, limit: `Usage limit reached`,
+	menu:   &menu{pointer: "▶", away: "Down", back: "Up"},
+	Habits: Habits{GoesOnAfterNo: true, AsksForEcho: true},
+	prepare: func(w *World, dir string, _ Launch) (env, command []string) {
+		if config := w.ReadFile(".kimi-code/config.toml"); !strings.Contains(config, fakeKey) {
+			w.WriteFile(".kimi-code/config.toml", fmt.Sprintf(kimiConfig, w.Model().URL, fakeKey)+config)
+		}
+		sum := sha256.Sum256([]byte(dir))
+		w.mergeJSON(fmt.Sprintf(".kimi-code/workspace-trust/wd_%s_%x", filepath.Base(dir), sum[:6]), object{"root": dir, "trustedAt": 1})
+		return nil, []string{"kimi"}
+	},
+}
+
+var cline = driver{
+	ready: `What can I do for you|Ask anything`, dialog: `\[y\] Approve`, busy: `(?m)^ [⠁-⣿] `, limit: `Usage limit reached`, yes: "y",
+	statusFiles: ".cline/data/sessions/*/*.json",
+	Habits:      Habits{GoesOnAfterNo: true, AsksForEcho: true, NoSubagentAsks: true},
+	prepare: func(w *World, _ string, _ Launch) (env, command []string) {
+		if w.ReadFile(".cline/data/settings/providers.json") == "" {
+			w.Run("cline", "auth", "--provider", "openai-compatible", "--apikey", fakeKey, "--modelid", "fake", "--baseurl", w.Model().URL+"/cline")
+		}
+		// Each of these offers would swallow the first keys.
+		w.mergeJSON(".cline/data/settings/cli-notices.json", object{"shown": object{"cline-cli-cline-pass-intro": true, "cline-cli-desktop-launch": true}})
+		// Its hub has a fixed port, which worlds would share.
+		return []string{"CLINE_HUB_PORT=" + w.hubPort()}, []string{"cline", "--auto-approve", "false"}
+	},
+}
+
+// piGate stands for a user's extension. pi itself never asks.
+const piGate = `export default (pi) => pi.on("tool_call", async (call, context) => {
+  if (call.input.command.startsWith("echo") || await context.ui.confirm("Allow this call?", call.input.command)) return
+  return { block: true, reason: "The user said no." }
+})
+`
+
+var pi = driver{
+	ready: `%/\d+k`, dialog: `Allow this call\?`, busy: `[⠁-⣿] (Working|Retrying)`, limit: `Retry failed`,
+	Habits: Habits{GoesOnAfterNo: true, NoSubagentAsks: true},
+	prepare: func(w *World, _ string, _ Launch) (env, command []string) {
+		w.WriteFile(".pi/agent/extensions/gate.js", piGate)
+		w.mergeJSON(".pi/agent/settings.json", object{"retry": object{"baseDelayMs": 100}})
+		w.mergeJSON(".pi/agent/models.json", object{"providers": object{"rig": object{
+			"baseUrl": w.Model().URL + "/pi", "api": "openai-completions", "apiKey": fakeKey, "models": []object{{"id": "fake"}},
+		}}})
+		return []string{"PI_OFFLINE=1"}, []string{"pi", "--provider", "rig", "--model", "fake"}
+	},
+}
+
+// hubPort is a port that was free when the world first asked.
+func (w *World) hubPort() string {
+	if w.ReadFile("hub-port") == "" {
+		listener, err := net.Listen("tcp", "127.0.0.1:0")
+		w.check(err)
+		_, port, _ := net.SplitHostPort(listener.Addr().String())
+		w.check(listener.Close())
+		w.WriteFile("hub-port", port)
+	}
+	return w.ReadFile("hub-port")
 }
 
 // mergeJSON adds to a JSON file, which may be missing or have comments.

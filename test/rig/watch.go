@@ -108,6 +108,17 @@ func (v *Watcher) Expect(who string, states ...status.State) time.Time {
 	return reached
 }
 
+// CatchUp leaves unchecked what who's row has shown so far.
+func (v *Watcher) CatchUp(who string) {
+	v.w.t.Helper()
+	v.w.Until("the watcher agrees with `status`", func() bool {
+		history, now := v.seen(), v.w.Row(who)
+		v.checked[who] = len(history) - 1
+		last := rowOf(history[len(history)-1].Snapshot, who)
+		return last.State == now.State && last.Episode == now.Episode
+	})
+}
+
 func describe(states []status.State) (text string) {
 	for i, state := range states {
 		if i > 0 {

@@ -1,13 +1,8 @@
 // Written by `agentlight install`, removed by `agentlight uninstall`.
-// It tells agentlight-hook what opencode is doing: types and ids, never content.
-// It uses only `event`, which opencode does not wait for, so it cannot hold up
+// It tells agentlight-hook what the agent is doing: types and ids, never content.
+// It uses only `event`, which the agent does not wait for, so it cannot hold up
 // or fail a turn.
-import { spawn } from "node:child_process"
-import { homedir } from "node:os"
-
-const hook = "@HOOK@"
-const program = hook.startsWith("~/") ? homedir() + hook.slice(1) : hook
-const maxQueued = 256
+import { runHook } from "../send.js"
 
 /**
  * Copies the fields that the hook reads, and nothing else.
@@ -44,37 +39,15 @@ export const Agentlight = async ({ directory }) => {
   const roots = new Map()
   /** @type {Map<string, boolean>} the sessions that have a row, and whether each is busy */
   const rows = new Map()
-  /** @type {Set<string>} calls reported as running; opencode repeats that with all output */
+  /** @type {Set<string>} calls reported as running; the agent repeats that with all output */
   const running = new Set()
-  let queue = Promise.resolve()
-  let queued = 0
 
   /**
-   * Runs the hook after the ones before it, since the order of events matters.
    * @param {string} type
    * @param {Record<string, any>} properties
    */
-  const send = (type, properties) => {
-    if (queued >= maxQueued) return
-    const ids = idsOf(properties)
-    const payload = JSON.stringify({ root: roots.get(properties.sessionID), directory, properties: ids })
-    queued++
-    queue = queue
-      .then(
-        () =>
-          new Promise((settle) => {
-            const child = spawn(program, ["opencode", type], {
-              stdio: ["pipe", "ignore", "ignore"],
-              env: { ...process.env, OPENCODE_PID: String(process.pid) },
-              windowsHide: true,
-            })
-            child.on("error", settle).on("exit", settle)
-            child.stdin?.on("error", () => {}).end(payload)
-          }),
-      )
-      .catch(() => {})
-      .then(() => void queued--)
-  }
+  const send = (type, properties) =>
+    runHook("opencode", type, { root: roots.get(properties.sessionID), directory, properties: idsOf(properties) }, "OPENCODE_PID")
 
   /** @param {string} sessionID */
   const leave = (sessionID) => {
@@ -121,12 +94,16 @@ export const Agentlight = async ({ directory }) => {
     event: async ({ event }) => {
       try {
         observe(event.type, event.properties ?? {})
-      } catch {}
+      } catch {
+        // A throw would be printed over the screen.
+      }
     },
     dispose: async () => {
       try {
         for (const sessionID of [...rows.keys()]) leave(sessionID)
-      } catch {}
+      } catch {
+        // The rows leave with the process anyway.
+      }
     },
   }
 }

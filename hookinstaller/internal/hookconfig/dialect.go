@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,6 +12,7 @@ import (
 
 	"agentlight/assets/agents"
 	"agentlight/hooks"
+	"agentlight/internal/files"
 )
 
 // Dialect is one agent's way with its config, as its agent.json describes it.
@@ -20,6 +20,7 @@ type Dialect struct {
 	hooks.Agent `json:"-"`
 	// Programs are its commands. The first answers --version.
 	Programs []string `json:"programs"`
+	Like     string   `json:"like"`
 	// Sample is a payload of its first event.
 	Sample  json.RawMessage `json:"sample"`
 	Install install         `json:"install"`
@@ -28,19 +29,20 @@ type Dialect struct {
 
 // install is the part of agent.json that says where hooks go. docs/adding-an-agent.md describes its keys.
 type install struct {
-	File       string            `json:"file"`
-	Traces     []string          `json:"traces"`
-	Syntax     []string          `json:"syntax"`
-	Section    string            `json:"section"`
-	Shell      map[string]Shell  `json:"shell"`
-	Variants   map[string]form   `json:"variants"`
-	Versioned  bool              `json:"versioned"`
-	Own        bool              `json:"own"`
-	OnlyKeys   []string          `json:"only_keys"`
-	StatusLine *statusLineSource `json:"status_line"`
-	Switches   []offSwitch       `json:"switches"`
-	Next       string            `json:"next"`
-	Shifted    string            `json:"shifted"`
+	File       string              `json:"file"`
+	Scripts    map[string][]string `json:"scripts"`
+	Traces     []string            `json:"traces"`
+	Syntax     []string            `json:"syntax"`
+	Section    string              `json:"section"`
+	Shell      map[string]Shell    `json:"shell"`
+	Variants   map[string]form     `json:"variants"`
+	Versioned  bool                `json:"versioned"`
+	Own        bool                `json:"own"`
+	OnlyKeys   []string            `json:"only_keys"`
+	StatusLine *statusLineSource   `json:"status_line"`
+	Switches   []offSwitch         `json:"switches"`
+	Next       string              `json:"next"`
+	Shifted    string              `json:"shifted"`
 	form
 }
 
@@ -63,17 +65,42 @@ func load(agent hooks.Agent) (Dialect, error) {
 	if err == nil {
 		err = json.Unmarshal(data, &d)
 	}
+	if err == nil && d.Like != "" && d.Sample == nil {
+		model, _ := load(hooks.Agent{Name: d.Like})
+		d.Sample = model.Sample
+	}
 	d.Install.Section = cmp.Or(d.Install.Section, "hooks")
 	file := hookFile{agent: agent, install: d.Install}
-	switch source, missing := fs.ReadFile(agents.Plugins, agent.Name+"/plugin.js"); {
-	case missing == nil:
-		d.Format = plugin{source: string(source)}
+	switch source := agents.Plugin(agent.Name, d.Like); {
+	case source != "":
+		d.Format = plugin{source: source}
+	case d.Install.Scripts != nil:
+		d.Format = scriptFolder{file}
+	case filepath.Ext(d.Install.File) == ".toml":
+		d.Format = tomlTables{file}
 	case d.Install.StatusLine != nil:
 		d.Format = withStatusLine{file}
 	default:
 		d.Format = file
 	}
 	return d, err
+}
+
+// File is a config as it was read.
+type File struct {
+	files.UserFile
+	Folder string // where a write puts its files
+	// Replace writes the config, if it still is what was read.
+	Replace func(with files.Content) error
+}
+
+// Read reads a config, which need not exist.
+func (d Dialect) Read(config string) (File, error) {
+	if scripts, ok := d.Format.(scriptFolder); ok {
+		return scripts.read(config)
+	}
+	file, err := files.ReadUserFile(config)
+	return File{file, filepath.Dir(file.Target), file.Replace}, err
 }
 
 // Config is the file that holds our hooks.

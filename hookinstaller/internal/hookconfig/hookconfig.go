@@ -59,6 +59,14 @@ func System() Env {
 	return Env{OS: runtime.GOOS, Home: home, Getenv: os.Getenv}
 }
 
+// family is the system as agent.json names it.
+func (e Env) family() string {
+	if e.OS == "windows" {
+		return e.OS
+	}
+	return "unix"
+}
+
 // expand resolves a path from agent.json. It starts at ~, at a $VARIABLE, at the
 // root, or else in the config folder. It is "" if it does not apply here.
 func (e Env) expand(path, configFolder string) string {

@@ -52,11 +52,11 @@ func (d Dialect) Shell(e Env) (Shell, bool) {
 	return file.shell(e), true
 }
 
-func (f hookFile) shell(e Env) Shell {
-	if e.OS == "windows" {
-		return f.Shell["windows"]
-	}
-	return f.Shell["unix"]
+func (f hookFile) shell(e Env) Shell { return f.Shell[e.family()] }
+
+// line is the command for an event. folder is where the agent starts it.
+func (f hookFile) line(s hooks.Subscription, want Want, folder string) (string, error) {
+	return f.shell(want.Env).Line(Call{Hook: want.Hook, Agent: f.agent.Name, Event: s.Event, Answer: s.Answer, Folder: folder})
 }
 
 func (f hookFile) Add(data []byte, want Want) ([]byte, error) {
@@ -104,9 +104,7 @@ func (f hookFile) parseForAdd(data []byte, want Want) (*jsonedit.Doc, error) {
 // ensure leaves one current entry for the event. An old one is mended where it
 // stands: moving it would cost the entries after it their trust in Codex.
 func (f hookFile) ensure(doc *jsonedit.Doc, s hooks.Subscription, want Want, add bool) error {
-	line, err := f.shell(want.Env).Line(Call{
-		Hook: want.Hook, Agent: f.agent.Name, Event: s.Event, Answer: s.Answer, Folder: filepath.Dir(want.Config),
-	})
+	line, err := f.line(s, want, filepath.Dir(want.Config))
 	if err != nil {
 		return err
 	}

@@ -28,9 +28,11 @@ const (
 	BashOrPowerShell
 	// Cmd is cmd.exe, behind a launcher that mangles every double quote.
 	Cmd
+	// NodeCmd is cmd.exe as Node.js starts it, with the line's quotes intact.
+	NodeCmd
 )
 
-var shellNames = []string{"posix", "login", "powershell", "powershell-pipe", "bash-or-powershell", "cmd"}
+var shellNames = []string{"posix", "login", "powershell", "powershell-pipe", "bash-or-powershell", "cmd", "node-cmd"}
 
 // UnmarshalText reads a shell's name in agent.json.
 func (s *Shell) UnmarshalText(name []byte) error {
@@ -72,6 +74,11 @@ func (s Shell) Line(c Call) (string, error) {
 	case Cmd:
 		path, err := unquotedPath(c)
 		return "if exist " + path + " (" + path + args + ") & exit 0", err
+	case NodeCmd:
+		if strings.ContainsAny(c.Hook, `%"`) {
+			return "", fmt.Errorf("cmd.exe would change the path %s; set AGENTLIGHT_HOME to a plainer one", c.Hook)
+		}
+		return `"` + c.Hook + `"` + args + " >nul 2>&1 & exit 0", nil
 	}
 	end = " || true"
 	if c.Answer != "" {
@@ -100,6 +107,7 @@ var lines = lazyRegexp(`^(?:` + strings.Join([]string{
 	`(?:try \{ )?& (?P<hook>` + psWord + `)` + callArgs + ` 2>&1 \| Out-Null(?: \} catch \{\})?(?:` + echo + `)?; exit 0`,
 	`(?P<hook>~?(?:'[^']*'|"[^"]*"|[\w:./-])+)` + callArgs + ` \| sort(?:` + echo + `)?; exit 0`,
 	`if exist ` + plainPath + ` \((?P<hook>` + plainPath + `)` + callArgs + `\) & exit 0`,
+	`"(?P<hook>[^"]+)"` + callArgs + ` >nul 2>&1 & exit 0`,
 }, "|") + `)$`)
 
 // Ours reports whether Line wrote line for this agent. A line of the user's

@@ -5,6 +5,9 @@ import (
 	"strings"
 )
 
+// LineVariable must hold the line when its Words run: no argument gets a double quote to cmd.exe unchanged.
+const LineVariable = "AGENTLIGHT_LINE"
+
 // Words returns the command that runs line as an agent would.
 func (s Shell) Words(line string) []string {
 	switch s {
@@ -12,6 +15,8 @@ func (s Shell) Words(line string) []string {
 		return []string{"/bin/sh", "-c", line}
 	case Cmd:
 		return []string{"cmd.exe", "/c", line}
+	case NodeCmd:
+		return []string{"cmd.exe", "/c", "%" + LineVariable + "%"}
 	case PowerShellPipe:
 		line = "$input | " + line
 	}

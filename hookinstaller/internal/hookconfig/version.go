@@ -35,9 +35,13 @@ func (d Dialect) Version(ctx context.Context, e Env) string {
 // Known splits an agent's events into those that the version certainly has, and those that
 // it may have. An unknown version is taken for the oldest.
 func Known(agent hooks.Agent, version string) (certain, possible []hooks.Subscription) {
+	reached := func(first string) bool {
+		return slices.Compare(numbers(cmp.Or(version, agent.Oldest)), numbers(first)) >= 0
+	}
 	for _, event := range agent.Events {
 		switch {
-		case event.Since == "", slices.Compare(numbers(cmp.Or(version, agent.Oldest)), numbers(event.Since)) >= 0:
+		case event.Until != "" && reached(event.Until):
+		case event.Since == "", reached(event.Since):
 			certain = append(certain, event)
 		case version == "":
 			possible = append(possible, event)

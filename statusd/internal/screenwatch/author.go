@@ -10,7 +10,7 @@ import (
 )
 
 // inputLine matches what agents draw before the user's text, in the input box and in its echo above.
-var inputLine = regexp.MustCompile(`(?m)^[ │]{0,3}\w{0,12}[>›❯▌](?:[ \x{a0}]+([^\n]*))?$`)
+var inputLine = regexp.MustCompile(`(?m)^[ │]{0,3}\w{0,12}[>›❯▌✨](?:[ \x{a0}]+([^\n]*))?$`)
 
 // housekeeping lists commands that can show a spinner and are no task.
 var housekeeping = []string{"/clear", "/new", "/reset", "/compact", "/compress", "/resume", "/model", "/mcp"}

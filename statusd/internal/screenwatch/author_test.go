@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"agentlight/internal/screenrules"
 	"agentlight/internal/status"
 )
 
@@ -37,5 +38,24 @@ func TestOnlyWorkThatTheUserAskedForEndsInDone(t *testing.T) {
 				t.Errorf("%s: %v", name, w.history)
 			}
 		})
+	}
+}
+
+func TestWorkThatEndsWithoutMovingTheCounterWasInterrupted(t *testing.T) {
+	for counts, want := range map[string]status.State{"0 0 0 0 0 0 9": status.Done, "0 0 0 0 0 9 9": status.Done, "0 0 0 0 0 0 0": status.Idle, "0 9 9 9 9 9 9": status.Idle} {
+		var turn turn
+		now := time.Unix(1e9, 0)
+		fields := strings.Fields(counts)
+		for i, count := range append(fields, fields[6], fields[6]) {
+			state := screenrules.Working
+			if i == 0 || i >= 6 {
+				state = screenrules.Idle
+			}
+			now = now.Add(400 * time.Millisecond)
+			turn.see(now, sample{Verdict: screenrules.Verdict{State: state, Rule: "any", Counter: count}, atPrompt: true})
+		}
+		if turn.state != want {
+			t.Errorf("the counts %s end in %s", counts, turn.state)
+		}
 	}
 }

@@ -16,6 +16,8 @@ const (
 	confirmDialog = 100 * time.Millisecond
 	// lateEnding is how long after its prompt an agent may still draw how the turn ended.
 	lateEnding = 3 * time.Second
+	// countedAtEnd is how long before a finish an agent's counter may have moved.
+	countedAtEnd = time.Second
 	// maxStreaming bounds how long changing words keep WORKING without a rule.
 	maxStreaming = 2 * time.Minute
 )
@@ -54,6 +56,8 @@ type turn struct {
 	leaving  time.Time // since when the screen has shown the state next with the digest words
 	next     screenrules.State
 	words    uint64
+	counter  string
+	counted  time.Time // when that last changed
 }
 
 func (t *turn) begun() bool { return t.state != "" }
@@ -64,6 +68,9 @@ func (t *turn) see(now time.Time, v sample) (again time.Time) {
 		return time.Time{}
 	}
 	t.author.see(now, v, t.started.IsZero())
+	if v.Counter != "" && v.Counter != t.counter {
+		t.counter, t.counted = v.Counter, now
+	}
 	stoppedAt := now
 	if t.state == status.Thinking && v.State != screenrules.Working && v.State != screenrules.Unknown {
 		again = t.confirmedAt(now, v)
@@ -133,7 +140,7 @@ func (t *turn) rest(now, stoppedAt time.Time, v sample) {
 		t.enter(now, status.Idle)
 	case v.Ending == screenrules.Failed:
 		t.stop(now, stoppedAt, status.Error)
-	case v.Ending == screenrules.Interrupted, t.asked:
+	case v.Ending == screenrules.Interrupted, t.asked, v.Counter != "" && stoppedAt.Sub(t.counted) > countedAtEnd:
 		// From a dialog to the prompt with no work in between is what a denial looks like.
 		t.started = time.Time{}
 		t.enter(now, status.Idle)

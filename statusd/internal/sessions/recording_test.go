@@ -159,6 +159,8 @@ func (p *player) side(line gjson.Result, what string, value gjson.Result) {
 		p.appendLine(line.Get("file").Str, value.Raw)
 	case strings.HasPrefix(what, "transcript line") && p.log != "":
 		p.appendLine(p.log, value.Raw)
+	case what == "status file":
+		p.write(line.Get("path").Str, value.Raw)
 	case what == "events.jsonl":
 		p.appendLine(line.Get("path").Str, value.Raw)
 	case what == "events.jsonl rewritten shorter":

@@ -15,6 +15,8 @@ const (
 	// The light may follow a truth line by this much, or lead it, since truth was read off the screen.
 	mayTrail = time.Second
 	mayLead  = 600 * time.Millisecond
+	// A saved conversation has its truth at the key press, so the agent's own reaction comes on top.
+	mayTrailCause = 5 * time.Second
 )
 
 // exceptions lists the truth lines, by their ms, that no hook or side signal
@@ -30,14 +32,15 @@ var exceptions = map[string]struct {
 	"opencode/clear-or-new": {10828, 12868, "/new has no event until the next prompt"},
 	"copilot/headless":      {371, 1444, "the program is starting and has written nothing yet"},
 	"opencode/headless":     {212, 1562, "the program is starting and has sent nothing yet"},
+	"qwen/conversation":     {28500, 29100, "the notice that the prompt is back comes before the hook that tells of the failure"},
 	"codex/auto-review": {5196, 9225, "the rollout's reviewer line was left out of the recording; " +
 		"TestAutoReviewIsNeverYellow supplies it, and an end-to-end test runs the real thing"},
 }
 
 func TestRecordingsShowTheTruth(t *testing.T) {
 	files, _ := filepath.Glob(recording("*/*"))
-	if len(files) != 112 {
-		t.Fatalf("found %d recordings, want 112", len(files))
+	if len(files) < 117 {
+		t.Fatalf("found %d recordings, want at least 117", len(files))
 	}
 	for _, file := range files {
 		name := agentOf(file) + "/" + strings.TrimSuffix(filepath.Base(file), ".jsonl")
@@ -45,13 +48,17 @@ func TestRecordingsShowTheTruth(t *testing.T) {
 			t.Parallel()
 			p := newPlayer(newWorld(t), file)
 			truths := p.playAll()
-			err := judge(truths, p.shown, p.base)
+			trail := mayTrail
+			if strings.HasSuffix(name, "/conversation") {
+				trail = mayTrailCause
+			}
+			err := judge(truths, p.shown, p.base, trail)
 			if e, ok := exceptions[name]; ok {
 				if err == nil {
 					t.Fatalf("the exception is not needed: %s", e.reason)
 				}
 				from, until := p.base.Add(time.Duration(e.from)*time.Millisecond), p.base.Add(time.Duration(e.until)*time.Millisecond)
-				err = judge(blank(truths, from, until), blank(p.shown, from, until), p.base)
+				err = judge(blank(truths, from, until), blank(p.shown, from, until), p.base, trail)
 			}
 			if err != nil {
 				t.Errorf("%v\ntruth: %s\nshown: %s", err, describe(truths, p.base), describe(p.shown, p.base))
@@ -68,7 +75,7 @@ func TestAutoReviewIsNeverYellow(t *testing.T) {
 			break
 		}
 	}
-	if err := judge(p.playAll(), p.shown, p.base); err != nil {
+	if err := judge(p.playAll(), p.shown, p.base, mayTrail); err != nil {
 		t.Errorf("%v\nshown: %s", err, describe(p.shown, p.base))
 	}
 }
@@ -151,7 +158,7 @@ func changesOnly(history []moment) []moment {
 
 // judge requires the light to go through the truths in order, each in time and
 // with nothing in between. Only a truth that is over within mayTrail may be missed.
-func judge(truths, shown []moment, base time.Time) error {
+func judge(truths, shown []moment, base time.Time, trail time.Duration) error {
 	truths, shown = changesOnly(truths), changesOnly(shown)
 	// What precedes the first truth is not judged.
 	for len(shown) > 1 && !shown[1].at.After(truths[0].at) ||
@@ -161,7 +168,7 @@ func judge(truths, shown []moment, base time.Time) error {
 	for i, truth := range truths {
 		switch brief := i+1 < len(truths) && truths[i+1].at.Sub(truth.at) < mayTrail; {
 		case len(shown) > 0 && shown[0].state == truth.state:
-			if lag := shown[0].at.Sub(truth.at); lag > mayTrail || lag < -mayLead && i > 0 {
+			if lag := shown[0].at.Sub(truth.at); lag > trail || lag < -mayLead && i > 0 {
 				return fmt.Errorf("%s at %v was shown %v later", truth.state, truth.at.Sub(base), lag)
 			}
 			shown = shown[1:]

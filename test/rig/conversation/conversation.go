@@ -7,6 +7,8 @@ package conversation
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"testing"
 	"time"
 
@@ -26,11 +28,17 @@ type Delay struct {
 // runs. Screens are not read, so only hooks and side signals can be right.
 func SetUp(t testing.TB, agent string) *rig.World {
 	t.Helper()
+	w := install(t, agent)
+	w.Daemon()
+	return w
+}
+
+func install(t testing.TB, agent string) *rig.World {
+	t.Helper()
 	rig.Need(t, agent)
 	w := rig.New(t)
 	w.Set("screen.enabled", "false")
 	w.Run("agentlight", "install", agent)
-	w.Daemon()
 	return w
 }
 
@@ -40,6 +48,7 @@ type talk struct {
 	w       *rig.World
 	watcher *rig.Watcher
 	delays  []Delay
+	tape    *recorder
 }
 
 func (d Delay) String() string { return fmt.Sprint(d.Transition, "=", d.Took.Round(time.Millisecond)) }
@@ -47,8 +56,16 @@ func (d Delay) String() string { return fmt.Sprint(d.Transition, "=", d.Took.Rou
 // Run has the conversation, and ends the test at the first state that is wrong or does not hold.
 // Replies and tools wait for their release, so no step races the clock.
 func Run(t testing.TB, agent string, hold time.Duration) []Delay {
-	w := SetUp(t, agent)
-	c := &talk{t: t, w: w, watcher: w.Watch(), Agent: w.Agent(agent, rig.Launch{})}
+	w := install(t, agent)
+	tape := &recorder{began: time.Now()}
+	if folder := os.Getenv("AGENTLIGHT_TEST_RECORD"); folder != "" {
+		tape.record(t, w, agent, filepath.Join(folder, agent, "testdata", "recordings", "conversation.jsonl"))
+	} else {
+		w.Daemon() // it would put the hook back in the recorder's place
+	}
+	tape.note(time.Now(), line{Kind: "user", Action: "starts " + agent})
+	c := &talk{t: t, w: w, tape: tape, watcher: w.Watch(), Agent: w.Agent(agent, rig.Launch{})}
+	c.truth(time.Now(), status.Idle)
 	c.watcher.Hold = hold
 	w.Reaches(agent, status.Idle, rig.Gone) // most agents say nothing before the first prompt
 
@@ -61,7 +78,11 @@ func Run(t testing.TB, agent string, hold time.Duration) []Delay {
 	c.step("tool-ends", tool.Release, status.Done)
 
 	c.ask("dialog", "RUN touch refused")
-	c.step("esc-at-dialog", c.key("Escape"), status.Idle)
+	if c.Habits().GoesOnAfterNo {
+		c.step("esc-at-dialog", c.key(c.No()), status.Done)
+	} else {
+		c.step("esc-at-dialog", c.key(c.No()), status.Idle)
+	}
 
 	c.stream("prompt")
 	c.interrupt("esc-streaming")
@@ -73,13 +94,29 @@ func Run(t testing.TB, agent string, hold time.Duration) []Delay {
 
 	c.ask("parallel", "PARALLEL touch both")
 	c.watcher.Expect(agent, status.AwaitingInput) // by now the call that needs no approval has ended
-	c.step("parallel-ends", c.key("Enter"), status.Done)
+	if c.Habits().AsksForEcho {
+		first := c.Screen()
+		c.truth(time.Now(), status.Executing)
+		c.key(c.Yes())()
+		w.Until("the second call asks", func() bool { return c.Screen() != first && c.Shows(`\$ echo free`) })
+		c.truth(time.Now(), status.AwaitingInput)
+		c.AwaitDialog()
+		w.Reaches(agent, status.AwaitingInput)
+		c.watcher.CatchUp(agent) // the first call ran between the two dialogs
+	}
+	c.step("parallel-ends", c.key(c.Yes()), status.Done)
 
-	c.hitLimit()
+	if c.Habits().RetriesLimits {
+		c.draft("FAIL 400")
+		c.step("400", c.key("Enter"), status.Error)
+	} else {
+		c.hitLimit()
+	}
 	c.stream("prompt-after-429")
 	c.step("finish", w.Model().Release, status.Done)
 
 	c.stream("prompt")
+	c.tape.note(time.Now(), line{Kind: "user", Action: "kill -9"})
 	c.step("kill", c.Kill, rig.Gone)
 	// Codex's daemon now finishes the turn, and its hooks must not bring the row back.
 	w.Model().Release()
@@ -87,7 +124,16 @@ func Run(t testing.TB, agent string, hold time.Duration) []Delay {
 	return c.delays
 }
 
-func (c *talk) key(name string) func() { return func() { c.Press(name) } }
+func (c *talk) key(name string) func() {
+	return func() {
+		c.tape.note(time.Now(), line{Kind: "user", Action: "presses " + name})
+		c.Press(name)
+	}
+}
+
+func (c *talk) truth(at time.Time, state status.State) {
+	c.tape.note(at, line{Kind: "truth", State: string(state)})
+}
 
 func (c *talk) step(transition string, cause func(), want ...status.State) {
 	c.t.Helper()
@@ -107,6 +153,7 @@ func (c *talk) expect(transition string, caused func() time.Time, want ...status
 	}()
 	reached := c.watcher.Expect(c.Name, want...)
 	right = true
+	c.truth(caused(), want[0])
 	c.delays = append(c.delays, Delay{transition, reached.Sub(caused())})
 }
 
@@ -128,7 +175,8 @@ func (c *talk) stream(transition string) {
 func (c *talk) ask(transition, prompt string) {
 	c.t.Helper()
 	c.draft(prompt)
-	c.Press("Enter")
+	c.truth(time.Now(), status.Thinking)
+	c.key("Enter")()
 	c.expect(transition, c.w.Model().Asked, status.AwaitingInput)
 	if kind := c.w.Row(c.Name).Kind; kind != status.Permission {
 		c.t.Errorf("the request's kind is %q", kind)
@@ -138,7 +186,7 @@ func (c *talk) ask(transition, prompt string) {
 
 func (c *talk) approve(tool *rig.Tool) {
 	c.t.Helper()
-	c.step("approve", c.key("Enter"), status.Executing)
+	c.step("approve", c.key(c.Yes()), status.Executing)
 	c.w.Until("the tool runs", tool.Started)
 }
 
@@ -151,7 +199,7 @@ func (c *talk) interrupt(transition string) {
 func (c *talk) hitLimit() {
 	c.t.Helper()
 	c.draft("FAIL 429")
-	c.Press("Enter")
+	c.key("Enter")()
 	cause := c.w.Model().Asked
 	// Only the screen tells of a dialog about the limit. Its end must not pass for done.
 	if closed := c.AwaitLimit(); !closed.IsZero() {

@@ -5,14 +5,17 @@ import (
 	"strings"
 )
 
-// chat answers Copilot CLI and opencode over the Chat Completions API. Their
-// tools differ, so each has a base address of its own.
+// chat answers over the Chat Completions API. The agents' tools differ, so each
+// has a base address of its own.
 func chat(x *exchange) {
 	o := chatOrder(x)
 	if status := o.failure(); status != 0 {
 		problem := object{"type": "server_error", "code": "server_error", "message": "Failing as told"}
-		if status == http.StatusTooManyRequests {
+		switch status {
+		case http.StatusTooManyRequests:
 			problem = object{"type": "rate_limit_exceeded", "code": "rate_limit_exceeded", "message": "Usage limit reached"}
+		case http.StatusBadRequest:
+			problem["type"], problem["code"] = "invalid_request_error", "invalid_request_error"
 		}
 		x.Header().Set("Retry-After", "1")
 		x.json(status, object{"error": problem})
@@ -31,10 +34,7 @@ func chat(x *exchange) {
 		x.event("", encode(reply("chat.completion.chunk", object{"delta": delta, "finish_reason": finish})))
 	}
 
-	calls, finish := copilotCalls(o), "tool_calls"
-	if strings.HasPrefix(x.request.URL.Path, "/opencode/") {
-		calls = opencodeCalls(o)
-	}
+	calls, finish := o.calls(chatTools(strings.Split(x.request.URL.Path, "/")[1], o.argument)), "tool_calls"
 	send(object{"role": "assistant"}, nil)
 	for i, c := range calls {
 		function := object{"name": c.tool, "arguments": encode(c.input)}
@@ -45,6 +45,9 @@ func chat(x *exchange) {
 		x.speak(o, func(piece string) { send(object{"content": piece}, nil) })
 	}
 	send(object{}, finish)
+	tokens := 100 * x.body.Get("messages.#").Int() // it grows with the conversation
+	x.event("", encode(object{"id": id, "object": "chat.completion.chunk", "created": 1, "model": "fake", "choices": []object{},
+		"usage": object{"prompt_tokens": tokens, "completion_tokens": 1, "total_tokens": tokens + 1}}))
 	x.event("", "[DONE]")
 }
 
@@ -63,27 +66,38 @@ func chatOrder(x *exchange) (o order) {
 	return o
 }
 
-func bash(command string) call {
-	return call{"bash", object{"command": command, "description": "Do as told"}}
-}
-
-func copilotCalls(o order) []call {
-	form := object{"properties": object{"style": object{"type": "string", "enum": []string{"Tabs", "Spaces"}}}}
-	return o.calls(map[string][]call{
-		"RUN":      {bash(o.argument)},
-		"PARALLEL": {bash(o.argument), bash("echo free")},
-		"EDIT":     {{"create", object{"path": "notes.txt", "file_text": "a note\n"}}},
-		"ASK":      {{"ask_user", object{"message": question, "requestedSchema": form}}},
-		"SUBAGENT": {{"task", object{"agent_type": "general-purpose", "name": "helper", "mode": "sync", "description": "Do as told", "prompt": o.argument}}},
-	})
-}
-
-func opencodeCalls(o order) []call {
-	return o.calls(map[string][]call{
-		"RUN":      {bash(o.argument)},
-		"PARALLEL": {bash(o.argument), bash("echo free")},
-		"EDIT":     {{"write", object{"filePath": "notes.txt", "content": "a note\n"}}},
-		"ASK":      {{"question", object{"questions": []object{{"header": "Style", "question": question, "options": choices}}}}},
-		"SUBAGENT": {{"task", object{"subagent_type": "general", "description": "Do as told", "prompt": o.argument}}},
-	})
+// chatTools spells each verb in an agent's own tools.
+func chatTools(agent, argument string) map[string][]call {
+	const errand = "Do as told"
+	shell := func(command string) call { return call{"bash", object{"command": command, "description": errand}} }
+	questions := object{"questions": []object{{"header": "Style", "question": question, "options": choices}}}
+	var edit, ask, subagent call
+	switch agent {
+	case "copilot":
+		form := object{"properties": object{"style": object{"type": "string", "enum": []string{"Tabs", "Spaces"}}}}
+		edit = call{"create", object{"path": "notes.txt", "file_text": "a note\n"}}
+		ask = call{"ask_user", object{"message": question, "requestedSchema": form}}
+		subagent = call{"task", object{"agent_type": "general-purpose", "name": "helper", "mode": "sync", "description": errand, "prompt": argument}}
+	case "opencode":
+		edit, ask = call{"write", object{"filePath": "notes.txt", "content": "a note\n"}}, call{"question", questions}
+		subagent = call{"task", object{"subagent_type": "general", "description": errand, "prompt": argument}}
+	case "qwen":
+		shell = func(command string) call {
+			return call{"run_shell_command", object{"command": command, "is_background": false}}
+		}
+		ask = call{"ask_user_question", questions}
+		subagent = call{"agent", object{"subagent_type": "general-purpose", "description": errand, "prompt": argument}}
+	case "kimi":
+		shell = func(command string) call { return call{"Bash", object{"command": command}} }
+		ask, subagent = call{"AskUserQuestion", questions}, call{"Agent", object{"description": errand, "prompt": argument}}
+	case "cline":
+		shell = func(command string) call { return call{"run_commands", object{"commands": []string{command}}} }
+		ask = call{"ask_question", object{"question": question, "options": []string{"Tabs", "Spaces"}}}
+		subagent = call{"spawn_agent", object{"systemPrompt": errand, "task": argument}}
+	case "pi":
+		shell = func(command string) call { return call{"bash", object{"command": command}} }
+	}
+	return map[string][]call{
+		"RUN": {shell(argument)}, "PARALLEL": {shell(argument), shell("echo free")}, "EDIT": {edit}, "ASK": {ask}, "SUBAGENT": {subagent},
+	}
 }

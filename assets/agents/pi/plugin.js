@@ -1,0 +1,50 @@
+// Written by `agentlight install`, removed by `agentlight uninstall`.
+// It tells agentlight-hook what pi is doing: types and ids, never content.
+// pi waits for each handler, so none of them waits for the hook, and none is a gate.
+import { runHook } from "../send.js"
+
+/** @typedef {{cwd: string, mode?: string, hasUI: boolean, sessionManager: {getSessionId(): string}}} Context */
+/** @typedef {Record<string, any>} Event */
+
+/** @param {{on(name: string, handler: (event: Event, context: Context) => void): void}} pi */
+export default function (pi) {
+  // The end of a turn does not say how it went, so these are kept from its last model call.
+  let stop = ""
+  let status = 0
+  /** @type {string[]} the open dialogs, which have no ids of their own */
+  const dialogs = []
+  let opened = 0
+
+  /**
+   * @param {string} name
+   * @param {(event: Event) => object | void} facts returns what to send, if anything
+   */
+  const on = (name, facts) =>
+    pi.on(name, (event, context) => {
+      try {
+        const more = facts(event)
+        const session = { session: context.sessionManager.getSessionId(), cwd: context.cwd, interactive: context.hasUI }
+        if (more) runHook("pi", name, { ...session, ...more }, "AGENT_PID")
+      } catch {
+        // A throw would be printed over the screen.
+      }
+    })
+
+  on("session_start", () => ({}))
+  on("before_agent_start", () => ({}))
+  on("agent_start", () => ({}))
+  on("tool_execution_start", (event) => ({ tool: event.toolName, call: event.toolCallId }))
+  on("tool_execution_end", (event) => ({ tool: event.toolName, call: event.toolCallId }))
+  on("ui_prompt_start", (event) => {
+    dialogs.push(`${process.pid}-${Date.now()}-${++opened}`)
+    return { kind: event.kind, request: dialogs.at(-1) }
+  })
+  on("ui_prompt_end", () => ({ request: dialogs.shift() }))
+  on("agent_end", (event) => {
+    const last = event.messages?.at(-1)
+    stop = last?.stopReason ?? ""
+    status = Number.parseInt(last?.errorMessage) || 0 // a failure's text starts with its HTTP status
+  })
+  on("agent_settled", (event) => ({ stop: event.aborted ? "aborted" : stop, status }))
+  on("session_shutdown", (event) => (event.reason === "reload" ? undefined : {}))
+}

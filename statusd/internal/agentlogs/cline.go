@@ -1,0 +1,43 @@
+package agentlogs
+
+import (
+	"path/filepath"
+	"time"
+
+	"agentlight/hooks"
+	"agentlight/internal/status"
+)
+
+// The reader follows the session's status file, which alone tells of an approval and of /clear.
+func init() {
+	all = append(all, Signals{Agent: "cline", NewReader: func(World) Reader { return clineReader{} }})
+}
+
+type clineReader struct{}
+
+func clineFile(r hooks.Record) string {
+	id := filepath.Base(r.Session)
+	return filepath.Join(r.Home, "data", "sessions", id, id+".json")
+}
+
+func (clineReader) Watch(r hooks.Record) []string {
+	if r.Home == "" {
+		return nil
+	}
+	return []string{clineFile(r)}
+}
+
+func (clineReader) Read(r hooks.Record, now time.Time) (seen Observations) {
+	if r.Home == "" {
+		return seen
+	}
+	file, err := readObject(clineFile(r))
+	seen.Problem = problem(r, clineFile(r), err, now)
+	// A session that is resumed keeps the time of its last end.
+	seen.Left = file.Get("interactive").Bool() && timeOf(file.Get("ended_at"), time.Time{}).After(r.Turn.Active.Time())
+	if file.Get("status").Str == "pending" && r.Turn.Open() {
+		// Each dialog comes right after the hook for its call, which so tells one from the next.
+		seen.Current = Observation{State: status.AwaitingInput, Kind: status.Permission, Since: (r.Turn.Active + 1).Time()}
+	}
+	return seen
+}
