@@ -18,7 +18,7 @@ LINT_VERSION := 2.15.0
 TOOLS        ?= $(CURDIR)/.cache/tools
 LINT         := $(TOOLS)/golangci-lint-$(LINT_VERSION)/golangci-lint
 
-.PHONY: build run test lint vet e2e e2e-wine bench fuzz clean
+.PHONY: build run test lint lint-js vet e2e e2e-wine bench fuzz clean
 
 build:
 	CGO_ENABLED=$(TRAY_CGO) go build -trimpath -ldflags '$(LDFLAGS)' -o bin/agentlight$(EXE) ./cmd/agentlight
@@ -37,6 +37,9 @@ lint: vet
 		[ -z "$$unformatted" ] || { echo "gofmt would change:" $$unformatted; exit 1; }
 	@$(MAKE) --no-print-directory '$(LINT)'
 	CGO_ENABLED=$(TRAY_CGO) GOFLAGS="$$GOFLAGS -trimpath" '$(LINT)' run
+
+lint-js:
+	sh .ci/lint-js '$(TOOLS)/js'
 
 vet:
 	CGO_ENABLED=0 GOOS=linux go vet -trimpath -tags 'e2e bench wine' ./...
