@@ -13,6 +13,7 @@ import (
 
 	"agentlight/hookinstaller/internal/hookconfig"
 	"agentlight/hooks"
+	"agentlight/internal/config"
 	"agentlight/internal/files"
 	"agentlight/internal/paths"
 )
@@ -82,6 +83,10 @@ func (in *Installer) check(ctx context.Context, t target, expected bool, c *Chec
 		c.Problems = append(c.Problems, Problem(p))
 	}
 	want, _ := in.want(ctx, t)
+	if _, stale := in.answersStep(t, site.Entries); stale {
+		add(false, "its "+t.Install.Waits.Event+" hook does not match "+config.AnswersKey, install)
+		want.Answers = !want.Answers // so that it is not also called a stray
+	}
 	current, err := t.Format.Add(site.Data, t.Fit(want, site.Data))
 	if err != nil {
 		add(true, fault(t.config, err).Error(), "mend that file")

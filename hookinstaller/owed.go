@@ -14,6 +14,9 @@ func (in *Installer) Owed() []Step {
 		if err != nil || len(site.Entries) == 0 {
 			continue
 		}
+		if step, stale := in.answersStep(t, site.Entries); stale {
+			steps = append(steps, step)
+		}
 		for _, p := range t.Inspect(site).Problems {
 			if p.Broken {
 				steps = append(steps, Step{t.config, p.What, p.Fix})

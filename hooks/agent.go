@@ -111,6 +111,8 @@ type extras struct {
 	findTerminals func(d definition, e event, in Invocation) terminals
 	// sent recognises the agent's payloads when they come through another agent's entry.
 	sent func(p payload, in Invocation) bool
+	// reply says how to tell the agent of an answer, or nil if the hook must not wait for one.
+	reply func(e event, p payload, in Invocation) *reply
 }
 
 // extrasByAgent is filled by the agents' own files.

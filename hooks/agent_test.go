@@ -43,14 +43,14 @@ func TestEveryDefinitionUsesOnlyKnownWords(t *testing.T) {
 		keys(file.Get("since"), events)
 		keys(file.Get("until"), events)
 		keys(file.Get("answers"), events)
-		keys(file.Get("install"), "file scripts traces syntax section shell entry command_at variants versioned own only_keys status_line switches next shifted")
+		keys(file.Get("install"), "file scripts traces syntax section shell entry command_at variants versioned own only_keys status_line waits switches next shifted")
 		for _, rules := range slices.Concat(file.Get("events.@values").Array(), file.Get("unsubscribed.@values").Array()) {
 			if rules.Type == gjson.String {
 				among(rules.Str, events)
 				continue
 			}
 			for _, rule := range rules.Array() {
-				keys(rule, "if is asks tool not_from running refused approved unless_subagent joins_only within_turn fields")
+				keys(rule, "if is asks answerable tool not_from running refused approved unless_subagent joins_only within_turn fields")
 				keys(rule.Get("fields"), fieldNames)
 				among(rule.Get("is").Str, strings.Join(kindNames[:], " ")+" interrupted limited failed")
 				if asks := rule.Get("asks"); asks.Exists() {

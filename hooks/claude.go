@@ -1,12 +1,15 @@
 package hooks
 
 import (
+	"strings"
 	"time"
 
 	"agentlight/internal/status"
 )
 
-func init() { extrasByAgent["claude"] = extras{refine: refineClaude, locate: locateClaude} }
+func init() {
+	extrasByAgent["claude"] = extras{refine: refineClaude, locate: locateClaude, reply: replyClaude}
+}
 
 func refineClaude(e *event, p payload, in Invocation) {
 	switch {
@@ -30,6 +33,35 @@ func locateClaude(r *Record, e event, in Invocation) bool {
 func claudeIsHeadless(in Invocation) bool {
 	isJob := in.Getenv("CLAUDE_JOB_DIR") != "" && in.Getenv("CLAUDE_CODE_ENTRYPOINT") == "cli"
 	return in.Getenv("CLAUDE_CODE_SESSION_ATTENDED") == "0" && !isJob
+}
+
+// replyClaude lets the hook wait only for the main agent in Claude Code's own terminal
+// UI. A subagent's dialog would not appear until the hook ends, and no other host was seen to keep its own.
+func replyClaude(e event, p payload, in Invocation) *reply {
+	if e.actor != "" || in.Getenv("CLAUDE_CODE_ENTRYPOINT") != "cli" || in.Getenv("CLAUDE_CODE_SESSION_ATTENDED") != "1" ||
+		in.Getenv("CLAUDE_CODE_SESSION_ID") != e.session {
+		return nil
+	}
+	return &reply{words: func(answer string) string {
+		decision := claudeDecision(e.asks, p.get("tool_input"), answer)
+		if decision == "" {
+			return ""
+		}
+		return asASCII(`{"hookSpecificOutput":{"hookEventName":"PermissionRequest","decision":`+decision+"}}") + "\n"
+	}}
+}
+
+func claudeDecision(asks status.Kind, input jsonValue, answer string) string {
+	switch question, label, chosen := chosenOption(input, answer); {
+	case asks == status.Permission && answer == status.Allow:
+		return `{"behavior":"allow"}`
+	case asks == status.Permission && answer == status.Deny:
+		return `{"behavior":"deny","message":"The user denied this request."}`
+	case asks == status.Question && chosen: // its question tool takes the answers as part of its input
+		return `{"behavior":"allow","updatedInput":` + strings.TrimSuffix(string(input), "}") +
+			`,"answers":{` + string(question) + ":" + string(label) + "}}}"
+	}
+	return ""
 }
 
 // claudeSubagents leaves out background commands: a server may run all day.

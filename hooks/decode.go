@@ -129,6 +129,7 @@ func (d definition) apply(rule payload, f facts, now time.Time) event {
 	}
 	if e.asks != "" {
 		e.content.detail, e.content.summary = field("detail"), field("summary")
+		e.answerable = rule.get("answerable").Bool()
 	}
 	e.content.title = field("title")
 	e.delegates = slices.Contains(d.file.get("delegates").Texts(), e.tool)

@@ -56,10 +56,11 @@ type event struct {
 	input     uint64 // a fingerprint of the tool's input, 0 if unknown; stored only salted
 	delegates bool   // the call only waits for a subagent, so a dialog is never its own
 
-	request string      // the agent's id for the request, if it has one
-	asks    status.Kind // on toolStart too, for a tool that is itself a question
-	notFrom []string    // tools that have dialogs of another type
-	refused bool        // an answer after which the turn may just stop
+	request    string      // the agent's id for the request, if it has one
+	asks       status.Kind // on toolStart too, for a tool that is itself a question
+	notFrom    []string    // tools that have dialogs of another type
+	answerable bool        // the dialog stays usable while the hook waits
+	refused    bool        // an answer after which the turn may just stop
 
 	content content
 

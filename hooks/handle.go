@@ -19,7 +19,8 @@ type Invocation struct {
 	Processes    proc.Table
 	Namespace    string // the hook's pid namespace
 
-	noted func(Note) // gets what is for the daemon's memory, once the record is written; may be nil
+	mayWait bool       // for the user's answer
+	noted   func(Note) // gets what is for the daemon's memory, once the record is written; may be nil
 }
 
 // longestDelay is how far an event's own time may lie back and be believed.
@@ -73,6 +74,9 @@ func (s Store) Handle(in Invocation) error {
 		}
 		r.apply(e, at)
 		note = r.note(e)
+		if note.Episode != "" && !r.Headless {
+			note.reply = agent.replyTo(e, p, in)
+		}
 		return true
 	}
 	err := s.update(edit{

@@ -84,3 +84,16 @@ func appendQuoted(out []byte, s string) []byte {
 	}
 	return append(out, '"')
 }
+
+// asASCII puts a JSON document on one line of ASCII, which no code page or filter of a Windows shell can garble.
+func asASCII(document string) string {
+	var out []byte
+	for _, unit := range utf16.Encode([]rune(document)) {
+		if unit >= utf8.RuneSelf {
+			out = append(append(out, `\u`...), strconv.FormatUint(1<<16|uint64(unit), 16)[1:]...)
+		} else if unit >= ' ' {
+			out = append(out, byte(unit))
+		}
+	}
+	return string(out)
+}

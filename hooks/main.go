@@ -20,7 +20,7 @@ const logCap = 32 << 10
 func Main() {
 	args := append(os.Args[:len(os.Args):len(os.Args)], "", "", "")
 	in := Invocation{
-		Agent: args[1], Event: args[2],
+		Agent: args[1], Event: args[2], mayWait: args[3] == WaitWord,
 		// The time is taken first: a slow hook must not outdate the evidence that follows its event.
 		Now: time.Now(), Getenv: os.Getenv, Parent: os.Getppid(), Processes: proc.System, Namespace: proc.Namespace(0),
 	}
@@ -39,7 +39,7 @@ func record(self string, in Invocation) {
 	if err != nil {
 		return
 	}
-	in.noted = func(n Note) { tell(dirs, n) }
+	in.noted = func(n Note) { tell(dirs, n, os.Stdout) }
 	guarded(files.Log{Path: dirs.Log("hook.log"), Cap: logCap}, in, func() error { return NewStore(dirs).Handle(in) })
 }
 

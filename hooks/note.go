@@ -2,6 +2,7 @@ package hooks
 
 import (
 	"cmp"
+	"io"
 	"slices"
 	"strconv"
 
@@ -28,6 +29,9 @@ type Note struct {
 	Title   string `json:"title"`
 	Input   string `json:"input"` // JSON, which may be cut off
 	Whole   bool   `json:"whole"`
+	Waits   bool   `json:"waits"` // the hook stays connected for the answer
+
+	reply *reply
 }
 
 // note returns what the daemon should hear of an event that r has taken in. It is zero for nothing.
@@ -69,15 +73,20 @@ func (n Note) encode() []byte {
 	line = appendQuoted(append(line, `,"title":`...), n.Title)
 	line = appendQuoted(append(line, `,"input":`...), n.Input)
 	line = strconv.AppendBool(append(line, `,"whole":`...), n.Whole)
+	line = strconv.AppendBool(append(line, `,"waits":`...), n.Waits)
 	return append(line, "}}\n"...)
 }
 
 // tell hands a note to the daemon if that takes no waiting. Otherwise the note is lost.
-func tell(dirs paths.Dirs, n Note) {
+// Only a note with a reply is followed by a wait, and only while the daemon takes answers.
+func tell(dirs paths.Dirs, n Note, agent io.Writer) {
 	daemon, err := paths.AtSocket(dirs.RequestSocket(), dial)
 	if err != nil {
 		return
 	}
 	defer daemon.close()
-	daemon.send(n.encode())
+	n.Waits = n.reply != nil && takesAnswers(dirs)
+	if daemon.send(n.encode()) && n.Waits {
+		n.reply.await(daemon, agent)
+	}
 }

@@ -2,7 +2,12 @@
 
 package hooks
 
-import "golang.org/x/sys/unix"
+import (
+	"errors"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
 
 // socket is a connection to the daemon. The net package would make every start of the hook slower.
 type socket int
@@ -28,6 +33,21 @@ func dial(address string) (socket, error) {
 func (s socket) send(data []byte) bool {
 	n, _ := unix.Write(int(s), data)
 	return n == len(data)
+}
+
+// receive returns 0 or less at the end, on an error, or when the time is up. It
+// uses poll, since a timer or a goroutine would wake a second thread.
+func (s socket) receive(buffer []byte, wait time.Duration) int {
+	for deadline := time.Now().Add(wait); time.Now().Before(deadline); {
+		n, err := unix.Poll([]unix.PollFd{{Fd: int32(s), Events: unix.POLLIN}}, int(wait.Milliseconds()))
+		if n > 0 {
+			n, err = unix.Read(int(s), buffer)
+		}
+		if !errors.Is(err, unix.EINTR) && !errors.Is(err, unix.EAGAIN) {
+			return n
+		}
+	}
+	return 0
 }
 
 func (s socket) close() { _ = unix.Close(int(s)) }

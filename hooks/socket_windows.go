@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"time"
 	"unsafe"
 
 	"golang.org/x/sys/windows"
@@ -11,7 +12,7 @@ type socket windows.Handle
 
 // dial never blocks: once a suspended daemon's queue is full, it fails.
 func dial(address string) (socket, error) {
-	const version22, fionbio = 0x202, 0x8004667e
+	const version22 = 0x202
 	if err := windows.WSAStartup(version22, new(windows.WSAData)); err != nil {
 		return 0, err
 	}
@@ -22,8 +23,7 @@ func dial(address string) (socket, error) {
 	_ = windows.SetsockoptInt(handle, windows.SOL_SOCKET, windows.SO_SNDBUF, 3*MaxInput)
 	err = windows.Connect(handle, &windows.SockaddrUnix{Name: address})
 	if err == nil {
-		on := uint32(1)
-		err = windows.WSAIoctl(handle, fionbio, (*byte)(unsafe.Pointer(&on)), 4, nil, 0, new(uint32), nil, 0)
+		err = socket(handle).setNonBlocking(1)
 	}
 	if err != nil {
 		socket(handle).close()
@@ -36,6 +36,22 @@ func (s socket) send(data []byte) bool {
 	var sent uint32
 	err := windows.WSASend(windows.Handle(s), &windows.WSABuf{Len: uint32(len(data)), Buf: &data[0]}, 1, &sent, 0, nil, nil)
 	return err == nil && int(sent) == len(data)
+}
+
+// receive returns 0 at the end, on an error, or when the time is up.
+func (s socket) receive(buffer []byte, wait time.Duration) int {
+	var n, flags uint32
+	if s.setNonBlocking(0) != nil ||
+		windows.SetsockoptInt(windows.Handle(s), windows.SOL_SOCKET, windows.SO_RCVTIMEO, int(wait.Milliseconds())) != nil ||
+		windows.WSARecv(windows.Handle(s), &windows.WSABuf{Len: uint32(len(buffer)), Buf: &buffer[0]}, 1, &n, &flags, nil, nil) != nil {
+		return 0
+	}
+	return int(n)
+}
+
+func (s socket) setNonBlocking(on uint32) error {
+	const fionbio = 0x8004667e
+	return windows.WSAIoctl(windows.Handle(s), fionbio, (*byte)(unsafe.Pointer(&on)), 4, nil, 0, new(uint32), nil, 0)
 }
 
 func (s socket) close() { _ = windows.Closesocket(windows.Handle(s)) }

@@ -16,7 +16,7 @@ const decisionLogCap = 128 << 10
 type Decision struct {
 	Time    time.Time `json:"time"`
 	Session string    `json:"session"`
-	Topic   string    `json:"topic"` // state, popin, notify, push or command
+	Topic   string    `json:"topic"` // state, popin, notify, push, command or answer
 	Outcome string    `json:"outcome"`
 	Why     string    `json:"why"`
 }

@@ -22,26 +22,39 @@ func holdRequests(ctx context.Context, d *daemon, updates <-chan Update) {
 		on       bool
 		restarts int // the socket goes with a deleted state folder
 	}
-	desk, stop := requests.NewDesk(d.store.dirs), func() {}
+	var (
+		desk    *requests.Desk
+		current setup
+		allowed requests.Allowed
+		stop    = func() {}
+	)
+	desk = requests.NewDesk(d.store.dirs, func(ctx context.Context, o requests.Order) error { return d.carryOut(ctx, desk, o) })
 	defer func() { stop() }()
-	var current setup
 	for u := range updates {
 		desk.See(u.Changes)
 		wanted := setup{u.Settings.Details.Enabled, u.restarts}
-		if wanted == current {
-			continue
+		mayDo := requests.Allowed{Answers: wanted.on && u.Settings.Answers.Enabled, Sockets: u.Settings.SideSignals}
+		if wanted != current {
+			stop()
+			stop = d.listen(ctx, desk, wanted.on)
 		}
-		stop()
-		current, stop = wanted, func() {}
-		if !wanted.on {
-			continue
+		if wanted != current || mayDo != allowed {
+			desk.Allow(mayDo)
 		}
-		if closeSocket, err := desk.Listen(ctx); err == nil {
-			stop = closeSocket
-		} else {
-			d.warn(err)
-		}
+		current, allowed = wanted, mayDo
 	}
+}
+
+func (d *daemon) listen(ctx context.Context, desk *requests.Desk, on bool) (stop func()) {
+	if !on {
+		return func() {}
+	}
+	stop, err := desk.Listen(ctx)
+	if err != nil {
+		d.warn(err)
+		return func() {}
+	}
+	return stop
 }
 
 // DetailOf returns the session's title and its open request. If no hook has
@@ -67,6 +80,11 @@ func detailOf(ctx context.Context, s *Store, session status.Session, orPane bool
 		if record, err := hooks.NewStore(s.dirs).Read(session.ID); err == nil && record.Home != "" {
 			d.Title = text.Clean(title(record), 200)
 		}
+	}
+	if settings.Answers.Enabled {
+		d.Route, d.Answers = routeOf(ctx, s, session, held)
+	} else {
+		d.Route = ""
 	}
 	if d.Source == "" && orPane && settings.Screen.Enabled && !session.Headless {
 		if _, screen, err := readPane(ctx, session); err == nil {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/pkg/browser"
 
+	"agentlight/hookinstaller"
 	"agentlight/internal/config"
 	"agentlight/internal/desktop"
 	"agentlight/internal/files"
@@ -50,7 +51,11 @@ func (t *tray) leave()        { t.quit() }
 
 func (t *tray) mute(span time.Duration)                     { t.check(t.store.Mute(after(span))) }
 func (t *tray) snooze(s status.Session, span time.Duration) { t.check(t.store.Snooze(s, after(span))) }
-func (t *tray) set(key, value string)                       { t.check(config.Set(t.dirs, key, value)) }
+
+func (t *tray) set(key, value string) {
+	_, err := hookinstaller.New(t.dirs).Set(key, value)
+	t.check(err)
+}
 
 func after(span time.Duration) time.Time {
 	if span == 0 {

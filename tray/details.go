@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"agentlight/internal/i18n"
 	"agentlight/internal/status"
 	"agentlight/internal/watch"
 	"agentlight/statusd"
@@ -26,5 +27,11 @@ func (t *tray) followDetails(ctx context.Context) {
 		}
 		t.popin.Update(func(s *popin.Scene) { s.Details = details })
 		time.Sleep(changes.Pause(woke, time.Now()))
+	}
+}
+
+func (t *tray) answer(s status.Session, answer string) {
+	if err := statusd.Answer(t.ctx, t.store, s, answer, statusd.FromList); err != nil {
+		t.complain(i18n.Title(s), err)
 	}
 }

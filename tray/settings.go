@@ -54,7 +54,8 @@ func (v view) popInMenu() entry {
 	for _, on := range []string{"all", "attention", "requests", "never"} {
 		menu.Entries = append(menu.Entries, v.choice("menu.popin."+on, "popin.on", on, v.Settings.Popin.On))
 	}
-	menu.Entries = append(menu.Entries, separator, v.toggle("menu.popin.motion", "popin.motion", v.Settings.Popin.Motion))
+	menu.Entries = append(menu.Entries, separator, v.toggle("menu.popin.motion", "popin.motion", v.Settings.Popin.Motion),
+		v.toggle("menu.popin.answers", config.AnswersKey, v.Settings.Answers.Enabled))
 	return menu
 }
 

@@ -33,6 +33,7 @@ func (t *tray) watchSetUp() {
 	watcher := watch.NewFiles()
 	defer watcher.Close()
 	watcher.AddFile(filepath.Join(t.dirs.State, "installs.json")) // the installer's receipts
+	watcher.AddFile(t.dirs.Settings())                            // answers.enabled needs another hook
 	if place := desktop.AutostartStatus().Place; filepath.IsAbs(place) {
 		watcher.AddFile(place)
 	}

@@ -57,7 +57,7 @@ func Run(ctx context.Context, dirs paths.Dirs, options Options) (err error) {
 	}
 	defer t.notices.Close()
 	t.popin = popin.Remote{
-		Args: []string{PopInCommand}, Clicked: t.jump, Accepted: t.installFound, Failed: t.popInFailed, Opened: t.followDetails,
+		Args: []string{PopInCommand}, Clicked: t.jump, Accepted: t.installFound, Failed: t.popInFailed, Opened: t.followDetails, Answered: t.answer,
 	}
 	t.popin.Update(func(s *popin.Scene) {
 		defaults := config.Defaults() // a cue may overtake the first update

@@ -19,6 +19,7 @@ type Settings struct {
 	Push     Push
 	Presence Presence
 	Details  Details
+	Answers  Answers
 	Control  Control
 	Usage    Usage
 }

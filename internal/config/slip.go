@@ -12,7 +12,8 @@ import (
 // guards are the settings that guard privacy or control, each with the value at
 // which agentlight reads, sends and does least.
 var guards = map[string]string{
-	"side_signals": "false", "usage.enabled": "false", "control.enabled": "false", "details.enabled": "false",
+	"side_signals": "false", "usage.enabled": "false", "control.enabled": "false",
+	"details.enabled": "false", AnswersKey: "false",
 	"screen.enabled": "false", "screen.sudo_prompts": "false", "screen.ssh_prompts": "false", "screen.package_prompts": "false",
 	"notify.private": "true", "notify.command": "",
 	"push.ntfy_url": "", "push.webhook_url": "", "push.pushover": "false", "push.pushover_url": pushoverURL,
@@ -37,7 +38,7 @@ type Slip struct {
 func (s Slip) Unwrap() error { return s.error }
 
 func (s Slip) Error() string {
-	return s.error.Error() + "; mend it: until then, whatever starts anew has screen reading, side signals, details, usage, push and control off"
+	return s.error.Error() + "; mend it: until then, whatever starts anew has screen reading, side signals, details, answers, usage, push and control off"
 }
 
 // SlipIn returns the first Slip among the problems, or nil.

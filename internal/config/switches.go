@@ -41,10 +41,20 @@ type Details struct {
 	Enabled bool
 }
 
+// Answers holds the switch for answering requests from outside the agent.
+type Answers struct {
+	Enabled bool
+}
+
+// AnswersKey is the one setting that also needs an edit of an agent's hooks.
+const AnswersKey = "answers.enabled"
+
 func requestKeys() []Key {
 	return []Key{
 		boolean("details.enabled", "true", "show what is asked, and sessions' titles, in the list, the panel and peek",
 			func(s *Settings) *bool { return &s.Details.Enabled }),
+		boolean(AnswersKey, "false", "offer Allow and Deny in the list and the panel",
+			func(s *Settings) *bool { return &s.Answers.Enabled }),
 	}
 }
 
@@ -55,7 +65,7 @@ type Control struct {
 
 func controlKeys() []Key {
 	return []Key{
-		boolean("control.enabled", "false", "allow send, prompt and start",
+		boolean("control.enabled", "false", "allow send, prompt, answer and start",
 			func(s *Settings) *bool { return &s.Control.Enabled }),
 	}
 }

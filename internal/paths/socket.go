@@ -14,6 +14,9 @@ func (d Dirs) RequestSocket() string { return filepath.Join(d.Path(Requests), "s
 // RequestsChanged is an empty file that the daemon touches when it holds something new.
 func (d Dirs) RequestsChanged() string { return filepath.Join(d.Path(Requests), "changed") }
 
+// Answering holds the daemon's pid while answers.enabled is on. Without it, no hook waits.
+func (d Dirs) Answering() string { return filepath.Join(d.Path(Requests), "answering") }
+
 // AtSocket calls use with an address for the socket at path. An address holds
 // about 100 bytes; Linux reaches a longer path through its open folder.
 func AtSocket[T any](path string, use func(address string) (T, error)) (T, error) {

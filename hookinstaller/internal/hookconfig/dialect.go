@@ -40,6 +40,7 @@ type install struct {
 	Own        bool                `json:"own"`
 	OnlyKeys   []string            `json:"only_keys"`
 	StatusLine *statusLineSource   `json:"status_line"`
+	Waits      waitingEntry        `json:"waits"`
 	Switches   []offSwitch         `json:"switches"`
 	Next       string              `json:"next"`
 	Shifted    string              `json:"shifted"`

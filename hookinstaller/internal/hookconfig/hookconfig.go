@@ -33,6 +33,8 @@ type Want struct {
 	// IfPresent are kept up to date where they are, but not added.
 	IfPresent  []hooks.Subscription
 	StatusLine bool
+	// Answers wants the entry that waits for the user's answer, if the agent has one.
+	Answers bool
 }
 
 // Entry is one hook of ours in a file.

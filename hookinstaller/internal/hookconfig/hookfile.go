@@ -56,7 +56,9 @@ func (f hookFile) shell(e Env) Shell { return f.Shell[e.family()] }
 
 // line is the command for an event. folder is where the agent starts it.
 func (f hookFile) line(s hooks.Subscription, want Want, folder string) (string, error) {
-	return f.shell(want.Env).Line(Call{Hook: want.Hook, Agent: f.agent.Name, Event: s.Event, Answer: s.Answer, Folder: folder})
+	return f.shell(want.Env).Line(Call{
+		Hook: want.Hook, Agent: f.agent.Name, Event: s.Event, Answer: s.Answer, Folder: folder, Waits: want.Answers && s.Event == f.Waits.Event,
+	})
 }
 
 func (f hookFile) Add(data []byte, want Want) ([]byte, error) {
@@ -112,10 +114,13 @@ func (f hookFile) ensure(doc *jsonedit.Doc, s hooks.Subscription, want Want, add
 		if p.list.Key == s.Event && p.command.Str == line {
 			return nil
 		} else if p.list.Key == s.Event {
-			return doc.Replace(p.command, line)
+			return f.mend(doc, p, line)
 		}
 	}
 	entry, err := f.entry(s.Event, want.Env, line)
+	if err == nil && waits(line) {
+		entry, err = sjson.SetBytes(entry, f.timeoutAt(), f.Waits.Timeout)
+	}
 	switch section, list := doc.At(f.Section), doc.At(f.Section, s.Event); {
 	case !add || err != nil:
 		return err

@@ -12,6 +12,7 @@ type place struct {
 	list    jsonedit.Node // the event's array
 	parent  jsonedit.Node // the array that loses an element when the command goes
 	element jsonedit.Node // that element: the handler, or a group that holds nothing else
+	handler jsonedit.Node
 	command jsonedit.Node
 	entry   Entry
 }
@@ -34,7 +35,7 @@ func (f hookFile) places(doc *jsonedit.Doc) []place {
 				if !ours {
 					continue
 				}
-				p := place{list: list, parent: list, element: element, command: command, entry: Entry{
+				p := place{list: list, parent: list, element: element, handler: handler, command: command, entry: Entry{
 					Event: list.Key, Command: command.Str, Hook: hookIn(command.Str, f.agent.Name),
 					Group: g, Handler: h, Raw: handler.Raw, Shifts: g < len(groups)-1,
 				}}

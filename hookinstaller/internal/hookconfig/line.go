@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"agentlight/hooks"
 )
 
 // This file writes the command lines that agents store, and knows them
@@ -48,6 +50,8 @@ type Call struct {
 	Hook, Agent, Event string
 	Answer             string // what the line must print
 	Folder             string // where the agent starts the line, if that is known
+	// Waits lets the hook wait for the user's answer, and its output reach the agent. Only Posix and BashOrPowerShell can.
+	Waits bool
 }
 
 // Line returns the guarded line for c.
@@ -58,7 +62,10 @@ func (s Shell) Line(c Call) (string, error) {
 	if strings.ContainsFunc(c.Hook, func(r rune) bool { return r < ' ' || r == '\ufffd' }) {
 		return "", fmt.Errorf("the path %q cannot be stored in a command; set AGENTLIGHT_HOME to a plainer one", c.Hook)
 	}
-	args := " " + c.Agent + " " + c.Event
+	args, silence := " "+c.Agent+" "+c.Event, " >/dev/null 2>&1"
+	if c.Waits {
+		args, silence = args+" "+hooks.WaitWord, " 2>/dev/null"
+	}
 	end := "; exit 0"
 	if c.Answer != "" {
 		end = "; echo '" + c.Answer + "'" + end
@@ -84,7 +91,7 @@ func (s Shell) Line(c Call) (string, error) {
 	if c.Answer != "" {
 		end = "; echo '" + c.Answer + "'"
 	}
-	line := fromHome(c.Hook, Quote) + args + " >/dev/null 2>&1" + end
+	line := fromHome(c.Hook, Quote) + args + silence + end
 	if s == LoginShell { // at an unknown command, fish gives up before the ||
 		line = "test -x " + fromHome(c.Hook, Quote) + " && " + line
 	}
@@ -96,14 +103,14 @@ const (
 	quotedWord = `(?:'[^']*'|\\.)+`
 	plainPath  = `[\w:.\\/~-]+`
 	psWord     = `\(?(?:'[^']*'\+?)+\)?`
-	callArgs   = ` (?P<agent>[\w-]+) [\w.-]+`
+	callArgs   = ` (?P<agent>[\w-]+) [\w.-]+(?P<waits> ` + hooks.WaitWord + `)?`
 	echo       = `; echo '[^']*'`
 )
 
 // lines matches a whole line in any of the forms, whatever the hook's path.
 // It is compiled on use: the tray seldom needs it.
 var lines = lazyRegexp(`^(?:` + strings.Join([]string{
-	`(?:test -x (?:~/)?` + quotedWord + ` && )?(?P<posix>(?:~/)?` + quotedWord + `)` + callArgs + ` >/dev/null 2>&1(?: \|\| true|` + echo + `)`,
+	`(?:test -x (?:~/)?` + quotedWord + ` && )?(?P<posix>(?:~/)?` + quotedWord + `)` + callArgs + ` (?:>/dev/null 2>&1|2>/dev/null)(?: \|\| true|` + echo + `)`,
 	`(?:try \{ )?& (?P<hook>` + psWord + `)` + callArgs + ` 2>&1 \| Out-Null(?: \} catch \{\})?(?:` + echo + `)?; exit 0`,
 	`(?P<hook>~?(?:'[^']*'|"[^"]*"|[\w:./-])+)` + callArgs + ` \| sort(?:` + echo + `)?; exit 0`,
 	`if exist ` + plainPath + ` \((?P<hook>` + plainPath + `)` + callArgs + `\) & exit 0`,
@@ -119,15 +126,24 @@ func hookIn(line, agent string) string {
 	if !strings.Contains(line, hookName) {
 		return ""
 	}
+	found := partsOf(line)
+	hook := found["hook"] + unquote(found["posix"])
+	silenced := found["posix"] == "" || waits(line) != strings.Contains(line, " >/dev/null 2>&1")
+	if found["agent"] != agent || !silenced || !strings.HasSuffix(strings.TrimSuffix(strings.TrimRight(hook, "')"), ".exe"), hookName) {
+		return ""
+	}
+	return hook
+}
+
+// waits reports whether a line of ours lets the hook wait.
+func waits(line string) bool { return partsOf(line)["waits"] != "" }
+
+func partsOf(line string) map[string]string {
 	found := map[string]string{}
 	for i, part := range lines().FindStringSubmatch(line) {
 		found[lines().SubexpNames()[i]] += part
 	}
-	hook := found["hook"] + unquote(found["posix"])
-	if found["agent"] != agent || !strings.HasSuffix(strings.TrimSuffix(strings.TrimRight(hook, "')"), ".exe"), hookName) {
-		return ""
-	}
-	return hook
+	return found
 }
 
 // unquotedPath returns a path to the hook that needs no quotes. A relative one

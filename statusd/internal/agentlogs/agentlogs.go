@@ -106,10 +106,22 @@ type Signals struct {
 	// Title reads the agent's own title for a session. It is content, so no Reader keeps it.
 	Title func(r hooks.Record) string
 
+	// Attend joins an open request on the agent's daemon, until that request or ctx
+	// ends. It calls offer if the request can be answered there.
+	Attend func(ctx context.Context, r hooks.Record, q hooks.Request, offer func(Pending)) error
+
 	// Feed follows the daemon that runs a config folder's sessions, until that
 	// or ctx ends. An empty Observation withdraws a session, and
 	// one for no session says only that the daemon has answered.
 	Feed func(ctx context.Context, home string, tell func(session string, current Observation)) error
+}
+
+// Pending is a request as an agent's daemon holds it.
+type Pending struct {
+	// Input is what the daemon will act on, as JSON, if that says more than the hook did. It is content.
+	Input string
+	// Reply sends one of a status.Detail's Answers.
+	Reply func(ctx context.Context, answer string) error
 }
 
 // All lists the agents whose files can be read.

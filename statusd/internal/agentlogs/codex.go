@@ -21,7 +21,7 @@ import (
 // daemon's thread status or a new child process for the moment of approval.
 func init() {
 	all = append(all, Signals{
-		Agent: "codex", NewReader: func(w World) Reader { return &codexReader{world: w} }, Feed: feedCodex, Title: codexTitle,
+		Agent: "codex", NewReader: func(w World) Reader { return &codexReader{world: w} }, Feed: feedCodex, Attend: attendCodex, Title: codexTitle,
 	})
 }
 

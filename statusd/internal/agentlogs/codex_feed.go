@@ -23,6 +23,23 @@ const (
 // feedCodex listens to Codex's daemon. It subscribes to no thread and answers
 // nothing, so it is never a party to an approval.
 func feedCodex(ctx context.Context, home string, tell func(string, Observation)) error {
+	return talkToCodex(ctx, home, func(_ *websocket.Conn, message gjson.Result) error {
+		if codexIsReady(message) {
+			tell("", Observation{})
+		} else if thread, current, ok := CodexStatus(message, time.Now()); ok {
+			tell(thread, current)
+		}
+		return nil
+	})
+}
+
+// codexIsReady recognises the reply to the handshake.
+func codexIsReady(message gjson.Result) bool {
+	return message.Get("id").Int() == 1 && message.Get("result").Exists()
+}
+
+// talkToCodex passes each of the daemon's messages to hear, until either fails.
+func talkToCodex(ctx context.Context, home string, hear func(conn *websocket.Conn, message gjson.Result) error) error {
 	// The link's own path can be too long for a socket address.
 	socket, err := filepath.EvalSymlinks(filepath.Join(home, "app-server-control", "app-server-control.sock"))
 	if err != nil {
@@ -48,11 +65,11 @@ func feedCodex(ctx context.Context, home string, tell func(string, Observation))
 			break
 		}
 		message := gjson.ParseBytes(data)
-		if message.Get("id").Int() == 1 && message.Get("result").Exists() {
+		if codexIsReady(message) {
 			err = conn.Write(ctx, websocket.MessageText, []byte(`{"method":"initialized"}`))
-			tell("", Observation{})
-		} else if thread, current, ok := CodexStatus(message, time.Now()); ok {
-			tell(thread, current)
+		}
+		if err == nil {
+			err = hear(conn, message)
 		}
 	}
 	return err

@@ -3,6 +3,8 @@
 package requests
 
 import (
+	"context"
+	"net"
 	"os"
 	"slices"
 	"sync"
@@ -26,8 +28,10 @@ const (
 type Desk struct {
 	dirs    paths.Dirs
 	records hooks.Store
+	decide  func(context.Context, Order) error
 
 	mu      sync.Mutex
+	allowed Allowed
 	held    map[string][]*request // by session
 	titles  map[string]string
 	waiting map[string]string // the episode of each row that waits
@@ -38,12 +42,17 @@ type request struct {
 	detail status.Detail
 	// due is set once a row has shown the request, or has had the time to.
 	due bool
+
+	kind     status.Kind
+	route    *route
+	attended bool // the agent's daemon has been tried
+	claimed  bool // by an answer
 }
 
-// NewDesk returns an empty desk.
-func NewDesk(dirs paths.Dirs) *Desk {
+// NewDesk returns an empty desk. decide judges the answers that come over the socket, and carries them out.
+func NewDesk(dirs paths.Dirs, decide func(context.Context, Order) error) *Desk {
 	return &Desk{
-		dirs: dirs, records: hooks.NewStore(dirs),
+		dirs: dirs, records: hooks.NewStore(dirs), decide: decide,
 		held: map[string][]*request{}, titles: map[string]string{}, waiting: map[string]string{},
 	}
 }
@@ -79,6 +88,9 @@ func (d *Desk) review(session string) {
 		_, open := requestIn(record, r.detail.Episode)
 		return !open || r.due && !waits
 	})
+	if r := d.find(session, shown); r != nil {
+		d.attend(r, record)
+	}
 }
 
 func requestIn(record hooks.Record, episode string) (hooks.Request, bool) {
@@ -90,9 +102,18 @@ func requestIn(record hooks.Record, episode string) (hooks.Request, bool) {
 }
 
 func (d *Desk) forget(session string, closed func(*request) bool) {
-	d.held[session] = slices.DeleteFunc(d.held[session], closed)
+	before := len(d.held[session])
+	d.held[session] = slices.DeleteFunc(d.held[session], func(r *request) bool {
+		over := closed(r)
+		if over && !r.claimed { // an answer on its way ends the route itself
+			r.endRoute()
+		}
+		return over
+	})
 	if len(d.held[session]) == 0 {
 		delete(d.held, session)
+	} else if len(d.held[session]) < before {
+		d.announce()
 	}
 }
 
@@ -106,31 +127,35 @@ func (d *Desk) clear() {
 	clear(d.titles)
 }
 
-// keep takes in a hook's note.
-func (d *Desk) keep(n hooks.Note) {
+// keep takes in a hook's note. It returns the request, if the hook should wait on conn for its answer.
+func (d *Desk) keep(n hooks.Note, conn net.Conn) *request {
 	record, err := d.records.Read(n.Session)
 	if err != nil {
-		return
+		return nil
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.keepTitle(n.Session, text.Clean(n.Title, maxTitle))
 	asked, open := requestIn(record, n.Episode)
 	if !open || len(d.held) >= maxSessions {
-		return
+		return nil
 	}
 	defer d.announce()
 	agent, _ := hooks.Find(record.Agent)
 	detail := describe(agent, asked.Kind, n.Input, n.Whole)
 	detail.Session, detail.Episode = n.Session, n.Episode
 	if r := d.find(n.Session, n.Episode); r != nil {
-		// The hooks could not tell two dialogs apart, so nobody knows which one is up.
-		if detail.Text != "" && detail.Text != r.detail.Text {
+		// The hooks could not tell two dialogs apart, so keys might reach either.
+		if r.route == nil && detail.Text != "" && detail.Text != r.detail.Text {
 			r.detail, r.detail.Whole = detail, false
 		}
-		return
+		return nil
 	}
-	r := &request{detail: detail}
+	r := &request{detail: detail, kind: asked.Kind}
+	waits := n.Waits && d.allowed.Answers && AnswersTo(r.kind, detail) != nil
+	if waits {
+		r.route = hookRoute(conn)
+	}
 	d.held[n.Session] = append(d.held[n.Session], r)
 	d.review(n.Session)
 	time.AfterFunc(rowLag, func() {
@@ -139,6 +164,10 @@ func (d *Desk) keep(n hooks.Note) {
 		r.due = true
 		d.review(n.Session)
 	})
+	if !waits {
+		return nil
+	}
+	return r
 }
 
 func (d *Desk) keepTitle(session, title string) {
@@ -167,6 +196,8 @@ func (d *Desk) announce() { _ = os.Chtimes(d.dirs.RequestsChanged(), time.Time{}
 // Held is what a Desk has of one session in one episode.
 type Held struct {
 	status.Detail
+	// Open is set if the desk has the request, and nobody has answered it from here.
+	Open bool `json:"open"`
 }
 
 // Look returns what the desk has.
@@ -175,7 +206,11 @@ func (d *Desk) Look(session, episode string) Held {
 	defer d.mu.Unlock()
 	var h Held
 	if r := d.find(session, episode); r != nil {
-		h.Detail = r.detail
+		h = Held{Detail: r.detail, Open: !r.claimed}
+		h.Others = len(d.held[session]) - 1
+		if h.Open && r.route != nil && r.route.send != nil {
+			h.Route = r.route.name
+		}
 	}
 	h.Title = d.titles[session]
 	return h

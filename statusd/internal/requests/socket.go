@@ -15,6 +15,7 @@ import (
 	"agentlight/internal/files"
 	"agentlight/internal/paths"
 	"agentlight/internal/retry"
+	"agentlight/internal/status"
 )
 
 const (
@@ -22,12 +23,26 @@ const (
 	maxReply   = 16 * hooks.MaxInput // text grows as it is made visible
 	// talkWait is how long either end may take over a message.
 	talkWait = 2 * time.Second
+	// orderLife is how long an answer may take to reach the agent.
+	orderLife = 5 * time.Second
 )
 
 // message is the one line of JSON that a client sends. One field is set.
 type message struct {
-	Note *hooks.Note `json:"note,omitempty"`
-	Look *subject    `json:"look,omitempty"`
+	Note  *hooks.Note `json:"note,omitempty"`
+	Look  *subject    `json:"look,omitempty"`
+	Order *Order      `json:"order,omitempty"`
+}
+
+// Order is the user's answer to one request.
+type Order struct {
+	Session string `json:"session"`
+	Episode string `json:"episode"`
+	Answer  string `json:"answer"`
+	From    string `json:"from"` // where the user gave it, for the log
+	// Expires comes before the sender gives up. A daemon that was suspended must
+	// not send, on waking, what the user was told had failed.
+	Expires time.Time `json:"expires"`
 }
 
 type subject struct {
@@ -64,7 +79,7 @@ func (d *Desk) Listen(ctx context.Context) (stop func(), err error) {
 }
 
 func listenIn(folder string, dirs paths.Dirs) (net.Listener, error) {
-	_ = os.Remove(dirs.RequestSocket()) // a killed daemon's
+	_, _ = os.Remove(dirs.RequestSocket()), os.Remove(dirs.Answering()) // a killed daemon's
 	if err := errors.Join(os.MkdirAll(folder, 0o700), files.OwnerOnly(folder)); err != nil {
 		return nil, err
 	}
@@ -89,7 +104,19 @@ func (d *Desk) serve(ctx context.Context, conn net.Conn) {
 	switch err := json.NewDecoder(io.LimitReader(conn, maxMessage)).Decode(&m); {
 	case err != nil:
 	case m.Note != nil:
-		d.keep(*m.Note)
+		if r := d.keep(*m.Note, conn); r != nil {
+			_, _ = conn.Read(make([]byte, 1)) // a hook says no more, so this waits for its end
+			d.lose(r, func(current *route) bool { return current.name == status.ByHook })
+		}
+	case m.Order != nil:
+		ctx, cancel := context.WithDeadline(ctx, m.Order.Expires)
+		defer cancel()
+		var refusal string
+		if err := d.decide(ctx, *m.Order); err != nil {
+			refusal = err.Error()
+		}
+		_ = conn.SetDeadline(time.Now().Add(talkWait))
+		_ = json.NewEncoder(conn).Encode(refusal)
 	case m.Look != nil:
 		_ = json.NewEncoder(conn).Encode(d.Look(m.Look.Session, m.Look.Episode))
 	}
@@ -101,6 +128,18 @@ func Look(ctx context.Context, dirs paths.Dirs, session, episode string) (h Held
 	defer cancel()
 	err = call(ctx, dirs, message{Look: &subject{session, episode}}, &h)
 	return h, err
+}
+
+// Send hands an answer to the daemon, and returns its refusal if there is one.
+func Send(ctx context.Context, dirs paths.Dirs, o Order) error {
+	ctx, cancel := context.WithTimeout(ctx, orderLife+talkWait)
+	defer cancel()
+	o.Expires = time.Now().Add(orderLife)
+	var refusal string
+	if err := call(ctx, dirs, message{Order: &o}, &refusal); err != nil || refusal == "" {
+		return err
+	}
+	return errors.New(refusal)
 }
 
 func call(ctx context.Context, dirs paths.Dirs, m message, reply any) error {

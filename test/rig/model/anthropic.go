@@ -74,6 +74,7 @@ func claudeCalls(o order) []call {
 		"RUN": {shell},
 		// Claude Code overlaps only calls that write nothing, so a read outside the project asks in the command's place.
 		"PARALLEL": {{"Read", object{"file_path": "../outside.txt"}}, {"Bash", object{"command": "sleep 1"}}},
+		"TWO":      {{"Read", object{"file_path": "../outside.txt"}}, {"Read", object{"file_path": "../other.txt"}}},
 		"EDIT":     {{"Write", object{"file_path": "notes.txt", "content": "a note\n"}}},
 		"ASK":      {{"AskUserQuestion", object{"questions": []object{{"header": "Style", "question": question, "options": choices, "multiSelect": false}}}}},
 		"SUBAGENT": {{"Agent", object{"subagent_type": "general-purpose", "description": "Do as told", "prompt": o.argument}}},

@@ -9,7 +9,7 @@ import (
 )
 
 // `opencode run` puts the prompt in quotes, and Cline in a tag.
-var orderLine = regexp.MustCompile(`(?m)^(?:"|<user_input.*?>)?(SAY|SLOW|HOLD|RUN|PARALLEL|EDIT|ASK|SUBAGENT|FAIL)\b *(.*?)(?:"|</user_input>)?$`)
+var orderLine = regexp.MustCompile(`(?m)^(?:"|<user_input.*?>)?(SAY|SLOW|HOLD|RUN|PARALLEL|TWO|EDIT|ASK|SUBAGENT|FAIL)\b *(.*?)(?:"|</user_input>)?$`)
 
 // order is what the latest prompt asks for. The zero order is a plain reply.
 type order struct {

@@ -62,10 +62,14 @@ func responsesOrder(x *exchange) (o order) {
 var uuid = regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]+){4}`)
 
 func codexItems(o order) (items []object) {
-	shell := call{"exec_command", object{"cmd": o.argument, "yield_time_ms": 30000, "sandbox_permissions": "require_escalated", "justification": "Do as told?"}}
+	escalated := func(command string) call {
+		return call{"exec_command", object{"cmd": command, "yield_time_ms": 30000, "sandbox_permissions": "require_escalated", "justification": "Do as told?"}}
+	}
+	shell := escalated(o.argument)
 	calls := o.calls(map[string][]call{
 		"RUN":      {shell},
 		"PARALLEL": {shell, {"exec_command", object{"cmd": "ls"}}},
+		"TWO":      {escalated("touch outside.txt"), escalated("touch other.txt")},
 		"EDIT":     {{"apply_patch", nil}},
 		"ASK":      {{"request_user_input", object{"questions": []object{{"id": "style", "header": "Style", "question": question, "options": choices}}}}},
 		"SUBAGENT": {{"spawn_agent", object{"message": o.argument}}},

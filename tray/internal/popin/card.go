@@ -21,14 +21,15 @@ var literal = TextStyle{Size: 12.5, Literal: true}
 
 // card is what a request asks, under its row.
 type card struct {
-	lines []TextLine
-	hint  TextLine
+	lines  []TextLine
+	hint   TextLine
+	labels []label
 }
 
 // newCard sets a request within a width and a height. It is empty if not one line fits.
 func (r Renderer) newCard(s status.Session, d status.Detail, width, height float64) card {
 	var c card
-	limit := min(cardLines, int((height-3*cardPad-lineHeight)/lineHeight))
+	limit := min(cardLines, int((height-4*cardPad-buttonHeight)/lineHeight))
 	if s.Light != status.Waiting || d.Source == "" || limit < 1 {
 		return c
 	}
@@ -37,6 +38,7 @@ func (r Renderer) newCard(s status.Session, d status.Detail, width, height float
 		for _, row := range rows[max(len(rows)-limit, 0):] {
 			c.lines = append(c.lines, r.Setter.Set(row, literal, width-2*cardPad))
 		}
+		c.labels = r.labels(d, false, width)
 		return c
 	}
 	asked := d.Text
@@ -45,7 +47,9 @@ func (r Renderer) newCard(s status.Session, d status.Detail, width, height float
 	}
 	var inView bool
 	c.lines, inView = r.wrap(asked, width-2*cardPad, limit)
-	if !inView || !d.Whole {
+	inView = inView && d.Whole
+	c.labels = r.labels(d, inView, width)
+	if !inView {
 		c.hint = r.Setter.Set(r.Words.Say("request.open"), small, width*2/3)
 	}
 	return c
@@ -73,21 +77,23 @@ func (c card) height() float64 {
 	switch {
 	case len(c.lines) == 0:
 		return 0
-	case c.hint.Width > 0:
-		return c.textHeight() + lineHeight + cardPad
+	case c.hint.Width > 0 || len(c.labels) > 0:
+		return c.textHeight() + buttonHeight + 2*cardPad
 	}
 	return c.textHeight() + cardPad
 }
 
-// draw paints the card from the top of a box.
-func (c card) draw(canvas draw.Canvas, box draw.Rect) {
+// drawCard paints an entry's card from the top of a box.
+func (r Renderer) drawCard(sheet *Sheet, e Entry, c card, box draw.Rect) {
 	if len(c.lines) == 0 {
 		return
 	}
 	box.H = c.textHeight()
-	canvas.Fill(draw.Rounded(box, 6), draw.Fade(draw.Text, 0.06))
+	sheet.canvas.Fill(draw.Rounded(box, 6), draw.Fade(draw.Text, 0.06))
 	for i, line := range c.lines {
-		line.Draw(canvas, box.X+cardPad, box.Y+cardPad+(float64(i)+0.5)*lineHeight, draw.Text)
+		line.Draw(sheet.canvas, box.X+cardPad, box.Y+cardPad+(float64(i)+0.5)*lineHeight, draw.Text)
 	}
-	c.hint.Draw(canvas, box.X+cardPad, box.Y+box.H+(lineHeight+cardPad)/2, draw.Quiet)
+	box.Y += box.H + cardPad
+	c.hint.Draw(sheet.canvas, box.X+cardPad, box.Y+buttonHeight/2, draw.Quiet)
+	r.drawButtons(sheet, e, c.labels, box)
 }

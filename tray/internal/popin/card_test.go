@@ -31,9 +31,10 @@ func TestGoldenRequests(t *testing.T) {
 	r, scene := renderer(t, "en", 2), Scene{Snapshot: snapshotOf(all[0], all[1], all[2], all[6])}
 	r.Height = 900
 	question := asking("Which database?\n1. Postgres: A server\n2. SQLite: A file")
+	question.Options, question.Answers = []string{"Postgres", "SQLite"}, []string{"1", "2"}
 	detailed(&scene,
-		asking("rm -rf node_modules && npm ci --ignore-scripts -> 10x2 Il0O ‹U+202E›\ndescription: Reinstall the packages"), question,
-		asking("/src/web/notes.txt\ncontent: "+strings.Repeat("a line of the file¶\n", 20)), status.Detail{Title: "Speed up the search index"})
+		answerable("rm -rf node_modules && npm ci --ignore-scripts -> 10x2 Il0O ‹U+202E›\ndescription: Reinstall the packages"), question,
+		answerable("/src/web/notes.txt\ncontent: "+strings.Repeat("a line of the file¶\n", 20)), status.Detail{Title: "Speed up the search index"})
 	list := r.List(scene.Snapshot, scene.holdRows(nil), Sheet{}, now)
 	golden(t, "requests", board(dark, []*image.RGBA{r.Frame(list, Sheet{}, 1, "").Image}))
 }

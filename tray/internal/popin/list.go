@@ -110,7 +110,7 @@ func (r Renderer) List(snapshot status.Snapshot, sessions []Entry, from Sheet, n
 		table[i].state.Draw(c, right-ageWidth-columnGap-states, y, r.Theme.Colour(s.Light))
 		age := r.Setter.Set(text.Span(now.Sub(s.Since)), ticker, ageWidth+columnGap/2)
 		age.Draw(c, right-age.Width, y, draw.Quiet)
-		table[i].card.draw(c, draw.Rect{X: rowText, Y: box.Y + rowHeight, W: right - rowText})
+		r.drawCard(&sheet, s, table[i].card, draw.Rect{X: rowText, Y: box.Y + rowHeight, W: right - rowText})
 		box.H = table[i].height
 		sheet.rows = append(sheet.rows, row{box, s.ID})
 		box.Y += box.H

@@ -44,6 +44,7 @@ type Sheet struct {
 	width, height float64
 	canvas        draw.Canvas
 	rows          []row
+	buttons       []button
 }
 
 // row is where a session lies on a sheet.

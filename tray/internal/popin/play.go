@@ -48,6 +48,8 @@ type player struct {
 	stale      bool      // the sheets no longer show the scene
 	listed     time.Time // when the list's ages were written
 	asked      bool      // for the details
+	steady     steadiness
+	answeredAt time.Time
 	pointer    *draw.Point
 	drawn      picture
 	frame      overlay.Frame // as drawn, but in place
@@ -144,28 +146,40 @@ func (p *player) handle(event overlay.Event, now time.Time) {
 	case overlay.Click:
 		p.click(at, now)
 	case overlay.RightClick:
-		p.answer(report{Dismissed: true}, now)
+		p.leaveWith(report{Dismissed: true}, now)
 	default:
-		p.stale = true
+		p.stale, p.steady = true, nil
 	}
 }
 
 func (p *player) click(at draw.Point, now time.Time) {
+	pressed, onButton := p.list.buttonAt(at)
 	switch id, head := p.list.At(at); {
 	case p.scene.Offer != "" && p.pointer != nil:
-		p.answer(report{Accepted: true}, now)
+		p.leaveWith(report{Accepted: true}, now)
 	case !p.drawn.pose.List:
 		// The pill came between the pointer and what the user was about to click. That is no wish to jump.
 		p.machine.Open(now)
+	case onButton:
+		p.press(pressed, now)
+	case now.Sub(p.answeredAt) < steadyFor: // the rest of a double click, after its button has gone
 	case head && p.scene.head() != "":
-		p.answer(report{Clicked: p.scene.head()}, now)
+		p.leaveWith(report{Clicked: p.scene.head()}, now)
 	case id != "":
-		p.answer(report{Clicked: id}, now)
+		p.leaveWith(report{Clicked: id}, now)
 	}
 }
 
-// answer tells the tray what the user chose, once, and leaves.
-func (p *player) answer(r report, now time.Time) {
+// press sends a button's answer, if the pointer came to it and it has stood still.
+func (p *player) press(b button, now time.Time) {
+	if p.steady.takes(b, now) && p.pointer != nil && !p.machine.dismissed {
+		p.answeredAt = now
+		_ = p.reports.Encode(report{Answered: &b.answer})
+	}
+}
+
+// leaveWith tells the tray what the user chose, once, and leaves.
+func (p *player) leaveWith(r report, now time.Time) {
 	if !p.machine.dismissed {
 		_ = p.reports.Encode(r)
 		p.machine.Dismiss(now)
@@ -222,5 +236,11 @@ func (p *player) draw(now time.Time) error {
 		p.frame = p.renderer.Frame(*sheet, p.pill, next.pose.Grow, next.hovered)
 	}
 	p.drawn, p.stale = next, false
-	return p.window.Show(Slide(p.frame, next.pose.Slide))
+	err := p.window.Show(Slide(p.frame, next.pose.Slide))
+	if next.pose.Grow == 1 && next.pose.Slide == 1 {
+		p.steady = p.steady.saw(sheet.buttons, time.Now())
+	} else {
+		p.steady = nil
+	}
+	return err
 }

@@ -21,18 +21,20 @@ import (
 
 // report is a line from the child.
 type report struct {
-	Cue       int    `json:",omitempty"` // it has acted on this cue
-	Opened    bool   `json:",omitempty"` // the list, which wants its details
-	Clicked   string `json:",omitempty"` // a session's id
-	Accepted  bool   `json:",omitempty"` // the offer
-	Dismissed bool   `json:",omitempty"`
+	Cue       int     `json:",omitempty"` // it has acted on this cue
+	Opened    bool    `json:",omitempty"` // the list, which wants its details
+	Clicked   string  `json:",omitempty"` // a session's id
+	Answered  *answer `json:",omitempty"`
+	Accepted  bool    `json:",omitempty"` // the offer
+	Dismissed bool    `json:",omitempty"`
 }
 
 // Remote is the tray's end. Its methods never wait for the child.
 type Remote struct {
 	Args     []string // what makes this program call Play
 	Clicked  func(status.Session)
-	Accepted func() // a click on an offer
+	Answered func(s status.Session, answer string) // s has the episode that the user saw
+	Accepted func()                                // a click on an offer
 	Failed   func(Scene, error)
 	// Opened keeps Scene.Details current until ctx ends, which is when the list has gone.
 	Opened func(ctx context.Context)
@@ -134,6 +136,13 @@ func (r *Remote) runChild(ctx context.Context, changed <-chan struct{}) (last re
 		}
 		if news.Opened {
 			feeder.Go(func() { r.Opened(open) })
+			continue
+		}
+		if a := news.Answered; a != nil {
+			if session, ok := r.Scene().find(a.Session); ok {
+				session.Episode = a.Episode
+				go r.Answered(session, a.Answer)
+			}
 			continue
 		}
 		last = report{Cue: max(last.Cue, news.Cue), Dismissed: news.Dismissed}

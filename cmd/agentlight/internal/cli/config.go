@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"agentlight/hookinstaller"
 	"agentlight/internal/config"
 )
 
@@ -22,7 +23,13 @@ func configCommand(a *app) *cobra.Command {
 	set := &cobra.Command{
 		Use: "set KEY VALUE", Short: "Change one setting; it applies at once",
 		Args: cobra.ExactArgs(2), ValidArgsFunction: completeSetting,
-		RunE: func(_ *cobra.Command, args []string) error { return config.Set(a.dirs, args[0], args[1]) },
+		RunE: func(cmd *cobra.Command, args []string) error {
+			results, err := hookinstaller.New(a.dirs).Set(args[0], args[1])
+			for _, result := range results {
+				cmd.Println(result.Title + ": " + result.Summary)
+			}
+			return err
+		},
 	}
 	path := &cobra.Command{
 		Use: "path", Short: "Print where config.toml is", Args: cobra.NoArgs,

@@ -52,6 +52,7 @@ func peekText(s status.Session, d status.Detail) string {
 	var rows [][]string
 	for _, fact := range [][2]string{
 		{"title", d.Title}, {"state", strings.TrimSpace(string(s.State) + "  " + detail(s))}, {"episode", s.Episode},
+		{"answers", strings.Join(d.Answers, ", ")},
 	} {
 		if fact[1] != "" {
 			rows = append(rows, []string{"  " + fact[0], fact[1]})
@@ -72,6 +73,9 @@ func peekText(s status.Session, d status.Detail) string {
 	}
 	if d.Text != "" {
 		out.WriteString("  " + strings.ReplaceAll(d.Text, "\n", "\n  ") + "\n")
+	}
+	if d.Others > 0 {
+		fmt.Fprintf(&out, "Its other open requests: %d. Its dialog may show one of those.\n", d.Others)
 	}
 	return out.String()
 }

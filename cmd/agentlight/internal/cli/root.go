@@ -32,7 +32,7 @@ var commands = []func(*app) *cobra.Command{
 	trayCommand, statusCommand, showCommand, explainCommand, usageCommand, demoCommand, daemonCommand, quitCommand,
 	installCommand, uninstallCommand, doctorCommand, configCommand, autostartCommand, extensionCommand, remoteCommand,
 	inboxCommand, notifyCommand, snoozeCommand,
-	jumpCommand, panelCommand, peekCommand, sendCommand, promptCommand, waitCommand, renameCommand, startCommand,
+	jumpCommand, panelCommand, peekCommand, answerCommand, sendCommand, promptCommand, waitCommand, renameCommand, startCommand,
 	runCommand, shellCommand, shellInitCommand, rulesCommand, reportCommand,
 	versionCommand, popInCommand,
 }

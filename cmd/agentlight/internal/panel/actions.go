@@ -68,6 +68,9 @@ func (m *model) answer(key string) func(status.Session) tea.Cmd {
 		if key == "up" || key == "down" {
 			return m.send(s, key)
 		}
+		if cmd, handled := m.answerRequest(s, key); handled {
+			return cmd
+		}
 		if last := &m.agents.replied; last.doubles(s, key, m.now()) {
 			last.at = m.now() // a held key never gets through
 			m.fail(fmt.Errorf("%s has just been answered; if it still asks, wait a second and press the key again", s.Name))

@@ -151,7 +151,7 @@ func (m *model) look() tea.Cmd {
 		for _, s := range rows {
 			found := preview{of: momentOf(s), location: m.store.Location(s)}
 			if s.Light == status.Waiting {
-				if d := m.store.Preview(m.ctx, s); d.Source != status.FromScreen {
+				if d := m.store.Preview(m.ctx, s); d.Source != status.FromScreen && !keysMayMiss(d) {
 					found.line, _, _ = strings.Cut(d.Text, "\n")
 				}
 			}

@@ -37,6 +37,9 @@ func (m *model) act(key string) tea.Cmd {
 		return nil
 	case key == "ctrl+c", key == "q" && m.page == nil:
 		return tea.Quit
+	case m.page != nil && m.page.request && m.answerFor(key) != "":
+		cmd, _ := m.answerRequest(m.agents.chosen, key)
+		return cmd
 	case m.page != nil:
 		if !m.move(key) {
 			m.page = nil

@@ -40,6 +40,7 @@ type model struct {
 	tab     int
 	agents  agents
 	reading reading
+	sight   sight
 	inbox   inbox
 	usage   usage
 	box     *box  // the open text box, if any
@@ -79,6 +80,7 @@ func (m *model) Init() tea.Cmd {
 
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	cmd := m.handle(msg)
+	m.followReading()
 	if !m.fast && m.lively() {
 		cmd = tea.Batch(cmd, m.tick())
 	}

@@ -78,7 +78,7 @@ func (m *model) pageLines() (lines []line) {
 func (m *model) helpLines() (lines []line) {
 	for _, entry := range [][2]string{
 		{"", "Answer the selected agent"},
-		{"y n Enter Esc", "send that key, if it waits"},
+		{"y n Enter Esc", "send that key, if it waits; with answers on, y allows and n denies"},
 		{"Shift+↑ ↓, K J", "send ↑ or ↓, if it waits"},
 		{"x", "send Ctrl+C"},
 		{"a", "send every key, ↑ ↓ and Ctrl+C too, until q"},
@@ -86,7 +86,7 @@ func (m *model) helpLines() (lines []line) {
 		{"", "Agents"},
 		{"f, double click", "focus its pane"},
 		{"w", "select the next one that waits"},
-		{"v", "view its request in full"},
+		{"v", "view its request in full; there, with answers on, a digit picks an option"},
 		{"e", "explain its state"},
 		{"r s m", "rename, snooze, mark as seen"},
 		{"", "Inbox"},

@@ -22,6 +22,7 @@ type store interface {
 	Prompt(ctx context.Context, s status.Session, text string) error
 	Peek(context.Context, status.Session) (string, error)
 	Preview(context.Context, status.Session) status.Detail
+	Answer(ctx context.Context, s status.Session, answer string) error
 	Location(status.Session) string
 	Decisions() []statusd.Decision
 	MarkSeen(...status.Session) error
@@ -43,6 +44,10 @@ type live struct{ *statusd.Store }
 
 func (l live) Preview(ctx context.Context, s status.Session) status.Detail {
 	return statusd.Preview(ctx, l.Store, s)
+}
+
+func (l live) Answer(ctx context.Context, s status.Session, answer string) error {
+	return statusd.Answer(ctx, l.Store, s, answer, statusd.FromPanel)
 }
 
 // Options are the command's flags.

@@ -47,6 +47,9 @@ func (f *fake) Preview(_ context.Context, s status.Session) status.Detail {
 	d.Session, d.Episode = s.ID, s.Episode
 	return d
 }
+func (f *fake) Answer(_ context.Context, s status.Session, answer string) error {
+	return f.did("answer", s.ID, s.Episode, answer)
+}
 func (f *fake) Jump(_ context.Context, s status.Session) error       { return f.did("jump", s.ID) }
 func (f *fake) JumpToEvent(_ context.Context, id string) error       { return f.did("jump", id) }
 func (f *fake) MarkSeen(s ...status.Session) error                   { return f.did("seen", s[0].ID) }

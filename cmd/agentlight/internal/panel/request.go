@@ -44,11 +44,17 @@ func (m *model) detail() status.Detail {
 	return m.reading.Detail
 }
 
+// keysMayMiss reports whether a key could answer another request than the one that d shows.
+func keysMayMiss(d status.Detail) bool { return d.Others > 0 && d.Route == "" }
+
 // detailLines wraps the detail's text, and drops none of it.
 func (m *model) detailLines() (lines []line) {
 	d := m.detail()
 	if d.Text == "" {
 		return nil
+	}
+	if keysMayMiss(d) {
+		lines = paragraph(m.width, span{text: "It has several requests open, and a key may answer another one; press f to see.", style: m.theme.hue("red")}, span{text: "  "})
 	}
 	for row := range strings.SplitSeq(ansi.Hardwrap(d.Text, max(m.width-3, 2), true), "\n") {
 		lines = append(lines, join(span{text: "  " + row}))

@@ -138,6 +138,8 @@ func (m *model) hints() []hint {
 		return []hint{{"enter", m.box.verb}, {"esc", "cancel"}}
 	case m.agents.answering:
 		return []hint{{"y", ""}, {"n", ""}, {"1", ""}, {"2", ""}, {"3", ""}, {"enter", ""}, {"esc", ""}, {"up", ""}, {"down", ""}, {"ctrl+c", ""}, {"q", "back"}}
+	case m.page != nil && m.page.request:
+		return append(m.answerHints(), hint{"down", "scroll"}, hint{"q", "back"})
 	case m.page != nil:
 		return []hint{{"down", "scroll"}, {"q", "back"}}
 	case m.tab == inboxTab:
@@ -150,6 +152,10 @@ func (m *model) hints() []hint {
 	first := []hint{{"f", "focus"}, {"p", "prompt"}, {"a", "keys"}}
 	if m.agents.chosen.Host != "" { // only its own machine reaches its pane
 		first = []hint{{"m", "seen"}}
+	} else if d := m.detail(); d.Route != "" && len(d.Options) > 0 {
+		first = []hint{{"v", "choose"}, {"f", "focus"}}
+	} else if d.Route != "" {
+		first = append(m.answerHints(), hint{"v", "view"}, hint{"f", "focus"})
 	} else if m.agents.chosen.Light == status.Waiting {
 		first = []hint{{"y", "yes"}, {"n", "no"}, {"enter", ""}, {"esc", ""}, {"a", "keys"}, {"f", "focus"}, {"v", "view"}}
 	}

@@ -1,0 +1,107 @@
+package hooks
+
+import (
+	"io"
+	"os/signal"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+
+	"agentlight/internal/files"
+	"agentlight/internal/paths"
+	"agentlight/internal/proc"
+)
+
+const (
+	// WaitWord, after the event, lets the hook wait for the user's answer and print it.
+	WaitWord = "answer"
+	// Waiting is the daemon's first line to a hook that should wait. The second is
+	// the answer. In place of either it may hang up, which decides nothing.
+	Waiting = "waiting"
+	// firstLineWait ends the wait for a daemon that hangs.
+	firstLineWait = time.Second
+	// longestWait is as long as the installed entry's time limit.
+	longestWait = 24 * time.Hour
+)
+
+// reply is how an answer is told to an agent.
+type reply struct {
+	begun string                     // printed as the wait begins
+	words func(answer string) string // printed for an answer; "" for one that does not fit
+}
+
+// replyTo returns nil unless the hook may wait for this request's answer. An agent
+// without code of its own has a plugin, which gets the daemon's lines as they are.
+func (d definition) replyTo(e event, p payload, in Invocation) *reply {
+	switch {
+	case !in.mayWait || !e.answerable || d.name != in.Agent:
+		return nil
+	case d.reply != nil:
+		return d.reply(e, p, in)
+	}
+	return &reply{begun: Waiting + "\n", words: func(answer string) string { return answer + "\n" }}
+}
+
+// takesAnswers reports whether answers are on, in a daemon that is not suspended.
+func takesAnswers(dirs paths.Dirs) bool {
+	data, err := files.Read(dirs.Answering(), 32)
+	pid, _ := strconv.Atoi(string(data))
+	daemon, _ := proc.Stat(pid)
+	return err == nil && !daemon.Stopped
+}
+
+func (r reply) await(daemon socket, agent io.Writer) {
+	if readLine(daemon, firstLineWait) != Waiting {
+		return
+	}
+	signal.Ignore(syscall.SIGPIPE)
+	_, _ = io.WriteString(agent, r.begun)
+	if answer := readLine(daemon, longestWait); answer != "" {
+		_, _ = io.WriteString(agent, r.words(answer))
+	}
+}
+
+// readLine returns "" unless a whole short line comes in time.
+func readLine(from socket, wait time.Duration) string {
+	var line strings.Builder
+	for next := make([]byte, 1); line.Len() < 16 && from.receive(next, wait) > 0; line.Write(next) {
+		if next[0] == '\n' {
+			return line.String()
+		}
+	}
+	return ""
+}
+
+// chosenOption returns the only question in a tool's input, and the label that an answer's number picks.
+func chosenOption(input jsonValue, answer string) (question, label jsonValue, ok bool) {
+	questions := slices.Collect(input.Get("questions").Elements())
+	options := slices.Collect(input.Get("questions").First().Get("options").Elements())
+	number, _ := strconv.Atoi(answer)
+	if len(questions) != 1 || number < 1 || number > len(options) {
+		return "", "", false
+	}
+	question, label = questions[0].Get("question"), options[number-1].Get("label")
+	return question, label, question.Text() != "" && label.Text() != ""
+}
+
+// Settle takes a request out of its record, once its answer has been delivered.
+// Some agents say nothing until the tool ends, and the next request would stay hidden behind it.
+func (s Store) Settle(of Record, episode string, now time.Time) error {
+	return s.update(edit{
+		agent: of.Agent, session: of.Session, place: of.Place, at: now,
+		claim: func(r Record) claim {
+			if r.Place == of.Place {
+				return ours
+			}
+			return taken
+		},
+		change: func(r *Record, _, _ bool) bool {
+			open := len(r.Requests)
+			r.Requests = slices.DeleteFunc(r.Requests, func(q Request) bool { return q.Episode() == episode })
+			r.Answered = MillisOf(now)
+			return len(r.Requests) < open
+		},
+	})
+}

@@ -1,0 +1,233 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"encoding/json"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"agentlight/internal/proc"
+	"agentlight/internal/status"
+	"agentlight/test/rig"
+	"agentlight/test/rig/model"
+)
+
+// answering makes a world in which the agent has its hooks, and `answer` is allowed.
+func answering(t *testing.T, agent string) *rig.World {
+	rig.Need(t, agent)
+	w := rig.New(t)
+	w.Run("agentlight", "install", agent)
+	w.Set("answers.enabled", "true")
+	w.Set("control.enabled", "true")
+	return w
+}
+
+func awaitAnswering(w *rig.World) {
+	w.Until("the daemon takes answers", func() bool { return w.ReadFile(w.Dirs.Answering()) != "" })
+}
+
+// awaitRequest waits until peek shows a request with these words that can be answered by the route.
+func awaitRequest(w *rig.World, words string, route status.Route) (d status.Detail) {
+	w.Until("peek offers "+words+" by "+string(route), func() bool {
+		out, _ := w.Try("agentlight", "peek", "api", "--json")
+		d = status.Detail{}
+		return json.Unmarshal([]byte(out), &d) == nil && d.Whole && strings.Contains(d.Text, words) && d.Route == route
+	})
+	return d
+}
+
+func answer(w *rig.World, d status.Detail, choice string) error {
+	_, err := w.Try("agentlight", "answer", d.Session, choice, "--episode", d.Episode)
+	return err
+}
+
+func mustAnswer(w *rig.World, d status.Detail, choice string) {
+	w.Run("agentlight", "answer", d.Session, choice, "--episode", d.Episode)
+}
+
+func made(w *rig.World, file string) bool {
+	_, err := os.Stat(filepath.Join(w.Project, file))
+	return err == nil
+}
+
+// hookWaits reports whether a hook that may wait is running below a process.
+func hookWaits(pid int) bool {
+	return slices.ContainsFunc(rig.Family(pid), func(pid int) bool { return slices.Contains(proc.Args(pid), "answer") })
+}
+
+var directRoutes = map[string]status.Route{"claude": status.ByHook, "codex": status.BySocket}
+
+func TestTheFirstAnswerWinsAndNothingElseDecides(t *testing.T) {
+	t.Parallel()
+	for name, route := range directRoutes {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			w := answering(t, name)
+			daemon := w.Daemon()
+			awaitAnswering(w)
+			agent, tool := w.Agent(name, rig.Launch{}), w.Tool()
+			tooLate := func(d status.Detail, choice string) {
+				t.Helper()
+				w.Until("no hook waits", func() bool { return !hookWaits(agent.PID) })
+				if err := answer(w, d, choice); err == nil || !strings.Contains(err.Error(), "nothing was sent") {
+					t.Fatalf("a late %s gives %v", choice, err)
+				}
+			}
+
+			agent.Prompt("RUN " + tool.Command)
+			approved := awaitRequest(w, tool.Command, route)
+			agent.Approve()
+			w.Reaches(name, rig.Working...)
+			tooLate(approved, status.Deny)
+			w.Until("the command runs", tool.Started)
+			tool.Release()
+			w.Reaches(name, status.Done)
+
+			agent.Prompt("RUN touch escaped")
+			escaped := awaitRequest(w, "touch escaped", route)
+			if answer(w, approved, status.Allow) == nil {
+				t.Fatal("an old episode answered a new request")
+			}
+			agent.AwaitDialog()
+			agent.Press("Escape")
+			w.Reaches(name, status.Idle)
+			tooLate(escaped, status.Allow)
+
+			agent.Prompt("RUN touch orphan")
+			orphan := awaitRequest(w, "touch orphan", route)
+			daemon.Kill()
+			tooLate(orphan, status.Allow)
+			if w.Settles(name, status.AwaitingInput); made(w, "orphan") || made(w, "escaped") {
+				t.Fatal("a command ran that nobody allowed")
+			}
+			agent.Approve()
+			w.Until("the dialog still works", func() bool { return made(w, "orphan") })
+		})
+	}
+}
+
+func TestTwoRequestsAtOnceEachGetTheirOwnAnswer(t *testing.T) {
+	t.Parallel()
+	for name, route := range directRoutes {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			w := answering(t, name)
+			w.Daemon()
+			awaitAnswering(w)
+			w.WriteFile("other.txt", "The other file.\n")
+			agent := w.Agent(name, rig.Launch{})
+			agent.Prompt("TWO")
+			var first status.Detail
+			w.Until("both are open", func() bool { first = awaitRequest(w, ".txt", route); return first.Others == 1 })
+			// Either may be the newer one.
+			order := []string{"other.txt", "outside.txt"}
+			if !strings.Contains(first.Text, order[0]) {
+				slices.Reverse(order)
+			}
+			answers := map[string]string{"other.txt": status.Allow, "outside.txt": status.Deny}
+			for _, file := range order {
+				mustAnswer(w, awaitRequest(w, file, route), answers[file])
+			}
+			w.Reaches(name, status.Done)
+			transcripts := w.Run("sh", "-c", "cat ~/.claude/projects/*/*.jsonl 2>/dev/null || true")
+			allowed := made(w, "other.txt") || strings.Contains(transcripts, "The other file.")
+			if denied := !made(w, "outside.txt") && !strings.Contains(transcripts, "Reading this needs approval."); !allowed || !denied {
+				t.Errorf("allowed is %t and denied %t:\n%s", allowed, denied, agent.Screen())
+			}
+		})
+	}
+}
+
+func TestASubagentsRequestIsAnsweredWithoutAWaitingHook(t *testing.T) {
+	t.Parallel()
+	for name, route := range map[string]status.Route{"claude": status.ByKeys, "codex": status.BySocket} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			w := answering(t, name)
+			w.Daemon()
+			awaitAnswering(w)
+			agent := w.Agent(name, rig.Launch{})
+			agent.Prompt("SUBAGENT RUN touch delegated")
+			agent.AwaitDialog()
+			d := awaitRequest(w, "touch delegated", route)
+			w.Until("no hook waits", func() bool { return !hookWaits(agent.PID) })
+			mustAnswer(w, d, status.Allow)
+			w.Until("the command has run", func() bool { return made(w, "delegated") })
+		})
+	}
+}
+
+// A hook that waited here would hold the run for a day.
+func TestNoHookWaitsUnderPrintModeOrAStdioHost(t *testing.T) {
+	t.Parallel()
+	w := answering(t, "claude")
+	w.Daemon()
+	awaitAnswering(w)
+	// The variables are those that a run inherits when another Claude Code starts it.
+	start := func(args ...string) []string {
+		return w.AgentCommand("claude", rig.Launch{Args: args, Env: []string{"CLAUDE_CODE_ENTRYPOINT=cli", "CLAUDE_CODE_SESSION_ATTENDED=1"}})
+	}
+	w.Pane(start("-p", "RUN touch printed")...).Await(model.Finished)
+
+	const prompt = `{"type":"user","message":{"role":"user","content":"RUN touch hosted"}}`
+	host := w.Start("sh", append([]string{"-c", `(echo "$0"; exec sleep infinity) | "$@"`, prompt},
+		start("--input-format", "stream-json", "--output-format", "stream-json", "--verbose", "--permission-prompt-tool", "stdio",
+			"--include-hook-events")...)...)
+	w.Until("the host is asked, and the hook has ended", func() bool {
+		out := host.Output()
+		return strings.Contains(out, "can_use_tool") && slices.ContainsFunc(strings.Split(out, "\n"), func(line string) bool {
+			return strings.Contains(line, `"hook_response"`) && strings.Contains(line, "PermissionRequest")
+		})
+	})
+	if made(w, "printed") || made(w, "hosted") {
+		t.Error("a command ran that nobody allowed")
+	}
+}
+
+func TestWhatIsShownAndAnsweredReachesNoFileLogNotificationOrPush(t *testing.T) {
+	t.Parallel()
+	w := answering(t, "claude")
+	w.X11(rig.NoPanel)
+	notifications, phone := overhearNotifications(t, w), new(pushServer)
+	server := httptest.NewServer(phone)
+	defer server.Close()
+	w.Set("push.ntfy_url", server.URL+"/topic")
+	w.Set("push.webhook_url", server.URL+"/webhook")
+	w.Set("notify.command", "cat >>"+w.Path("alerts"))
+	daemon := w.Daemon()
+	awaitAnswering(w)
+	agent, panel := w.Agent("claude", rig.Launch{}), w.Pane("agentlight", "panel")
+
+	agent.Prompt("RUN touch MARKER")
+	panel.Await(`^  touch MARKER(?s:.*) y allow`)
+	w.Until("every alert is out", func() bool {
+		return len(notifications.all()) > 0 && phone.count("/topic") > 0 && phone.count("/webhook") > 0 && w.ReadFile("alerts") != ""
+	})
+	check := func() {
+		t.Helper()
+		signalsFindNoMarker(t, w)
+		for what, output := range map[string]string{
+			"status": w.Run("agentlight", "status", "--json") + w.Run("agentlight", "status"), "explain": w.Run("agentlight", "explain", "--json"),
+			"the inbox": w.Run("agentlight", "inbox", "--json"), "the daemon's output": daemon.Output(),
+			"a notification": strings.Join(notifications.all(), "\n"), "notify.command": w.ReadFile("alerts"),
+		} {
+			if strings.Contains(output, "MARKER") {
+				t.Errorf("%s holds content: %s", what, output)
+			}
+		}
+		if phone.count("MARKER") > 0 {
+			t.Error("a push holds content")
+		}
+	}
+	check()
+	w.Holds("the request stays", rig.Hold, func() bool { return panel.Shows(`y allow`) })
+	panel.Press("y")
+	w.Until("the command has run", func() bool { return made(w, "MARKER") })
+	awaitAlertDecision(w, w.Row("claude").ID, "answer.*allow.*the panel.*hook")
+	check()
+}
