@@ -62,15 +62,15 @@ func (a *author) see(now time.Time, v sample, idle bool) {
 	case v.State == screenrules.Working && idle:
 		a.chore = a.commandTyped || now.Sub(a.commandAt) < time.Second
 		a.commandTyped, a.commandAt = false, time.Time{}
-	case v.State != screenrules.Idle && v.State != screenrules.Working:
-		return // a dialog's choices look like input lines
+	case v.State != screenrules.Working && (v.State != screenrules.Idle || !v.atPrompt):
+		return // the choices of a dialog or menu look like input lines
 	}
 	switch {
 	case !a.rested: // a prompt from the command line shows as an echo above the input box
 		a.starting = a.starting && v.input.lines < 2
 	case a.blank.input.lines == 0: // this agent marks no input, so work after its prompt is all there is to go by
 		a.starting = false
-	default:
+	case v.input.lines > 0: // a screen that is half drawn has none
 		a.starting = a.starting && v.input == a.blank.input
 	}
 }

@@ -18,17 +18,19 @@ func TestOnlyWorkThatTheUserAskedForEndsInDone(t *testing.T) {
 		screens string
 		want    status.State
 	}{
-		"a spinner before the prompt":   {"busy|" + empty, status.Idle},
-		"a spinner above the prompt":    {empty + "|allow?\n> 1. Yes|" + empty + "|" + spinning + "|1 warning\n" + empty, status.Idle},
-		"the first turn":                {"busy|" + turn, status.Done},
-		"a prompt on the command line":  {"> fix it\n" + spinning + "|Fixed.\n" + empty, status.Done},
-		"a reply that fills the screen": {turn + "|> more\n" + spinning + "|Long.\n" + empty, status.Done},
-		"/clear as it is typed":         {turn + "|ready\n> /cle|" + spinning + "|> /clear\n" + empty, status.Idle},
-		"/clear that was pasted":        {turn + "|" + spinning + "|" + empty, status.Idle},
-		"a command that is a task":      {turn + "|ready\n> /review|" + spinning + "|Fine.\n" + empty, status.Done},
-		"a turn after /clear":           {turn + "|ready\n> /clear|" + turn, status.Done},
-		"an agent that marks no input":  {"ready|busy|ready", status.Done},
-		"and its spinner at the start":  {"busy|ready", status.Idle},
+		"a spinner before the prompt":      {"busy|" + empty, status.Idle},
+		"a spinner above the prompt":       {empty + "|allow?\n> 1. Yes|" + empty + "|" + spinning + "|1 warning\n" + empty, status.Idle},
+		"a half-drawn screen at the start": {empty + "|busy|" + empty, status.Idle},
+		"a menu at the start":              {empty + "|> 1. Review|" + spinning + "|" + empty, status.Idle},
+		"the first turn":                   {"busy|" + turn, status.Done},
+		"a prompt on the command line":     {"> fix it\n" + spinning + "|Fixed.\n" + empty, status.Done},
+		"a reply that fills the screen":    {turn + "|> more\n" + spinning + "|Long.\n" + empty, status.Done},
+		"/clear as it is typed":            {turn + "|ready\n> /cle|" + spinning + "|> /clear\n" + empty, status.Idle},
+		"/clear that was pasted":           {turn + "|" + spinning + "|" + empty, status.Idle},
+		"a command that is a task":         {turn + "|ready\n> /review|" + spinning + "|Fine.\n" + empty, status.Done},
+		"a turn after /clear":              {turn + "|ready\n> /clear|" + turn, status.Done},
+		"an agent that marks no input":     {"ready|busy|ready", status.Done},
+		"and its spinner at the start":     {"busy|ready", status.Idle},
 	} {
 		inWorld(t, "", tree("toy"), func(w *world) {
 			for screen := range strings.SplitSeq(c.screens, "|") {
