@@ -25,7 +25,12 @@ const notifyService = "org.freedesktop.Notifications"
 type notifyLog struct {
 	w    *rig.World
 	mu   sync.Mutex
-	sent []string
+	sent []notification
+}
+
+type notification struct {
+	at    time.Time
+	words string // TITLE | BODY
 }
 
 func overhearNotifications(t *testing.T, w *rig.World) *notifyLog {
@@ -45,7 +50,7 @@ func overhearNotifications(t *testing.T, w *rig.World) *notifyLog {
 		for m := range messages {
 			if len(m.Body) == 8 {
 				log.mu.Lock()
-				log.sent = append(log.sent, fmt.Sprint(m.Body[3], " | ", m.Body[4]))
+				log.sent = append(log.sent, notification{time.Now(), fmt.Sprint(m.Body[3], " | ", m.Body[4])})
 				log.mu.Unlock()
 			}
 		}
@@ -53,10 +58,21 @@ func overhearNotifications(t *testing.T, w *rig.World) *notifyLog {
 	return log
 }
 
-func (l *notifyLog) all() []string {
+func (l *notifyLog) all() (words []string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return slices.Clone(l.sent)
+	for _, n := range l.sent {
+		words = append(words, n.words)
+	}
+	return words
+}
+
+// take returns what was sent so far, and forgets it.
+func (l *notifyLog) take() (sent []notification) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	sent, l.sent = l.sent, nil
+	return sent
 }
 
 func (l *notifyLog) are(want ...string) func() bool {

@@ -34,8 +34,10 @@ func newPopInScreen(t *testing.T, w *rig.World, desktop *rig.Desktop) *popInScre
 }
 
 // box returns where the pop-in's ground colour is, which is empty while it is hidden.
-func (s *popInScreen) box(name string) image.Rectangle {
-	screen, ground := s.Screenshot(name), color.RGBA{0x16, 0x17, 0x1c, 0xff}
+func (s *popInScreen) box(name string) image.Rectangle { return popInBox(s.Screenshot(name)) }
+
+func popInBox(screen image.Image) image.Rectangle {
+	ground := color.RGBA{0x16, 0x17, 0x1c, 0xff}
 	var box image.Rectangle
 	for y := 32; y < 500; y++ {
 		for x, run := 0, 0; x < 1200; x++ {

@@ -78,7 +78,7 @@ var codex = driver{
 }
 
 var copilot = driver{
-	ready: `/ commands · \? help`, dialog: `❯ 1\. Yes`, busy: `esc interrupt|esc again|Working`, escTwice: true,
+	ready: `/ commands( · \? help|   )`, dialog: `❯ 1\. Yes`, busy: `esc interrupt|esc again|Working`, escTwice: true,
 	limit: `Failed to get response`, launched: true,
 	menu: &menu{pointer: "❯", away: "Down", back: "Up"},
 	prepare: func(w *World, dir string, _ Launch) (env, command []string) {
