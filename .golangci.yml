@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [e2e, bench, wine]
+  build-tags: [e2e, bench, wine, editors]
   allow-parallel-runners: true
 
 issues:

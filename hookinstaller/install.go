@@ -21,6 +21,16 @@ func (in *Installer) Install(ctx context.Context, name string, o Options) (Resul
 	if err != nil {
 		return t.result(), err
 	}
+	result, err := in.install(ctx, t, o)
+	if second, needed := in.second(t); needed && err == nil {
+		var other Result
+		other, err = in.install(ctx, second, o)
+		result = result.and(other)
+	}
+	return result, err
+}
+
+func (in *Installer) install(ctx context.Context, t target, o Options) (Result, error) {
 	// sudo may keep HOME, as it does on macOS. A config or folder made now would be closed to the agent.
 	if files.Borrowed(in.env.Home, in.env.Getenv("SUDO_UID")) {
 		return t.result(), errors.New("under sudo, new files in your home would not be yours; install without sudo")

@@ -296,3 +296,21 @@ func TestSudoInstallsNothingInTheCallersHome(t *testing.T) {
 	w.contains(fmt.Sprint(err), "install without sudo")
 	w.same(w.tree(), before)
 }
+
+func TestVSCodeGetsItsHooksWhereverCopilotsHomeIs(t *testing.T) {
+	w := newWorld(t)
+	w.variables["COPILOT_HOME"] = w.path("work")
+	const moved, usual = "work/hooks/agentlight.json", ".copilot/hooks/agentlight.json"
+	w.install("copilot")
+	if w.read(moved) == "" || w.read(usual) != "" {
+		t.Fatal("with no VS Code, only the moved config should have hooks")
+	}
+	w.write(".config/Code - Insiders/User/globalStorage/github.copilot-chat/x", "")
+	if result := w.install("copilot"); !result.Changed || w.read(usual) != w.read(moved) {
+		t.Fatalf("%s; the usual config holds %q", result.Summary, w.read(usual))
+	}
+	_, err := w.Uninstall("copilot", Options{})
+	if left := w.read(moved) + w.read(usual); err != nil || left != "" {
+		t.Errorf("%v, and left %q", err, left)
+	}
+}

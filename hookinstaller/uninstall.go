@@ -23,6 +23,11 @@ func (in *Installer) Uninstall(name string, o Options) (Result, error) {
 	result := t.result()
 	err = in.withBook(o, func(book *receiptBook) (err error) {
 		result, err = in.uninstall(book, t, o)
+		if second, needed := in.second(t); needed && err == nil {
+			var other Result
+			other, err = in.uninstall(book, second, o)
+			result = result.and(other)
+		}
 		for _, r := range book.Installs {
 			if r.Agent == t.Name && r.Config != t.config {
 				result.Notes = append(result.Notes, fmt.Sprintf("Still installed in %s: set %s to remove that one, or name no agent to remove all.",

@@ -36,7 +36,7 @@ func TestEveryDefinitionUsesOnlyKnownWords(t *testing.T) {
 		events := strings.Join(jsonValue(file.Get("events.@keys").Raw).Texts(), " ")
 		keys(file, "title order like programs home shared process fields details delegates events unsubscribed answers oldest since until install keys sample")
 		keys(file.Get("home"), "env default join")
-		keys(file.Get("process"), "pid_env session_env hook_env server_arg folder_args headless_args headless_if lapses_if")
+		keys(file.Get("process"), "pid_env session_env hook_env server_arg folder_args headless_args headless_if lapses_if lapses_args")
 		keys(file.Get("details"), "lead omit")
 		keys(file.Get("keys"), "yes no except")
 		keys(file.Get("fields"), fieldNames)

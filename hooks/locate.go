@@ -30,6 +30,9 @@ func (d definition) findProcess(r *Record, e event, p payload, in Invocation) bo
 		r.Headless = f.meet(condition)
 	}
 	r.Lapses = f.meet(process.get("lapses_if"))
+	if words := process.get("lapses_args").Texts(); !r.Lapses && len(words) > 0 {
+		r.Lapses = hasWord(in.Processes.Args(e.runner.PID), words...)
+	}
 	return true
 }
 

@@ -108,7 +108,7 @@ func mix(sum uint64, s string) uint64 {
 // Failure tells a usage limit from any other failure by the words of an error.
 func Failure(message string) status.State {
 	message = strings.ToLower(message[:min(len(message), 4096)])
-	for _, words := range []string{"quota", "rate limit", "rate_limit", "usage limit", "usage_limit", "resource_exhausted"} {
+	for _, words := range []string{"quota", "rate limit", "rate_limit", "usage limit", "usage_limit", "resource_exhausted", "out of credits"} {
 		if strings.Contains(message, words) {
 			return status.Limited
 		}

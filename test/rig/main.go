@@ -77,7 +77,7 @@ func launch() (int, error) {
 	agents := cmp.Or(os.Getenv(agentsVariable), filepath.Join(cache, "agentlight-rig"))
 	env = append(env, binVariable+"="+bin, "HOME="+home, "TMPDIR="+root, "TMUX_TMPDIR="+home, "LANG=C.UTF-8",
 		"XDG_RUNTIME_DIR="+home, "DBUS_SESSION_BUS_ADDRESS=unix:path="+filepath.Join(home, "no-bus"),
-		"PATH="+bin+":"+filepath.Join(agents, "bin")+":"+os.Getenv("PATH")+":/usr/sbin:/sbin")
+		"PATH="+bin+":"+filepath.Join(agents, "bin")+":"+filepath.Join(agents, "editors", "bin")+":"+os.Getenv("PATH")+":/usr/sbin:/sbin")
 	for _, entry := range os.Environ() {
 		if strings.HasPrefix(entry, "CI=") || strings.HasPrefix(entry, "AGENTLIGHT_TEST_") {
 			env = append(env, entry)

@@ -15,7 +15,8 @@ import (
 	"agentlight/internal/paths"
 )
 
-const codexTrustStep = `start codex and, at "Hooks need review", choose "Trust all and continue"`
+const codexTrustStep = `start codex and, at "Hooks need review", choose "Trust all and continue"; ` +
+	`the Codex app has a Hooks page in its settings, and the editor extension goes by the trust that you give in either`
 
 // The review needs TOML and SHA-256, which the hook must not link.
 func init() { reviews["codex"] = inspectCodex }

@@ -29,21 +29,22 @@ type Dialect struct {
 
 // install is the part of agent.json that says where hooks go. docs/adding-an-agent.md describes its keys.
 type install struct {
-	File       string              `json:"file"`
-	Scripts    map[string][]string `json:"scripts"`
-	Traces     []string            `json:"traces"`
-	Syntax     []string            `json:"syntax"`
-	Section    string              `json:"section"`
-	Shell      map[string]Shell    `json:"shell"`
-	Variants   map[string]form     `json:"variants"`
-	Versioned  bool                `json:"versioned"`
-	Own        bool                `json:"own"`
-	OnlyKeys   []string            `json:"only_keys"`
-	StatusLine *statusLineSource   `json:"status_line"`
-	Waits      waitingEntry        `json:"waits"`
-	Switches   []offSwitch         `json:"switches"`
-	Next       string              `json:"next"`
-	Shifted    string              `json:"shifted"`
+	File         string              `json:"file"`
+	Scripts      map[string][]string `json:"scripts"`
+	Traces       []string            `json:"traces"`
+	Syntax       []string            `json:"syntax"`
+	Section      string              `json:"section"`
+	Shell        map[string]Shell    `json:"shell"`
+	Variants     map[string]form     `json:"variants"`
+	Versioned    bool                `json:"versioned"`
+	Own          bool                `json:"own"`
+	OnlyKeys     []string            `json:"only_keys"`
+	StatusLine   *statusLineSource   `json:"status_line"`
+	Waits        waitingEntry        `json:"waits"`
+	Switches     []offSwitch         `json:"switches"`
+	Next         string              `json:"next"`
+	Shifted      string              `json:"shifted"`
+	UsualHomeFor []string            `json:"usual_home_for"`
 	form
 }
 
@@ -120,8 +121,21 @@ func (d Dialect) Found(e Env) bool {
 	if traces == nil {
 		traces = []string{"."}
 	}
+	return d.traced(e, traces) || d.traced(e, d.Install.UsualHomeFor) || slices.ContainsFunc(d.Programs, func(name string) bool { return e.program(name) != "" })
+}
+
+// UsualConfig is Config with no variable set, if a program that ignores the variable is here. Else it is "".
+func (d Dialect) UsualConfig(e Env) string {
+	if !d.traced(e, d.Install.UsualHomeFor) {
+		return ""
+	}
+	e.Getenv = func(string) string { return "" }
+	return d.Config(e)
+}
+
+func (d Dialect) traced(e Env, traces []string) bool {
 	return slices.ContainsFunc(traces, func(trace string) bool {
 		_, err := os.Stat(e.expand(trace, d.Home.Folder(e.Home, e.Getenv)))
 		return err == nil
-	}) || slices.ContainsFunc(d.Programs, func(name string) bool { return e.program(name) != "" })
+	})
 }

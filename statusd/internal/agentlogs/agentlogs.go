@@ -38,12 +38,39 @@ type Observations struct {
 	Unattended bool
 	// Left means that the user has moved on to another session in the same process.
 	Left bool
+	// Joined means that the session is a subagent, and its parent's row stands for it.
+	Joined bool
 	// ResetsAt is the end of the usage limit, should the session have hit it.
 	ResetsAt time.Time
 	// Poll asks to be read again soon, since the awaited signal has no event.
 	Poll bool
+	// Again is when the passing of time alone may change what the files mean. It is zero for never.
+	Again time.Time
 	// Problem tells doctor of a signal that is missing or has changed.
 	Problem error
+}
+
+func (o *Observations) readAgain(t time.Time) {
+	if o.Again.IsZero() || t.Before(o.Again) {
+		o.Again = t
+	}
+}
+
+// wait keeps the start of a request that is known only by the time of a file's last write.
+type wait struct {
+	since time.Time
+	hook  hooks.Millis
+}
+
+// observe takes a zero since for no request. A hook in between makes it a new one.
+func (w *wait) observe(since time.Time, kind status.Kind, lastHook hooks.Millis) Observation {
+	if since.IsZero() || w.since.IsZero() || w.hook != lastHook {
+		*w = wait{since, lastHook}
+	}
+	if since.IsZero() {
+		return Observation{}
+	}
+	return Observation{State: status.AwaitingInput, Kind: kind, Since: w.since}
 }
 
 // Observation is the state that the agent itself gives for a session. State is empty if it gives none.
@@ -91,6 +118,8 @@ type Reader interface {
 type World struct {
 	Processes proc.Table
 	Records   hooks.Store
+	// Settings is the folder in which editors keep their data.
+	Settings string
 }
 
 // Signals is all that one agent offers. Any field may be missing.

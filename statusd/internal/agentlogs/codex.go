@@ -92,7 +92,8 @@ func (c *codexReader) Read(r hooks.Record, now time.Time) Observations {
 // left reports a /new: a thread was opened after this one's last event, and
 // there is no other Codex that could have opened it.
 func (c *codexReader) left(r hooks.Record, last time.Time) bool {
-	if r.Home == "" || r.Process == (proc.ID{}) {
+	// The server of an app or an extension holds all its threads at once.
+	if r.Home == "" || r.Process == (proc.ID{}) || slices.Contains(c.world.Processes.Args(r.Process.PID), "app-server") {
 		return false
 	}
 	entries, _ := os.ReadDir(codexLocks(r))

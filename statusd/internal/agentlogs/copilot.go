@@ -20,10 +20,11 @@ import (
 	"agentlight/internal/status"
 )
 
-// The reader follows the CLI's event log and its flag file of open sessions.
+// The reader follows the event log of the CLI and of VS Code's Copilot engine, and the CLI's
+// flag file of open sessions. VS Code's own engine has a reader of its own.
 func init() {
 	all = append(all, Signals{
-		Agent: "copilot", NewReader: func(w World) Reader { return &copilotReader{world: w} },
+		Agent: "copilot", NewReader: func(w World) Reader { return &copilotReader{world: w, local: localReader{world: w}} },
 		Index: copilotFlags, Find: findCopilot, Title: copilotTitle,
 	})
 }
@@ -32,7 +33,7 @@ func copilotFlags(home string) string { return filepath.Join(home, "open-session
 
 // copilotFolder returns "" for a session id that is not one plain name.
 func copilotFolder(home, session string) string {
-	if home == "" || !filepath.IsLocal(session) || strings.ContainsAny(session, `/\`) {
+	if home == "" || !isPlainName(session) {
 		return ""
 	}
 	return filepath.Join(home, "session-state", session)
@@ -42,9 +43,21 @@ type copilotReader struct {
 	world World
 	tail  tail
 	log   copilotLog
+	local localReader
+}
+
+// hostLag is how long VS Code may take to answer a request of the Copilot engine by its own rules.
+const hostLag = 400 * time.Millisecond
+
+func (c *copilotReader) isLocal(r hooks.Record) bool {
+	path, _ := c.world.chatPath(r)
+	return r.Lapses && path != "" && !exists(copilotFolder(r.Home, r.Session))
 }
 
 func (c *copilotReader) Watch(r hooks.Record) []string {
+	if c.isLocal(r) {
+		return c.local.Watch(r)
+	}
 	if dir := copilotFolder(r.Home, r.Session); dir != "" {
 		return []string{filepath.Join(dir, "events.jsonl"), copilotFlags(r.Home), filepath.Join(dir, "workspace.yaml")}
 	}
@@ -52,6 +65,9 @@ func (c *copilotReader) Watch(r hooks.Record) []string {
 }
 
 func (c *copilotReader) Read(r hooks.Record, now time.Time) Observations {
+	if c.isLocal(r) {
+		return c.local.Read(r, now)
+	}
 	paths := c.Watch(r)
 	if paths == nil {
 		return Observations{}
@@ -65,8 +81,8 @@ func (c *copilotReader) Read(r hooks.Record, now time.Time) Observations {
 	if r.Turn.Compacting && c.log.compacted.After(seen.End.At) {
 		seen.End = End{State: status.Idle, At: c.log.compacted}
 	}
-	// VS Code's own engine keeps neither file, and a headless run no flag.
-	if !r.Lapses {
+	// Only the terminal UI keeps a flag, and a chat whose engine is unknown may have no log.
+	if !r.Lapses || exists(filepath.Dir(paths[0])) {
 		seen.Problem = problem(r, paths[0], logErr, now)
 	}
 	if !errors.Is(flagErr, fs.ErrNotExist) || !r.Lapses && !r.Headless {
@@ -86,7 +102,18 @@ func (c *copilotReader) Read(r hooks.Record, now time.Time) Observations {
 		seen.Current = Observation{State: status.Idle, Since: current.Since}
 	}
 	seen.Settled = c.log.settled(r)
+	if r.Lapses && logErr == nil {
+		due := c.log.asked.Add(hostLag)
+		if seen.Current.State == status.AwaitingInput && now.Before(due) {
+			seen.Current, seen.Again = Observation{}, due
+		}
+		// The hook fires also when the editor will answer, so only a request that stays open in the log counts.
+		seen.Unattended = seen.Current.State != status.AwaitingInput
+	}
 	seen.Left = !r.Turn.Open() && c.superseded(r, flags)
+	if r.Lapses && !c.log.closed.Before(r.Turn.Active.Time()) && !c.log.closed.IsZero() {
+		seen.Left, seen.End = true, End{State: status.Idle, At: c.log.closed}
+	}
 	return seen
 }
 

@@ -16,6 +16,7 @@ type copilotLog struct {
 	asked     time.Time       // when the dialog now shown came up
 	answered  time.Time
 	compacted time.Time
+	closed    time.Time // when the editor let go of the chat
 	end       End
 }
 
@@ -55,8 +56,12 @@ func (l *copilotLog) take(line gjson.Result, written time.Time) bool {
 		}
 	case "session.compaction_complete":
 		l.compacted = at()
-	case "session.start", "session.resume", "session.shutdown":
+	case "session.shutdown":
 		clear(l.asking)
+		l.closed = at()
+	case "session.start", "session.resume":
+		clear(l.asking)
+		l.closed = time.Time{}
 	}
 	return strings.Contains(kind, ".")
 }

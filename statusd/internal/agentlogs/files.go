@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -39,6 +40,32 @@ func openRegular(path string) (*os.File, fs.FileInfo, error) {
 	}
 	return f, info, nil
 }
+
+// readEnd returns the last bytes of a file.
+func readEnd(path string, size int64) ([]byte, fs.FileInfo, error) {
+	f, info, err := openRegular(path)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer func() { _ = f.Close() }()
+	data := make([]byte, min(size, info.Size()))
+	n, err := f.ReadAt(data, info.Size()-int64(len(data)))
+	if errors.Is(err, io.EOF) { // it is being rewritten, and the next event will tell
+		err = nil
+	}
+	return data[:n], info, err
+}
+
+// modified is a file's time, to the millisecond like a record's.
+func modified(info fs.FileInfo) time.Time { return hooks.MillisOf(info.ModTime()).Time() }
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// isPlainName reports whether an id from outside may be part of a path.
+func isPlainName(id string) bool { return filepath.IsLocal(id) && !strings.ContainsAny(id, `/\`) }
 
 // readObject reads a small JSON file that its agent rewrites in place, and so
 // tries again if it finds a fresh one half written.

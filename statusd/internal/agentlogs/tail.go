@@ -19,7 +19,7 @@ const (
 	anchorSize = 64
 )
 
-// tail reads a log of JSON lines from where it last stopped.
+// tail reads a log's lines from where it last stopped.
 type tail struct {
 	path   string
 	offset int64
@@ -35,8 +35,12 @@ type logState interface {
 	take(line gjson.Result, written time.Time) bool
 }
 
-// follow hands the new whole lines to state, from the start if the log was rewritten.
+// follow hands the new whole lines of JSON to state, from the start if the log was rewritten.
 func (t *tail) follow(path string, state logState) error {
+	return t.followLines(path, state.reset, func(line string, written time.Time) bool { return state.take(gjson.Parse(line), written) })
+}
+
+func (t *tail) followLines(path string, reset func(), take func(line string, written time.Time) bool) error {
 	f, info, err := openRegular(path)
 	if err != nil {
 		return err
@@ -44,14 +48,14 @@ func (t *tail) follow(path string, state logState) error {
 	defer func() { _ = f.Close() }()
 	if path != t.path || !bytes.Equal(before(f, t.offset), t.anchor) {
 		*t = tail{path: path}
-		state.reset()
+		reset()
 	}
 	if size := info.Size(); size > t.offset {
 		cut := size-t.offset > maxBacklog
 		if cut {
 			t.offset = size - maxBacklog
 		}
-		t.scan(io.NewSectionReader(f, t.offset, size-t.offset), cut, state, info.ModTime())
+		t.scan(io.NewSectionReader(f, t.offset, size-t.offset), cut, func(line string) bool { return take(line, info.ModTime()) })
 		t.anchor = before(f, t.offset)
 	}
 	if t.lines >= 3 && t.known == 0 {
@@ -60,7 +64,7 @@ func (t *tail) follow(path string, state logState) error {
 	return nil
 }
 
-func (t *tail) scan(section *io.SectionReader, skipFirst bool, state logState, written time.Time) {
+func (t *tail) scan(section *io.SectionReader, skipFirst bool, take func(line string) bool) {
 	reader := bufio.NewReaderSize(section, int(min(section.Size()+1, lineStart)))
 	for ; ; skipFirst = false {
 		piece, err := reader.ReadSlice('\n')
@@ -75,7 +79,7 @@ func (t *tail) scan(section *io.SectionReader, skipFirst bool, state logState, w
 		t.offset += int64(length)
 		if !skipFirst {
 			t.lines++
-			if state.take(gjson.Parse(start), written) {
+			if take(start) {
 				t.known++
 			}
 		}

@@ -94,7 +94,7 @@ func Resolve(e Evidence, o Options, now time.Time) Result {
 		f.settled = f.answers(e.Answers, c)
 		answers = f.settled
 		v := f.decide(c)
-		if e.Logs.Left && v.state.Light() != status.Working && v.state != status.AwaitingInput {
+		if e.Logs.Joined || e.Logs.Left && v.state.Light() != status.Working && v.state != status.AwaitingInput {
 			return Result{Next: c.next}
 		}
 		if e.Suspended && v.state.Light() == status.Working {

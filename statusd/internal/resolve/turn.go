@@ -205,7 +205,7 @@ func (f facts) atRest(t time.Time, c *clock) bool {
 // lapsed reports a long silence where no event would tell of an end, and nothing else shows work.
 func (f facts) lapsed(c *clock, applies bool) bool {
 	return applies && f.own.State.Light() != status.Working && f.screen.State.Light() != status.Working &&
-		c.passed(f.Updated.Time(), lapseAfter)
+		c.passed(latest(f.Updated.Time(), f.logs.Answered), lapseAfter)
 }
 
 func (f facts) working() verdict {

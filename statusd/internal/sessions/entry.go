@@ -101,6 +101,9 @@ func (t *Table) resolve(e *entry, now time.Time) {
 	if e.logs.Poll && !e.hasSource(status.FromSocket) && result.Session.State == status.AwaitingInput {
 		result.Next = sooner(result.Next, now.Add(gapPoll))
 	}
+	if again := e.logs.Again; again.After(now) {
+		result.Next = sooner(result.Next, again)
+	}
 	if result.Shown && t.startedByAgent(e, result.Session) {
 		result.Shown, result.Session = false, status.Session{}
 	}

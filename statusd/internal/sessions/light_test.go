@@ -317,10 +317,11 @@ func TestAgentsKnownOnlyFromTheirContracts(t *testing.T) {
 		},
 		"antigravity": {
 			{"PostToolUse", gone}, {`PreInvocation "invocationNum":0`, status.Thinking}, {`PostToolUse "toolCall":null`, status.Thinking},
-			{`Stop "terminationReason":"NO_TOOL_CALL","fullyIdle":false`, status.Executing},
+			{`Stop "terminationReason":"NO_TOOL_CALL","fullyIdle":false`, status.Done},
 			{`Stop "terminationReason":"model_stop","fullyIdle":true`, status.Done}, {"PostToolUse", status.Done},
 			{`Stop "terminationReason":"user_canceled"`, status.Idle}, {`Stop "terminationReason":"MAX_STEPS"`, status.Error},
 			{`Stop "terminationReason":"ERROR","error":"Quota exhausted"`, status.Limited},
+			{"PreInvocation", status.Thinking}, {`Stop "error":"Out of credits"`, status.Limited},
 		},
 		"copilot": { // in VS Code
 			{"UserPromptSubmit", status.Thinking}, {`SessionStart "source":"new"`, status.Thinking},

@@ -111,7 +111,7 @@ func (t *Table) anchorsOf(e *entry, r *hooks.Record) []anchor {
 		anchors = append(anchors, anchor{name: status.ID(r.Agent, subagent)})
 	}
 	// A headless run is often the tool of another, whose terminal is not its own.
-	if r.Headless || !t.observed[r.Agent] {
+	if r.Headless || e.logs.Joined || !t.observed[r.Agent] {
 		return anchors
 	}
 	starts := slices.Clone(e.logs.Clients)

@@ -11,6 +11,7 @@ import (
 
 	"agentlight/hooks"
 	"agentlight/internal/config"
+	"agentlight/internal/editors"
 	"agentlight/internal/paths"
 	"agentlight/internal/proc"
 	"agentlight/internal/status"
@@ -230,7 +231,7 @@ func (t *Table) Problems() []error {
 }
 
 func (t *Table) world() agentlogs.World {
-	return agentlogs.World{Processes: t.Processes, Records: t.records}
+	return agentlogs.World{Processes: t.Processes, Records: t.records, Settings: editors.DataRoot(t.Home, t.Getenv)}
 }
 
 // evidenceFile is a file of the evidence folder whose writer lives.

@@ -1,10 +1,13 @@
 package usage
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
+	"sync"
 	"time"
 
 	"agentlight/hooks"
@@ -22,7 +25,18 @@ type Provider struct {
 }
 
 // Providers lists every provider, in the order in which meters are shown.
-func Providers() []Provider { return providers }
+func Providers() []Provider { return sorted() }
+
+// sorted puts those that read local files first, in the order of the agents.
+var sorted = sync.OnceValue(func() []Provider {
+	rank := func(p Provider) int {
+		if p.scan == nil {
+			return math.MaxInt
+		}
+		return slices.IndexFunc(hooks.Agents(), func(a hooks.Agent) bool { return a.Name == p.Agent })
+	}
+	return slices.SortedStableFunc(slices.Values(providers), func(a, b Provider) int { return cmp.Compare(rank(a), rank(b)) })
+})
 
 // providers is filled by the agents' own files, in the order of their names.
 var providers []Provider

@@ -94,6 +94,11 @@ func chatTools(agent, argument string) map[string][]call {
 		shell = func(command string) call { return call{"run_commands", object{"commands": []string{command}}} }
 		ask = call{"ask_question", object{"question": question, "options": []string{"Tabs", "Spaces"}}}
 		subagent = call{"spawn_agent", object{"systemPrompt": errand, "task": argument}}
+	case "vscode":
+		shell = func(command string) call {
+			return call{"run_in_terminal", object{"command": command, "explanation": errand, "goal": "Test", "mode": "sync"}}
+		}
+		ask, subagent = call{"vscode_askQuestions", questions}, call{"runSubagent", object{"description": errand, "prompt": argument}}
 	case "pi":
 		shell = func(command string) call { return call{"bash", object{"command": command}} }
 	}

@@ -8,8 +8,8 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// `opencode run` puts the prompt in quotes, and Cline in a tag.
-var orderLine = regexp.MustCompile(`(?m)^(?:"|<user_input.*?>)?(SAY|SLOW|HOLD|RUN|PARALLEL|TWO|EDIT|ASK|SUBAGENT|FAIL)\b *(.*?)(?:"|</user_input>)?$`)
+// `opencode run` puts the prompt in quotes, and Cline and VS Code in a tag.
+var orderLine = regexp.MustCompile(`(?m)^(?:"|<user_input.*?>|<userRequest>)?(SAY|SLOW|HOLD|RUN|PARALLEL|TWO|EDIT|ASK|SUBAGENT|FAIL)\b *(.*?)(?:"|</user_input>|</userRequest>)?$`)
 
 // order is what the latest prompt asks for. The zero order is a plain reply.
 type order struct {

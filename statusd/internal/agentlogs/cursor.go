@@ -1,0 +1,184 @@
+package agentlogs
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"agentlight/hooks"
+	"agentlight/internal/status"
+)
+
+// The reader follows the editor's window logs for requests and answers, and the
+// transcripts for a turn that ended with no hook and for subagents.
+func init() {
+	all = append(all, Signals{Agent: "cursor", NewReader: func(w World) Reader { return &cursorReader{world: w} }})
+}
+
+const (
+	// stopLag is how long the end of a turn waits for its hook, which knows better how it ended.
+	stopLag = 3 * time.Second
+	// subagentSilence is how long a subagent that writes nothing counts as running.
+	subagentSilence = 2 * time.Minute
+)
+
+type cursorReader struct {
+	world  World
+	logs   textLogs
+	reason string // of the conversation's last wake lock line
+	at     time.Time
+	end    End
+	// helped is the turn whose subagents were seen to be over.
+	helped hooks.Millis
+}
+
+// rendererLogs is empty for the CLI and on the far side of an SSH window.
+func (c *cursorReader) rendererLogs(r hooks.Record) (logs []string) {
+	if data := c.world.editorData(r); data != "" {
+		for _, window := range editorWindows(data) {
+			logs = append(logs, filepath.Join(window, "renderer.log"))
+		}
+	}
+	return logs
+}
+
+// open reports a turn that neither a hook nor the transcript has ended.
+func (c *cursorReader) open(r hooks.Record) bool {
+	return r.Turn.Open() && c.end.At.Before(r.Turn.Active.Time())
+}
+
+func (c *cursorReader) mayHaveSubagents(r hooks.Record) bool {
+	return r.Log != "" && r.Turn.Outcome == status.Done && c.helped != r.Turn.Closed
+}
+
+func cursorSubagents(r hooks.Record) string { return folder(filepath.Dir(r.Log), "subagents") }
+
+func (c *cursorReader) Watch(r hooks.Record) []string {
+	switch {
+	case c.mayHaveSubagents(r):
+		return []string{cursorSubagents(r)}
+	case r.Turn.Outcome == status.Error && r.Log != "" && c.end.At.Before(r.Turn.Active.Time()):
+		return []string{r.Log}
+	case !c.open(r):
+		return nil
+	case r.Log == "": // the user turned transcripts off
+		return c.rendererLogs(r)
+	}
+	return append(c.rendererLogs(r), r.Log)
+}
+
+func (c *cursorReader) Read(r hooks.Record, now time.Time) (seen Observations) {
+	if c.mayHaveSubagents(r) {
+		seen.Again = subagentsQuiet(r)
+		if seen.Again.After(now) {
+			seen.Current = Observation{State: status.Executing, Since: r.Turn.Active.Time()}
+			return seen
+		}
+		c.helped, seen.Again = r.Turn.Closed, time.Time{}
+	}
+	if !r.Turn.Open() && r.Turn.Outcome != status.Error { // a failure's hook does not say whether it is a limit
+		return seen
+	}
+	if r.Log != "" && c.end.At.Before(r.Turn.Active.Time()) {
+		end, err := cursorEnd(r.Log)
+		if !errors.Is(err, fs.ErrNotExist) { // it may be written only when the turn ends
+			seen.Problem = problem(r, r.Log, err, now)
+		}
+		if due := end.At.Add(stopLag); end.State == status.Done && now.Before(due) {
+			seen.Again = due
+		} else {
+			c.end = end
+		}
+	}
+	seen.End = c.end
+	if c.open(r) {
+		seen.Problem = cmp.Or(c.readLogs(r, now), seen.Problem)
+		c.observe(r, now, &seen)
+	}
+	return seen
+}
+
+func (c *cursorReader) readLogs(r hooks.Record, now time.Time) error {
+	data, began := c.world.editorData(r), cmp.Or(r.Turn.Opened, r.Turn.Active).Time()
+	if data == "" {
+		return nil
+	}
+	err := c.logs.follow(withRotated(c.rendererLogs(r)), began, func(line string) bool {
+		at, message, _ := editorLine(line)
+		_, reason, hasReason := strings.Cut(message, ` reason="`)
+		reason, rest, _ := strings.Cut(reason, `"`)
+		_, id, _ := strings.Cut(rest, "composerId=")
+		ids := strings.Fields(id)
+		if hasReason && len(ids) > 0 && ids[0] == r.Session && !at.Before(c.at) && strings.Contains(strings.ToLower(message), "wakelock") {
+			c.reason, c.at = strings.Clone(reason[:min(len(reason), 64)]), at
+		}
+		return true // the log has lines of every shape
+	})
+	if err == nil && c.reason == "" && now.Sub(began) > 30*time.Second {
+		err = errChanged // each turn begins with a wake lock
+	}
+	return problem(r, filepath.Join(data, "logs", "*", "window*", "renderer.log"), err, now)
+}
+
+func (c *cursorReader) observe(r hooks.Record, now time.Time, seen *Observations) {
+	if c.at.Before(cmp.Or(r.Turn.Opened, r.Turn.Active).Time()) {
+		return
+	}
+	switch due := c.at.Add(stopLag); {
+	case c.reason == "user-approval-requested": // or a question: the line does not say
+		seen.Current = Observation{State: status.AwaitingInput, Kind: status.Permission, Since: c.at}
+	case c.reason == "agent-loop-resumed":
+		seen.Answered = c.at
+	case c.reason == "generation-ended" && now.Before(due):
+		seen.Again = due
+	case c.reason == "generation-ended":
+		seen.Current = Observation{State: status.Idle, Since: c.at}
+	}
+}
+
+// cursorEnd reads the line that ends a transcript's turn. Lines have no time, so the file's stands in.
+func cursorEnd(path string) (End, error) {
+	data, info, err := readEnd(path, lineStart)
+	if err != nil {
+		return End{}, err
+	}
+	data = bytes.TrimRight(data, "\r\n")
+	line := gjson.ParseBytes(data[bytes.LastIndexByte(data, '\n')+1:])
+	end := End{At: modified(info)}
+	switch outcome := line.Get("status").Str; {
+	case line.Get("type").Str != "turn_ended" || !gjson.Valid(line.Raw):
+		return End{}, nil
+	case outcome == "success":
+		end.State = status.Done
+	case outcome == "aborted":
+		end.State = status.Idle
+	case outcome == "error":
+		end.State, end.Cause = hooks.Failure(line.Get("error").String()), hooks.CauseOf(line.Get("error").String())
+	default:
+		return End{}, errChanged
+	}
+	return end, nil
+}
+
+// subagentsQuiet is when the subagents that have not ended will have been silent for too long.
+func subagentsQuiet(r hooks.Record) (quiet time.Time) {
+	entries, _ := os.ReadDir(cursorSubagents(r))
+	for _, entry := range entries {
+		info, err := entry.Info()
+		if err != nil || info.ModTime().Before(r.Turn.Opened.Time()) {
+			continue
+		}
+		end, err := cursorEnd(filepath.Join(cursorSubagents(r), entry.Name()))
+		if until := modified(info).Add(subagentSilence); err == nil && end.State == "" && until.After(quiet) {
+			quiet = until
+		}
+	}
+	return quiet
+}
