@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing/fstest"
 	"time"
@@ -27,7 +28,7 @@ const companionID = "agentlight.agentlight"
 // An editor deletes extensions that it did not install itself, so its own command line does the work.
 func vscodeExtension() Extension {
 	var commands []string
-	for _, app := range editors.All() {
+	for _, app := range companionEditors() {
 		commands = append(commands, app.Command)
 	}
 	return Extension{
@@ -41,6 +42,10 @@ func vscodeExtension() Extension {
 	}
 }
 
+func companionEditors() []editors.App {
+	return slices.DeleteFunc(slices.Clone(editors.All()), func(app editors.App) bool { return app.Command == "" })
+}
+
 func companionPackages(dirs paths.Dirs) string { return filepath.Join(dirs.Data, "vscode") }
 
 // companion is our extension in one editor.
@@ -51,7 +56,7 @@ type companion struct {
 
 func inEachEditor(do func(companion, context.Context) (Placement, error)) ExtensionStep {
 	return func(ctx context.Context, dirs paths.Dirs) (placements []Placement, failures error) {
-		for _, app := range editors.All() {
+		for _, app := range companionEditors() {
 			c := companion{app, dirs}
 			_, missing := app.Program().Find()
 			if _, err := os.Stat(c.vsix()); missing != nil && err != nil {

@@ -23,7 +23,7 @@ func (s *Store) Jump(ctx context.Context, session status.Session) error {
 	if err == nil {
 		var survey terminal.Survey
 		from, moves := survey.Leaving(ctx, target)
-		err = survey.Jump(ctx, target)
+		err = jumpToChat(ctx, s, &survey, target, session)
 		if moves && (err == nil || len(from.Panes) > 0) {
 			// A file that cannot be written costs only the way back.
 			_ = jumpFile(s).Update(func(last *focus.Cursor) error { last.Version, last.From = 1, &from; return nil })

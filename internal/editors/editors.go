@@ -1,5 +1,5 @@
-// Package editors knows VS Code and its forks: their names, their folders, and
-// what agentlight's companion extension says of their windows.
+// Package editors knows the editors that agents run in: their names, their folders,
+// and what agentlight's companion extension says of their windows.
 package editors
 
 import (
@@ -15,7 +15,7 @@ import (
 	"agentlight/internal/subprocess"
 )
 
-// App is VS Code or one of its forks.
+// App is an editor. Only VS Code and its forks have more than a title and processes.
 type App struct {
 	Title     string   `json:"title"`
 	Processes []string `json:"processes"` // in lower case; on macOS, helpers add " Helper…"
@@ -45,6 +45,13 @@ func Named(process string) *App {
 		}
 	}
 	return nil
+}
+
+// ChatHost is what a link to a chat must know of the editor or app that shows it.
+type ChatHost struct {
+	Scheme   string   // of an editor's links
+	Folder   string   // the editor's open folder that holds the project, if one does
+	Programs []string // the names of the processes above the agent's, in lower case
 }
 
 // DataRoot is the folder that holds each editor's Data.

@@ -17,8 +17,8 @@ import (
 	"agentlight/internal/subprocess"
 )
 
-// editor is VS Code and its forks. Only an extension could choose a terminal's
-// tab, so a jump ends at the project's window.
+// editor is one of the known editors. Only the companion can choose a terminal's
+// tab, so without it a jump ends at the project's window.
 type editor struct{}
 
 func (editor) name() string { return "editor" }
@@ -32,14 +32,18 @@ func (h editor) locate(_ context.Context, _ *Survey, s seat) (Pane, error) {
 }
 
 func (editor) views(ctx context.Context, sv *Survey, s seat, p Pane) ([]view, error) {
-	app := editors.Named(s.owner.Name)
+	return []view{editorWindow(ctx, sv, s, p, editors.Named(s.owner.Name), "")}, nil
+}
+
+// editorWindow finds the project's window, by the workspace's name if that is known.
+func editorWindow(ctx context.Context, sv *Survey, s seat, p Pane, app *editors.App, workspace string) view {
 	// A terminal starts in its window's folder, wherever it has gone since.
 	folder := s.folder
 	if s.tty != "" {
 		folder = cmp.Or(proc.Getenv(s.root.PID)("PWD"), folder)
 	}
 	open := openFolderAround(app, folder)
-	name := filepath.Base(cmp.Or(open, folder))
+	name := cmp.Or(workspace, filepath.Base(cmp.Or(open, folder)))
 
 	v := windowOnly(sv, s)
 	v.window.Titled = func(title string) bool { return titleNames(title, name) }
@@ -51,12 +55,14 @@ func (editor) views(ctx context.Context, sv *Survey, s seat, p Pane) ([]view, er
 		v.raises = true
 		v.show = func(ctx context.Context) error { return openFolder(ctx, app, p, open) }
 	}
-	return []view{v}, nil
+	return v
 }
 
-// titleNames reports whether a title such as "main.go - api - Cursor" names the folder.
+// titleNames reports whether a title names the folder, as "main.go - api - Cursor",
+// Zed's "api — main.go" and JetBrains' "api [~/src/api] – main.go" do.
 func titleNames(title, folder string) bool {
-	return strings.Contains(" - "+strings.ReplaceAll(title, " — ", " - ")+" - ", " - "+folder+" - ")
+	parts := " - " + strings.NewReplacer(" — ", " - ", " – ", " - ").Replace(title) + " - "
+	return strings.Contains(parts, " - "+folder+" - ") || strings.Contains(parts, " - "+folder+" [")
 }
 
 // openFolder raises the folder's window. Given any other folder, it would make a new one.
@@ -81,8 +87,11 @@ func openFolderAround(a *editors.App, path string) (found string) {
 
 // openFolders reads the list that the editor keeps for restoring its windows.
 func openFolders(a *editors.App) (folders []string) {
-	settings, _ := os.UserConfigDir()
-	file, err := os.Open(filepath.Join(settings, a.Data, "User", "globalStorage", "storage.json"))
+	if a.Data == "" {
+		return nil
+	}
+	home, _ := os.UserHomeDir()
+	file, err := os.Open(filepath.Join(editors.DataRoot(home, os.Getenv), a.Data, "User", "globalStorage", "storage.json"))
 	if err != nil {
 		return nil
 	}

@@ -22,7 +22,8 @@ var errNotHere = errors.New("another host holds it")
 
 // hosts is in the order in which they are asked. The last takes any seat.
 var hosts = []host{
-	tmux{}, zellij{}, kitty{}, wezterm{}, iterm{}, appleTerminal{}, ghostty{mac: runtime.GOOS == "darwin"}, editor{},
+	app{}, tmux{}, zellij{}, kitty{}, wezterm{}, iterm{}, appleTerminal{}, ghostty{mac: runtime.GOOS == "darwin"},
+	companion{}, editor{},
 	wrapped{}, relay{}, plain{},
 }
 

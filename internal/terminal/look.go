@@ -30,6 +30,10 @@ func (sv *Survey) Look(ctx context.Context, t Target) (look Look) {
 			if s.pane.TTY != "" && i > 0 && r.steps[i-1].pane.Label != "" {
 				look.Outputs = append(look.Outputs, s.pane.TTY)
 			}
+			// The companion describes its window anew when another tab comes to the front.
+			if s.pane.Host == (companion{}).name() {
+				look.Outputs = append(look.Outputs, s.pane.Address)
+			}
 			// tmux changes its socket's mode when the first client attaches.
 			if s.pane.Host == (tmux{}).name() {
 				look.Inputs = append(look.Inputs, s.pane.Address)

@@ -34,6 +34,8 @@ type seat struct {
 	root, owner proc.Info
 	// windowPIDs may own the window, nearest first.
 	windowPIDs []int
+	// inApp is set if it has no terminal and no known editor. Only windowPIDs can then tell where it shows.
+	inApp      bool
 	foreground bool
 	ids        pane.IDs
 	folder     string
@@ -75,7 +77,10 @@ func seatIn(line []proc.Info, ttyOf func(pid int) string) (seat, error) {
 	if i := slices.IndexFunc(line[:top+1], func(p proc.Info) bool { return editors.Named(p.Name) != nil }); i >= 0 {
 		return seat{root: line[0], owner: line[i], windowPIDs: family(line[i:])}, nil
 	}
-	if tty == "" || top+1 == len(line) {
+	if tty == "" {
+		return seat{root: line[0], inApp: true, windowPIDs: possibleApps(line, ttyOf)}, nil
+	}
+	if top+1 == len(line) {
 		return seat{}, ErrNoTerminal
 	}
 	return seat{tty: tty, root: line[top], owner: line[top+1], windowPIDs: family(line[top+1:])}, nil
@@ -109,6 +114,7 @@ func consoleSeatIn(line []proc.Info) seat {
 		case proc.IsShell(p.Name), p.Name == "node", p.Name == line[0].Name:
 			s.root, s.windowPIDs = p, append(s.windowPIDs, p.PID)
 		default:
+			s.windowPIDs = append(s.windowPIDs, possibleApps(line[i:], func(int) string { return "" })...)
 			return s
 		}
 	}

@@ -21,8 +21,8 @@ import (
 	"agentlight/test/rig"
 )
 
-// recordingsVariable names a folder in which each scenario is kept for the replay test.
-const recordingsVariable = "AGENTLIGHT_TEST_RECORDINGS"
+// recordingsVariable names the agents' folder, in which each scenario is then kept for the replay test.
+const recordingsVariable = "AGENTLIGHT_TEST_RECORD"
 
 // recorder has a second hook beside ours write down each payload.
 type recorder struct{ w *rig.World }
@@ -163,5 +163,5 @@ func (t *tape) save(test *testing.T, name string, editor *rig.VSCode) {
 		data, _ := json.Marshal(line)
 		out.WriteString(strings.ReplaceAll(string(data), t.w.Home, "/home/dev") + "\n")
 	}
-	t.w.WriteFile(filepath.Join(folder, name+".jsonl"), out.String())
+	t.w.WriteFile(filepath.Join(folder, "copilot/testdata/vscode", name+".jsonl"), out.String())
 }

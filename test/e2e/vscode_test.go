@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -122,7 +123,7 @@ var chatScenarios = []struct {
 	}},
 	{"continue-to-iterate", func(c *chat) {
 		c.editor.Do("probe.set", "chat.agent.maxRequests", 0)
-		c.runs("RUN ").Release()
+		c.prompt("RUN touch never")
 		c.shows(status.AwaitingInput)
 		c.editor.Do("probe.set", "chat.agent.maxRequests", 25)
 	}},
@@ -140,12 +141,10 @@ var chatScenarios = []struct {
 	}},
 }
 
-func TestVSCode(t *testing.T) {
+func TestVSCodeChat(t *testing.T) {
 	w := rig.New(t)
-	rig.Need(t, "code-server", "xterm")
 	desktop := w.X11(rig.NoPanel, rig.NoNotifier)
 	w.Run("agentlight", "install", "copilot")
-	w.Run("agentlight", "extension", "install", "vscode")
 	recorder := newRecorder(w)
 	editor, watcher := w.VSCode(), w.Watch()
 	play := func(name string, scenario func(*chat)) {
@@ -169,4 +168,47 @@ func TestVSCode(t *testing.T) {
 		desktop.Xdotool("key", "alt+F4")
 		c.shows(rig.Gone)
 	})
+}
+
+// A script finishes in each of two terminals, while another program has the focus.
+func TestVSCodeJumpReachesATerminalsTab(t *testing.T) {
+	w := rig.New(t)
+	rig.Need(t, "code-server", "xterm")
+	desktop := w.X11(rig.NoPanel, rig.NoNotifier)
+	w.Run("agentlight", "extension", "install", "vscode")
+	editor := w.VSCode()
+	tabs := []string{"first", "second"}
+	for _, tab := range tabs {
+		editor.Do("probe.terminal", fmt.Sprintf("%s/agentlight report thinking --id %s --agent ci --pid $$; while read -r line; do echo $line >>~/%[2]s; done", rig.Bin(), tab))
+		w.Reaches(tab, status.Thinking)
+	}
+	w.Start("xterm", "-T", "elsewhere")
+	activeIs := func(title string) func() bool {
+		return func() bool {
+			name, _ := w.Try("xdotool", "getactivewindow", "getwindowname")
+			return strings.Contains(name, title)
+		}
+	}
+	w.Until("xterm has the focus", activeIs("elsewhere"))
+	w.Daemon()
+	for _, tab := range tabs {
+		w.Run("agentlight", "report", "done", "--id", tab, "--agent", "ci", "--pid", fmt.Sprint(w.Row(tab).PID))
+	}
+	w.Settles("second", status.Done)
+
+	w.Run("agentlight", "jump", "first")
+	w.Until("the editor has the focus", activeIs("code-server"))
+	w.Until("keys reach the first terminal", func() bool {
+		desktop.Xdotool("type", "here\n")
+		return strings.Contains(w.ReadFile("first"), "here")
+	})
+	desktop.Screenshot("jump")
+	w.Settles("second", status.Done) // its window is looked at, but not its tab
+	editor.Do("workbench.action.terminal.focusNext")
+	w.Reaches("second", status.Idle)
+
+	w.Run("agentlight", "uninstall")
+	if list := w.Run("code-server", "--list-extensions"); strings.Contains(list, "agentlight") {
+		t.Errorf("after uninstalling, the editor has %s", list)
+	}
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"agentlight/hooks"
+	"agentlight/internal/editors"
 	"agentlight/internal/proc"
 	"agentlight/internal/status"
 )
@@ -138,6 +139,9 @@ type Signals struct {
 	// Attend joins an open request on the agent's daemon, until that request or ctx
 	// ends. It calls offer if the request can be answered there.
 	Attend func(ctx context.Context, r hooks.Record, q hooks.Request, offer func(Pending)) error
+
+	// Link opens a session's chat in the editor or app that runs it. It is empty if there is none.
+	Link func(w World, r hooks.Record, host editors.ChatHost) string
 
 	// Feed follows the daemon that runs a config folder's sessions, until that
 	// or ctx ends. An empty Observation withdraws a session, and

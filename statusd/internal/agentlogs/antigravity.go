@@ -32,7 +32,7 @@ const (
 	// steps are looked at, so that a long conversation costs no more than a short one.
 	waitingStep = `WITH newest AS (SELECT idx, step_type, status FROM steps ORDER BY idx DESC LIMIT 64)
 		SELECT step_type FROM newest WHERE status = 9 AND idx > (SELECT ifnull(max(idx), -1) FROM newest WHERE step_type = 14)`
-	askStep     = "138"
+	askStep = "138"
 
 	parentOf = `SELECT parent_conversation_id FROM conversation_summaries WHERE conversation_id = ?`
 	helpers  = `WITH RECURSIVE family(id) AS (

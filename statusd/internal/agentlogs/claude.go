@@ -3,6 +3,7 @@ package agentlogs
 import (
 	"cmp"
 	"errors"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,6 +14,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"agentlight/hooks"
+	"agentlight/internal/editors"
 	"agentlight/internal/pane"
 	"agentlight/internal/proc"
 	"agentlight/internal/status"
@@ -22,7 +24,7 @@ import (
 func init() {
 	all = append(all, Signals{
 		Agent: "claude", NewReader: func(w World) Reader { return &claudeReader{world: w} },
-		Index: func(home string) string { return folder(home, "sessions") }, Find: findClaude, Title: claudeTitle,
+		Index: func(home string) string { return folder(home, "sessions") }, Find: findClaude, Title: claudeTitle, Link: claudeLink,
 	})
 }
 
@@ -165,4 +167,12 @@ func wroteClaudeFile(w World, id proc.ID, file gjson.Result, started hooks.Milli
 		return ticks == id.Start
 	}
 	return !started.Time().Before(w.Processes.StartedAt(id).Add(-time.Second))
+}
+
+// claudeLink is the extension's. The app has none.
+func claudeLink(_ World, r hooks.Record, host editors.ChatHost) string {
+	if host.Scheme == "" {
+		return ""
+	}
+	return host.Scheme + "://anthropic.claude-code/open?session=" + url.QueryEscape(r.Session)
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"io"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,6 +14,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"agentlight/hooks"
+	"agentlight/internal/editors"
 	"agentlight/internal/proc"
 	"agentlight/internal/status"
 )
@@ -22,6 +24,7 @@ import (
 func init() {
 	all = append(all, Signals{
 		Agent: "codex", NewReader: func(w World) Reader { return &codexReader{world: w} }, Feed: feedCodex, Attend: attendCodex, Title: codexTitle,
+		Link: codexLink,
 	})
 }
 
@@ -93,7 +96,7 @@ func (c *codexReader) Read(r hooks.Record, now time.Time) Observations {
 // there is no other Codex that could have opened it.
 func (c *codexReader) left(r hooks.Record, last time.Time) bool {
 	// The server of an app or an extension holds all its threads at once.
-	if r.Home == "" || r.Process == (proc.ID{}) || slices.Contains(c.world.Processes.Args(r.Process.PID), "app-server") {
+	if r.Home == "" || r.Process == (proc.ID{}) || isCodexServer(c.world, r) {
 		return false
 	}
 	entries, _ := os.ReadDir(codexLocks(r))
@@ -120,4 +123,19 @@ func (c *codexReader) left(r hooks.Record, last time.Time) bool {
 		}
 	}
 	return false
+}
+
+func isCodexServer(w World, r hooks.Record) bool {
+	return slices.Contains(w.Processes.Args(r.Process.PID), "app-server")
+}
+
+func codexLink(w World, r hooks.Record, host editors.ChatHost) string {
+	switch {
+	case !isCodexServer(w, r):
+	case host.Scheme != "":
+		return host.Scheme + "://openai.chatgpt/local/" + url.PathEscape(r.Session)
+	case slices.Contains(host.Programs, "codex"):
+		return "codex://threads/" + url.PathEscape(r.Session)
+	}
+	return ""
 }

@@ -25,7 +25,7 @@ import (
 func init() {
 	all = append(all, Signals{
 		Agent: "copilot", NewReader: func(w World) Reader { return &copilotReader{world: w, local: localReader{world: w}} },
-		Index: copilotFlags, Find: findCopilot, Title: copilotTitle,
+		Index: copilotFlags, Find: findCopilot, Title: copilotTitle, Link: chatLink,
 	})
 }
 

@@ -1,8 +1,10 @@
 package agentlogs
 
 import (
+	"encoding/base64"
 	"errors"
 	"io/fs"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -52,7 +54,7 @@ func (w World) chatPath(r hooks.Record) (path, data string) {
 // editorData is the data folder of the editor that runs the session, or "" if none does.
 func (w World) editorData(r hooks.Record) string {
 	info, _ := w.Processes.Stat(r.Process.PID)
-	if app := editors.Named(info.Name); app != nil {
+	if app := editors.Named(info.Name); app != nil && app.Data != "" {
 		return filepath.Join(w.Settings, app.Data)
 	}
 	return ""
@@ -133,4 +135,14 @@ func (l *localReader) otherChats(r hooks.Record, data string, since time.Time) (
 
 func runsCommand(r hooks.Record) bool {
 	return slices.ContainsFunc(r.Calls, func(c hooks.Call) bool { return c.Tool == "run_in_terminal" })
+}
+
+// chatLink is for the Local engine. It must name a folder that is open, or it would open a window.
+func chatLink(_ World, r hooks.Record, host editors.ChatHost) string {
+	if host.Folder == "" || !r.Lapses || exists(copilotFolder(r.Home, r.Session)) {
+		return ""
+	}
+	chat := "vscode-chat-session://local/" + base64.RawURLEncoding.EncodeToString([]byte(r.Session))
+	link := url.URL{Scheme: host.Scheme, Host: "file", Path: filepath.ToSlash(host.Folder), RawQuery: "session=" + url.QueryEscape(chat)}
+	return link.String()
 }

@@ -32,7 +32,7 @@ var vscodeLights = map[string][]status.State{
 	"cancel-at-dialog":       {idle, working, awaiting, idle},
 	"cancel-in-tool":         {idle, working, awaiting, working, idle},
 	"cancel-while-streaming": {idle, working, idle},
-	"continue-to-iterate":    {idle, working, awaiting, working, awaiting},
+	"continue-to-iterate":    {idle, working, awaiting},
 	"error-500":              {idle, working, status.Done, status.Error},
 	"error-429":              {idle, working, status.Done, status.Limited},
 	"window-closed":          {idle, working, awaiting},
