@@ -19,8 +19,10 @@ type Invocation struct {
 	Processes    proc.Table
 	Namespace    string // the hook's pid namespace
 
-	mayWait bool       // for the user's answer
-	noted   func(Note) // gets what is for the daemon's memory, once the record is written; may be nil
+	named        definition // Agent's, if it has been read
+	ownNamespace bool       // Namespace is this process's, and is looked up when needed
+	mayWait      bool       // for the user's answer
+	noted        func(Note) // gets what is for the daemon's memory, once the record is written; may be nil
 }
 
 // longestDelay is how far an event's own time may lie back and be believed.
@@ -54,19 +56,19 @@ func (s Store) Handle(in Invocation) error {
 		if isNew && e.joinsOnly || r.Ended && !opens || slow && r.movedOnSince(e, now) {
 			return false
 		}
-		before := r.Process
+		before, namespace := r.Process, in.namespace(*r, e.runner.ID)
 		if !agent.findProcess(r, e, p, in) {
 			return false
 		}
 		moved := before != r.Process && before != proc.ID{}
-		if moved && e.kind == sessionEnd && (!r.In(in.Namespace) || before.AliveIn(in.Processes)) {
+		if moved && e.kind == sessionEnd && (!r.In(namespace) || before.AliveIn(in.Processes)) {
 			return false // the session was resumed elsewhere before its old process got to say so
 		}
 		if r.Ended || moved && e.kind == sessionStart {
 			r.forget()
 			r.Started = now
 		}
-		r.Report, r.Namespace = Report{}, in.Namespace
+		r.Report, r.Namespace = Report{}, namespace
 		r.describe(e)
 		at := now
 		if delay := in.Now.Sub(e.at); delay > 0 && delay < longestDelay {
@@ -92,7 +94,10 @@ func (s Store) Handle(in Invocation) error {
 // sender finds the agent that really ran the hook. Cursor and Copilot also run
 // Claude Code's entries, at times without their arguments.
 func sender(in Invocation, p payload) (definition, bool) {
-	named, ok := define(in.Agent)
+	named, ok := in.named, true
+	if len(named.file) == 0 {
+		named, ok = define(in.Agent)
+	}
 	if in.Agent != "" && !named.file.get("shared").Bool() {
 		return named, ok
 	}

@@ -44,7 +44,7 @@ func (in Invocation) claim(r Record, runner proc.Info) claim {
 		return ours
 	case r.Ended, r.Reported(), holder.PID == 0, r.Runner.PID != 0: // a shared runner holds a conversation for all terminals
 		return vacant
-	case !r.In(in.Namespace):
+	case !r.In(in.namespace(r, runner.ID)):
 		// Its process cannot be seen from here. At rest, its row has nothing to lose.
 		if r.Turn.Open() || len(r.Requests) > 0 {
 			return taken
@@ -58,6 +58,18 @@ func (in Invocation) claim(r Record, runner proc.Info) claim {
 		return vacant
 	}
 	return taken
+}
+
+// namespace returns the hook's pid namespace. Asking for it costs as much as
+// reading the record, which has it already if the same process ran the last hook.
+func (in Invocation) namespace(r Record, runner proc.ID) string {
+	switch {
+	case !in.ownNamespace:
+		return in.Namespace
+	case runner.Start != 0 && runner == cmp.Or(r.Runner, r.Process) && r.Namespace != "":
+		return r.Namespace
+	}
+	return proc.Namespace(0)
 }
 
 // caller returns the process that the variable names, or else the hook's

@@ -18,19 +18,28 @@ const logCap = 32 << 10
 
 // Main is agentlight-hook. It always returns, and writes nothing to stderr.
 func Main() {
+	growStack(len(os.Args))
 	args := append(os.Args[:len(os.Args):len(os.Args)], "", "", "")
 	in := Invocation{
 		Agent: args[1], Event: args[2], mayWait: args[3] == WaitWord,
 		// The time is taken first: a slow hook must not outdate the evidence that follows its event.
-		Now: time.Now(), Getenv: os.Getenv, Parent: os.Getppid(), Processes: proc.System, Namespace: proc.Namespace(0),
+		Now: time.Now(), Getenv: os.Getenv, Parent: os.Getppid(), Processes: proc.System, ownNamespace: true,
 	}
-	agent, _ := define(in.Agent)
-	if answer := agent.answer(in.Event); answer != "" {
+	in.named, _ = define(in.Agent)
+	if answer := in.named.answer(in.Event); answer != "" {
 		signal.Ignore(syscall.SIGPIPE)
 		_, _ = os.Stdout.WriteString(answer + "\n")
 	}
 	in.Payload = readInput(readStdin)
 	record(args[0], in)
+}
+
+// growStack makes the stack as large as the hook needs in one step, while there are few frames to move.
+//
+//go:noinline
+func growStack(i int) byte {
+	var room [20 << 10]byte
+	return room[i%len(room)]
 }
 
 // record handles the invocation and logs what went wrong, a panic included.

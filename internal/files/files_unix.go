@@ -28,6 +28,15 @@ func open(path string) (handle, error) {
 	return syscall.Open(path, syscall.O_RDONLY|syscall.O_NONBLOCK|syscall.O_CLOEXEC, 0)
 }
 
+// create opens a private file, and makes it if need be. os.OpenFile would first set up the runtime's poller.
+func create(path string, flags int) (*os.File, error) {
+	fd, err := retried(func() (int, error) { return syscall.Open(path, flags|syscall.O_CREAT|syscall.O_CLOEXEC, 0o600) })
+	if err != nil {
+		return nil, &fs.PathError{Op: "open", Path: path, Err: err}
+	}
+	return os.NewFile(uintptr(fd), path), nil
+}
+
 func rename(from, to string) error { return os.Rename(from, to) }
 
 // keepOwner matters under sudo, which would hand the user's file to root. Anyone

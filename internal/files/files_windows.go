@@ -81,3 +81,8 @@ func Full(dir string) bool {
 
 // MaxOpen is how many files this process may have open.
 func MaxOpen() int { return math.MaxInt32 }
+
+// create opens a private file, and makes it if need be.
+func create(path string, flags int) (*os.File, error) {
+	return os.OpenFile(path, flags|os.O_CREATE, 0o600)
+}

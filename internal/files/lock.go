@@ -5,7 +5,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"syscall"
 	"time"
 )
 
@@ -18,7 +17,7 @@ var ErrLocked = errors.New("locked by another process")
 func Lock(path string, wait time.Duration) (release func(), err error) {
 	var f *os.File
 	err = InFolder(filepath.Dir(path), func() (err error) {
-		f, err = os.OpenFile(path, os.O_RDWR|os.O_CREATE|syscall.O_NONBLOCK, 0o600)
+		f, err = create(path, os.O_RDWR)
 		return err
 	})
 	if err != nil {

@@ -105,8 +105,7 @@ func InFolder(dir string, do func() error) error {
 }
 
 func fill(temp string, data []byte, o WriteOptions) error {
-	// With O_NONBLOCK, which a regular file ignores, os skips four system calls.
-	f, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL|syscall.O_NONBLOCK, 0o600)
+	f, err := create(temp, os.O_WRONLY|os.O_EXCL)
 	if err != nil {
 		return err
 	}
