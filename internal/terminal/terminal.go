@@ -73,10 +73,17 @@ func (p Pane) Read(ctx context.Context) (Screen, error) {
 		return Screen{}, fmt.Errorf("%w: %s cannot be read from outside", ErrNoChannel, p.Host)
 	}
 	screen, err := h.read(ctx, p)
-	var lines []string
-	for line := range strings.Lines(screen.Text) {
-		lines = append(lines, strings.TrimRight(line, " \r\n"))
+	return screen.trimmed(), err
+}
+
+// trimmed drops the blanks that end each row, and the empty rows at the bottom.
+func (s Screen) trimmed() Screen {
+	var text strings.Builder
+	text.Grow(len(s.Text))
+	for line := range strings.Lines(s.Text) {
+		text.WriteString(strings.TrimRight(line, " \r\n"))
+		text.WriteByte('\n')
 	}
-	screen.Text = strings.TrimRight(strings.Join(lines, "\n"), "\n")
-	return screen, err
+	s.Text = strings.TrimRight(text.String(), "\n")
+	return s
 }

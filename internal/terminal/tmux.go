@@ -103,12 +103,3 @@ func parseTmuxPanes(s Server, output string) (panes []tmuxPane) {
 	}
 	return panes
 }
-
-func (t tmux) read(ctx context.Context, p Pane) (Screen, error) {
-	output, err := t.command(p, "display-message", "-p", "-t", p.ID, tmuxFormat("alternate_on", "cursor_x", "pane_title"),
-		";", "capture-pane", "-p", "-J", "-t", p.ID).Output(ctx)
-	head, lines, _ := strings.Cut(output, "\n")
-	alt, head, _ := strings.Cut(head, "\t")
-	column, title, _ := strings.Cut(head, "\t")
-	return Screen{Text: lines, Title: title, Alt: alt == "1", AtLineStart: column == "0"}, err
-}

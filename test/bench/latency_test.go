@@ -10,6 +10,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"agentlight/internal/status"
 	"agentlight/test/rig"
 	"agentlight/test/rig/conversation"
@@ -43,6 +45,38 @@ func BenchmarkHookAgainstEmptyProgram(b *testing.B) {
 	reportTime(b, quantile(hook, 0.5), "hook")
 	reportTime(b, quantile(empty, 0.5), "empty")
 	b.ReportMetric(quantile(ratios, 0.5), "ratio")
+}
+
+// BenchmarkInstalledLine times what Claude Code waits for in one tool call: the
+// installed lines of its three events, each through a shell. With no hook that is nothing,
+// so a shell that runs nothing is given for comparison.
+func BenchmarkInstalledLine(b *testing.B) {
+	w := rig.New(b)
+	w.Run("agentlight", "install", "claude")
+	settings, session := w.ReadFile(".claude/settings.json"), w.StandIn("api")
+	session.Send("UserPromptSubmit")
+	var calls, shells []time.Duration
+	for b.Loop() {
+		for range sized(300, 30) {
+			var call, shell time.Duration
+			for _, event := range []string{"PreToolUse", "PostToolUse", "PostToolBatch"} {
+				entry := gjson.Get(settings, "hooks."+event+".0.hooks.0")
+				through := func(line string) time.Duration {
+					cmd := session.Hook(event, nil)
+					cmd.Path, cmd.Args = "/bin/sh", []string{"sh", "-c", line}
+					return timeWithInput(b, cmd)
+				}
+				if took := through(entry.Get("command").Str); !entry.Get("async").Bool() {
+					call += took
+				}
+				shell += through(":")
+			}
+			calls, shells = append(calls, call), append(shells, shell)
+		}
+	}
+	w.Reaches(session.ID, status.Thinking)
+	reportTime(b, quantile(calls, 0.5), "tool-call")
+	reportTime(b, quantile(shells, 0.5), "empty-shells")
 }
 
 // timeWithInput fills the pipe beforehand, so that only the program is timed.

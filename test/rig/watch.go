@@ -75,6 +75,12 @@ func (v *Watcher) Latest() status.Snapshot {
 	return history[len(history)-1].Snapshot
 }
 
+// LatestAt is when that was printed.
+func (v *Watcher) LatestAt() time.Time {
+	history := v.seen()
+	return history[len(history)-1].at
+}
+
 // Expect waits until who's Row is in one of the states, checks that this holds
 // and that plain `status` agrees, and returns when it was reached. Since the
 // last Expect, the row may have shown no yellow or red that it did not already have.

@@ -99,8 +99,7 @@ func run(ctx context.Context, t Terminal, table proc.Table) {
 const (
 	// settle is the wait after the first change of a burst, for the repaint to end.
 	settle = 200 * time.Millisecond
-	// Output that goes on for longer than longBurst is looked at less often:
-	// each look at a tmux pane costs a process.
+	// Output that goes on for longer than longBurst is looked at less often.
 	longBurst      = 3 * time.Second
 	burstGap       = 500 * time.Millisecond
 	paceWithAgent  = 400 * time.Millisecond
@@ -134,15 +133,17 @@ func (f *follower) output(now time.Time) {
 	if f.Polled || now.Sub(f.lookedAt) > burstGap {
 		f.burstSince = now
 	}
-	wait := settle
+	due := now.Add(settle)
 	if now.Sub(f.burstSince) > longBurst {
-		wait = paceWithoutOne
+		pace := paceWithoutOne
 		if f.turn.begun() {
-			wait = paceWithAgent
+			pace = paceWithAgent
 		}
+		// Busy panes look at the same moments, so that one call can read them all.
+		due = now.Add(pace - now.Sub(now.Truncate(pace)))
 	}
 	f.dirty = true
-	f.lookBy(now.Add(wait))
+	f.lookBy(due)
 }
 
 func (f *follower) lookBy(at time.Time) {

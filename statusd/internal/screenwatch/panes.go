@@ -8,12 +8,10 @@ import (
 	"agentlight/internal/config"
 	"agentlight/internal/retry"
 	"agentlight/internal/screenrules"
+	"agentlight/internal/terminal"
 	"agentlight/internal/watch"
 	"agentlight/statusd/internal/evidence"
 )
-
-// This file follows every pane of the user's tmux, kitty and WezTerm,
-// without changing anything in them.
 
 const (
 	pollEvery = 2 * time.Second
@@ -23,7 +21,6 @@ const (
 	listAgain = 2 * time.Second
 	listPace  = time.Second
 	maxPanes  = 512
-	maxReads  = 4 // at one time; each may be a process
 )
 
 // anyTerminal stands for a tty where a signal does not name one.
@@ -42,10 +39,12 @@ type PaneOptions struct {
 	Activity <-chan struct{}
 }
 
-// FollowPanes runs until ctx ends, and withdraws its observations before it returns.
+// FollowPanes follows every pane of the user's terminals without changing anything in them.
+// It runs until ctx ends, and withdraws its observations before it returns.
 func FollowPanes(ctx context.Context, options PaneOptions) {
 	(&retry.Backoff{Report: options.Reporter("terminals")}).Until(ctx, func() error {
-		s := set{PaneOptions: options, signals: newSignals(options.Reporter("terminal watches")), panes: map[string]*followed{}, reads: make(chan struct{}, maxReads)}
+		s := set{PaneOptions: options, signals: newSignals(options.Reporter("terminal watches")), panes: map[string]*followed{}}
+		s.readers.queues = map[terminal.Server][]read{}
 		defer s.signals.close()
 		defer s.keep(ctx, nil)
 		s.run(ctx)

@@ -9,7 +9,6 @@ import (
 
 	"agentlight/internal/proc"
 	"agentlight/internal/retry"
-	"agentlight/internal/screenrules"
 	"agentlight/internal/terminal"
 	"agentlight/internal/watch"
 	"agentlight/statusd/internal/evidence"
@@ -20,7 +19,7 @@ type set struct {
 	PaneOptions
 	signals *signals
 	panes   map[string]*followed
-	reads   chan struct{}
+	readers readers
 }
 
 type followed struct {
@@ -98,34 +97,20 @@ func (s *set) keep(ctx context.Context, panes map[string]terminal.Pane) {
 	}
 }
 
-func (s *set) start(ctx context.Context, pane terminal.Pane, root proc.ID) *followed {
-	ctx, stop := context.WithCancel(ctx)
+func (s *set) start(all context.Context, pane terminal.Pane, root proc.ID) *followed {
+	ctx, stop := context.WithCancel(all)
 	p := &followed{Pane: pane, root: root, changed: make(chan struct{}, 1), stop: stop, stopped: make(chan struct{})}
 	go func() {
 		defer close(p.stopped)
 		t := Terminal{
 			Root: pane.PID, Pane: pane.IDs, Changed: p.changed, Polled: polled, Setup: s.Setup, Warn: s.Warn, Report: s.Reporter(pane.Host),
 			Arm:     func() { s.signals.arm(pane.TTY, p.changed) },
-			Read:    func() (View, error) { return s.read(ctx, pane) },
+			Read:    func() (View, error) { return s.readers.read(all, ctx, pane) },
 			Publish: func(o *evidence.Observation) { s.Publish(key(pane), o) },
 		}
 		(&retry.Backoff{Report: t.Report}).Until(ctx, func() error { Follow(ctx, t); return nil })
 	}()
 	return p
-}
-
-func (s *set) read(ctx context.Context, p terminal.Pane) (View, error) {
-	select {
-	case s.reads <- struct{}{}:
-		defer func() { <-s.reads }()
-	case <-ctx.Done():
-		return View{}, ctx.Err()
-	}
-	got, err := p.Read(ctx)
-	if err != nil {
-		return View{}, fmt.Errorf("cannot read %s: %w; its row stays as it was until %s answers", p.Label, err, p.Host)
-	}
-	return View{Screen: screenrules.Screen{Text: got.Text, Title: got.Title, Alt: got.Alt}, Entered: got.AtLineStart}, nil
 }
 
 // wakeBusy is for output that may be in any pane. It spares a shell that is
