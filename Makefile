@@ -18,7 +18,7 @@ LINT_VERSION := 2.15.0
 TOOLS        ?= $(CURDIR)/.cache/tools
 LINT         := $(TOOLS)/golangci-lint-$(LINT_VERSION)/golangci-lint
 
-.PHONY: build run test lint lint-js vet e2e e2e-wine e2e-editors bench fuzz clean
+.PHONY: build run test lint lint-js vet e2e e2e-wine e2e-editors e2e-desktops bench fuzz clean
 
 build:
 	CGO_ENABLED=$(TRAY_CGO) go build -trimpath -ldflags '$(LDFLAGS)' -o bin/agentlight$(EXE) ./cmd/agentlight
@@ -42,7 +42,7 @@ lint-js:
 	sh .ci/lint-js '$(TOOLS)/js'
 
 vet:
-	CGO_ENABLED=0 GOOS=linux go vet -trimpath -tags 'e2e bench wine editors' ./...
+	CGO_ENABLED=0 GOOS=linux go vet -trimpath -tags 'e2e bench wine editors desktops' ./...
 	CGO_ENABLED=0 GOOS=windows go vet -trimpath ./...
 	sh .ci/vet-darwin
 
@@ -55,9 +55,13 @@ $(LINT):
 		GOBIN='$(@D)' go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION); \
 	fi
 
-# The rig gives these four their scratch homes and namespaces.
+# The rig gives these their scratch homes and namespaces.
 e2e:
 	CGO_ENABLED=0 $(GOTEST) -tags e2e -count 1 -v -timeout 40m -parallel $(PARALLEL) -run '$(RUN)' ./test/e2e
+
+e2e-desktops:
+	sh .ci/install-packages $$(grep -v '^#' .ci/packages-desktops.txt)
+	CGO_ENABLED=0 $(GOTEST) -tags 'e2e desktops' -count 1 -v -timeout 30m -run '$(if $(filter .,$(RUN)),^TestDesktop,$(RUN))' ./test/e2e
 
 e2e-wine:
 	CGO_ENABLED=0 $(GOTEST) -tags 'e2e wine' -count 1 -v -timeout 20m -run '$(if $(filter .,$(RUN)),Wine,$(RUN))' ./test/e2e

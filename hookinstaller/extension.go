@@ -30,4 +30,4 @@ type Placement struct {
 }
 
 // Extensions lists them all.
-func Extensions() []Extension { return []Extension{vscodeExtension()} }
+func Extensions() []Extension { return []Extension{GNOMEExtension(), vscodeExtension()} }

@@ -24,7 +24,8 @@ const (
 
 func runAlerts(ctx context.Context, d *daemon, updates <-chan Update) {
 	alerter := alerts.Start(ctx, alerts.Daemon{
-		Looking: d.store.Looking, MarkSeen: d.store.MarkSeen, Jump: d.store.jumpToID, Warn: d.warn, Reporter: d.reporter,
+		Looking: d.store.Looking, MarkSeen: d.store.MarkSeen, Warn: d.warn, Reporter: d.reporter,
+		Jump: func(ctx context.Context, id string) error { return Complaint(d.store, d.store.jumpToID(ctx, id)) },
 		Pill: d.surface.Pill, PopIn: d.surface.PopIn,
 		Log: func(session string, channel alerts.Channel, outcome, why string) {
 			d.store.record(Decision{Time: time.Now(), Session: session, Topic: channel.String(), Outcome: outcome, Why: why})

@@ -6,6 +6,9 @@ import (
 	"fmt"
 	"slices"
 
+	"agentlight/assets"
+	"agentlight/internal/desktop"
+	"agentlight/internal/i18n"
 	"agentlight/internal/paths"
 	"agentlight/internal/statefile"
 	"agentlight/internal/status"
@@ -24,13 +27,14 @@ func (s *Store) Jump(ctx context.Context, session status.Session) error {
 		var survey terminal.Survey
 		from, moves := survey.Leaving(ctx, target)
 		err = jumpToChat(ctx, s, &survey, target, session)
-		if moves && (err == nil || len(from.Panes) > 0) {
+		lack, _ := errors.AsType[desktop.Lack](err)
+		if moves && (err == nil || lack.Minor || len(from.Panes) > 0) {
 			// A file that cannot be written costs only the way back.
 			_ = jumpFile(s).Update(func(last *focus.Cursor) error { last.Version, last.From = 1, &from; return nil })
 		}
 	}
 	if err != nil {
-		return fmt.Errorf("cannot jump to %s: %w", session.Name, err)
+		return desktop.CureFirst(fmt.Errorf("cannot jump to %s: %w", session.Name, err), i18n.For(assets.Words))
 	}
 	return s.MarkSeen(session)
 }

@@ -18,6 +18,7 @@ import (
 	"agentlight/internal/paths"
 	"agentlight/internal/status"
 	"agentlight/internal/watch"
+	"agentlight/statusd"
 	"agentlight/tray/internal/popin"
 )
 
@@ -40,7 +41,7 @@ type actions interface {
 }
 
 func (t *tray) jump(s status.Session) {
-	if err := t.store.Jump(t.ctx, s); err != nil {
+	if err := statusd.Complaint(t.store, t.store.Jump(t.ctx, s)); err != nil {
 		t.complain(i18n.Title(s), err)
 	}
 }

@@ -7,7 +7,9 @@ import (
 	"runtime/metrics"
 	"time"
 
+	"agentlight/assets"
 	"agentlight/internal/desktop"
+	"agentlight/internal/i18n"
 	"agentlight/internal/watch"
 	"agentlight/tray/internal/popin"
 	"agentlight/tray/internal/trayicon"
@@ -89,12 +91,12 @@ func (a *absence) tell(t *tray, err error) {
 	}
 	if err.Error() != a.reason {
 		a.reason = err.Error()
-		t.warn(err)
+		t.warn(desktop.CureFirst(err, i18n.For(assets.Words)))
 	}
 	// Someone with no tray and no terminal would otherwise see nothing at all.
-	if !a.notified && !errors.Is(err, desktop.ErrNoBus) && desktop.HasDisplay() {
+	if !a.notified && !errors.Is(err, desktop.ErrNoBus) && desktop.HasDisplay() && !t.offersExtension(err) {
 		a.notified = true
-		go t.notice(desktop.Notification{Title: t.words.Say("notice.tray"), Body: err.Error()})
+		go t.notice(desktop.Notification{Title: t.words.Say("notice.tray"), Body: desktop.CureFirst(err, t.words).Error()})
 	}
 }
 

@@ -2,6 +2,7 @@ package tray
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -10,6 +11,7 @@ import (
 
 	"agentlight/hookinstaller"
 	"agentlight/internal/desktop"
+	"agentlight/internal/retry"
 	"agentlight/internal/status"
 	"agentlight/internal/watch"
 	"agentlight/statusd"
@@ -87,17 +89,25 @@ func wantingHooks(agents []hookinstaller.Agent) (titles []string) {
 }
 
 // offerHooks shows the pill that offers to install them, unless some hook is at work already.
-func (t *tray) offerHooks(u statusd.Update) {
+// next runs once no such pill can cover a notification.
+func (t *tray) offerHooks(u statusd.Update, next func()) {
 	hooked := slices.ContainsFunc(u.Sessions, func(s status.Session) bool { return s.Source == status.FromHook })
-	if t.options.Offer == nil || hooked || u.Settings.Popin.On == "never" {
-		return
+	var titles []string
+	if t.options.Offer != nil && !hooked && u.Settings.Popin.On != "never" {
+		titles = wantingHooks(hookinstaller.New(t.dirs).Agents())
 	}
-	if titles := wantingHooks(hookinstaller.New(t.dirs).Agents()); len(titles) > 0 && t.options.Offer() {
+	if len(titles) > 0 && t.options.Offer() {
+		shown, left := context.WithCancel(t.ctx)
+		defer left()
 		t.popin.Cue(t.ctx, func(s *popin.Scene) {
 			if len(s.Subjects) == 0 {
 				s.Offer = t.words.Say("offer.hooks", "agent", strings.Join(titles, ", "))
 			}
-		}, nil)
+		}, func(bool, error) { left() })
+		retry.Sleep(shown, 2*u.Settings.Popin.Hold) // another pill may take its place, and then none reports
+	}
+	if t.ctx.Err() == nil {
+		next()
 	}
 }
 

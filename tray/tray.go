@@ -41,6 +41,9 @@ type Options struct {
 	// Offer is asked at the start if there are agents and none has the hooks. If
 	// it says so, a pill offers to install them.
 	Offer func() bool
+	// OfferExtension is asked on GNOME without our extension. If it says so, or
+	// there is no tray, a notification offers to install that.
+	OfferExtension func() bool
 	// Doctor returns the findings that the menu can open.
 	Doctor func() []byte
 }
@@ -127,7 +130,10 @@ func (t *tray) list(u statusd.Update) {
 	if u.First && desktop.HasDisplay() {
 		t.started.Do(func() {
 			go t.answerShow()
-			go t.offerHooks(u)
+			go t.offerHooks(u, t.offerExtension)
+			if t.options.SetUp {
+				go t.fitIn()
+			}
 		})
 	}
 	if t.options.Show != nil {

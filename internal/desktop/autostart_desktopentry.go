@@ -3,7 +3,6 @@
 package desktop
 
 import (
-	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -23,21 +22,8 @@ func (desktopEntry) paths(home string) []string {
 	return []string{usual}
 }
 
-// TryExec keeps a desktop quiet about an entry whose program was removed.
 func (desktopEntry) encode(program string, variables []string) string {
-	command := ""
-	for _, variable := range variables {
-		command = cmp.Or(command, "env ") + execWord(variable) + " "
-	}
-	command += execWord(program) + " tray"
-	return "[Desktop Entry]\nType=Application\nName=agentlight\nComment=A traffic light for coding agents\n" +
-		"TryExec=" + strings.ReplaceAll(program, `\`, `\\`) + "\nExec=" + command + "\n" +
-		"Icon=agentlight\nTerminal=false\nStartupNotify=false\n"
-}
-
-// execWord escapes twice: once for the command line, once for the file.
-func execWord(word string) string {
-	return `"` + strings.NewReplacer(`\`, `\\\\`, `"`, `\\"`, "`", "\\\\`", `$`, `\\$`, `%`, `%%`).Replace(word) + `"`
+	return desktopFile(program, variables)
 }
 
 func (desktopEntry) decode(text string) entry {

@@ -3,18 +3,18 @@
 package desktop
 
 import (
+	"context"
 	"errors"
 	"os"
 	"runtime"
 )
 
-// What a session can lack. Each message ends with the next step.
+// What a session can lack. Each message ends with the next step, but for ErrNoTray, whose cure NoTray adds.
 var (
 	ErrNoDisplay = errors.New("there is no display; start agentlight inside your desktop session for the tray and the pop-in")
 	ErrNoBus     = errors.New("there is no D-Bus session bus, which the tray icon and notifications need; " +
 		"start your desktop with dbus-run-session, or set DBUS_SESSION_BUS_ADDRESS")
-	ErrNoTray = errors.New("no panel shows tray icons; the icon will appear as soon as one does. " +
-		"On GNOME, turn on the AppIndicator extension; elsewhere, add a status tray to your bar")
+	ErrNoTray          = errors.New("no panel shows tray icons; the icon will appear as soon as one does")
 	ErrNoNotifications = errors.New("no notification service is running; start one, such as dunst or mako")
 )
 
@@ -40,11 +40,38 @@ func Probe() Report {
 		return r
 	}
 	defer func() { _ = conn.Close() }()
-	if !HasOwner(conn, TrayWatcher) {
-		r.Tray = ErrNoTray
+	if !HasOwner(conn, TrayWatcher) && !HasOwner(conn, ShellExtension) {
+		r.Tray = NoTray()
 	}
 	if !HasOwner(conn, notifications) && !activatable(conn, notifications) {
 		r.Notifications = ErrNoNotifications
+	}
+	return r
+}
+
+// NoTray returns ErrNoTray with this desktop's cure.
+func NoTray() error {
+	if OnGNOME() {
+		return Lack{Cure: shellCure(), Cause: ErrNoTray}
+	}
+	return Lack{Cure: CureTray, Cause: ErrNoTray}
+}
+
+// WindowsReport holds nil for each thing that can be done with this desktop's windows, and otherwise why not.
+type WindowsReport struct {
+	Raise error
+	Look  error // tell when the user turns to a window
+}
+
+// ProbeWindows lists the windows once, and moves none.
+func ProbeWindows(ctx context.Context) WindowsReport {
+	d, err := CurrentWindowManager()
+	if err == nil {
+		_, err = d.Windows(ctx)
+	}
+	r := WindowsReport{err, err}
+	if err == nil && d == (gnome{}) && !ShellExtensionRuns() {
+		r.Look = Lack{Cure: shellCure(), Cause: errors.New("the Window Calls extension does not tell when the focus moves")}
 	}
 	return r
 }

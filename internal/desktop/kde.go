@@ -2,70 +2,102 @@ package desktop
 
 import (
 	"context"
+	_ "embed"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
-	"strconv"
 
 	"github.com/godbus/dbus/v5"
 
 	"agentlight/internal/subprocess"
 )
 
-// kde has KWin run a short script, its only interface to windows under Wayland.
+// kde has KWin run a script, its only interface to windows under Wayland. A script
+// can call but cannot be called, so each question loads it anew. For Watch it stays loaded.
 type kde struct{}
 
-// kwinScript takes our bus name and the id of the window to activate, if any.
-// Plasma 5 says "client" where Plasma 6 says "window".
-const kwinScript = `(function (caller, wanted) {
-	var active = workspace.windowList ? "activeWindow" : "activeClient";
-	var all = workspace.windowList ? workspace.windowList() : workspace.clientList();
-	var found = [];
-	for (var i = 0; i < all.length; i++) {
-		var w = all[i], id = String(w.internalId);
-		if (id === wanted) {
-			w.minimized = false;
-			workspace[active] = w;
-		}
-		if (w.normalWindow) {
-			found.push({ID: id, PID: w.pid, Title: w.caption, Active: w.active, FullScreen: w.fullScreen});
-		}
-	}
-	callDBus(caller, "/", "org.agentlight.Windows", "Report", JSON.stringify(found));
-}).apply(null, %s);
-`
+const kwin = "org.kde.KWin"
 
-func (k kde) Windows(ctx context.Context) ([]Window, error) { return k.run(ctx, "") }
+//go:embed kwin.js
+var kwinScript string
+
+// kwinJob is what the script is to do.
+type kwinJob struct {
+	Caller   string `json:"caller"` // our name on the bus
+	Name     string `json:"name"`   // the script's in KWin
+	Activate string `json:"activate"`
+	Follow   bool   `json:"follow"`
+}
+
+func (k kde) Windows(ctx context.Context) ([]Window, error) { return k.ask(ctx, kwinJob{}) }
 
 func (k kde) Activate(ctx context.Context, w Window) error {
-	_, err := k.run(ctx, w.ID)
+	_, err := k.ask(ctx, kwinJob{Activate: w.ID})
 	return err
 }
 
-func (kde) run(ctx context.Context, activate string) (windows []Window, err error) {
-	ctx, cancel := context.WithTimeout(ctx, subprocess.Limit)
-	defer cancel()
+func (kde) ask(ctx context.Context, job kwinJob) ([]Window, error) {
 	conn, err := SessionBus()
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = conn.Close() }()
-	answers := make(chan string, 1)
-	err = conn.ExportMethodTable(map[string]any{"Report": func(answer string) *dbus.Error {
-		select {
-		case answers <- answer:
-		default:
+	windows, unload, err := startKWinScript(ctx, conn, job, func(FocusChange) {})
+	unload()
+	return windows, err
+}
+
+func (kde) Watch(ctx context.Context, changed func(FocusChange)) error {
+	// The connection outlives ctx, to unload the script.
+	return withSignals(context.WithoutCancel(ctx), [][]dbus.MatchOption{ownerChanges(kwin)}, func(conn *dbus.Conn, signals <-chan *dbus.Signal) error {
+		_, unload, err := startKWinScript(ctx, conn, kwinJob{Follow: true}, changed)
+		defer unload()
+		for err == nil {
+			select {
+			case <-ctx.Done():
+				err = ctx.Err()
+			case signal, open := <-signals:
+				if !open || signal.Name == nameOwnerChanged {
+					err = io.EOF
+				}
+			}
 		}
-		return nil
-	}}, "/", "org.agentlight.Windows")
+		return err
+	})
+}
+
+// startKWinScript waits for the script's list of windows. It returns the function that tidies up, even with an error.
+func startKWinScript(ctx context.Context, conn *dbus.Conn, job kwinJob, changed func(FocusChange)) (windows []Window, unload func(), err error) {
+	ctx, cancel := context.WithTimeout(ctx, subprocess.Limit)
+	defer cancel()
+	file, err := os.CreateTemp(os.Getenv("XDG_RUNTIME_DIR"), "agentlight-*.js")
 	if err != nil {
-		return nil, err
+		return nil, func() {}, fmt.Errorf("asking KWin: %w", err)
 	}
-	arguments, _ := json.Marshal([]string{conn.Names()[0], activate})
-	unload, err := startKWinScript(ctx, conn, fmt.Sprintf(kwinScript, arguments))
-	defer unload()
+	defer func() { _ = os.Remove(file.Name()) }()
+	job.Caller, job.Name = conn.Names()[0], filepath.Base(file.Name())
+	scripting := func(ctx context.Context, method string, args ...any) error {
+		return conn.Object(kwin, "/Scripting").CallWithContext(ctx, "org.kde.kwin.Scripting."+method, dbus.FlagNoAutoStart, args...).Err
+	}
+	unload = func() {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), subprocess.Limit)
+		defer cancel()
+		_ = scripting(ctx, "unloadScript", job.Name) // KWin may be gone, and the script with it
+	}
+	answers := make(chan string, 1)
+	definition, _ := json.Marshal(job)
+	_, err = fmt.Fprintf(file, "const job = %s;\n%s", definition, kwinScript)
+	err = errors.Join(err, file.Close(), conn.ExportMethodTable(kwinCallbacks(answers, changed), "/", "org.agentlight.Windows"))
+	if err == nil {
+		err = scripting(ctx, "loadScript", file.Name(), job.Name)
+	}
+	// The id that loadScript returns may be another script's too, once an earlier one was unloaded.
+	if err == nil {
+		err = scripting(ctx, "start")
+	}
 	if err == nil {
 		select {
 		case answer := <-answers:
@@ -75,39 +107,27 @@ func (kde) run(ctx context.Context, activate string) (windows []Window, err erro
 		}
 	}
 	if err != nil {
-		return nil, fmt.Errorf("asking KWin: %w", err)
+		return nil, unload, fmt.Errorf("asking KWin: %w", err)
 	}
-	return windows, nil
+	return windows, unload, nil
 }
 
-// startKWinScript returns the function that tidies up, even with an error.
-func startKWinScript(ctx context.Context, conn *dbus.Conn, script string) (unload func(), err error) {
-	file, err := os.CreateTemp(os.Getenv("XDG_RUNTIME_DIR"), "agentlight-*.js")
-	if err != nil {
-		return func() {}, err
+func kwinCallbacks(answers chan<- string, changed func(FocusChange)) map[string]any {
+	return map[string]any{
+		"Report": func(answer string) *dbus.Error {
+			select {
+			case answers <- answer:
+			default:
+			}
+			return nil
+		},
+		"Changed": func(what string) *dbus.Error {
+			if what == "title" {
+				changed(Retitled)
+			} else {
+				changed(FocusMoved)
+			}
+			return nil
+		},
 	}
-	call := func(ctx context.Context, path, method string, args ...any) *dbus.Call {
-		return conn.Object("org.kde.KWin", dbus.ObjectPath(path)).CallWithContext(ctx, method, dbus.FlagNoAutoStart, args...)
-	}
-	name := filepath.Base(file.Name())
-	unload = func() {
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), subprocess.Limit)
-		defer cancel()
-		call(ctx, "/Scripting", "org.kde.kwin.Scripting.unloadScript", name)
-		_ = os.Remove(file.Name())
-	}
-	_, err = file.WriteString(script)
-	if err = errors.Join(err, file.Close()); err != nil {
-		return unload, err
-	}
-	var id int32
-	if err = call(ctx, "/Scripting", "org.kde.kwin.Scripting.loadScript", file.Name(), name).Store(&id); err != nil {
-		return unload, err
-	}
-	for _, prefix := range []string{"/Scripting/Script", "/"} { // Plasma 6, then 5
-		if err = call(ctx, prefix+strconv.Itoa(int(id)), "org.kde.kwin.Script.run").Err; err == nil {
-			break
-		}
-	}
-	return unload, err
 }

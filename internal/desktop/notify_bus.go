@@ -134,7 +134,8 @@ func compose(m Notification, can []string) xdg.Notification {
 	if !m.Sticky {
 		note.ExpireTimeout = xdg.ExpireTimeoutSetByNotificationServer
 	}
-	note.SetUrgency(xdg.UrgencyNormal) // a critical one would break through "do not disturb"
+	note.SetUrgency(xdg.UrgencyNormal)                                              // a critical one would break through "do not disturb"
+	note.AddHint(xdg.Hint{ID: "desktop-entry", Variant: dbus.MakeVariant(appName)}) // Plasma keeps no history without it
 	if m.Sound {
 		note.AddHint(xdg.HintSoundWithName("message-new-instant"))
 	}

@@ -26,6 +26,7 @@ type Window struct {
 	Active bool
 	// FullScreen is set if it fills its screen, where the desktop tells.
 	FullScreen bool
+	Opened     time.Time // zero where the desktop does not tell
 	// App is set where the desktop shows only whole applications, as macOS does.
 	App bool
 }
@@ -74,7 +75,7 @@ func choose(getenv func(string) string) (WindowManager, error) {
 	case wayland && isGNOME(getenv):
 		return gnome{}, nil
 	case wayland:
-		return nil, errors.New("agentlight cannot raise windows on this Wayland compositor")
+		return nil, Lack{Cure: CureWindow, Cause: errors.New("agentlight cannot list or raise windows on this Wayland compositor")}
 	case getenv("DISPLAY") != "":
 		return x11{getenv("DISPLAY")}, nil
 	}
@@ -108,9 +109,10 @@ func RaiseWindow(ctx context.Context, d WindowManager, w Window) error {
 }
 
 // WindowQuery describes the window that is wanted. One process often has many, so
-// Native and Titled break ties; neither can pick another process's window.
+// ID, Native and Titled break ties; none can pick another process's window.
 type WindowQuery struct {
 	PIDs   []int // the nearest that has any window counts
+	ID     string
 	Native uint64
 	Titled func(title string) bool // may be nil
 }
@@ -133,6 +135,7 @@ func (q WindowQuery) Pick(windows []Window) (Window, error) {
 	}
 	for _, fits := range []func(Window) bool{
 		func(Window) bool { return true },
+		func(w Window) bool { return q.ID != "" && w.ID == q.ID },
 		func(w Window) bool { return q.Native != 0 && w.Native == q.Native },
 		func(w Window) bool { return q.Titled != nil && q.Titled(w.Title) },
 	} {

@@ -45,17 +45,17 @@ func (sv *Survey) Leaving(ctx context.Context, t Target) (from Place, moves bool
 	return from, len(from.Panes) > 0 || from.Window != "" && !sv.windowActive(ctx, r)
 }
 
-// inFrontOf finds the pane that the step's client shows, among the host's other terminals.
-func (sv *Survey) inFrontOf(ctx context.Context, s step) []FrontPane {
+// inFrontOf finds the panes that the step's client shows, one for each of the host's windows.
+func (sv *Survey) inFrontOf(ctx context.Context, s step) (fronts []FrontPane) {
 	for _, sibling := range proc.Children(s.pane.owner) {
 		candidate := FrontPane{sibling.ID, s.client}
 		if v, ok := sv.viewOf(ctx, candidate); ok && v.showing(ctx) {
-			return []FrontPane{candidate}
+			fronts = append(fronts, candidate)
 		} else if ctx.Err() != nil {
 			break
 		}
 	}
-	return nil
+	return fronts
 }
 
 func (sv *Survey) viewOf(ctx context.Context, front FrontPane) (view, bool) {

@@ -23,7 +23,7 @@ var errNotHere = errors.New("another host holds it")
 // hosts is in the order in which they are asked. The last takes any seat.
 var hosts = []host{
 	app{}, tmux{}, zellij{}, kitty{}, wezterm{}, iterm{}, appleTerminal{}, ghostty{mac: runtime.GOOS == "darwin"},
-	companion{}, editor{},
+	companion{}, editor{}, konsole{}, gnomeTerminal{},
 	wrapped{}, relay{}, plain{},
 }
 
@@ -47,6 +47,8 @@ type view struct {
 	showing func(context.Context) bool
 	// show brings the pane to the front there. It is nil if the host has no way.
 	show func(context.Context) error
+	// find seeks the window that shows the pane, where window cannot tell. Only a jump may call it.
+	find func(context.Context, sighter) (desktop.Window, bool)
 	// caveat says what a jump leaves for the user to do.
 	caveat string
 

@@ -109,7 +109,8 @@ func TestMacTerminalsAreAskedByTTY(t *testing.T) {
 			s.wantNoCall("tell") // an application in the background is left alone
 			s.wantError(s.jump(panes[0]), "no tab of")
 			s.wantError(s.jump(panes[2]), "Automation")
-			s.wantActive("")
+			s.wantActive("app") // though no tab could be chosen
+			s.windows[0].Active = false
 			s.check(s.jump(panes[1]))
 			s.wantCall(`tell application id "` + bundle + `"`)
 			s.wantActive("app")
@@ -148,4 +149,16 @@ func TestAnEditorIsAskedOnlyForAFolderThatIsOpen(t *testing.T) {
 	s.wantNoCall("/")
 	s.check(s.jump(panes[0]))
 	s.wantCall("/src/my api\n")
+}
+
+func TestATabThatCannotBeChosenStillRaisesTheWindow(t *testing.T) {
+	s := newStage(t)
+	s.command("osascript", "*) echo 'not allowed (-1743)' >&2; exit 1;;")
+	pid, panes := s.host("Terminal", nil, nil)
+	s.windows = []desktop.Window{{ID: "own", PID: pid, App: true}}
+	err := s.jump(panes[1])
+	if lack, _ := errors.AsType[desktop.Lack](err); !lack.Minor {
+		t.Errorf("got %v", err)
+	}
+	s.wantActive("own")
 }

@@ -1,6 +1,7 @@
 package terminal
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,19 +12,19 @@ import (
 )
 
 // Jump brings the process's pane to the front and then raises its window. An
-// error says how far it came.
+// error says how far it came. A tab that cannot be chosen does not keep the window down.
 func (sv *Survey) Jump(ctx context.Context, t Target) error {
 	r := sv.best(ctx, sv.routes(ctx, t, nil))
 	var selected *step // the innermost pane that was brought to the front
+	var unchosen error
 	err := r.broken
-	for _, s := range r.steps {
+	for i, s := range r.steps {
 		if s.show == nil {
 			continue
 		}
 		if err := s.show(ctx); err != nil {
-			return err
-		}
-		if selected == nil {
+			unchosen, r.steps[i].raises = cmp.Or(unchosen, err), false
+		} else if selected == nil {
 			selected = &s
 		}
 	}
@@ -32,6 +33,10 @@ func (sv *Survey) Jump(ctx context.Context, t Target) error {
 	}
 	_, noDesktop := sv.desktop()
 	switch {
+	case unchosen != nil && err == nil:
+		return desktop.Lack{Cure: desktop.CureTab, Minor: true, Cause: fmt.Errorf("the window is raised, but %w", unchosen)}
+	case unchosen != nil:
+		return unchosen
 	case err == nil:
 	case selected == nil:
 		return err
@@ -42,7 +47,7 @@ func (sv *Survey) Jump(ctx context.Context, t Target) error {
 	}
 	for _, s := range r.steps {
 		if s.caveat != "" {
-			return errors.New(s.caveat)
+			return desktop.Lack{Minor: true, Cause: errors.New(s.caveat)}
 		}
 	}
 	return nil
@@ -57,7 +62,7 @@ func (sv *Survey) best(ctx context.Context, routes []route) route {
 	for _, good := range []func(route) bool{
 		func(r route) bool {
 			_, err := r.last().window.Pick(windows)
-			return r.broken == nil && (err == nil || r.last().raises)
+			return r.broken == nil && (err == nil || r.last().raises || r.last().find != nil)
 		},
 		func(r route) bool { return slices.ContainsFunc(r.steps, func(s step) bool { return s.caller }) },
 	} {
@@ -78,6 +83,14 @@ func (sv *Survey) raise(ctx context.Context, s step) error {
 	if err == nil {
 		w, siblings, err = pickAfterShow(ctx, d, s.view)
 	}
+	if s.find != nil && (errors.Is(err, desktop.ErrAmbiguous) || err == nil && s.tabs > siblings) {
+		if marked, found := s.find(ctx, sighterOn(ctx, d, s.window)); found {
+			w, siblings, err = marked, s.tabs, nil
+		}
+	}
+	if errors.Is(err, desktop.ErrAmbiguous) {
+		err = desktop.Lack{Cure: desktop.CureOneWindow, Cause: err}
+	}
 	if err != nil && s.raises {
 		return nil
 	}
@@ -88,7 +101,7 @@ func (sv *Survey) raise(ctx context.Context, s step) error {
 		return fmt.Errorf("the window of %s cannot be raised: %w", s.pane.Label, err)
 	}
 	if s.tabs > siblings {
-		return fmt.Errorf("the window of %s is raised, but %s", s.pane.Label, noTabs(s.pane))
+		return noTabs(s.pane)
 	}
 	return nil
 }
@@ -101,7 +114,7 @@ func pickAfterShow(ctx context.Context, d desktop.WindowManager, v view) (w desk
 			return w, 0, err
 		}
 		w, err = v.window.Pick(windows)
-		if !errors.Is(err, desktop.ErrAmbiguous) || v.show == nil || v.raises || v.window.Titled == nil || tries == 5 {
+		if !errors.Is(err, desktop.ErrAmbiguous) || v.show == nil || v.raises || v.find != nil || v.window.Titled == nil || tries == 5 {
 			return w, len(v.window.Owned(windows)), err
 		}
 		time.Sleep(100 * time.Millisecond)

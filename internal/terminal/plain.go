@@ -3,10 +3,13 @@ package terminal
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"slices"
 	"strconv"
 
 	"agentlight/internal/desktop"
+	"agentlight/internal/proc"
 	"agentlight/internal/text"
 )
 
@@ -21,7 +24,20 @@ func (h plain) locate(_ context.Context, _ *Survey, s seat) (Pane, error) {
 }
 
 func (plain) views(_ context.Context, sv *Survey, s seat, _ Pane) ([]view, error) {
-	return []view{windowOnly(sv, s)}, nil
+	v := windowOnly(sv, s)
+	// VTE, on which Console, Ptyxis and Xfce's terminal are built, has a stack of titles since 0.54.
+	if vte, _ := strconv.Atoi(proc.Getenv(s.root.PID)("VTE_VERSION")); vte >= 5400 && v.tabs > 1 {
+		v.find = func(_ context.Context, sighted sighter) (desktop.Window, bool) {
+			mark := newMark()
+			restore, err := markTerminal(s.tty, mark)
+			if err != nil {
+				return desktop.Window{}, false
+			}
+			defer restore()
+			return sighted(mark, markPatience/4)
+		}
+	}
+	return []view{v}, nil
 }
 
 func windowOnly(sv *Survey, s seat) view {
@@ -30,12 +46,16 @@ func windowOnly(sv *Survey, s seat) view {
 	return view{window: desktop.WindowQuery{PIDs: s.windowPIDs, Native: native}, showing: known(true), tabs: tabs}
 }
 
-// noTabs says why the pane's tab could not be chosen.
-func noTabs(p Pane) string {
+// noTabs says why the pane's tab could not be chosen, once its window is raised.
+func noTabs(p Pane) error {
+	cure, why := desktop.CureTab, "it has several tabs or windows, which cannot be chosen from outside"
 	if p.refusal != nil {
-		return "its tab must be chosen by hand: " + p.refusal.Error()
+		why = "its tab must be chosen by hand: " + p.refusal.Error()
 	}
-	return "it has several tabs or windows, which cannot be chosen from outside"
+	if errors.Is(p.refusal, errKittyClosed) {
+		cure = desktop.CureKitty
+	}
+	return desktop.Lack{Cure: cure, Minor: true, Cause: fmt.Errorf("the window of %s is raised, but %s", p.Label, why)}
 }
 
 // relay is a program that runs in a terminal and makes another inside it.

@@ -25,7 +25,7 @@ func TestJumpOnGNOMENeedsTheExtensionAndUsesIt(t *testing.T) {
 	w.Start("sh", "-c", `sleep 600 | ~/kgx -qc "echo \$PPID >~/kgx.pid; exec $0 agent" /dev/null`, jumpRecorder(w))
 	s, emulator := newJumpSession(t, w, "web", jumpPID(w, "agent")), jumpPID(w, "kgx")
 	s.finishes()
-	jumpRefused(t, w, "Window Calls extension", "jump", "web")
+	jumpRefused(t, w, "extension install gnome", "jump", "web")
 
 	var active atomic.Uint32
 	err := bus.ExportMethodTable(map[string]any{

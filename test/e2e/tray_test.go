@@ -76,7 +76,7 @@ func TestTrayIconReturnsWithALateOrRestartedPanelAndBus(t *testing.T) {
 	process := w.Start("agentlight", "tray")
 	w.Until("it says how to get a tray", func() bool {
 		w.Run("dunstctl", "close-all")
-		return strings.Contains(process.Output(), "AppIndicator") && strings.Contains(w.Run("dunstctl", "history"), "AppIndicator")
+		return strings.Contains(process.Output(), "Add a status tray") && strings.Contains(w.Run("dunstctl", "history"), "Add a status tray")
 	})
 	shows := func(colour rig.Colour) {
 		t.Helper()
@@ -105,7 +105,7 @@ func TestTrayOffersHooksOnATerminalAndLoginOnlyOnce(t *testing.T) {
 	w.X11()
 	w.WriteFile(".claude/settings.json", "{}\n")
 	first := w.Pane("agentlight")
-	first.Await(`Install the hooks for .*Claude Code.*\[Y/n\]`)
+	first.Await(`Install the hooks for (?s:.*)Claude Code(?s:.*)Y\n?/\n?n`)
 	first.Enter("n")
 	first.Await(`Start agentlight at login\?`)
 	first.Enter("")

@@ -3,6 +3,7 @@
 package rig
 
 import (
+	"fmt"
 	"image"
 	"image/png"
 	"os"
@@ -53,12 +54,15 @@ func (w *World) desktopConfig(path, content string) {
 }
 
 // startXvfb returns the name of a new display.
-func (w *World) startXvfb() string {
+func (w *World) startXvfb() string { return w.startScreens(1) }
+
+// startScreens is startXvfb with room for so many monitors side by side.
+func (w *World) startScreens(monitors int) string {
 	w.t.Helper()
 	number, err := os.CreateTemp(w.Root, "display")
 	w.check(err)
 	defer number.Close()
-	cmd := w.desktopCommand("Xvfb", "-displayfd", "3", "-screen", "0", "1280x800x24", "-nolisten", "tcp", "-noreset", "-s", "0")
+	cmd := w.desktopCommand("Xvfb", "-displayfd", "3", "-screen", "0", fmt.Sprint(1280*monitors, "x800x24"), "-nolisten", "tcp", "-noreset", "-s", "0")
 	cmd.ExtraFiles = []*os.File{number}
 	w.StartCommand(cmd)
 	w.Until("Xvfb is ready", func() bool { return strings.HasSuffix(w.ReadFile(number.Name()), "\n") })

@@ -89,7 +89,7 @@ func TestWhatInterruptsTheUser(t *testing.T) {
 				d.look("a")
 				d.pillLeaves(7*sec, PillTimedOut)
 			},
-			"0s pill a, 0s pill ab, 8s notify b",
+			"0s pill a, 0s pill ab, 0s pill b, 8s notify b",
 		},
 		"notifications stand in for a pop-in that fails": {
 			func(d *desk) { d.enter("a", status.Done); d.pillLeaves(0, PillFailed) }, "0s pill a, 5s notify a",

@@ -124,11 +124,15 @@ func (p *Policy) change(c status.Change, first bool) {
 	p.pill.changed = p.pill.changed || t.onPill
 	if s.LookedAt.After(before.LookedAt) && t.open != nil && t.open.LookedAt(s) {
 		p.withdraw(t, whySeen, Desktop)
+		p.takeOffPill(t)
 	}
 	if Quiet(s.SnoozedUntil, p.now.Wall) {
 		p.withdraw(t, whySnoozed, Desktop, Push)
 	}
 	lit := s.Light != before.Light && s.Light == status.Working
+	if lit || s.LookedAt.After(before.LookedAt) { // a look, a prompt or an answer shows that they have been there since
+		t.elsewhere = false
+	}
 	if !began && !lit {
 		if s.Light == status.Off {
 			p.cancel(t, whyMovedOn, PopIn)

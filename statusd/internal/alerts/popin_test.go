@@ -59,6 +59,10 @@ func TestWhenThePopInAppears(t *testing.T) {
 			func(s *sim) { s.enter("a", working); s.hung = true; s.enter("a", waiting) },
 			[]string{line(0, "a", Announce, whyLight), line(hurriedWait, "a", Announce, whyOpened)},
 		},
+		"but not once they have been there since": {
+			func(s *sim) { s.enter("a", waiting); s.look("a"); s.hung = true; s.enter("a", waiting, named("next")) },
+			[]string{line(0, "a", Announce, whyOpened), line(popInWait, "a", Announce, whyOpened)},
+		},
 		"and for longer if the pane had the focus": {
 			func(s *sim) { s.looking = "a"; s.enter("a", working); s.hung = true; s.enter("a", waiting) },
 			[]string{line(0, "a", Skip, whyLooking), line(popInWait, "a", Announce, whyOpened)},

@@ -75,6 +75,8 @@ type Cursor struct {
 	Session string          `json:"session"`
 	Episode string          `json:"episode"`
 	From    *terminal.Place `json:"from,omitempty"`
+	// Told holds a hash of each minor lack that a notification has named.
+	Told []string `json:"told,omitempty"`
 }
 
 // Next returns the session after the cursor's, wrapping round, among those with the first of

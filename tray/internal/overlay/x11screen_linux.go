@@ -2,16 +2,20 @@ package overlay
 
 import (
 	"bytes"
+	"context"
 	"encoding/binary"
 	"image"
 	"os"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/jezek/xgb"
 	"github.com/jezek/xgb/xinerama"
 	"github.com/jezek/xgb/xproto"
+
+	"agentlight/internal/desktop"
 )
 
 // survey finds the monitor, its bar, the scale and the compositor.
@@ -22,19 +26,24 @@ func (w *x11) survey(desk image.Rectangle) {
 		w.property(w.owner("_XSETTINGS_S"+screen), "_XSETTINGS_SETTINGS"), os.Getenv("GDK_SCALE"))
 	w.area = desk
 	if xinerama.Init(w.conn) == nil {
-		if reply, err := xinerama.QueryScreens(w.conn).Reply(); err == nil && len(reply.ScreenInfo) > 0 {
+		if reply, err := xinerama.QueryScreens(w.conn).Reply(); err == nil && len(reply.ScreenInfo) > 1 {
 			var monitors []image.Rectangle
 			for _, m := range reply.ScreenInfo {
 				monitors = append(monitors, image.Rect(0, 0, int(m.Width), int(m.Height)).Add(image.Pt(int(m.XOrg), int(m.YOrg))))
 			}
-			w.area = monitors[max(slices.IndexFunc(monitors, w.attention().In), 0)]
+			w.area = monitors[max(slices.IndexFunc(monitors, w.attention(desk).In), 0)]
 		}
 	}
 	w.area = below(w.area, w.bars())
 }
 
 // attention is where the user works: the middle of the active window, or else the pointer.
-func (w *x11) attention() image.Point {
+func (w *x11) attention(desk image.Rectangle) image.Point {
+	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+	defer cancel()
+	if x, y, known := desktop.ShellAttention(ctx); known {
+		return image.Pt(int(x*float64(desk.Dx())), int(y*float64(desk.Dy())))
+	}
 	if active := numbers(w.property(w.root, "_NET_ACTIVE_WINDOW")); len(active) > 0 && active[0] != 0 {
 		if g, err := xproto.GetGeometry(w.conn, xproto.Drawable(active[0])).Reply(); err == nil {
 			at, err := xproto.TranslateCoordinates(w.conn, xproto.Window(active[0]), w.root, int16(g.Width/2), int16(g.Height/2)).Reply()

@@ -12,37 +12,43 @@ import (
 
 // Icon is a picture in the system's own format. Icons are compared by pointer,
 // so keep them.
-type Icon struct{ data []byte }
+type Icon struct {
+	data   []byte
+	pixmap pixmap
+}
 
 // TrayIcon encodes a square picture, which draw makes at the size it is given, for the bar.
 func TrayIcon(draw func(size int) *image.RGBA) *Icon { return trayIconFor(runtime.GOOS, draw) }
 
 // MenuIcon is TrayIcon for an entry of the menu.
-func MenuIcon(draw func(size int) *image.RGBA) *Icon { return &Icon{encodePNG(draw(32))} }
+func MenuIcon(draw func(size int) *image.RGBA) *Icon { return &Icon{data: encodePNG(draw(32))} }
 
 func trayIconFor(goos string, draw func(size int) *image.RGBA) *Icon {
 	switch goos {
 	case "darwin":
-		return &Icon{encodePNG(draw(32))}
+		return &Icon{data: encodePNG(draw(32))}
 	case "windows":
-		return &Icon{wrapICO(encodePNG(draw(32)), 32)}
+		return &Icon{data: wrapICO(encodePNG(draw(32)), 32)}
 	}
-	return &Icon{encodePNG(hardEdged(draw(64)))}
+	picture := draw(64)
+	return &Icon{data: encodePNG(picture), pixmap: pixmapOf(picture)}
 }
 
-// hardEdged makes each pixel opaque or clear. systray garbles the colour of any
-// other on Linux, and the panel smooths the edge as it scales the icon down.
-func hardEdged(img *image.RGBA) *image.NRGBA {
-	hard := image.NewNRGBA(img.Rect)
+// pixmap is a picture as a panel on D-Bus takes it: straight alpha, then red, green and blue.
+type pixmap struct {
+	Width, Height int32
+	ARGB          []byte
+}
+
+func pixmapOf(img *image.RGBA) pixmap {
+	p := pixmap{int32(img.Rect.Dx()), int32(img.Rect.Dy()), make([]byte, 0, len(img.Pix))}
 	for y := range img.Rect.Dy() {
 		for x := range img.Rect.Dx() {
-			if pixel := img.RGBAAt(x, y); pixel.A >= 128 {
-				whole := func(v byte) byte { return byte(int(v) * 255 / int(pixel.A)) }
-				hard.SetNRGBA(x, y, color.NRGBA{whole(pixel.R), whole(pixel.G), whole(pixel.B), 255})
-			}
+			c := color.NRGBAModel.Convert(img.RGBAAt(x, y)).(color.NRGBA)
+			p.ARGB = append(p.ARGB, c.A, c.R, c.G, c.B)
 		}
 	}
-	return hard
+	return p
 }
 
 // Making a compressor takes a megabyte, and the first menu has a dozen pictures.

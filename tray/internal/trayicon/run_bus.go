@@ -4,17 +4,13 @@ package trayicon
 
 import (
 	"context"
-	"io"
-	"log"
-	"os"
-	"slices"
-	"strings"
+	"sync"
 	"time"
 
-	"fyne.io/systray"
 	"github.com/godbus/dbus/v5"
 
 	"agentlight/internal/desktop"
+	"agentlight/internal/watch"
 )
 
 const (
@@ -26,26 +22,42 @@ const (
 	busPatience = time.Minute
 )
 
+// system is the item as the bus has it.
+type system struct {
+	poke chan struct{} // the face has changed
+
+	mu      sync.Mutex
+	conn    *dbus.Conn // nil while there is no bus
+	face    Face
+	inShell bool // our GNOME extension draws the item
+	menu    busMenu
+	opened  busMenu // the menu that the extension shows
+}
+
 func run(it *Item, work func(*Item)) {
-	// systray logs what Absent reports in plainer words.
-	log.SetOutput(io.Discard)
+	it.poke = make(chan struct{}, 1)
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
 	go it.stayOnBus(ctx)
 	work(it)
 }
 
+// emit needs the lock. A bus that has gone is noticed elsewhere.
+func (s *system) emit(path dbus.ObjectPath, signal string, values ...any) {
+	if s.conn != nil {
+		_ = s.conn.Emit(path, signal, values...)
+	}
+}
+
 // stayOnBus exports the item on the session bus, and on its successors.
 func (it *Item) stayOnBus(ctx context.Context) {
-	// With no onReady, systray can be started again on a new connection.
-	export, _ := systray.RunWithExternalLoop(nil, nil)
 	select {
 	case <-it.poke: // a panel that first meets an item with no icon may keep it blank
 	case <-ctx.Done():
 		return
 	}
 	for lost := time.Now(); ctx.Err() == nil; {
-		if err := it.serveBus(ctx, export); err != nil {
+		if err := it.serveBus(ctx); err != nil {
 			it.report(err)
 		} else {
 			lost = time.Now()
@@ -63,50 +75,50 @@ func (it *Item) stayOnBus(ctx context.Context) {
 }
 
 // serveBus returns nil when a bus that it had reached goes away.
-func (it *Item) serveBus(ctx context.Context, export func()) error {
-	own, err := desktop.SessionBus()
+func (it *Item) serveBus(ctx context.Context) error {
+	conn, err := desktop.SessionBus()
 	if err != nil {
 		return err
 	}
-	defer func() { _ = own.Close() }()
-	// systray uses the shared connection, which would run dbus-launch if it found no address.
-	if err := os.Setenv("DBUS_SESSION_BUS_ADDRESS", desktop.BusAddress()); err != nil {
-		return err
+	defer func() { _ = conn.Close() }()
+	hosts := make(chan *dbus.Signal, 8)
+	conn.Signal(hosts)
+	for _, name := range []string{desktop.TrayWatcher, desktop.ShellExtension} {
+		if err := conn.AddMatchSignal(dbus.WithMatchMember("NameOwnerChanged"), dbus.WithMatchArg(0, name)); err != nil {
+			return err
+		}
 	}
-	shared, err := dbus.SessionBus()
-	if err != nil {
-		return err
+	for _, export := range []func(*dbus.Conn) error{it.exportItem, it.exportMenu, it.exportToShell} {
+		if err := export(conn); err != nil {
+			return err
+		}
 	}
-	defer func() { _ = shared.Close() }()
-	panels := make(chan *dbus.Signal, 8)
-	own.Signal(panels)
-	err = own.AddMatchSignal(dbus.WithMatchMember("NameOwnerChanged"), dbus.WithMatchArg(0, desktop.TrayWatcher))
-	if err != nil {
-		return err
-	}
-	it.exportOn(shared, export)
-	it.followPanels(ctx, own, shared, panels)
+	it.setConn(conn)
+	defer it.setConn(nil)
+	it.followHosts(ctx, conn, hosts)
 	return nil
 }
 
-func (it *Item) exportOn(shared *dbus.Conn, export func()) {
-	it.mu.Lock()
-	defer it.mu.Unlock()
-	// The title at this moment becomes the id by which panels remember the item.
-	systray.SetTitle("agentlight")
-	export()
-	if shared.Connected() {
-		systray.SetTitle(it.spoken)
-	}
+func (s *system) setConn(conn *dbus.Conn) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.conn = conn
 }
 
-// followPanels registers the item with each panel that appears. systray does so
-// too, but stops for good at the first signal that it does not expect.
-func (it *Item) followPanels(ctx context.Context, own, shared *dbus.Conn, panels <-chan *dbus.Signal) {
-	for {
+// followHosts offers the item to each panel that appears, and to our extension.
+func (it *Item) followHosts(ctx context.Context, conn *dbus.Conn, hosts <-chan *dbus.Signal) {
+	for panel := ""; ; {
+		inShell := desktop.HasOwner(conn, desktop.ShellExtension)
+		it.setInShell(inShell)
+		var owner string
+		_ = conn.BusObject().Call("org.freedesktop.DBus.GetNameOwner", 0, desktop.TrayWatcher).Store(&owner) // it fails if there is none
+		// Some panels answer a second registration by dropping the item and adding it anew.
+		if owner != "" && owner != panel {
+			go register(ctx, conn, owner)
+		}
+		panel = owner
 		var missed <-chan time.Time
-		if desktop.HasOwner(own, desktop.TrayWatcher) {
-			register(ctx, shared)
+		if inShell || panel != "" {
 			it.report(nil)
 		} else {
 			missed = time.After(panelGrace)
@@ -114,14 +126,14 @@ func (it *Item) followPanels(ctx context.Context, own, shared *dbus.Conn, panels
 		for waiting := true; waiting; {
 			select {
 			case <-missed:
-				it.report(desktop.ErrNoTray)
-			case signal, open := <-panels:
+				if !desktop.ScreenLocked(ctx) { // GNOME stops its extensions meanwhile
+					it.report(desktop.NoTray())
+				}
+			case signal, open := <-hosts:
 				if !open {
 					return
 				}
 				waiting = signal.Name != "org.freedesktop.DBus.NameOwnerChanged"
-			case <-shared.Context().Done():
-				return
 			case <-ctx.Done():
 				return
 			}
@@ -129,37 +141,38 @@ func (it *Item) followPanels(ctx context.Context, own, shared *dbus.Conn, panels
 	}
 }
 
-// register tells the panel about the item, unless systray has done so by now:
-// some panels answer a second registration by dropping the item and adding it anew.
-func register(ctx context.Context, shared *dbus.Conn) {
-	ctx, cancel := context.WithTimeout(ctx, panelGrace)
-	defer cancel()
-	select {
-	case <-time.After(300 * time.Millisecond):
-	case <-ctx.Done():
-	}
-	watcher := shared.Object(desktop.TrayWatcher, "/StatusNotifierWatcher")
-	var items []string
-	_ = watcher.CallWithContext(ctx, "org.freedesktop.DBus.Properties.Get", dbus.FlagNoAutoStart,
-		desktop.TrayWatcher, "RegisteredStatusNotifierItems").Store(&items) // no answer is no item
-	if !listed(items, shared.Names()[0]) {
-		watcher.CallWithContext(ctx, desktop.TrayWatcher+".RegisterStatusNotifierItem", dbus.FlagNoAutoStart, "/StatusNotifierItem")
+// register tries a few times, as a panel may take its name before it can answer.
+func register(ctx context.Context, conn *dbus.Conn, panel string) {
+	for pause := 100 * time.Millisecond; pause < panelGrace; pause *= 2 {
+		call := conn.Object(panel, "/StatusNotifierWatcher").CallWithContext(ctx, desktop.TrayWatcher+".RegisterStatusNotifierItem", 0, string(itemPath))
+		if call.Err == nil {
+			return
+		}
+		time.Sleep(pause)
 	}
 }
 
-// listed finds a connection among items, which are spelled NAME, NAME/PATH or NAME@PATH.
-func listed(items []string, name string) bool {
-	return slices.ContainsFunc(items, func(item string) bool {
-		rest, ok := strings.CutPrefix(item, name)
-		return ok && (rest == "" || rest[0] == '/' || rest[0] == '@')
-	})
+// SetFace sends what differs from the last face, the icon first.
+func (it *Item) SetFace(face Face) {
+	it.mu.Lock()
+	defer it.mu.Unlock()
+	changed := false
+	for _, part := range []struct {
+		differs bool
+		signal  string
+	}{
+		{face.Icon != it.face.Icon, ".NewIcon"},
+		{tooltipFor("linux", face) != tooltipFor("linux", it.face), ".NewToolTip"},
+		{face.Spoken != it.face.Spoken, ".NewTitle"},
+	} {
+		changed = changed || part.differs
+		if part.differs && !it.inShell {
+			it.emit(itemPath, itemInterface+part.signal) // the panel's question waits for the lock
+		}
+	}
+	it.face = face
+	if changed {
+		it.showInShell()
+	}
+	watch.Wake(it.poke)
 }
-
-func setIcon(data []byte) {
-	// systray panics when the bus has gone. It has kept the icon by then, for the next bus.
-	defer func() { _ = recover() }()
-	systray.SetIcon(data)
-}
-
-// setSpoken sets the title, which no panel draws and screen readers take for the item's name.
-func setSpoken(spoken string) { systray.SetTitle(spoken) }

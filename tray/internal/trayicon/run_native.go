@@ -4,6 +4,8 @@ package trayicon
 
 import (
 	"errors"
+	"runtime"
+	"sync"
 	"time"
 
 	"fyne.io/systray"
@@ -14,6 +16,14 @@ import (
 const readyWait = 10 * time.Second
 
 var errRefused = errors.New("the system refused the tray icon; start agentlight again once the taskbar is up")
+
+// system is the item as systray has it.
+type system struct {
+	mu      sync.Mutex
+	icon    *Icon
+	tooltip string
+	menu    []*node
+}
 
 func run(it *Item, work func(*Item)) {
 	stop := prepare()
@@ -33,8 +43,16 @@ func run(it *Item, work func(*Item)) {
 	<-ended
 }
 
-func setIcon(data []byte) { systray.SetIcon(data) }
-
-// setSpoken does nothing, as the tooltip carries the words here. On macOS a
-// title would be drawn beside the icon.
-func setSpoken(string) {}
+// SetFace sends what differs from the last face, the icon first. The tooltip carries the spoken words.
+func (it *Item) SetFace(face Face) {
+	it.mu.Lock()
+	defer it.mu.Unlock()
+	if face.Icon != it.icon {
+		it.icon = face.Icon
+		systray.SetIcon(face.Icon.data)
+	}
+	if tooltip := tooltipFor(runtime.GOOS, face); tooltip != it.tooltip {
+		it.tooltip = tooltip
+		systray.SetTooltip(tooltip)
+	}
+}

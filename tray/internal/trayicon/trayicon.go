@@ -1,15 +1,7 @@
 // Package trayicon puts an icon with a tooltip and a menu in the system's tray.
-// Only this package imports systray, and it works round that library's faults.
+// On macOS and Windows that is systray's work. On D-Bus the package serves the item
+// itself, since systray makes a panel read the whole menu again for every label.
 package trayicon
-
-import (
-	"runtime"
-	"sync"
-
-	"fyne.io/systray"
-
-	"agentlight/internal/watch"
-)
 
 // Face is what the item shows while its menu is closed.
 type Face struct {
@@ -18,25 +10,33 @@ type Face struct {
 	Tooltip []string // lines of plain text
 }
 
+// Entry is one line of the menu. systray can only append, so every menu given
+// to SetMenu must have the shape of the first; spare entries are Hidden.
+type Entry struct {
+	Label     string // plain text
+	Icon      *Icon
+	Click     func() // runs on another goroutine
+	Entries   []Entry
+	Separator bool
+	Checkbox  bool
+	Checked   bool
+	Disabled  bool
+	Hidden    bool
+}
+
 // Item is the process's one tray item. Call its methods from one goroutine.
 type Item struct {
 	// Absent reports why the item cannot be seen, or nil when it can again.
 	Absent <-chan error
 	absent chan error
-	poke   chan struct{}
-
-	// mu keeps changes apart from a reconnection, and clicks from changes.
-	mu              sync.Mutex
-	icon            *Icon
-	spoken, tooltip string
-	menu            []*node
+	system
 }
 
 // Run calls work with the item, and removes the item when work returns. It
 // must be called on the main goroutine, and once in a process.
 func Run(work func(*Item)) {
 	absent := make(chan error, 1)
-	run(&Item{Absent: absent, absent: absent, poke: make(chan struct{}, 1)}, work)
+	run(&Item{Absent: absent, absent: absent}, work)
 }
 
 // report replaces any earlier report that nobody has read.
@@ -46,23 +46,4 @@ func (it *Item) report(err error) {
 	default:
 	}
 	it.absent <- err
-}
-
-// SetFace sends what differs from the last face, the icon first.
-func (it *Item) SetFace(face Face) {
-	it.mu.Lock()
-	defer it.mu.Unlock()
-	if face.Icon != it.icon {
-		it.icon = face.Icon
-		setIcon(face.Icon.data)
-	}
-	if tooltip := tooltipFor(runtime.GOOS, face); tooltip != it.tooltip {
-		it.tooltip = tooltip
-		systray.SetTooltip(tooltip)
-	}
-	if face.Spoken != it.spoken {
-		it.spoken = face.Spoken
-		setSpoken(face.Spoken)
-	}
-	watch.Wake(it.poke)
 }

@@ -43,12 +43,8 @@ func halfClear(size int) *image.RGBA {
 	return img
 }
 
-func TestALinuxIconHasNoPartlyClearPixel(t *testing.T) {
-	icon, err := png.Decode(bytes.NewReader(trayIconFor("linux", halfClear).data))
-	if err != nil {
-		t.Fatal(err)
-	}
-	if got, want := [2]color.Color{icon.At(0, 0), icon.At(1, 0)}, [2]color.Color{color.NRGBA{R: 255, A: 255}, color.NRGBA{}}; got != want {
+func TestAPanelGetsStraightAlpha(t *testing.T) {
+	if got, want := trayIconFor("linux", halfClear).pixmap.ARGB[:8], []byte{200, 255, 0, 0, 100, 255, 0, 0}; !bytes.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

@@ -3,6 +3,7 @@ package cli
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -17,6 +18,7 @@ import (
 	"agentlight/internal/files"
 	"agentlight/internal/paths"
 	"agentlight/internal/status"
+	"agentlight/internal/terminal"
 	"agentlight/internal/text"
 	"agentlight/internal/watch"
 	"agentlight/statusd"
@@ -29,6 +31,8 @@ type diagnosis struct {
 	Agents        []hookinstaller.Checkup `json:"agents"`
 	Daemon        bool                    `json:"daemon"`
 	TrayHost      bool                    `json:"tray_host"`
+	RaisesWindows bool                    `json:"raises_windows"`
+	TellsLook     bool                    `json:"tells_look"`
 	Notifications bool                    `json:"notifications"`
 	Autostart     bool                    `json:"autostart"`
 	Findings      []finding               `json:"findings"`
@@ -50,7 +54,7 @@ func doctorCommand(a *app) *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			d, store := diagnosis{Version: 1, Findings: []finding{}}, statusd.Open(a.dirs)
 			d.checkHooks(cmd, a.dirs)
-			d.checkDesktop(store)
+			d.checkDesktop(cmd.Context(), store)
 			d.checkFiles(a)
 			d.checkSources(store, a.dirs)
 			d.OK = !slices.ContainsFunc(d.Findings, func(f finding) bool { return f.Broken })
@@ -98,7 +102,7 @@ func (d *diagnosis) checkHooks(cmd *cobra.Command, dirs paths.Dirs) {
 }
 
 // checkDesktop only warns: a server has no desktop, and `status` needs no daemon.
-func (d *diagnosis) checkDesktop(store *statusd.Store) {
+func (d *diagnosis) checkDesktop(ctx context.Context, store *statusd.Store) {
 	session, login := desktop.Probe(), desktop.AutostartStatus()
 	d.Daemon, d.Autostart = store.Running(), login.On
 	d.TrayHost, d.Notifications = session.Tray == nil, session.Notifications == nil
@@ -109,6 +113,15 @@ func (d *diagnosis) checkDesktop(store *statusd.Store) {
 	lacks := []error{session.Tray, session.Notifications}
 	if session.Bus != nil || session.Display != nil && session.Tray != nil {
 		lacks = []error{cmp.Or(session.Display, session.Bus)} // the cause of the others
+	}
+	windows := desktop.ProbeWindows(ctx)
+	d.RaisesWindows, d.TellsLook = windows.Raise == nil, windows.Look == nil
+	switch {
+	case session.Display != nil:
+	case windows.Raise != nil:
+		lacks = append(lacks, fmt.Errorf("no jump can raise a window, and no look is noticed: %w", windows.Raise))
+	default:
+		lacks = append(lacks, windows.Look, terminal.LookTrouble(ctx))
 	}
 	for _, lack := range lacks {
 		if lack != nil {

@@ -1,14 +1,17 @@
 package cli
 
 import (
+	"errors"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"agentlight/assets"
 	"agentlight/hookinstaller"
 	"agentlight/internal/desktop"
+	"agentlight/internal/i18n"
 	"agentlight/internal/paths"
 	"agentlight/internal/text"
 )
@@ -30,8 +33,10 @@ func (d *diagnosis) print(cmd *cobra.Command) error {
 	if err := printTable(cmd.OutOrStdout(), rows); err != nil {
 		return err
 	}
-	cmd.Printf("\nDaemon: %s. Tray host: %s. Notification service: %s. Start at login: %s.\n\n", either(d.Daemon, "running", "not running"),
+	cmd.Printf("\nDaemon: %s. Tray host: %s. Notification service: %s. Start at login: %s.\n", either(d.Daemon, "running", "not running"),
 		either(d.TrayHost, "yes", "no"), either(d.Notifications, "yes", "no"), either(d.Autostart, "on", "off"))
+	cmd.Printf("This desktop can show the light: %s. Raise a window: %s. Tell a look: %s.\n\n",
+		either(d.TrayHost, "yes", "no"), either(d.RaisesWindows, "yes", "no"), either(d.TellsLook, "yes", "no"))
 	for _, broken := range []bool{true, false} {
 		for _, f := range d.Findings {
 			if f.Broken == broken {
@@ -58,6 +63,9 @@ func (d *diagnosis) lacks() (lacks []string) {
 	if !d.TrayHost && desktop.HasDisplay() {
 		lacks = append(lacks, "the desktop has no tray")
 	}
+	if !d.RaisesWindows && desktop.HasDisplay() {
+		lacks = append(lacks, "no window can be raised")
+	}
 	return lacks
 }
 
@@ -80,8 +88,11 @@ func either(condition bool, yes, no string) string {
 	return no
 }
 
-// splitAdvice parts an error that reads "cause; next step".
+// splitAdvice parts an error that reads "cause; next step", or that names its cure.
 func splitAdvice(err error, otherwise string) (problem, fix string) {
+	if lack, _ := errors.AsType[desktop.Lack](err); lack.Cure != "" {
+		return err.Error(), i18n.For(assets.Words).Say(lack.Cure)
+	}
 	if problem, fix, ok := strings.Cut(err.Error(), "; "); ok {
 		return problem, fix
 	}

@@ -37,6 +37,7 @@ func trayCommand(a *app) *cobra.Command {
 			defer stop()
 			options := trayOptions(&liveStatus{cmd: cmd}, true)
 			options.Offer = func() bool { return askOnce(a.dirs, func(o *offers) *bool { return &o.AskedHooks }) && !asked }
+			options.OfferExtension = func() bool { return askOnce(a.dirs, askedGNOME) }
 			options.Doctor = func() []byte { return doctorsFindings(ctx, a) }
 			return tray.Run(ctx, a.dirs, options)
 		},

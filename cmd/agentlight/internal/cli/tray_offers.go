@@ -18,7 +18,10 @@ type offers struct {
 	Version    int  `json:"version"`
 	AskedLogin bool `json:"asked_login"`
 	AskedHooks bool `json:"asked_hooks,omitempty"` // by the pill
+	AskedGNOME bool `json:"asked_gnome,omitempty"`
 }
+
+func askedGNOME(o *offers) *bool { return &o.AskedGNOME }
 
 // askOnce notes a question as asked, and reports whether it was not before. One
 // that cannot be noted is not asked, as it would come at every start.
@@ -40,6 +43,7 @@ func offerSetUp(cmd *cobra.Command, dirs paths.Dirs) bool {
 	answers := bufio.NewScanner(cmd.InOrStdin())
 	offerHooks(cmd, answers, hookinstaller.New(dirs))
 	if desktop.HasDisplay() {
+		offerGNOME(cmd, answers, dirs)
 		offerLogin(cmd, answers, dirs)
 	}
 	return true
@@ -62,6 +66,20 @@ func offerHooks(cmd *cobra.Command, answers *bufio.Scanner, installer *hookinsta
 	default:
 		cmd.Println(asStarted("`agentlight install` does it later."))
 	}
+}
+
+func offerGNOME(cmd *cobra.Command, answers *bufio.Scanner, dirs paths.Dirs) {
+	extension := hookinstaller.GNOMEExtension()
+	if !desktop.OnGNOME() || extension.Placed(dirs) || desktop.ShellExtensionRuns() || !askOnce(dirs, askedGNOME) {
+		return
+	}
+	if !accepts(cmd, answers, "Install the GNOME extension, for the light in the top bar and for jumps? It needs a new login.", true) {
+		cmd.Println(asStarted("`agentlight extension install gnome` does it later."))
+		return
+	}
+	placements, err := extension.Install(cmd.Context(), dirs)
+	printPlacements(cmd, placements)
+	_ = warned(cmd, err) // alerts work without it
 }
 
 func offerLogin(cmd *cobra.Command, answers *bufio.Scanner, dirs paths.Dirs) {

@@ -35,7 +35,7 @@ func uninstallCommand(a *app) *cobra.Command {
 			}
 			if len(names) == 0 {
 				// The entry goes first: it may be in a folder that an install made.
-				status = errors.Join(stopAutostart(cmd, options), removeExtensions(cmd, a.dirs, options), uninstallAll(cmd, installer, options))
+				status = errors.Join(stopAutostart(cmd, options), removeLauncher(cmd, options), removeExtensions(cmd, a.dirs, options), uninstallAll(cmd, installer, options))
 			}
 			if purge {
 				status = errors.Join(status, purgeState(cmd, a, installer, options))
@@ -69,6 +69,19 @@ func stopAutostart(cmd *cobra.Command, options hookinstaller.Options) error {
 		}
 	}
 	printDone(cmd, "Start at login: turned off", options)
+	return nil
+}
+
+func removeLauncher(cmd *cobra.Command, options hookinstaller.Options) error {
+	if !desktop.HasLauncher() {
+		return nil
+	}
+	if !options.DryRun {
+		if err := desktop.RemoveLauncher(); err != nil {
+			return warned(cmd, err)
+		}
+	}
+	printDone(cmd, "Removed the launcher", options)
 	return nil
 }
 

@@ -1,3 +1,5 @@
+//go:build darwin || windows
+
 package trayicon
 
 import (
@@ -6,20 +8,6 @@ import (
 
 	"fyne.io/systray"
 )
-
-// Entry is one line of the menu. systray can only append, so every menu given
-// to SetMenu must have the shape of the first; spare entries are Hidden.
-type Entry struct {
-	Label     string // plain text
-	Icon      *Icon
-	Click     func() // runs on a goroutine of the entry's own
-	Entries   []Entry
-	Separator bool
-	Checkbox  bool
-	Checked   bool
-	Disabled  bool
-	Hidden    bool
-}
 
 // node is an entry as the system has it.
 type node struct {

@@ -1,0 +1,55 @@
+package tray
+
+import (
+	"errors"
+	"fmt"
+
+	"agentlight/hookinstaller"
+	"agentlight/internal/desktop"
+	"agentlight/internal/paths"
+)
+
+// fitIn renews what agentlight has placed in the desktop.
+func (t *tray) fitIn() {
+	program, err := paths.Program()
+	if err == nil {
+		err = desktop.PlaceLauncher(program)
+	}
+	if err != nil {
+		t.warn(err)
+	}
+	if err := hookinstaller.RefreshGNOMEExtension(t.ctx); err != nil {
+		t.warn(fmt.Errorf("cannot renew the GNOME extension: %w", err))
+	}
+}
+
+// offersExtension reports whether offerExtension has a cure for the lack, and so speaks for it.
+func (t *tray) offersExtension(err error) bool {
+	lack, _ := errors.AsType[desktop.Lack](err)
+	return lack.Cure == desktop.CureGNOME && t.options.OfferExtension != nil
+}
+
+// offerExtension asks at the first start on GNOME, and at every start that has no light without it.
+func (t *tray) offerExtension() {
+	if !t.offersExtension(desktop.NoTray()) || desktop.ShellExtensionRuns() {
+		return
+	}
+	if first := t.options.OfferExtension(); first || desktop.Probe().Tray != nil {
+		t.notice(desktop.Notification{
+			Key: "extension", Title: t.words.Say("offer.gnome"), Body: t.words.Say("offer.gnome.body"), Sticky: true,
+			Actions: []desktop.NotificationAction{{Label: t.words.Say("offer.gnome.accept"), Do: t.installExtension}},
+		})
+	}
+}
+
+func (t *tray) installExtension() {
+	placed, err := hookinstaller.GNOMEExtension().Install(t.ctx, t.dirs)
+	if err == nil && len(placed) == 0 {
+		err = errors.New("gnome-shell is not on PATH")
+	}
+	if err != nil {
+		t.check(err)
+		return
+	}
+	t.notice(desktop.Notification{Title: t.words.Say("notice.gnome"), Body: t.words.Say(desktop.CureGNOMELogin), Sticky: true})
+}
