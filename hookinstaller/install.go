@@ -68,7 +68,7 @@ func (in *Installer) want(ctx context.Context, t target) (want hookconfig.Want, 
 	if slices.ContainsFunc(t.Events, func(s hooks.Subscription) bool { return s.Since != "" }) {
 		version = t.Version(ctx, in.env)
 	}
-	want = hookconfig.Want{Env: in.env, Config: t.config, Hook: in.dirs.Hook(), Answers: in.answersOn()}
+	want = hookconfig.Want{Env: in.env, Config: t.config, Hook: in.dirs.Hook(), Version: version, Answers: in.answersOn()}
 	want.Events, want.IfPresent = hookconfig.Known(t.Agent, version)
 	return want, version
 }

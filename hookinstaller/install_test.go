@@ -314,3 +314,19 @@ func TestVSCodeGetsItsHooksWhereverCopilotsHomeIs(t *testing.T) {
 		t.Errorf("%v, and left %q", err, left)
 	}
 }
+
+func TestOnlyAToolsEndIsAsynchronousAndOnlyWhereThatIsQuiet(t *testing.T) {
+	needUnix(t)
+	for version, want := range map[string][]string{"exit 1": nil, "echo 2.1.74": nil, "echo 2.1.358": {"PostToolUse", "PostToolUseFailure"}} {
+		w := newWorld(t)
+		w.version(version)
+		w.install("claude")
+		var got []string
+		for event, groups := range gjson.Get(w.read(w.config("claude")), "hooks").ForEach {
+			if groups.Get("0.hooks.0.async").Bool() {
+				got = append(got, event.Str)
+			}
+		}
+		w.same(got, want)
+	}
+}

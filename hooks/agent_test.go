@@ -43,7 +43,7 @@ func TestEveryDefinitionUsesOnlyKnownWords(t *testing.T) {
 		keys(file.Get("since"), events)
 		keys(file.Get("until"), events)
 		keys(file.Get("answers"), events)
-		keys(file.Get("install"), "file scripts traces usual_home_for syntax section shell entry command_at variants versioned own only_keys status_line waits switches next shifted")
+		keys(file.Get("install"), "file scripts traces usual_home_for syntax section shell entry command_at variants versioned own only_keys status_line waits async switches next shifted")
 		for _, rules := range slices.Concat(file.Get("events.@values").Array(), file.Get("unsubscribed.@values").Array()) {
 			if rules.Type == gjson.String {
 				among(rules.Str, events)

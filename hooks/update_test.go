@@ -77,3 +77,23 @@ func TestCallWhoseInputIsCutOffStillEndsItsRequest(t *testing.T) {
 		t.Errorf("still open: %+v %+v", r.Requests, r.Calls)
 	}
 }
+
+func TestAToolsEndThatComesLateClosesNoLaterRequestAndOpensNoTurn(t *testing.T) {
+	b := newBench(t)
+	send := func(event, call string) {
+		b.send("claude", event, `{"session_id":"s","tool_name":"Bash","tool_input":{"command":"make"},"tool_use_id":"`+call+`"}`)
+	}
+	for _, step := range [][2]string{
+		{"UserPromptSubmit"}, {"PreToolUse", "a"}, {"PostToolBatch"}, {"PreToolUse", "b"}, {"PermissionRequest"}, {"PostToolUse", "a"},
+	} {
+		send(step[0], step[1])
+	}
+	if requests := b.record("claude", "s").Requests; len(requests) != 1 {
+		t.Errorf("the requests are %+v", requests)
+	}
+	send("Stop", "")
+	send("PostToolUse", "b")
+	if turn := b.record("claude", "s").Turn; turn.Open() || turn.Outcome != status.Done {
+		t.Errorf("the turn is %+v", turn)
+	}
+}

@@ -19,6 +19,7 @@ func BenchmarkHookToPill(b *testing.B) {
 	for name, project := range map[string]string{"latin": "api", "cjk": "検索"} {
 		b.Run(name, func(b *testing.B) {
 			w := rig.New(b)
+			w.Run("agentlight", "install", "claude") // or a pill would offer that
 			w.X11()
 			w.Set("notify.enabled", "false")
 			tray := w.Start("agentlight", "tray")

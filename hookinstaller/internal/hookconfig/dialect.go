@@ -41,6 +41,7 @@ type install struct {
 	OnlyKeys     []string            `json:"only_keys"`
 	StatusLine   *statusLineSource   `json:"status_line"`
 	Waits        waitingEntry        `json:"waits"`
+	Async        asyncEntries        `json:"async"`
 	Switches     []offSwitch         `json:"switches"`
 	Next         string              `json:"next"`
 	Shifted      string              `json:"shifted"`

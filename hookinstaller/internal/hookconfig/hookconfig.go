@@ -26,10 +26,11 @@ type Format interface {
 
 // Want is what an install should leave in a file.
 type Want struct {
-	Env    Env
-	Config string
-	Hook   string
-	Events []hooks.Subscription
+	Env     Env
+	Config  string
+	Hook    string
+	Version string // the agent's, or ""
+	Events  []hooks.Subscription
 	// IfPresent are kept up to date where they are, but not added.
 	IfPresent  []hooks.Subscription
 	StatusLine bool

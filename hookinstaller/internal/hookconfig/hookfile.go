@@ -23,6 +23,12 @@ type form struct {
 	CommandAt string          `json:"command_at"`
 }
 
+// asyncEntries are those that the agent need not wait for, from a version on.
+type asyncEntries struct {
+	Since  string   `json:"since"`
+	Events []string `json:"events"`
+}
+
 // entry fills in the template for an event. Its keys keep their order.
 func (f hookFile) entry(event string, e Env, line string) (json.RawMessage, error) {
 	chosen := f.form
@@ -119,7 +125,10 @@ func (f hookFile) ensure(doc *jsonedit.Doc, s hooks.Subscription, want Want, add
 	}
 	entry, err := f.entry(s.Event, want.Env, line)
 	if err == nil && waits(line) {
-		entry, err = sjson.SetBytes(entry, f.timeoutAt(), f.Waits.Timeout)
+		entry, err = sjson.SetBytes(entry, f.beside("timeout"), f.Waits.Timeout)
+	}
+	if err == nil && slices.Contains(f.Async.Events, s.Event) && reached(want.Version, f.Async.Since) {
+		entry, err = sjson.SetBytes(entry, f.beside("async"), true)
 	}
 	switch section, list := doc.At(f.Section), doc.At(f.Section, s.Event); {
 	case !add || err != nil:

@@ -35,19 +35,21 @@ func (d Dialect) Version(ctx context.Context, e Env) string {
 // Known splits an agent's events into those that the version certainly has, and those that
 // it may have. An unknown version is taken for the oldest.
 func Known(agent hooks.Agent, version string) (certain, possible []hooks.Subscription) {
-	reached := func(first string) bool {
-		return slices.Compare(numbers(cmp.Or(version, agent.Oldest)), numbers(first)) >= 0
-	}
+	assumed := cmp.Or(version, agent.Oldest)
 	for _, event := range agent.Events {
 		switch {
-		case event.Until != "" && reached(event.Until):
-		case event.Since == "", reached(event.Since):
+		case event.Until != "" && reached(assumed, event.Until):
+		case event.Since == "", reached(assumed, event.Since):
 			certain = append(certain, event)
 		case version == "":
 			possible = append(possible, event)
 		}
 	}
 	return certain, possible
+}
+
+func reached(version, first string) bool {
+	return slices.Compare(numbers(version), numbers(first)) >= 0
 }
 
 func numbers(version string) []int {

@@ -19,7 +19,8 @@ type waitingEntry struct {
 }
 
 // timeoutAt is the path of the time limit in an entry, beside its command.
-func (f hookFile) timeoutAt() string { return strings.TrimSuffix(f.CommandAt, "command") + "timeout" }
+// beside is the path of a key next to an entry's command.
+func (f hookFile) beside(key string) string { return strings.TrimSuffix(f.CommandAt, "command") + key }
 
 // mend puts a new line in an entry. Its time limit changes only if it starts or stops waiting.
 func (f hookFile) mend(doc *jsonedit.Doc, p place, line string) error {
@@ -27,7 +28,7 @@ func (f hookFile) mend(doc *jsonedit.Doc, p place, line string) error {
 	if err != nil || waits(line) == waits(p.entry.Command) {
 		return err
 	}
-	var limit any = json.RawMessage(gjson.GetBytes(f.Entry, f.timeoutAt()).Raw)
+	var limit any = json.RawMessage(gjson.GetBytes(f.Entry, f.beside("timeout")).Raw)
 	if waits(line) {
 		limit = f.Waits.Timeout
 	}
