@@ -1,5 +1,7 @@
 package hookinstaller
 
+import "slices"
+
 // Step is what the user must still do before an agent runs its installed hooks.
 type Step struct {
 	Config    string // the file that holds the hooks
@@ -9,7 +11,7 @@ type Step struct {
 // Owed lists the steps that are not yet done. It reads files and starts no process.
 func (in *Installer) Owed() []Step {
 	var steps []Step
-	for _, t := range in.selected() {
+	for _, t := range in.everKnown() {
 		site, err := in.site(t)
 		if err != nil || len(site.Entries) == 0 {
 			continue
@@ -24,4 +26,17 @@ func (in *Installer) Owed() []Step {
 		}
 	}
 	return steps
+}
+
+// AnyInstalled reports whether some config has our hooks, also one that only a shell's variables point at.
+func (in *Installer) AnyInstalled() bool {
+	return slices.ContainsFunc(in.everKnown(), func(t target) bool { return in.describe(t).Installed })
+}
+
+func (in *Installer) everKnown() []target {
+	book, err := readReceipts(in.dirs)
+	if err != nil { // doctor names that
+		return in.selected()
+	}
+	return in.remembered(book)
 }

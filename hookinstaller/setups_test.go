@@ -147,3 +147,15 @@ func TestEveryPolicyThatSilencesHooksIsNamed(t *testing.T) {
 		w.same(got == "", c.want == "")
 	}
 }
+
+func TestAFolderThatOnlyTheShellNamesIsKnownWithoutIt(t *testing.T) {
+	w := newWorld(t)
+	w.same(w.AnyInstalled(), false)
+	w.variables["CODEX_HOME"] = "~/work"
+	w.install("codex")
+	delete(w.variables, "CODEX_HOME")
+	w.same(w.AnyInstalled(), true)
+	steps := w.Owed()
+	w.same(len(steps), 1)
+	w.same(steps[0].Config, w.path("work/hooks.json"))
+}

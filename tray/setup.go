@@ -96,7 +96,7 @@ func (t *tray) offerHooks(u statusd.Update, next func()) {
 	if t.options.Offer != nil && !hooked && u.Settings.Popin.On != "never" {
 		titles = wantingHooks(hookinstaller.New(t.dirs).Agents())
 	}
-	if len(titles) > 0 && t.options.Offer() {
+	if len(titles) > 0 && !hookinstaller.New(t.dirs).AnyInstalled() && t.options.Offer() {
 		shown, left := context.WithCancel(t.ctx)
 		defer left()
 		t.popin.Cue(t.ctx, func(s *popin.Scene) {

@@ -44,7 +44,8 @@ func Set(dirs paths.Dirs, name, value string) error {
 		return fmt.Errorf("%w; nothing was changed", err)
 	}
 	settings, _ := decode(short, data)
-	if err = key.set(&settings, strings.TrimSpace(value)); err == nil {
+	err = key.set(&settings, strings.TrimSpace(value))
+	if err == nil {
 		err = settings.Light.hueOwner(name)
 	}
 	if err != nil {

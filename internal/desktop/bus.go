@@ -48,7 +48,8 @@ func SessionBus() (*dbus.Conn, error) {
 	}
 	giveUp := time.AfterFunc(busWait, func() { _ = conn.Close() })
 	defer giveUp.Stop()
-	if err = conn.Auth(nil); err == nil {
+	err = conn.Auth(nil)
+	if err == nil {
 		err = conn.Hello()
 	}
 	if err != nil {

@@ -95,7 +95,8 @@ func AskSocket(ctx context.Context, path string, request []byte, read func(io.Re
 	defer context.AfterFunc(ctx, func() { _ = conn.SetDeadline(time.Now()) })()
 	var answer []byte
 	rest := &io.LimitedReader{R: conn, N: MaxAnswer + 1}
-	if _, err = conn.Write(request); err == nil {
+	_, err = conn.Write(request)
+	if err == nil {
 		answer, err = read(rest)
 	}
 	switch {

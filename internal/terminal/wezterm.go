@@ -136,7 +136,8 @@ func (w wezterm) split(ctx context.Context, p Pane, command []string) error {
 		return err
 	}
 	args := append([]string{"split-pane", "--pane-id", p.ID, "--right", "--cwd", folder, "--"}, command...)
-	if _, err = w.command(p, args...).Output(ctx); err == nil {
+	_, err = w.command(p, args...).Output(ctx)
+	if err == nil {
 		_ = w.activate(ctx, p) // a new pane takes the focus; the agent runs either way
 	}
 	return err

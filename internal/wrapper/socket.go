@@ -120,7 +120,8 @@ func exchange(ctx context.Context, path string, req request) (r reply, err error
 	context.AfterFunc(ctx, func() { _ = conn.Close() })
 	req.Version = version
 	req.Expires, _ = ctx.Deadline()
-	if err = json.NewEncoder(conn).Encode(req); err == nil {
+	err = json.NewEncoder(conn).Encode(req)
+	if err == nil {
 		err = decode(conn, maxReply, &r)
 	}
 	if err != nil && ctx.Err() != nil {

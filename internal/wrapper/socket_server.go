@@ -55,7 +55,8 @@ func listenIn(base string) (*Server, error) {
 		return nil, err
 	}
 	s := &Server{folder: folder}
-	if err = files.OwnerOnly(folder); err == nil {
+	err = files.OwnerOnly(folder)
+	if err == nil {
 		s.listener, err = net.Listen("unix", s.Path())
 	}
 	if err != nil {

@@ -334,3 +334,21 @@ func TestARemoteRequestIsAnnouncedOnceAndWithdrawn(t *testing.T) {
 	})
 	log.await(sent...)
 }
+
+func TestARequestOutlastsAStalledNotificationService(t *testing.T) {
+	t.Parallel()
+	w := rig.New(t)
+	desktop := w.X11(rig.NoPanel)
+	startAlerts(w)
+	signal := func(s syscall.Signal) {
+		if err := syscall.Kill(desktop.Notifier.PID, s); err != nil {
+			t.Fatal(err)
+		}
+	}
+	signal(syscall.SIGSTOP)
+	w.StandIn("api").Send("UserPromptSubmit", "PreToolUse", "PermissionRequest")
+	w.Until("the problem is listed", func() bool { p := w.Status().Problems; return len(p) == 1 && p[0].Source == "notifications" })
+	signal(syscall.SIGCONT)
+	w.Until("the problem is over", func() bool { return len(w.Status().Problems) == 0 })
+	awaitDunstShows(w, 1)
+}

@@ -139,7 +139,8 @@ func (term *Terminal) Await(pattern string) (groups []string) {
 	re := regexp.MustCompile(pattern)
 	term.Until("the output matches "+pattern, func() bool {
 		rest := term.Output()[term.matched:]
-		if groups = re.FindStringSubmatch(rest); groups != nil {
+		groups = re.FindStringSubmatch(rest)
+		if groups != nil {
 			term.matched += re.FindStringIndex(rest)[1]
 		}
 		return groups != nil

@@ -28,7 +28,8 @@ func BuildWith(dir string, env ...string) error {
 // Main is a TestMain that has build fill a temporary folder, and names that in bin.
 func Main(m *testing.M, bin *string, build func(dir string) error) {
 	var err error
-	if *bin, err = os.MkdirTemp("", "agentlight-bin"); err == nil {
+	*bin, err = os.MkdirTemp("", "agentlight-bin")
+	if err == nil {
 		defer os.RemoveAll(*bin)
 		err = build(*bin)
 	}

@@ -50,11 +50,12 @@ func offerSetUp(cmd *cobra.Command, dirs paths.Dirs) bool {
 }
 
 func offerHooks(cmd *cobra.Command, answers *bufio.Scanner, installer *hookinstaller.Installer) {
+	if installer.AnyInstalled() {
+		return
+	}
 	var found []string
 	for _, agent := range installer.Agents() {
-		if agent.Installed {
-			return
-		} else if agent.Found {
+		if agent.Found {
 			found = append(found, agent.Title)
 		}
 	}
