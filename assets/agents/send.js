@@ -15,8 +15,9 @@ let queued = 0
  * @param {string} event
  * @param {object} payload
  * @param {string} pidVariable names this process to the hook
+ * @param {(answer: string) => Promise<unknown>} [answered] gets the user's answer, should they give one in agentlight
  */
-export const runHook = (agent, event, payload, pidVariable) => {
+export const runHook = (agent, event, payload, pidVariable, answered) => {
   if (queued >= maxQueued) return
   const input = JSON.stringify(payload)
   queued++
@@ -24,12 +25,19 @@ export const runHook = (agent, event, payload, pidVariable) => {
     .then(
       () =>
         new Promise((settle) => {
-          const child = spawn(program, [agent, event], {
-            stdio: ["pipe", "ignore", "ignore"],
+          const child = spawn(program, answered ? [agent, event, "answer"] : [agent, event], {
+            stdio: ["pipe", answered ? "pipe" : "ignore", "ignore"],
             env: { ...process.env, [pidVariable]: String(process.pid) },
             windowsHide: true,
           })
           child.on("error", settle).on("exit", settle)
+          // A hook that begins to wait says so, and the next one need not wait with it.
+          let printed = ""
+          child.stdout?.on("error", () => {}).on("data", (data) => settle((printed += data)))
+          child.on("close", () => {
+            const answer = /^waiting\n(\w+)\n$/.exec(printed)?.[1]
+            if (answer) answered?.(answer).catch(() => {})
+          })
           child.stdin?.on("error", () => {}).end(input)
         }),
     )

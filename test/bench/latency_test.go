@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"syscall"
 	"testing"
 	"time"
 
@@ -19,8 +20,22 @@ import (
 )
 
 // The aim is a ratio of at most 1.5.
-func BenchmarkHookAgainstEmptyProgram(b *testing.B) {
+func BenchmarkHookAgainstEmptyProgram(b *testing.B) { hookAgainstEmptyProgram(b, rig.New(b)) }
+
+// A request's hook connects to the daemon, which here takes nothing.
+func BenchmarkHookWithAStoppedDaemon(b *testing.B) {
 	w := rig.New(b)
+	w.Set("answers.enabled", "true")
+	daemon := w.Daemon()
+	w.Until("the daemon listens", func() bool { return w.ReadFile(w.Dirs.Answering()) != "" })
+	if err := syscall.Kill(daemon.PID, syscall.SIGSTOP); err != nil {
+		b.Fatal(err)
+	}
+	defer daemon.Kill()
+	hookAgainstEmptyProgram(b, w)
+}
+
+func hookAgainstEmptyProgram(b *testing.B, w *rig.World) {
 	if err := programs.Compile(w.Root, "./testdata/empty", "CGO_ENABLED=0"); err != nil {
 		b.Fatal(err)
 	}

@@ -162,6 +162,25 @@ func TestASubagentsRequestIsAnsweredWithoutAWaitingHook(t *testing.T) {
 	}
 }
 
+func TestOpencodeIsAnsweredThroughItsPlugin(t *testing.T) {
+	t.Parallel()
+	w := answering(t, "opencode")
+	w.Daemon()
+	awaitAnswering(w)
+	agent := w.Agent("opencode", rig.Launch{})
+	for _, step := range []struct{ prompt, words, answer string }{
+		{"RUN touch allowed", "touch allowed", status.Allow}, {"RUN touch denied", "touch denied", status.Deny}, {"ASK", "2. Spaces", "2"},
+	} {
+		agent.Prompt(step.prompt)
+		mustAnswer(w, awaitRequest(w, step.words, status.ByHook), step.answer)
+		w.Reaches("opencode", status.Done, status.Idle)
+		agent.AwaitPrompt()
+	}
+	if agent.Await(`Tabs or spaces\?\n.* Spaces`); !made(w, "allowed") || made(w, "denied") {
+		t.Errorf("the project holds %s", w.Run("ls", w.Project))
+	}
+}
+
 // A hook that waited here would hold the run for a day.
 func TestNoHookWaitsUnderPrintModeOrAStdioHost(t *testing.T) {
 	t.Parallel()

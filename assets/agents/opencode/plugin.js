@@ -1,5 +1,6 @@
 // Written by `agentlight install`, removed by `agentlight uninstall`.
-// It tells agentlight-hook what the agent is doing: types and ids, never content.
+// It tells agentlight-hook what the agent is doing: types and ids, and for
+// showing only, an open request and the session's title.
 // It uses only `event`, which the agent does not wait for, so it cannot hold up
 // or fail a turn.
 import { runHook } from "../send.js"
@@ -33,25 +34,55 @@ const idsOf = (p) => ({
   },
 })
 
-/** @param {{directory: string}} context */
-export const Agentlight = async ({ directory }) => {
+/**
+ * Returns what a request asks for. Without metadata or a pattern, the tool's input is not known.
+ * @param {Record<string, any>} p the event's properties
+ */
+const detailOf = ({ questions, metadata = {}, patterns = [] }) => {
+  if (questions) return { questions }
+  if (metadata.command || metadata.diff) return metadata // the patterns are only parts of it
+  return patterns.join() === "*" && Object.keys(metadata).length === 0 ? undefined : { ...metadata, patterns }
+}
+
+/**
+ * Returns the call that gives a request its answer, for once and never for always.
+ * @param {Record<string, any>} p the event's properties
+ * @param {string} answer
+ */
+const replyTo = (p, answer) => {
+  const label = p.questions?.[0].options[Number(answer) - 1]?.label
+  if (label) return { url: "/question/{id}/reply", path: { id: p.id }, body: { answers: [[label]] } }
+  return { url: "/permission/{id}/reply", path: { id: p.id }, body: { reply: answer === "allow" ? "once" : "reject" } }
+}
+
+/** @param {{directory: string, client: {_client: {post(call: object): Promise<unknown>}}}} context */
+export const Agentlight = async ({ directory, client }) => {
   /** @type {Map<string, string>} each subagent's top session */
   const roots = new Map()
   /** @type {Map<string, boolean>} the sessions that have a row, and whether each is busy */
   const rows = new Map()
   /** @type {Set<string>} calls reported as running; the agent repeats that with all output */
   const running = new Set()
+  /** @type {Map<string, string>} */
+  const titles = new Map()
 
   /**
    * @param {string} type
    * @param {Record<string, any>} properties
    */
-  const send = (type, properties) =>
-    runHook("opencode", type, { root: roots.get(properties.sessionID), directory, properties: idsOf(properties) }, "OPENCODE_PID")
+  const send = (type, properties) => {
+    const { sessionID } = properties
+    const asks = type.endsWith(".asked")
+    const content = { title: titles.get(sessionID), detail: asks ? detailOf(properties) : undefined }
+    const payload = { root: roots.get(sessionID), directory, properties: idsOf(properties), ...content }
+    // The client has no method of its own for a question.
+    runHook("opencode", type, payload, "OPENCODE_PID", asks ? async (answer) => client._client.post(replyTo(properties, answer)) : undefined)
+  }
 
   /** @param {string} sessionID */
   const leave = (sessionID) => {
     rows.delete(sessionID)
+    titles.delete(sessionID)
     send("session.deleted", { sessionID })
   }
 
@@ -65,6 +96,9 @@ export const Agentlight = async ({ directory }) => {
    * @param {Record<string, any>} p
    */
   const observe = (type, p) => {
+    if (type === "session.updated" && rows.has(p.sessionID) && !/^New session - /.test(p.info?.title)) {
+      titles.set(p.sessionID, p.info?.title)
+    }
     if (type === "session.created" && p.info?.parentID) {
       roots.set(p.sessionID, roots.get(p.info.parentID) ?? p.info.parentID)
     } else if (type === "session.created") {

@@ -1,5 +1,5 @@
 // Written by `agentlight install`, removed by `agentlight uninstall`.
-// It tells agentlight-hook what pi is doing: types and ids, never content.
+// It tells agentlight-hook what pi is doing: types and ids, and for showing only, an open dialog's title.
 // pi waits for each handler, so none of them waits for the hook, and none is a gate.
 import { runHook } from "../send.js"
 
@@ -37,7 +37,7 @@ export default function (pi) {
   on("tool_execution_end", (event) => ({ tool: event.toolName, call: event.toolCallId }))
   on("ui_prompt_start", (event) => {
     dialogs.push(`${process.pid}-${Date.now()}-${++opened}`)
-    return { kind: event.kind, request: dialogs.at(-1) }
+    return { kind: event.kind, request: dialogs.at(-1), title: event.title }
   })
   on("ui_prompt_end", () => ({ request: dialogs.shift() }))
   on("agent_end", (event) => {
