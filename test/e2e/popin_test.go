@@ -106,6 +106,7 @@ func TestPopInAppearsHoldsExpandsTakesAClickAndLeaves(t *testing.T) {
 			}
 			w.Set("popin.hold", "10m")
 			w.Set("notify.enabled", "false")
+			w.Set("details.enabled", "false") // so that all rows have one height
 			api, web := w.StandIn("api"), w.StandIn("web")
 			api.Send("UserPromptSubmit")
 			web.Send("UserPromptSubmit")

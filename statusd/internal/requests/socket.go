@@ -96,6 +96,7 @@ func listenIn(folder string, dirs paths.Dirs) (net.Listener, error) {
 }
 
 func (d *Desk) serve(ctx context.Context, conn net.Conn) {
+	defer func() { _ = recover() }() // one bad message must not put the light out
 	hangUp := func() { _ = conn.Close() }
 	defer hangUp()
 	defer context.AfterFunc(ctx, hangUp)()

@@ -65,7 +65,7 @@ func (w *wayland) onPointer(cursor wl.Object, opcode int, args *wl.Arguments) {
 		return
 	case button:
 		args.Skip(2)
-		kind, known := map[int]Kind{leftButton: Click, rightButton: RightClick}[int(args.Number())]
+		kind, known := map[int]Kind{leftButton: Click, rightButton: RightClick}[args.Number()]
 		if state := args.Number(); known && state == pressed {
 			w.send(Event{Kind: kind, X: p.x, Y: p.y})
 		}
