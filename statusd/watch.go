@@ -54,11 +54,12 @@ type watchLoop struct {
 	conditions *conditions
 	daemon     *daemon // nil for a reader
 
-	ctx   context.Context
-	table *sessions.Table
-	files *watch.Files
-	exits chan proc.ID
-	waits map[proc.ID]context.CancelFunc
+	ctx     context.Context
+	table   *sessions.Table
+	files   *watch.Files
+	exits   chan proc.ID
+	waits   map[proc.ID]context.CancelFunc
+	outputs *watch.Outputs
 
 	settings config.Settings
 	// settingsFile is where config.toml really is: an edit of a link's target shows only there.
@@ -81,6 +82,8 @@ func (w *watchLoop) run(ctx context.Context) error {
 	}
 	w.files = watch.NewFiles()
 	defer w.files.Close()
+	w.outputs = watch.NewOutputs()
+	defer w.outputs.Close()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	w.ctx, w.exits, w.waits = ctx, make(chan proc.ID), map[proc.ID]context.CancelFunc{}
@@ -132,6 +135,9 @@ func (w *watchLoop) loop() {
 		case <-w.conditions.changed:
 		case id := <-w.exits:
 			w.table.Exited(id)
+		case tty := <-w.outputs.C:
+			w.outputs.Taken(tty)
+			w.table.Changed(tty)
 		case <-edited.C:
 			w.loadSettings()
 			w.table.Configure(w.settings)
@@ -239,6 +245,13 @@ func (w *watchLoop) WatchPath(path string, on bool) {
 	default:
 		w.files.RemoveFile(path)
 	}
+}
+
+func (w *watchLoop) AwaitOutput(id proc.ID, delay time.Duration) string {
+	if tty := proc.TTY(id.PID); w.outputs.Await(w.ctx, tty, delay) {
+		return tty
+	}
+	return ""
 }
 
 func (w *watchLoop) WatchProcess(id proc.ID, on bool) {

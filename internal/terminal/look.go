@@ -15,8 +15,16 @@ type Look struct {
 	// client touches. Outputs are the terminals of clients, which are redrawn
 	// when another pane comes to the front.
 	Inputs, Outputs []string
+	// Painters are the multiplexers that draw on those.
+	Painters []Painter
 	// Windowed is set if it may have a window, so that the desktop matters.
 	Windowed bool
+}
+
+// Painter is a process that draws on a client's terminal.
+type Painter struct {
+	PID int
+	TTY string
 }
 
 // Look finds out whether the user is looking at the process's pane.
@@ -29,6 +37,7 @@ func (sv *Survey) Look(ctx context.Context, t Target) (look Look) {
 			// A pane without a label only passes its program's output on.
 			if s.pane.TTY != "" && i > 0 && r.steps[i-1].pane.Label != "" {
 				look.Outputs = append(look.Outputs, s.pane.TTY)
+				look.Painters = append(look.Painters, Painter{r.steps[i-1].pane.owner, s.pane.TTY})
 			}
 			// The companion describes its window anew when another tab comes to the front.
 			if s.pane.Host == (companion{}).name() {

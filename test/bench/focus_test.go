@@ -30,14 +30,14 @@ func focusWorld(b *testing.B) *rig.World {
 	return w
 }
 
-// The aim is under 10 ms of CPU in 30 s while ten sessions wait to be looked at.
+// The aim is no CPU while ten sessions wait to be looked at.
 func BenchmarkUnseenSessionsAtRest(b *testing.B) {
 	w := focusWorld(b)
 	w.Set("screen.enabled", "false") // it wakes for each terminal that anyone on the machine opens
 	daemon := w.Daemon()
 	awaitQuiet(b, w, daemon.PID)
-	time.Sleep(5 * time.Second) // the checks that follow a start
-	span := sized(30*time.Second, 5*time.Second)
+	time.Sleep(5 * time.Second)                  // the checks that follow a start
+	span := sized(60*time.Second, 5*time.Second) // tmux redraws its clock once in that time
 	for b.Loop() {
 		before := familyCPU(b, daemon.PID)
 		time.Sleep(span)

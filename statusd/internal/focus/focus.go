@@ -19,6 +19,7 @@ type Observation struct {
 	Looked []status.Session
 	// For the others: the files and the desktop on which a change would show.
 	inputs, outputs []string
+	painters        []terminal.Painter
 	windowed        bool
 	late            bool // the time ran out, so all of this may be incomplete
 }
@@ -44,6 +45,7 @@ func (c *checker) check(ctx context.Context, sessions ...status.Session) (f Obse
 			f.Looked = append(f.Looked, session)
 		} else {
 			f.inputs, f.outputs = append(f.inputs, look.Inputs...), append(f.outputs, look.Outputs...)
+			f.painters = append(f.painters, look.Painters...)
 			f.windowed = f.windowed || look.Windowed
 		}
 	}

@@ -2,6 +2,8 @@
 
 package focus
 
+import "agentlight/internal/terminal"
+
 // terminals hears nothing here: only Linux reports a tty's input and output to a bystander.
 type terminals struct{}
 
@@ -12,3 +14,9 @@ func (terminals) watch(inputs, _ []string, _ func(Cue)) (added, heard bool) {
 func (terminals) rearm() {}
 
 func (terminals) close() {}
+
+type clocks struct{}
+
+func (clocks) reset([]terminal.Painter) {}
+
+func (clocks) onlyTicked() bool { return false }

@@ -25,8 +25,10 @@ type Watch struct {
 	timer    *time.Timer
 	next     time.Time // when the timer fires; zero if it is not set
 	redrawn  bool      // that cue was heeded since the last check
+	owed     bool      // the next check has another cause than that
 
 	terminals   terminals
+	clocks      clocks
 	stopDesktop context.CancelFunc // nil while the desktop is not watched
 	desktopLost chan struct{}
 }
@@ -78,7 +80,7 @@ func (w *Watch) Resume() { w.Heed(moved) }
 // Heed plans the check that a cue calls for.
 func (w *Watch) Heed(c Cue) {
 	if len(w.sessions) > 0 && (c == moved || !w.redrawn) {
-		w.redrawn = w.redrawn || c == redrawn
+		w.redrawn, w.owed = w.redrawn || c == redrawn, w.owed || c == moved
 		w.plan(w.pace.due(c, time.Now()))
 	}
 }
@@ -98,6 +100,10 @@ func (w *Watch) Run(ctx context.Context) {
 	}
 	w.next, w.redrawn = time.Time{}, false
 	w.terminals.rearm() // first, so that nothing during the check is missed
+	if !w.owed && w.clocks.onlyTicked() {
+		return
+	}
+	w.owed = false
 	found := w.check(ctx, slices.Collect(maps.Values(w.sessions))...)
 	w.pace.last = time.Now()
 	if len(found.Looked) > 0 {
@@ -110,6 +116,7 @@ func (w *Watch) Run(ctx context.Context) {
 		w.Close()
 		return
 	}
+	w.clocks.reset(found.painters)
 	added, heard := w.terminals.watch(found.inputs, found.outputs, w.cue)
 	if added { // they may have changed before they were watched
 		w.Heed(moved)
@@ -118,6 +125,7 @@ func (w *Watch) Run(ctx context.Context) {
 	// A stop that has faded from the light is not worth a poll.
 	lit := slices.ContainsFunc(slices.Collect(maps.Values(w.sessions)), func(s status.Session) bool { return s.Light != status.Off })
 	if (!heard || found.late) && lit {
+		w.owed = true
 		w.plan(w.pace.last.Add(pollGap))
 	}
 }

@@ -43,6 +43,7 @@ type entry struct {
 	processes, helpers []proc.ID
 	anchors            []anchor
 	feed               Feed
+	tty                string
 	label              label
 
 	result resolve.Result
@@ -87,6 +88,7 @@ func (t *Table) resolve(e *entry, now time.Time) {
 		client, row := e.logs.Clients[0], &result.Session
 		row.Process, row.PID, row.Pane = client, client.PID, pane.FromEnv(t.Processes.Getenv(client.PID))
 	}
+	var tty string
 	if process := result.Session.Process; result.Session.Light == status.Working && process.PID != 0 {
 		// Only a process's parent hears of a suspension, and a screen that loses the agent.
 		info, _ := t.stats.Stat(process.PID)
@@ -95,9 +97,20 @@ func (t *Table) resolve(e *entry, now time.Time) {
 			result = resolve.Resolve(in, options, now)
 		}
 		if info.Stopped || info.Foreground != 0 && !e.hasSource(status.FromScreen) {
-			result.Next = sooner(result.Next, now.Add(suspendPoll))
+			// Ctrl-Z and fg both make the shell print.
+			if t.Watcher != nil {
+				tty = t.Watcher.AwaitOutput(process, suspendPoll)
+			}
+			if tty == "" {
+				result.Next = sooner(result.Next, now.Add(suspendPoll))
+			}
 		}
 	}
+	t.byPath.set(e.tty, e, false)
+	if tty != "" {
+		t.byPath.set(tty, e, true)
+	}
+	e.tty = tty
 	if e.logs.Poll && !e.hasSource(status.FromSocket) && result.Session.State == status.AwaitingInput {
 		result.Next = sooner(result.Next, now.Add(gapPoll))
 	}

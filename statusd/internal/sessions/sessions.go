@@ -25,6 +25,9 @@ import (
 type Watcher interface {
 	WatchPath(path string, on bool)
 	WatchProcess(id proc.ID, on bool)
+	// AwaitOutput has Changed called with the process's terminal, a while after its
+	// next output. It returns that terminal, or "" if the system cannot tell.
+	AwaitOutput(id proc.ID, delay time.Duration) string
 }
 
 // Config is a table's surroundings.

@@ -84,6 +84,8 @@ func (w *world) WatchPath(path string, on bool) {
 	}
 }
 
+func (*world) AwaitOutput(proc.ID, time.Duration) string { return "" }
+
 func (w *world) WatchProcess(id proc.ID, on bool) {
 	if w.watched[id] = on; !on {
 		delete(w.watched, id)
