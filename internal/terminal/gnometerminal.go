@@ -196,7 +196,7 @@ func LookTrouble(ctx context.Context) error {
 			continue
 		}
 		if _, err := tabTitles(ctx, "org.gnome.Terminal"); isUnknownMethod(err) {
-			return desktop.Lack{Cure: desktop.CureGNOMETabLook, Cause: errors.New("GNOME Terminal does not tell which of its tabs you look at")}
+			return desktop.Lack{Cure: desktop.CureGNOMETabLook, Cause: errors.New("in a window with several tabs, GNOME Terminal does not tell which you look at")}
 		}
 	}
 	return nil

@@ -65,6 +65,7 @@ func TestDesktopStockGNOME(t *testing.T) {
 	d.keysReach("web")
 	d.point(image.Pt(20, 700))
 
+	d.doctorSays("shell-integration-enabled")
 	d.clickLandsIn("api")
 	d.staysQuietIn("api")
 	d.clickLandsIn("web")
@@ -84,6 +85,11 @@ func TestDesktopStockGNOME(t *testing.T) {
 	d.knowsPresence(func(on bool) {
 		w.Run("gsettings", "set", "org.gnome.desktop.notifications", "show-banners", fmt.Sprint(!on))
 	})
+	d.awaitLight(rig.Green)
+	// The lock screen stops and starts extensions in the same way.
+	w.Run("gsettings", "set", "org.gnome.shell", "disable-user-extensions", "true")
+	w.Until("the extension has stopped", func() bool { return !w.OnBus(desktop.ShellExtension) && len(d.lights(rig.Green)) == 0 })
+	w.Run("gsettings", "set", "org.gnome.shell", "disable-user-extensions", "false")
 	d.awaitLight(rig.Green)
 	w.Run("agentlight", "uninstall")
 	w.Until("the light has left the bar", func() bool { return len(d.lights(rig.Green)) == 0 })
