@@ -38,8 +38,8 @@ type edit struct {
 	change func(r *Record, isNew, slow bool) bool
 }
 
-// slow needs a time from time.Now: only the monotonic clock tells a delay from a clock that was set.
-func (e edit) slow() bool { return e.at != e.at.Round(0) && time.Since(e.at) > heldUp } //nolint:staticcheck // == sees the monotonic reading
+// slow needs a time from time.Now, which != tells from others: only the monotonic clock tells a delay from a clock that was set.
+func (e edit) slow() bool { return e.at != e.at.Round(0) && time.Since(e.at) > heldUp }
 
 // lock takes the lock of one conversation, so that a stuck hook delays no other.
 func (s Store) lock(id string, wait time.Duration) (func(), error) {

@@ -8,7 +8,6 @@ import (
 	"io"
 	"io/fs"
 	"slices"
-	"sort"
 	"strconv"
 	"strings"
 
@@ -57,26 +56,15 @@ func readFile(path string) ([]byte, error) {
 
 func parse(name string, data []byte) (*viper.Viper, error) {
 	v := newViper()
-	err := read(v, data)
+	// An old editor's Latin-1 in a comment must not cost the settings.
+	err := v.ReadConfig(bytes.NewReader(bytes.ToValidUTF8(data, []byte("?"))))
 	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, column := syntax.Position()
 		return nil, syntaxError{line, fmt.Errorf("%s:%d:%d: %s", name, line, column, strings.TrimPrefix(syntax.Error(), "toml: "))}
-	} else if err != nil { // a key or table that is written twice comes without its place
-		line := firstLine(data, func(head []byte) bool { return fmt.Sprint(read(newViper(), head)) == err.Error() })
-		return nil, syntaxError{line, fmt.Errorf("%s:%d: %s", name, line, strings.TrimPrefix(errors.Unwrap(err).Error(), "toml: "))}
+	} else if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	return v, nil
-}
-
-func read(v *viper.Viper, data []byte) error {
-	// An old editor's Latin-1 in a comment must not cost the settings.
-	return v.ReadConfig(bytes.NewReader(bytes.ToValidUTF8(data, []byte("?"))))
-}
-
-// firstLine returns the number of the line from which on the file's head fits.
-func firstLine(data []byte, fits func(head []byte) bool) int {
-	lines := bytes.SplitAfter(data, []byte("\n"))
-	return sort.Search(len(lines), func(n int) bool { return fits(bytes.Join(lines[:n], nil)) })
 }
 
 type syntaxError struct {

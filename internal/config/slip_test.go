@@ -17,8 +17,8 @@ func TestASlipClosesEveryGuardAndNamesItsLine(t *testing.T) {
 	for content, message := range map[string]string{
 		"[light":                                     "config.toml:3:",
 		"[notify]\nprivate = True":                   "config.toml:4:",
-		"[notify]\n[light]\n[notify]\n[popin]":       "config.toml:5: table notify already exists",
-		"[popin]\nhold = '7s'\nhold = '5s'\n":        "config.toml:5: key hold is already defined",
+		"[notify]\n[light]\n[notify]\n[popin]":       "config.toml:5:2: table notify already exists",
+		"[popin]\nhold = '7s'\nhold = '5s'\n":        "config.toml:5:1: key hold is already defined",
 		"[notify]\n\n[Notify]":                       "config.toml:5: notify is written twice",
 		"side_signals = [1]":                         "config.toml:3: side_signals cannot be",
 		"\nscreen = { enabled = 'flase' }":           "config.toml:4: screen.enabled cannot be",
