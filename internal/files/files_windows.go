@@ -35,7 +35,8 @@ func open(path string) (handle, error) {
 		return syscall.InvalidHandle, err
 	}
 	const share = syscall.FILE_SHARE_READ | syscall.FILE_SHARE_WRITE | syscall.FILE_SHARE_DELETE
-	return syscall.CreateFile(name, syscall.GENERIC_READ, share, nil, syscall.OPEN_EXISTING, syscall.FILE_ATTRIBUTE_NORMAL, 0)
+	const foldersToo = syscall.FILE_FLAG_BACKUP_SEMANTICS
+	return syscall.CreateFile(name, syscall.GENERIC_READ, share, nil, syscall.OPEN_EXISTING, foldersToo, 0)
 }
 
 // rename retries briefly: Windows refuses to replace a file while a reader or
