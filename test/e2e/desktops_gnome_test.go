@@ -43,6 +43,7 @@ func (d *fullDesktop) shellHasNoComplaint() {
 
 func TestDesktopStockGNOME(t *testing.T) {
 	w, d := onGNOME(t, 1)
+	w.Run("gsettings", "set", "org.gnome.Terminal.Legacy.Settings", "shell-integration-enabled", "false") // as on Debian 12
 	d.LogIn()
 	d.doctorSays("show the light: no. Raise a window: no. Tell a look: no.")
 	d.doctorSays("fix: Run `agentlight extension install gnome`.")
