@@ -2,16 +2,13 @@ package agentlogs
 
 import (
 	"cmp"
-	"errors"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 	"time"
 
 	"agentlight/hooks"
 	"agentlight/internal/status"
-	"agentlight/statusd/internal/sqlite"
 )
 
 // The reader follows the CLI's log, or else the conversation's database, and the list of
@@ -21,30 +18,23 @@ func init() {
 }
 
 const (
-	// commitLag is how long a write may take to show: the index that a reader goes by changes with no event.
-	commitLag = time.Second
 	// resumeGap is how long after its last subagent a conversation may go on by itself.
 	resumeGap = 2 * time.Second
 	// helperSilence ends a subagent that the list calls running after a crash.
 	helperSilence = 30 * time.Minute
 
-	// Status 9 waits, unless the user has sent a prompt (type 14) since. Only the newest
-	// steps are looked at, so that a long conversation costs no more than a short one.
-	waitingStep = `WITH newest AS (SELECT idx, step_type, status FROM steps ORDER BY idx DESC LIMIT 64)
-		SELECT step_type FROM newest WHERE status = 9 AND idx > (SELECT ifnull(max(idx), -1) FROM newest WHERE step_type = 14)`
-	askStep = "138"
-
-	parentOf = `SELECT parent_conversation_id FROM conversation_summaries WHERE conversation_id = ?`
-	helpers  = `WITH RECURSIVE family(id) AS (
+	parentOf       = `SELECT parent_conversation_id FROM conversation_summaries WHERE conversation_id = ?`
+	runningHelpers = `WITH RECURSIVE family(id) AS (
 			SELECT ?1 UNION SELECT conversation_id FROM conversation_summaries, family WHERE parent_conversation_id = id)
 		SELECT id FROM family JOIN conversation_summaries ON conversation_id = id
 		WHERE id != ?1 AND status LIKE '%RUNNING' AND NOT ifnull(killed, 0)`
 )
 
 type antigravityReader struct {
-	world World
-	cli   agyLog
-	wait  wait
+	world   World
+	cli     agyLog
+	wait    wait
+	results map[[2]string]queryResult
 
 	parent  string
 	listed  bool     // the list has this conversation, so parent is known
@@ -62,24 +52,23 @@ func antigravityRoot(r hooks.Record) string {
 	return filepath.FromSlash(root)
 }
 
-func isAgy(root string) bool               { return filepath.Base(root) == "antigravity-cli" }
-func summaries(root string) string         { return filepath.Join(root, "conversation_summaries.db") }
-func conversation(root, id string) string  { return filepath.Join(root, "conversations", id+".db") }
-func withJournal(database string) []string { return []string{database, database + "-wal"} }
+func isAgy(root string) bool                  { return filepath.Base(root) == "antigravity-cli" }
+func summariesFile(root string) string        { return filepath.Join(root, "conversation_summaries.db") }
+func conversationFile(root, id string) string { return filepath.Join(root, "conversations", id+".db") }
 
 func (a *antigravityReader) Watch(r hooks.Record) []string {
 	root := antigravityRoot(r)
 	if root == "" || r.Turn.Active == 0 || a.over == r.Updated || a.joined(r) {
 		return nil
 	}
-	paths := withJournal(summaries(root))
+	paths := withJournal(summariesFile(root))
 	for _, id := range a.helpers {
-		paths = append(paths, withJournal(conversation(root, id))...)
+		paths = append(paths, withJournal(conversationFile(root, id))...)
 	}
 	switch {
 	case !r.Turn.Open():
 	case !isAgy(root):
-		paths = append(paths, withJournal(conversation(root, r.Session))...)
+		paths = append(paths, withJournal(conversationFile(root, r.Session))...)
 	case a.cli.find(a.world, r, root) != "":
 		paths = append(paths, a.cli.path)
 	}
@@ -100,9 +89,10 @@ func (a *antigravityReader) Read(r hooks.Record, now time.Time) (seen Observatio
 	if root == "" || r.Turn.Active == 0 || a.over == r.Updated {
 		return Observations{Joined: a.joined(r), End: a.cli.end}
 	}
-	db := databases{record: r, now: now, seen: &seen}
+	db := databases{record: r, now: now, seen: &seen, earlier: a.results, results: map[[2]string]queryResult{}}
+	a.results = db.results
 	if !a.listed {
-		rows, _ := db.query(summaries(root), parentOf, r.Session)
+		rows := db.query(summariesFile(root), parentOf, r.Session).rows
 		if len(rows) > 0 {
 			a.parent, a.listed = rows[0][0], true
 		}
@@ -116,7 +106,7 @@ func (a *antigravityReader) Read(r hooks.Record, now time.Time) (seen Observatio
 	a.findHelpers(r, root, db, working || r.Turn.Outcome == status.Done)
 	for _, id := range a.helpers {
 		if since.IsZero() {
-			since, kind = db.waiting(conversation(root, id))
+			since, kind = db.waiting(conversationFile(root, id))
 		}
 	}
 	seen.Current = a.wait.observe(since, kind, r.Updated)
@@ -143,12 +133,12 @@ func (a *antigravityReader) ownWait(r hooks.Record, root string, db databases) (
 		db.seen.Problem = cmp.Or(db.seen.Problem, problem(r, cmp.Or(a.cli.path, filepath.Join(root, "log", "cli-*.log")), err, db.now))
 		since, kind, db.seen.Answered = a.cli.waitsSince(r), a.cli.kind, a.cli.answered
 	default:
-		path := conversation(root, r.Session)
+		path := conversationFile(root, r.Session)
 		since, kind = db.waiting(path)
 		if !exists(path) {
 			db.seen.Problem = problem(r, path, fs.ErrNotExist, db.now)
 		}
-		db.seen.Answered = written(path) // the conversation lives, however long ago its last hook was
+		db.seen.Answered = lastWritten(path) // the conversation lives, however long ago its last hook was
 	}
 	if since.Before(r.Turn.Opened.Time()) {
 		return time.Time{}, ""
@@ -159,11 +149,7 @@ func (a *antigravityReader) ownWait(r hooks.Record, root string, db databases) (
 func (a *antigravityReader) findHelpers(r hooks.Record, root string, db databases, possible bool) {
 	var rows [][]string
 	if possible {
-		var err error
-		rows, err = db.query(summaries(root), helpers, r.Session)
-		if errors.Is(err, sqlite.ErrBusy) {
-			return
-		}
+		rows = db.query(summariesFile(root), runningHelpers, r.Session).rows
 	}
 	had := len(a.helpers)
 	a.helpers = nil
@@ -171,7 +157,7 @@ func (a *antigravityReader) findHelpers(r hooks.Record, root string, db database
 		if !isPlainName(row[0]) {
 			continue
 		}
-		quiet := cmp.Or(written(conversation(root, row[0])), r.Updated.Time()).Add(helperSilence)
+		quiet := cmp.Or(lastWritten(conversationFile(root, row[0])), r.Updated.Time()).Add(helperSilence)
 		if db.now.Before(quiet) {
 			a.helpers = append(a.helpers, row[0])
 			db.seen.readAgain(quiet)
@@ -180,48 +166,6 @@ func (a *antigravityReader) findHelpers(r hooks.Record, root string, db database
 	if had > 0 && len(a.helpers) == 0 && possible {
 		a.helped = db.now
 	} else if len(a.helpers) > had {
-		db.seen.readAgain(db.now.Add(commitLag)) // by then, the new ones' databases are watched
+		db.seen.readAgain(db.now.Add(queryGap)) // by then, the new ones' databases are watched
 	}
-}
-
-// databases reads for one call of Read, and notes there what went wrong and when to look again.
-type databases struct {
-	record hooks.Record
-	now    time.Time
-	seen   *Observations
-}
-
-func (d databases) query(path, query string, args ...string) ([][]string, error) {
-	rows, err := sqlite.Query(path, query, args...)
-	switch age := d.now.Sub(written(path)); {
-	case errors.Is(err, fs.ErrNotExist):
-	case errors.Is(err, sqlite.ErrBusy):
-		d.seen.readAgain(d.now.Add(commitLag))
-	case age.Abs() < commitLag:
-		d.seen.readAgain(d.now.Add(commitLag / 4))
-	default:
-		d.seen.Problem = cmp.Or(d.seen.Problem, problem(d.record, path, err, d.now))
-	}
-	return rows, err
-}
-
-// waiting returns the time of a conversation's last write if one of its steps waits for the user.
-func (d databases) waiting(path string) (time.Time, status.Kind) {
-	rows, _ := d.query(path, waitingStep)
-	switch {
-	case len(rows) == 0:
-		return time.Time{}, ""
-	case rows[0][0] == askStep:
-		return written(path), status.Question
-	}
-	return written(path), status.Permission
-}
-
-func written(database string) (last time.Time) {
-	for _, path := range withJournal(database) {
-		if info, err := os.Stat(path); err == nil && info.Size() > 0 && modified(info).After(last) {
-			last = modified(info)
-		}
-	}
-	return last
 }
