@@ -2,8 +2,10 @@ package statusd
 
 import (
 	"context"
+	"fmt"
 
 	"agentlight/hooks"
+	"agentlight/internal/desktop"
 	"agentlight/internal/proc"
 	"agentlight/internal/status"
 	"agentlight/internal/terminal"
@@ -24,5 +26,9 @@ func jumpToChat(ctx context.Context, s *Store, survey *terminal.Survey, target t
 	if unread != nil || link == "" {
 		return err
 	}
-	return terminal.OpenLink(link)
+	failure := terminal.OpenLink(link)
+	if failure != nil && err == nil {
+		return desktop.Lack{Minor: true, Cause: fmt.Errorf("the window is raised, but %w", failure)}
+	}
+	return failure
 }
