@@ -77,8 +77,8 @@ func TestZellijNamesThePaneInEveryAction(t *testing.T) {
 	s.wantCall("--session=-work action focus-pane-id terminal_7\n")
 	s.check(s.locate(p).Press(t.Context(), Up))
 	s.wantCall("action write --pane-id terminal_7 27 91 65\n")
-	s.check(s.locate(p).Paste(t.Context(), pasteable(t, "--help")))
-	s.wantCall("action paste --pane-id terminal_7 -- --help\n")
+	s.wantError(s.locate(p).Paste(t.Context(), pasteable(t, "a secret")), "in the process list")
+	s.wantNoCall("secret")
 	s.wantLooking(p, false)
 }
 

@@ -169,9 +169,9 @@ func (z zellij) press(ctx context.Context, p Pane, key Key) error {
 	return err
 }
 
-func (z zellij) paste(ctx context.Context, p Pane, text string) error {
-	_, err := z.onPane(ctx, p, "paste", "--", text)
-	return err
+// paste refuses: zellij takes text only as an argument, which every user of the machine can read.
+func (zellij) paste(context.Context, Pane, string) error {
+	return fmt.Errorf("%w: zellij would show the prompt in the process list; start the agent with `agentlight run`", ErrNoChannel)
 }
 
 func (z zellij) split(ctx context.Context, p Pane, command []string) error {
