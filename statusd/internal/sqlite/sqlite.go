@@ -30,7 +30,7 @@ func Query(path, query string, args ...string) (rows [][]string, err error) {
 		return nil, errors.New("it is not a file")
 	}
 	defer func() {
-		// The library panics when a damaged file exhausts its memory.
+		// The library panics when it cannot get memory.
 		if cause := recover(); cause != nil {
 			rows, err = nil, fmt.Errorf("it cannot be read: %v", cause)
 		}
