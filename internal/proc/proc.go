@@ -116,6 +116,30 @@ func Getenv(pid int) func(string) string {
 	}
 }
 
+// EnvHidden reports whether a process runs and Getenv cannot tell its variables, which
+// are then unknown, not unset. macOS hides those of Apple's own programs, shells included.
+func EnvHidden(pid int) bool {
+	// A process that ends or changes its program meanwhile also has none for a moment.
+	args := Args(pid)
+	return len(args) > 0 && !slices.ContainsFunc(environ(pid), func(entry string) bool { return strings.Contains(entry, "=") }) &&
+		slices.Equal(args, Args(pid))
+}
+
+// Inherited is Getenv, but turns to the descendants of a process whose environment is
+// hidden. It reports false if none of them tells either.
+func Inherited(table Table, pid int) (getenv func(string) string, known bool) {
+	if !table.EnvHidden(pid) {
+		return table.Getenv(pid), true
+	}
+	for _, below := range table.Descendants(pid) {
+		getenv := table.Getenv(below.PID)
+		if getenv("PATH") != "" { // it may have ended since it was listed
+			return getenv, true
+		}
+	}
+	return table.Getenv(pid), false
+}
+
 var shells = []string{
 	"sh", "bash", "dash", "ash", "zsh", "fish", "ksh", "mksh", "csh", "tcsh", "nu", "busybox",
 	"cmd", "powershell", "pwsh",

@@ -83,18 +83,24 @@ func arguments(pid int) (args, env []string) {
 	return words[:count], words[count:]
 }
 
+// Apple supports no direct system calls, and x/sys does not wrap proc_pidinfo. So it is
+// bound to libSystem the way that x/sys binds the rest, which costs the hook no library.
+//
+//go:cgo_import_dynamic libc_proc_pidinfo proc_pidinfo "/usr/lib/libSystem.B.dylib"
+
+// procPidinfo is set in proc_darwin.s.
+var procPidinfo uintptr
+
+//go:linkname callLibc syscall.syscall6
+func callLibc(function, a1, a2, a3, a4, a5, a6 uintptr) (r1, r2 uintptr, err syscall.Errno)
+
 // Cwd returns the working directory, or "".
 func Cwd(pid int) string {
-	// proc_pidinfo(PROC_PIDVNODEPATHINFO) fills two vnode_info_path records, of
-	// which the first is the working directory. x/sys has no wrapper for it.
-	const (
-		callPidInfo, vnodePathInfo = 2, 9
-		vnodeInfoSize, pathSize    = 152, 1024
-	)
+	// PROC_PIDVNODEPATHINFO fills two vnode_info_path records, of which the first is the working directory.
+	const vnodePathInfo, vnodeInfoSize, pathSize = 9, 152, 1024
 	var buffer [2 * (vnodeInfoSize + pathSize)]byte
-	size, _, errno := syscall.Syscall6(syscall.SYS_PROC_INFO, callPidInfo, uintptr(pid), vnodePathInfo, 0,
-		uintptr(unsafe.Pointer(&buffer[0])), uintptr(len(buffer)))
-	if errno != 0 || int(size) != len(buffer) {
+	size, _, _ := callLibc(procPidinfo, uintptr(pid), vnodePathInfo, 0, uintptr(unsafe.Pointer(&buffer[0])), uintptr(len(buffer)), 0)
+	if int(int32(size)) != len(buffer) {
 		return ""
 	}
 	return unix.ByteSliceToString(buffer[vnodeInfoSize : vnodeInfoSize+pathSize])

@@ -108,7 +108,17 @@ func childLister() func(int) []Info {
 // Args returns the command line, or nil.
 func Args(pid int) []string { return nulList(entry(pid, "cmdline")) }
 
-func environ(pid int) []string { return nulList(entry(pid, "environ")) }
+// HideEnvVariable is for tests. It lists, between commas, the programs whose environment is hidden as on macOS.
+const HideEnvVariable = "AGENTLIGHT_TEST_HIDE_ENV"
+
+func environ(pid int) []string {
+	if hidden := os.Getenv(HideEnvVariable); hidden != "" {
+		if name, _, _ := readStat(pid); strings.Contains(","+hidden+",", ","+name+",") {
+			return nil
+		}
+	}
+	return nulList(entry(pid, "environ"))
+}
 
 func nulList(path string) []string {
 	data, _ := os.ReadFile(path)

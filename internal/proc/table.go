@@ -11,6 +11,7 @@ type Table interface {
 	Args(pid int) []string
 	Cwd(pid int) string
 	Getenv(pid int) func(string) string
+	EnvHidden(pid int) bool
 	StartedAt(id ID) time.Time
 	Namespace(pid int) string
 }
@@ -28,4 +29,5 @@ func (system) Args(pid int) []string              { return Args(pid) }
 func (system) Namespace(pid int) string           { return Namespace(pid) }
 func (system) Cwd(pid int) string                 { return Cwd(pid) }
 func (system) Getenv(pid int) func(string) string { return Getenv(pid) }
+func (system) EnvHidden(pid int) bool             { return EnvHidden(pid) }
 func (system) StartedAt(id ID) time.Time          { return id.StartedAt() }

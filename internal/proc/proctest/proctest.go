@@ -21,6 +21,7 @@ type Process struct {
 	Namespace  string
 	Foreground int // the group that leads its terminal, if it has one
 	Stopped    bool
+	EnvHidden  bool
 }
 
 // Table is a proc.Table, by pid. A process's start is its Started in milliseconds.
@@ -75,6 +76,9 @@ func (t Table) Cwd(pid int) string { return t[pid].Cwd }
 func (t Table) Getenv(pid int) func(string) string {
 	return func(name string) string { return t[pid].Env[name] }
 }
+
+// EnvHidden reports whether the environment cannot be read.
+func (t Table) EnvHidden(pid int) bool { return t[pid].EnvHidden }
 
 // StartedAt returns the start time.
 func (Table) StartedAt(id proc.ID) time.Time { return time.UnixMilli(id.Start) }

@@ -3,6 +3,7 @@ package agentlogs
 import (
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"agentlight/hooks"
@@ -19,10 +20,18 @@ type approvals struct {
 	settled map[string]Answer
 }
 
+// child is a process that may run an approved command.
+type child struct {
+	getenv func(string) string
+	// blind is set if the system hides its environment, so that no variable proves anything.
+	blind bool
+	args  string
+}
+
 // look adds to seen the requests for shellTool whose command has started
 // below runner. runs tells a tool's process for that request from any other child.
 func (a *approvals) look(table proc.Table, r hooks.Record, runner proc.ID, shellTool string,
-	runs func(q hooks.Request, getenv func(string) string) bool, seen *Observations,
+	runs func(q hooks.Request, c child) bool, seen *Observations,
 ) {
 	maps.DeleteFunc(a.settled, func(id string, _ Answer) bool {
 		return !slices.ContainsFunc(r.Requests, func(q hooks.Request) bool { return q.ID == id })
@@ -36,10 +45,10 @@ func (a *approvals) look(table proc.Table, r hooks.Record, runner proc.ID, shell
 	}
 	if len(open) > 0 {
 		// One child answers one request, the oldest that it fits: dialogs come in order.
-		for _, child := range table.Children(runner.PID) {
-			started := table.StartedAt(child.ID)
+		for _, p := range table.Children(runner.PID) {
+			started := table.StartedAt(p.ID)
 			i := slices.IndexFunc(open, func(q hooks.Request) bool {
-				return started.Sub(q.At.Time()) > fastestAnswer && runs(q, table.Getenv(child.PID))
+				return started.Sub(q.At.Time()) > fastestAnswer && runs(q, describe(table, p.PID))
 			})
 			if i >= 0 && !a.used(started) {
 				a.settle(open[i].ID, Answer{At: started, Source: status.FromProcess})
@@ -48,6 +57,11 @@ func (a *approvals) look(table proc.Table, r hooks.Record, runner proc.ID, shell
 		}
 	}
 	seen.Settled, seen.Poll = a.settled, len(open) > 0
+}
+
+func describe(table proc.Table, pid int) child {
+	getenv, known := proc.Inherited(table, pid)
+	return child{getenv: getenv, blind: !known, args: strings.Join(table.Args(pid), " ")}
 }
 
 func (a *approvals) settle(id string, answer Answer) {

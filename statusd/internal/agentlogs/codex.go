@@ -15,6 +15,7 @@ import (
 
 	"agentlight/hooks"
 	"agentlight/internal/editors"
+	"agentlight/internal/paths"
 	"agentlight/internal/proc"
 	"agentlight/internal/status"
 )
@@ -84,12 +85,32 @@ func (c *codexReader) Read(r hooks.Record, now time.Time) Observations {
 	}
 	// One daemon runs the commands of all sessions; each is told its thread.
 	c.approvals.look(c.world.Processes, r, cmp.Or(r.Runner, r.Process), "Bash",
-		func(q hooks.Request, getenv func(string) string) bool {
-			return getenv("CODEX_THREAD_ID") == cmp.Or(q.Actor, r.Session)
+		func(q hooks.Request, command child) bool {
+			if command.blind {
+				return c.isOnlyExplanation(r, command)
+			}
+			return command.getenv("CODEX_THREAD_ID") == cmp.Or(q.Actor, r.Session)
 		}, &seen)
 	seen.Poll = seen.Poll && !seen.Unattended
 	seen.Left = c.left(r, max(r.Updated, hooks.MillisOf(seen.End.At)).Time())
 	return seen
+}
+
+// isOnlyExplanation reports whether nothing but the record's one request can have led to a new child of its runner.
+func (c *codexReader) isOnlyExplanation(r hooks.Record, command child) bool {
+	if len(r.Requests) != 1 || strings.Contains(command.args, paths.HookName()) {
+		return false
+	}
+	runner := cmp.Or(r.Runner, r.Process)
+	records, _ := os.ReadDir(filepath.Dir(c.world.Records.Path(r.Agent)))
+	return !slices.ContainsFunc(records, func(file os.DirEntry) bool {
+		id, _ := strings.CutSuffix(file.Name(), ".json")
+		if !strings.HasPrefix(id, r.Agent) {
+			return false
+		}
+		other, err := c.world.Records.Read(id)
+		return err == nil && other.Session != r.Session && cmp.Or(other.Runner, other.Process) == runner && other.Turn.Open()
+	})
 }
 
 // left reports a /new: a thread was opened after this one's last event, and

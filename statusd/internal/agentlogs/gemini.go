@@ -51,10 +51,14 @@ func (g *geminiReader) Read(r hooks.Record, now time.Time) Observations {
 		seen.End = End{State: status.Done, At: turn.Closed.Time()}
 	}
 	const shell = "run_shell_command"
-	g.approvals.look(g.world.Processes, r, r.Process, shell, func(q hooks.Request, getenv func(string) string) bool {
+	g.approvals.look(g.world.Processes, r, r.Process, shell, func(q hooks.Request, c child) bool {
 		// The child may be a hook, which has this variable, or a command that needed no approval.
-		return getenv("GEMINI_SESSION_ID") == "" &&
-			!slices.ContainsFunc(r.Calls, func(c hooks.Call) bool { return c.Tool == shell && !slices.Contains(q.Calls, c.ID) })
+		isCommand := c.getenv("GEMINI_SESSION_ID") == ""
+		if c.blind {
+			isCommand = strings.Contains(c.args, "shopt -u promptvars") // Gemini puts this before a command, and before no hook
+		}
+		return isCommand &&
+			!slices.ContainsFunc(r.Calls, func(call hooks.Call) bool { return call.Tool == shell && !slices.Contains(q.Calls, call.ID) })
 	}, &seen)
 	return seen
 }

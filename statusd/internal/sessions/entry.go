@@ -3,6 +3,7 @@ package sessions
 import (
 	"cmp"
 	"reflect"
+	"runtime"
 	"slices"
 	"time"
 
@@ -17,6 +18,7 @@ import (
 // The polls, for what has no event.
 const (
 	gapPoll     = 200 * time.Millisecond // an approved command's process, while its request is open
+	logPoll     = time.Second            // an agent's log during a turn, where pollsLogs is set
 	suspendPoll = 4 * time.Second        // Ctrl-Z and fg, during a turn in a terminal that is not read
 )
 
@@ -79,6 +81,9 @@ func (t *Table) gone(r *hooks.Record) bool {
 	return len(r.Candidates) > 0 && !slices.ContainsFunc(r.Candidates, t.alive)
 }
 
+// pollsLogs is set on Windows, which reports no write to a file that its writer keeps open.
+var pollsLogs = runtime.GOOS == "windows"
+
 // resolve brings an entry's result up to date.
 func (t *Table) resolve(e *entry, now time.Time) {
 	in, before := t.evidenceOf(e, now), e.result
@@ -113,6 +118,9 @@ func (t *Table) resolve(e *entry, now time.Time) {
 	e.tty = tty
 	if e.logs.Poll && !e.hasSource(status.FromSocket) && result.Session.State == status.AwaitingInput {
 		result.Next = sooner(result.Next, now.Add(gapPoll))
+	}
+	if r, light := e.record(), result.Session.Light; pollsLogs && r != nil && r.Log != "" && (light == status.Working || light == status.Waiting) {
+		result.Next = sooner(result.Next, now.Add(logPoll))
 	}
 	if again := e.logs.Again; again.After(now) {
 		result.Next = sooner(result.Next, again)

@@ -89,8 +89,11 @@ func (t *Table) findStopHooks(e *entry, now time.Time) []proc.ID {
 	var running []proc.ID
 	for _, child := range t.Processes.Children(cmp.Or(r.Runner, r.Process).PID) {
 		started := t.Processes.StartedAt(child.ID)
-		if started.After(closed.Add(-near)) && started.Before(last.Add(near)) && t.Processes.Getenv(child.PID)(agent.HookEnv) != "" &&
-			!strings.Contains(strings.Join(t.Processes.Args(child.PID), " "), "agentlight-hook") {
+		if !started.After(closed.Add(-near)) || !started.Before(last.Add(near)) {
+			continue
+		}
+		getenv, _ := proc.Inherited(t.Processes, child.PID) // what is unknown does not keep the light green
+		if getenv(agent.HookEnv) != "" && !strings.Contains(strings.Join(t.Processes.Args(child.PID), " "), "agentlight-hook") {
 			running = append(running, child.ID)
 		}
 	}

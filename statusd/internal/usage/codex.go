@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -29,6 +30,11 @@ func scanCodex(r Reader) ([]Meter, error) {
 		return nil, nil
 	}
 	files := listRollouts(filepath.Join(r.configFolder("codex"), "sessions"), 4, nil)
+	if runtime.GOOS == "windows" { // which leaves the time of a file alone while Codex has it open
+		for i, file := range files[:min(len(files), codexOpened)] {
+			files[i].changed = lastWritten(file)
+		}
+	}
 	slices.SortStableFunc(files, func(a, b rollout) int { return b.changed.Compare(a.changed) })
 	limits := codexLimits{}
 	for _, file := range files[:min(len(files), codexOpened)] {
@@ -56,6 +62,16 @@ func scanCodex(r Reader) ([]Meter, error) {
 type rollout struct {
 	path    string
 	changed time.Time
+}
+
+// lastWritten goes by the time in a rollout's last line, if that is later than the file's own.
+func lastWritten(file rollout) time.Time {
+	tail, _, _ := readTail(file.path, codexMaxLine)
+	tail = bytes.TrimSpace(tail)
+	if at := moment(gjson.GetBytes(tail[bytes.LastIndexByte(tail, '\n')+1:], "timestamp")); at.After(file.changed) {
+		return at
+	}
+	return file.changed
 }
 
 // listRollouts walks YEAR/MONTH/DAY from the latest day back.

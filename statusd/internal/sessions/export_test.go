@@ -1,0 +1,4 @@
+package sessions
+
+// PollsLogs lets a test play Windows.
+var PollsLogs = &pollsLogs
