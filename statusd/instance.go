@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime"
 	"time"
 
 	"agentlight/internal/files"
@@ -68,6 +69,9 @@ func (s *Store) lockDaemon() (*instanceLock, error) {
 		return nil, ErrRunning
 	} else if err != nil {
 		return nil, fmt.Errorf("cannot write to the state folder: %w; make it writable, or set AGENTLIGHT_HOME to one that is", err)
+	}
+	if runtime.GOOS == "darwin" { // the folder above cannot be watched there, so the first setting would show late
+		_ = os.MkdirAll(s.dirs.Config, 0o700)
 	}
 	// On a full disk, Quit could not make its file.
 	if made, err := files.Lock(s.quitLock(), 0); err == nil {

@@ -46,6 +46,7 @@ type Files struct {
 	overflow bool
 	recheck  bool
 	later    *time.Timer
+	seldom   *time.Timer // like later, for what waits in a common folder
 }
 
 // errUsedUp is what inotify means by "no space left on device".
@@ -71,6 +72,8 @@ func NewFiles() *Files {
 	}
 	w.later = time.AfterFunc(recheckAfter, func() { w.post(func() { w.recheck = true }) })
 	w.later.Stop()
+	w.seldom = time.AfterFunc(lookEvery, func() { w.post(func() { w.recheck = true }) })
+	w.seldom.Stop()
 	return w
 }
 
@@ -80,6 +83,7 @@ func (w *Files) Close() {
 	defer w.arming.Unlock()
 	w.closed = true
 	w.later.Stop()
+	w.seldom.Stop()
 	if w.notify != nil {
 		_ = w.notify.Close()
 	}
@@ -91,7 +95,7 @@ func (w *Files) Refused() error {
 	defer w.arming.Unlock()
 	first := ""
 	for dir, f := range w.folders {
-		if f.refused != nil && (first == "" || dir < first) {
+		if f.refused != nil && !errors.Is(f.refused, errCommon) && (first == "" || dir < first) {
 			first = dir
 		}
 	}

@@ -25,6 +25,8 @@ func (w *Files) arm(dir string, f *folder) {
 		f.at, f.refused = at, err
 		if err == nil {
 			f.entries = nil
+		} else if errors.Is(err, errCommon) {
+			w.seldom.Reset(lookEvery)
 		} else if !w.polling {
 			w.polling = true
 			w.later.Reset(pollEvery)
@@ -48,6 +50,9 @@ func (w *Files) nearest(dir string) (at, below string, err error) {
 	for at = dir; at != below && !w.closed; at, below = filepath.Dir(at), at {
 		if !isFolder(at) {
 			continue
+		}
+		if shunsCommon && isCommon(at) {
+			return "", "", errCommon
 		}
 		if err := addWatch(w.notify, at); err == nil {
 			return at, below, nil
