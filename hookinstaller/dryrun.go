@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -49,15 +50,26 @@ func (in *Installer) dryRun(ctx context.Context, t target, entries []hookconfig.
 	}
 	ctx, cancel := context.WithTimeout(ctx, dryRunWait)
 	defer cancel()
-	cmd := subprocess.Brief(ctx, words[0], words[1:]...)
-	cmd.Dir, cmd.Stdin = filepath.Dir(t.config), bytes.NewReader(t.Sample)
-	cmd.Env = append(cmd.Environ(), "HOME="+in.env.Home, hookconfig.LineVariable+"="+line)
-	out, err := cmd.CombinedOutput()
-	if answer := strings.TrimSpace(string(out)); err != nil || answer != first.Answer {
-		return fmt.Errorf("it printed %q and ended with %w", text.Clean(answer, 200), cmp.Or(err, errors.New("exit status 0")))
+	out, err := in.withSample(subprocess.Brief(ctx, words[0], words[1:]...), t, line).CombinedOutput()
+	if err := checkAnswer(out, err, first.Answer); err != nil {
+		return err
 	}
 	if records, _ := os.ReadDir(paths.Under(scratch).Sessions()); len(records) == 0 {
 		return errors.New("the hook recorded nothing; it may be damaged, or on a disk that runs no programs")
+	}
+	return nil
+}
+
+// withSample readies a command to run the line for an agent's first event.
+func (in *Installer) withSample(cmd *exec.Cmd, t target, line string) *exec.Cmd {
+	cmd.Dir, cmd.Stdin = filepath.Dir(t.config), bytes.NewReader(t.Sample)
+	cmd.Env = append(cmd.Environ(), "HOME="+in.env.Home, hookconfig.LineVariable+"="+line)
+	return cmd
+}
+
+func checkAnswer(out []byte, ended error, want string) error {
+	if answer := strings.TrimSpace(string(out)); ended != nil || answer != want {
+		return fmt.Errorf("it printed %q and ended with %w", text.Clean(answer, 200), cmp.Or(ended, errors.New("exit status 0")))
 	}
 	return nil
 }

@@ -28,6 +28,9 @@ func (s *Store) Jump(ctx context.Context, session status.Session) error {
 		from, moves := survey.Leaving(ctx, target)
 		err = jumpToChat(ctx, s, &survey, target, session)
 		lack, _ := errors.AsType[desktop.Lack](err)
+		if lack.Minor { // the user is at the window, and has been told the rest
+			_ = s.MarkSeen(session)
+		}
 		if moves && (err == nil || lack.Minor || len(from.Panes) > 0) {
 			// A file that cannot be written costs only the way back.
 			_ = jumpFile(s).Update(func(last *focus.Cursor) error { last.Version, last.From = 1, &from; return nil })

@@ -7,6 +7,8 @@ import (
 	"agentlight/hookinstaller"
 	"agentlight/internal/desktop"
 	"agentlight/internal/paths"
+	"agentlight/statusd"
+	"agentlight/tray/internal/trayicon"
 )
 
 // fitIn renews what agentlight has placed in the desktop.
@@ -52,4 +54,24 @@ func (t *tray) installExtension() {
 		return
 	}
 	t.notice(desktop.Notification{Title: t.words.Say("notice.gnome"), Body: t.words.Say(desktop.CureGNOMELogin), Sticky: true})
+}
+
+// tellHidden says once that the system hides the icon, and opens the list, since nothing else shows that agentlight runs.
+func (t *tray) tellHidden(hidden trayicon.Hidden) {
+	if !t.options.SetUp { // a demo would say it at each run
+		return
+	}
+	complaint := statusd.Complaint(t.store, hidden.Lack)
+	if complaint == nil {
+		return
+	}
+	m := desktop.Notification{Key: "hidden", Title: t.words.Say("notice.hidden"), Body: t.words.Say(hidden.Cure), Sticky: true}
+	if hidden.Reveal != nil {
+		m.Actions = []desktop.NotificationAction{{Do: func() { t.check(hidden.Reveal()) }}}
+	}
+	t.warn(complaint)
+	if t.popin.Scene().Offer == "" {
+		t.showSessions()
+	}
+	t.notice(m)
 }

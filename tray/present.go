@@ -72,6 +72,8 @@ func (t *tray) present(item *trayicon.Item) {
 			heap.trim()
 		case err := <-item.Absent:
 			absence.tell(t, err)
+		case <-item.Reopened:
+			t.showSessions()
 		case <-t.ctx.Done():
 			return
 		}
@@ -89,12 +91,16 @@ func (a *absence) tell(t *tray, err error) {
 		a.reason = ""
 		return
 	}
+	if hidden, is := errors.AsType[trayicon.Hidden](err); is {
+		go t.tellHidden(hidden)
+		return
+	}
 	if err.Error() != a.reason {
 		a.reason = err.Error()
 		t.warn(desktop.CureFirst(err, i18n.For(assets.Words)))
 	}
 	// Someone with no tray and no terminal would otherwise see nothing at all.
-	if !a.notified && !errors.Is(err, desktop.ErrNoBus) && desktop.HasDisplay() && !t.offersExtension(err) {
+	if !a.notified && t.options.Inspect == nil && !errors.Is(err, desktop.ErrNoBus) && desktop.HasDisplay() && !t.offersExtension(err) {
 		a.notified = true
 		go t.notice(desktop.Notification{Title: t.words.Say("notice.tray"), Body: desktop.CureFirst(err, t.words).Error()})
 	}

@@ -46,6 +46,8 @@ type Options struct {
 	OfferExtension func() bool
 	// Doctor returns the findings that the menu can open.
 	Doctor func() []byte
+	// Inspect gets the item once it exists, and must not block.
+	Inspect func(Inspector)
 }
 
 // Run serves the folders until ctx ends or the user quits. It carries on
@@ -76,6 +78,9 @@ func Run(ctx context.Context, dirs paths.Dirs, options Options) (err error) {
 	trayicon.Run(func(item *trayicon.Item) {
 		go t.present(item) // not waited for: a frozen bus must not keep Quit from working
 		go t.followUsage()
+		if options.Inspect != nil {
+			options.Inspect(item)
+		}
 		if options.SetUp {
 			go t.watchSetUp()
 		}

@@ -1,6 +1,7 @@
 package desktop
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -72,6 +73,9 @@ func EnableAutostart() error {
 	if err == nil && !storable(program) {
 		err = fmt.Errorf("the path %q cannot be stored; move the program", program)
 	}
+	if err == nil && strings.Contains(program, "/AppTranslocation/") {
+		err = errors.New("macOS runs a downloaded app from a path that will be gone; move agentlight.app to Applications first")
+	}
 	if err == nil {
 		err = write(program)
 	}
@@ -100,7 +104,7 @@ func trayProgram() (string, error) {
 		return "", err
 	}
 	if runtime.GOOS == "windows" {
-		// The zip's second build of this program opens no console.
+		// The second build of this program opens no console.
 		if windowless, err := exec.LookPath(filepath.Join(filepath.Dir(self), "agentlight-tray.exe")); err == nil {
 			return windowless, nil
 		}

@@ -55,7 +55,9 @@ func read() (entry, bool) {
 	}
 	defer func() { _ = f.Close() }()
 	text, err := io.ReadAll(io.LimitReader(f, maxEntrySize))
-	return nativeEntry().decode(string(text)), err == nil
+	e := nativeEntry().decode(string(text))
+	e.disabled = e.disabled || offInLoginItems(place())
+	return e, err == nil
 }
 
 func write(program string) error {
@@ -88,7 +90,9 @@ func folderVariables() []string {
 
 func remove() error {
 	for _, path := range places() {
-		if err := os.Remove(path); err == nil {
+		if err := os.Remove(path); err == nil && runtime.GOOS == "darwin" {
+			_ = os.Remove(launchLog())
+		} else if err == nil {
 			_ = syscall.Rmdir(filepath.Dir(path)) // only if ours was the last entry
 		} else if !errors.Is(err, fs.ErrNotExist) {
 			return err

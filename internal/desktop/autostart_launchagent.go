@@ -4,10 +4,12 @@ package desktop
 
 import (
 	"encoding/xml"
+	"os"
 	"path/filepath"
 	"strings"
 )
 
+// launchLabel is also the id of the bundle.
 const launchLabel = "agentlight.tray"
 
 // launchAgent is launchd's format. launchd reads the folder at login, so no
@@ -18,10 +20,16 @@ func (launchAgent) paths(home string) []string {
 	return []string{filepath.Join(home, "Library", "LaunchAgents", launchLabel+".plist")}
 }
 
-// There is no KeepAlive: Quit must mean quit. launchd's own PATH lacks
-// Homebrew's folders, where tmux and the agents usually are.
+// launchLog gets what the tray prints. Its folder must exist, and macOS keeps this one.
+func launchLog() string {
+	home, _ := os.UserHomeDir()
+	return filepath.Join(home, "Library", "Logs", appName+".log")
+}
+
+// Only a crash brings the tray back: Quit must mean quit, and so must a start
+// that finds another tray running.
 func (launchAgent) encode(program string, pairs []string) string {
-	variables := "\t\t<key>PATH</key>\n\t\t<string>/opt/homebrew/bin:/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin</string>\n"
+	variables := ""
 	for _, pair := range pairs {
 		name, value, _ := strings.Cut(pair, "=")
 		variables += "\t\t<key>" + name + "</key>\n\t\t" + plistString(value) + "\n"
@@ -39,6 +47,15 @@ func (launchAgent) encode(program string, pairs []string) string {
 	<key>EnvironmentVariables</key>
 	<dict>
 ` + variables + `	</dict>
+	<key>AssociatedBundleIdentifiers</key>
+	<string>` + launchLabel + `</string>
+	<key>StandardErrorPath</key>
+	` + plistString(launchLog()) + `
+	<key>KeepAlive</key>
+	<dict>
+		<key>Crashed</key>
+		<true/>
+	</dict>
 	<key>RunAtLoad</key>
 	<true/>
 	<key>LimitLoadToSessionType</key>
@@ -50,11 +67,7 @@ func (launchAgent) encode(program string, pairs []string) string {
 `
 }
 
-func plistString(s string) string {
-	var out strings.Builder
-	_ = xml.EscapeText(&out, []byte(s)) // a Builder never fails
-	return "<string>" + out.String() + "</string>"
-}
+func plistString(s string) string { return "<string>" + escapeXML(s) + "</string>" }
 
 func (launchAgent) decode(text string) entry {
 	var plist struct {

@@ -18,6 +18,8 @@ var (
 	user32              = windows.NewLazySystemDLL("user32.dll")
 	getWindow           = user32.NewProc("GetWindow")
 	getWindowText       = user32.NewProc("InternalGetWindowText") // sends no message to a hung window
+	getAncestor         = user32.NewProc("GetAncestor")
+	allowSetForeground  = user32.NewProc("AllowSetForegroundWindow")
 	isIconic            = user32.NewProc("IsIconic")
 	showWindowAsync     = user32.NewProc("ShowWindowAsync")
 	setForegroundWindow = user32.NewProc("SetForegroundWindow")
@@ -43,22 +45,38 @@ func (win32) Windows(context.Context) (list []Window, err error) {
 	if err := windows.EnumWindows(collect(), nil); err != nil {
 		return nil, err
 	}
-	const gwOwner = 4
-	front := windows.GetForegroundWindow()
+	const gwOwner, gaRootOwner = 4, 3
+	front, consoles := windows.GetForegroundWindow(), map[uint64][]int{}
 	for _, h := range enumerated {
+		var class [32]uint16
+		_, _ = windows.GetClassName(h, &class[0], int32(len(class)))
+		// Each console in a terminal has a window of no size, which names its first program and belongs to the real one.
+		if windows.UTF16ToString(class[:]) == "PseudoConsoleWindow" {
+			root, _, _ := getAncestor.Call(uintptr(h), gaRootOwner)
+			consoles[uint64(root)] = append(consoles[uint64(root)], ownerOf(h))
+			continue
+		}
 		if owner, _, _ := getWindow.Call(uintptr(h), gwOwner); owner != 0 || !windows.IsWindowVisible(h) {
 			continue
 		}
-		var pid uint32
 		var title [512]uint16
-		_, _ = windows.GetWindowThreadProcessId(h, &pid) // it stays 0 for a window that has closed
 		_, _, _ = getWindowText.Call(uintptr(h), uintptr(unsafe.Pointer(&title[0])), uintptr(len(title)))
 		list = append(list, Window{
-			ID: strconv.FormatUint(uint64(h), 10), Native: uint64(h), PID: int(pid),
+			ID: strconv.FormatUint(uint64(h), 10), Native: uint64(h), PID: ownerOf(h),
 			Title: windows.UTF16ToString(title[:]), Active: h == front,
 		})
 	}
+	for i := range list {
+		list[i].Consoles = consoles[list[i].Native]
+	}
 	return list, nil
+}
+
+// ownerOf returns a window's process, or 0 if the window has closed.
+func ownerOf(h windows.HWND) int {
+	var pid uint32
+	_, _ = windows.GetWindowThreadProcessId(h, &pid)
+	return int(pid)
 }
 
 // Activate leaves it to RaiseWindow to find out whether Windows agreed.

@@ -1,10 +1,16 @@
 package desktop
 
 import (
+	"context"
+	"encoding/xml"
+	"errors"
+	"fmt"
 	"image"
 	"strings"
+	"time"
 	"unicode"
 
+	"agentlight/internal/retry"
 	"agentlight/internal/text"
 )
 
@@ -24,7 +30,7 @@ type Notification struct {
 	Sound       bool
 	// Sticky keeps the message up until it is dismissed or withdrawn.
 	Sticky bool
-	// Actions are offered on Linux only. A click on the message runs the first.
+	// A click on the message runs the first of the Actions. Only Linux offers the others.
 	Actions []NotificationAction
 }
 
@@ -60,4 +66,35 @@ func defuseAppleScript(s string) string {
 		}
 		return r
 	}, s)
+}
+
+// toastXML describes a notification to Windows. picture is a file, or empty.
+func toastXML(title, body, picture string, sound, sticky bool) string {
+	duration, content := "short", "<text>"+escapeXML(title)+"</text><text>"+escapeXML(body)+"</text>"
+	if sticky {
+		duration = "long"
+	}
+	if picture != "" {
+		content += `<image placement="appLogoOverride" src="` + escapeXML(picture) + `"/>`
+	}
+	return fmt.Sprintf(`<toast duration="%s"><visual><binding template="ToastGeneric">%s</binding></visual><audio silent="%t"/></toast>`,
+		duration, content, !sound)
+}
+
+func escapeXML(s string) string {
+	var out strings.Builder
+	_ = xml.EscapeText(&out, []byte(s)) // a Builder never fails
+	return out.String()
+}
+
+// eventually gives the notification service a few seconds to make something true.
+func eventually(ctx context.Context, otherwise string, holds func() bool) error {
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
+	defer cancel()
+	for !holds() {
+		if !retry.Sleep(ctx, 50*time.Millisecond) {
+			return errors.New(otherwise)
+		}
+	}
+	return nil
 }

@@ -4,7 +4,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/ebitengine/purego"
+	"agentlight/internal/appkit"
 )
 
 // quartz holds plain C functions that need no permission.
@@ -21,23 +21,15 @@ type quartz struct {
 
 // loadQuartz returns nil if any function is missing.
 var loadQuartz = sync.OnceValue(func() *quartz {
-	// A lookup also searches the libraries that this one needs, CoreFoundation among them.
-	library, err := purego.Dlopen("/System/Library/Frameworks/CoreGraphics.framework/CoreGraphics", purego.RTLD_LAZY)
-	if err != nil {
-		return nil
-	}
 	var q quartz
-	for name, function := range map[string]any{
+	err := appkit.Bind("CoreGraphics", map[string]any{
 		"CGEventSourceSecondsSinceLastEventType": &q.secondsSinceEvent, "CGMainDisplayID": &q.mainDisplay,
 		"CGDisplayIsAsleep": &q.displayIsAsleep, "CGSessionCopyCurrentDictionary": &q.copySession,
 		"CFStringCreateWithCString": &q.newString, "CFDictionaryGetValue": &q.valueIn, "CFBooleanGetValue": &q.isTrue,
 		"CFRelease": &q.release,
-	} {
-		address, err := purego.Dlsym(library, name)
-		if err != nil {
-			return nil
-		}
-		purego.RegisterFunc(function, address)
+	})
+	if err != nil {
+		return nil
 	}
 	return &q
 })

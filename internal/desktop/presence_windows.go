@@ -10,7 +10,7 @@ import (
 
 var (
 	getLastInputInfo  = user32.NewProc("GetLastInputInfo")
-	getTickCount      = windows.NewLazySystemDLL("kernel32.dll").NewProc("GetTickCount")
+	getTickCount      = kernel32.NewProc("GetTickCount")
 	notificationState = windows.NewLazySystemDLL("shell32.dll").NewProc("SHQueryUserNotificationState")
 )
 

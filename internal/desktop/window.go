@@ -28,7 +28,10 @@ type Window struct {
 	FullScreen bool
 	Opened     time.Time // zero where the desktop does not tell
 	// App is set where the desktop shows only whole applications, as macOS does.
-	App bool
+	App    bool
+	Bundle string // the application's id on macOS
+	// Consoles has the first process of each tab and pane of a Windows Terminal.
+	Consoles []int
 }
 
 // WindowManager lists and raises the windows of one kind of desktop.
@@ -120,7 +123,7 @@ type WindowQuery struct {
 // Owned returns all windows of the wanted process.
 func (q WindowQuery) Owned(windows []Window) []Window {
 	for _, pid := range q.PIDs {
-		if owned := keep(windows, func(w Window) bool { return w.PID == pid && pid > 0 }); len(owned) > 0 {
+		if owned := keep(windows, func(w Window) bool { return pid > 0 && (w.PID == pid || slices.Contains(w.Consoles, pid)) }); len(owned) > 0 {
 			return owned
 		}
 	}

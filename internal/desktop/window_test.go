@@ -10,6 +10,7 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -108,7 +109,7 @@ func TestHyprlandFallsBackToTheLuaDispatcher(t *testing.T) {
 		}
 	})
 	windows, err := h.Windows(t.Context())
-	if err != nil || !slices.Equal(windows, []Window{{ID: "0xa", PID: 1, Active: true}, {ID: "0xb", PID: 2}}) {
+	if err != nil || !reflect.DeepEqual(windows, []Window{{ID: "0xa", PID: 1, Active: true}, {ID: "0xb", PID: 2}}) {
 		t.Fatalf("got %v, %v", windows, err)
 	}
 	if err := RaiseWindow(t.Context(), h, windows[1]); err != nil {
@@ -137,7 +138,7 @@ func TestSwayListsTiledAndFloatingWindows(t *testing.T) {
 		}
 	})
 	windows, err := s.Windows(t.Context())
-	if err != nil || !slices.Equal(windows, []Window{{ID: "4", PID: 1, Title: "a"}, {ID: "5", PID: 2, Native: 77, Active: true}}) {
+	if err != nil || !reflect.DeepEqual(windows, []Window{{ID: "4", PID: 1, Title: "a"}, {ID: "5", PID: 2, Native: 77, Active: true}}) {
 		t.Fatalf("got %v, %v", windows, err)
 	}
 	if err := RaiseWindow(t.Context(), s, windows[0]); err == nil || !strings.Contains(err.Error(), "No matching node") {

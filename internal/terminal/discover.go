@@ -52,7 +52,34 @@ func serverBelow(l lister, pid int) (Server, bool) {
 			return s, true
 		}
 	}
+	if slices.ContainsFunc(proc.Descendants(pid), func(p proc.Info) bool { return proc.EnvHidden(p.PID) }) {
+		return l.serverIn(usualSockets(pid))
+	}
 	return Server{}, false
+}
+
+// usualSockets stands in for the variables of shells that hide them, as macOS's own do. Both
+// kitty and WezTerm end a socket's name in their pid, unless kitty's command line names one.
+func usualSockets(pid int) pane.IDs {
+	home, _ := os.UserHomeDir()
+	socketIn := func(folders ...string) string {
+		for _, folder := range folders {
+			entries, _ := os.ReadDir(folder)
+			for _, entry := range entries {
+				if entry.Type()&fs.ModeSocket != 0 && strings.HasSuffix(entry.Name(), "-"+strconv.Itoa(pid)) {
+					return filepath.Join(folder, entry.Name())
+				}
+			}
+		}
+		return ""
+	}
+	ids := pane.IDs{"WEZTERM_UNIX_SOCKET": socketIn(filepath.Join(home, ".local", "share", "wezterm"))}
+	if _, named, found := strings.Cut(strings.Join(proc.Args(pid), "\x00"), "\x00--listen-on"); found && named != "" {
+		ids["KITTY_LISTEN_ON"], _, _ = strings.Cut(named[1:], "\x00")
+	} else if socket := socketIn(os.TempDir(), "/tmp"); socket != "" {
+		ids["KITTY_LISTEN_ON"] = "unix:" + socket
+	}
+	return ids
 }
 
 // ServersOf returns the servers that a process's variables name, within the

@@ -42,6 +42,9 @@ func editorWindow(ctx context.Context, sv *Survey, s seat, p Pane, app *editors.
 	if s.tty != "" {
 		folder = cmp.Or(proc.Getenv(s.root.PID)("PWD"), folder)
 	}
+	if s.tty != "" && openFolderAround(app, folder) == "" && proc.EnvHidden(s.root.PID) {
+		folder = cmp.Or(proc.Cwd(s.root.PID), folder)
+	}
 	open := openFolderAround(app, folder)
 	name := cmp.Or(workspace, filepath.Base(cmp.Or(open, folder)))
 

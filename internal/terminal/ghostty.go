@@ -13,23 +13,29 @@ import (
 
 type ghostty struct{ mac bool }
 
-// A folder would find a terminal in older versions too, but may find the wrong one.
+// Up to 1.3.1 a terminal does not tell its tty. Its folder serves then, if no other has the same.
 var ghosttyApp = scriptedApp{
-	title: "Ghostty", bundle: "com.mitchellh.ghostty",
+	title: "Ghostty", bundle: "com.mitchellh.ghostty", process: "ghostty", byFolder: true,
 	current: "return tty of focused terminal of selected tab of front window",
-	choose: `repeat with t in terminals
-	if tty of t is wanted then
-		focus t
-		activate
-		return "ok"
-	end if
-end repeat`,
+	choose: `set candidates to {}
+repeat with t in terminals
+	try
+		if tty of t is wanted then set end of candidates to contents of t
+	on error
+		if working directory of t is wantedPath then set end of candidates to contents of t
+	end try
+end repeat
+if (count of candidates) is 1 then
+	focus (item 1 of candidates)
+	activate
+	return "ok"
+end if`,
 }
 
 func (ghostty) name() string { return ghosttyApp.title }
 
 func (h ghostty) locate(_ context.Context, _ *Survey, s seat) (Pane, error) {
-	if s.owner.Name != "ghostty" {
+	if s.owner.Name != ghosttyApp.process {
 		return Pane{}, errNotHere
 	}
 	return Pane{Server: Server{Host: h.name()}, Label: h.name()}, nil
@@ -41,7 +47,7 @@ func (h ghostty) views(ctx context.Context, sv *Survey, s seat, _ Pane) ([]view,
 	switch {
 	case v.tabs <= 1: // the window is enough, in any version
 	case h.mac:
-		v = ghosttyApp.view(ctx, sv, s.tty, s.windowPIDs)
+		v = ghosttyApp.view(ctx, sv, s, s.windowPIDs)
 	case err == nil:
 		v.showing, v.raises, v.tabs = known(false), true, 0
 		v.show = func(ctx context.Context) error { return presentSurface(ctx, s.owner.PID, surface) }

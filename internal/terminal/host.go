@@ -24,7 +24,7 @@ var errNotHere = errors.New("another host holds it")
 var hosts = []host{
 	app{}, tmux{}, zellij{}, kitty{}, wezterm{}, iterm{}, appleTerminal{}, ghostty{mac: runtime.GOOS == "darwin"},
 	companion{}, editor{}, konsole{}, gnomeTerminal{},
-	wrapped{}, relay{}, plain{},
+	wrapped{}, relay{}, windowsTerminal{}, plain{},
 }
 
 func hostNamed(name string) host {

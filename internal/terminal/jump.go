@@ -34,7 +34,8 @@ func (sv *Survey) Jump(ctx context.Context, t Target) error {
 	_, noDesktop := sv.desktop()
 	switch {
 	case unchosen != nil && err == nil:
-		return desktop.Lack{Cure: desktop.CureTab, Minor: true, Cause: fmt.Errorf("the window is raised, but %w", unchosen)}
+		lack, _ := errors.AsType[desktop.Lack](unchosen)
+		return desktop.Lack{Cure: cmp.Or(lack.Cure, desktop.CureTab), Minor: true, Cause: fmt.Errorf("the window is raised, but %w", unchosen)}
 	case unchosen != nil:
 		return unchosen
 	case err == nil:

@@ -65,6 +65,16 @@ func (sv *Survey) lookingBy(ctx context.Context, r route) bool {
 	return (last.focused || sv.windowActive(ctx, r)) && last.showing(ctx) && !sv.locked(ctx)
 }
 
+// Behind reports whether each window that can show the process's pane is known and
+// not active. The user cannot come to look at it then without a change on the desktop.
+func (sv *Survey) Behind(ctx context.Context, t Target) bool {
+	windows, _ := sv.windows(ctx)
+	return !slices.ContainsFunc(sv.routes(ctx, t, nil), func(r route) bool {
+		owned := r.last().window.Owned(windows)
+		return r.broken != nil || len(owned) == 0 || slices.ContainsFunc(owned, func(w desktop.Window) bool { return w.Active })
+	})
+}
+
 func (sv *Survey) locked(ctx context.Context) bool {
 	locked, _ := once(sv, "locked", func() (bool, error) { return desktop.ScreenLocked(ctx), nil })
 	return locked

@@ -13,8 +13,8 @@ import (
 	"agentlight/internal/text"
 )
 
-// plain is any terminal that offers no control from outside, such as xterm or
-// Windows Terminal. All that can be done is to raise its window.
+// plain is any terminal that offers no control from outside, such as xterm.
+// All that can be done is to raise its window.
 type plain struct{}
 
 func (plain) name() string { return "terminal" }

@@ -4,7 +4,6 @@ package e2e
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -19,12 +18,6 @@ func TestInstallAndAutostartUnderWine(t *testing.T) {
 	w := rig.New(t)
 	w.Setenv("USER", user)
 	program := popInWine(t, w)
-	// The hook of the release is linked as a GUI program.
-	build := exec.Command("go", "build", "-buildvcs=false", "-trimpath", "-ldflags=-H=windowsgui", "-o", w.Root, "agentlight/cmd/agentlight-hook")
-	build.Env = append(os.Environ(), "GOOS=windows", "GOARCH=amd64", "CGO_ENABLED=0")
-	if out, err := build.CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, out)
-	}
 	home := filepath.Join(".wine/drive_c/users", user)
 	run := func(want string, args ...string) string {
 		t.Helper()

@@ -56,8 +56,8 @@ type Call struct {
 
 // Line returns the guarded line for c.
 //
-// On Windows the hook is a GUI program, so that it opens no console, and
-// PowerShell waits for one of those only if its output goes into a pipe.
+// The pipes on Windows also suit a hook that is linked as a GUI program, for
+// which PowerShell would not wait otherwise.
 func (s Shell) Line(c Call) (string, error) {
 	if strings.ContainsFunc(c.Hook, func(r rune) bool { return r < ' ' || r == '\ufffd' }) {
 		return "", fmt.Errorf("the path %q cannot be stored in a command; set AGENTLIGHT_HOME to a plainer one", c.Hook)

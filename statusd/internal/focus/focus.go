@@ -43,6 +43,8 @@ func (c *checker) check(ctx context.Context, sessions ...status.Session) (f Obse
 		}
 		if look := c.survey.Look(ctx, target); look.Looking {
 			f.Looked = append(f.Looked, session)
+		} else if !hearsTerminals && c.survey.Behind(ctx, target) {
+			f.windowed = true // its terminals would only call for a poll
 		} else {
 			f.inputs, f.outputs = append(f.inputs, look.Inputs...), append(f.outputs, look.Outputs...)
 			f.painters = append(f.painters, look.Painters...)

@@ -70,3 +70,5 @@ func (o *oneShot) close() {
 	}
 	*o = oneShot{}
 }
+
+const hearsTerminals = true

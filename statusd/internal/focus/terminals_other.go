@@ -20,3 +20,5 @@ type clocks struct{}
 func (clocks) reset([]terminal.Painter) {}
 
 func (clocks) onlyTicked() bool { return false }
+
+const hearsTerminals = false

@@ -18,6 +18,8 @@ type Screen struct {
 	// Shadow says that clicks can pass through pixels that are not clear, and
 	// that the system draws no shadow itself.
 	Shadow bool
+	// Still says that the user has asked the system for less motion.
+	Still bool
 }
 
 // Frame is one picture. Its top edge touches the bar.

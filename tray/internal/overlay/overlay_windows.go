@@ -3,6 +3,7 @@ package overlay
 import (
 	"fmt"
 	"image"
+	"os"
 	"runtime"
 	"unsafe"
 
@@ -16,6 +17,7 @@ type layered struct {
 	handle uintptr
 	area   image.Rectangle
 	scale  float64
+	still  bool
 
 	// For the window's own thread.
 	parked   point // where the pointer was at the start
@@ -25,21 +27,26 @@ type layered struct {
 // Run opens a window for use.
 func Run(use func(Window) error) error {
 	w := &layered{events: newEvents()}
+	if err := startWindow(w.create); err != nil {
+		return err
+	}
+	defer call(user32, "ShowWindow", w.handle, swHide)
+	return use(w)
+}
+
+// startWindow calls create on a thread that then serves the window's messages.
+func startWindow(create func() error) error {
 	created := make(chan error)
 	go func() {
-		runtime.LockOSThread() // a window gets its messages on the thread that made it
-		err := w.create()
+		runtime.LockOSThread()
+		err := create()
 		created <- err
 		var message [8]uintptr
 		for err == nil && int32(call(user32, "GetMessageW", uintptr(unsafe.Pointer(&message)), 0, 0, 0)) > 0 {
 			call(user32, "DispatchMessageW", uintptr(unsafe.Pointer(&message)))
 		}
 	}()
-	if err := <-created; err != nil {
-		return err
-	}
-	defer call(user32, "ShowWindow", w.handle, swHide)
-	return use(w)
+	return <-created
 }
 
 func (w *layered) create() error {
@@ -53,6 +60,9 @@ func (w *layered) create() error {
 	w.area = image.Rect(int(info.work.Left), int(info.work.Top), int(info.work.Right), int(info.work.Bottom))
 	w.scale = float64(max(dpi, 96)) / 96
 	call(user32, "GetCursorPos", uintptr(unsafe.Pointer(&w.parked)))
+	animated := int32(1)
+	call(user32, "SystemParametersInfoW", spiGetClientAreaAnimation, 0, uintptr(unsafe.Pointer(&animated)), 0)
+	w.still = animated == 0
 
 	name := windows.StringToUTF16Ptr("agentlight")
 	class := windowClass{procedure: windows.NewCallback(w.handleMessage), cursor: call(user32, "LoadCursorW", 0, idcArrow), name: name}
@@ -85,10 +95,13 @@ func (w *layered) handleMessage(handle, message, wParam, lParam uintptr) uintptr
 		}
 		at.Kind = Move
 		w.send(at)
+	case wmIgnoreCursor:
+		w.parked, w.tracking = point{-1 << 31, 0}, true
 	case wmMouseLeave:
 		w.tracking = false
 		w.send(Event{Kind: Leave})
 	case wmLButtonDown:
+		call(user32, "AllowSetForegroundWindow", uintptr(os.Getppid())) // the click comes here, but the tray does the jump
 		at.Kind = Click
 		w.send(at)
 	case wmRButtonUp: // were it to leave at the press, the release would open a menu in the window below
@@ -99,7 +112,7 @@ func (w *layered) handleMessage(handle, message, wParam, lParam uintptr) uintptr
 }
 
 func (w *layered) Screen() Screen {
-	return Screen{Scale: w.scale, Width: float64(w.area.Dx()) / w.scale, Height: float64(w.area.Dy()) / w.scale}
+	return Screen{Scale: w.scale, Width: float64(w.area.Dx()) / w.scale, Height: float64(w.area.Dy()) / w.scale, Still: w.still}
 }
 
 func (w *layered) Show(f Frame) error {

@@ -32,21 +32,23 @@ const (
 	wmLButtonDown   = 0x0201
 	wmRButtonUp     = 0x0205
 	wmMouseLeave    = 0x02a3
+	wmIgnoreCursor  = 0x8000 // our own, before a made-up pointer
 
 	swpNoSize     = 0x01
 	swpNoMove     = 0x02
 	swpNoActivate = 0x10
 	swpShowWindow = 0x40
 
-	acSrcAlpha              = 1
-	hwndTopmost             = ^uintptr(0)
-	idcArrow                = 32512
-	maNoActivate            = 3
-	monitorDefaultToPrimary = 1
-	perMonitorAwareV2       = ^uintptr(3)
-	swHide                  = 0
-	tmeLeave                = 2
-	ulwAlpha                = 2
+	acSrcAlpha                = 1
+	hwndTopmost               = ^uintptr(0)
+	idcArrow                  = 32512
+	maNoActivate              = 3
+	monitorDefaultToPrimary   = 1
+	perMonitorAwareV2         = ^uintptr(3)
+	spiGetClientAreaAnimation = 0x1042
+	swHide                    = 0
+	tmeLeave                  = 2
+	ulwAlpha                  = 2
 )
 
 type point struct{ x, y int32 }

@@ -114,7 +114,7 @@ func (p *player) alarm(now time.Time) <-chan time.Time {
 
 func (p *player) take(scene Scene, now time.Time) {
 	cued := scene.Cue != p.scene.Cue
-	p.machine.Hold, p.machine.Motion = scene.Popin.Hold, scene.Popin.Motion
+	p.machine.Hold, p.machine.Motion = scene.Popin.Hold, scene.Popin.Motion && !p.window.Screen().Still
 	if scene.Offer != "" {
 		p.machine.Hold = max(p.machine.Hold, offerHold)
 	}

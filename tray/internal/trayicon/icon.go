@@ -26,7 +26,7 @@ func MenuIcon(draw func(size int) *image.RGBA) *Icon { return &Icon{data: encode
 func trayIconFor(goos string, draw func(size int) *image.RGBA) *Icon {
 	switch goos {
 	case "darwin":
-		return &Icon{data: encodePNG(draw(32))}
+		return &Icon{data: encodePNG(draw(40))}
 	case "windows":
 		return &Icon{data: wrapICO(encodePNG(draw(32)), 32)}
 	}

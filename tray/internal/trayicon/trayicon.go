@@ -3,6 +3,12 @@
 // itself, since systray makes a panel read the whole menu again for every label.
 package trayicon
 
+import (
+	"errors"
+
+	"agentlight/internal/desktop"
+)
+
 // Face is what the item shows while its menu is closed.
 type Face struct {
 	Icon    *Icon
@@ -29,14 +35,26 @@ type Item struct {
 	// Absent reports why the item cannot be seen, or nil when it can again.
 	Absent <-chan error
 	absent chan error
+	// Reopened receives when the user starts the running program again, as only macOS tells.
+	Reopened <-chan struct{}
+	reopened chan struct{}
 	system
 }
+
+// Hidden is what Absent reports when the system has the item and keeps it out of sight.
+type Hidden struct {
+	desktop.Lack
+	// Reveal changes the system's setting, and is for the user's click. It is nil if there is no way.
+	Reveal func() error
+}
+
+var errNoMenu = errors.New("its menu is empty")
 
 // Run calls work with the item, and removes the item when work returns. It
 // must be called on the main goroutine, and once in a process.
 func Run(work func(*Item)) {
-	absent := make(chan error, 1)
-	run(&Item{Absent: absent, absent: absent}, work)
+	absent, reopened := make(chan error, 1), make(chan struct{}, 1)
+	run(&Item{Absent: absent, absent: absent, Reopened: reopened, reopened: reopened}, work)
 }
 
 // report replaces any earlier report that nobody has read.

@@ -114,6 +114,9 @@ func (d *diagnosis) checkDesktop(ctx context.Context, store *statusd.Store) {
 	if session.Bus != nil || session.Display != nil && session.Tray != nil {
 		lacks = []error{cmp.Or(session.Display, session.Bus)} // the cause of the others
 	}
+	if session.Notifications == nil {
+		lacks = append(lacks, desktop.NotificationTrouble())
+	}
 	windows := desktop.ProbeWindows(ctx)
 	d.RaisesWindows, d.TellsLook = windows.Raise == nil, windows.Look == nil
 	switch {

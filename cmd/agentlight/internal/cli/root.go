@@ -30,11 +30,11 @@ const (
 // commands lists the top-level commands, in the order of the help page.
 var commands = []func(*app) *cobra.Command{
 	trayCommand, statusCommand, showCommand, explainCommand, usageCommand, demoCommand, daemonCommand, quitCommand,
-	installCommand, uninstallCommand, doctorCommand, configCommand, autostartCommand, extensionCommand, remoteCommand,
+	installCommand, uninstallCommand, doctorCommand, selftestCommand, configCommand, autostartCommand, extensionCommand, remoteCommand,
 	inboxCommand, notifyCommand, snoozeCommand,
 	jumpCommand, panelCommand, peekCommand, answerCommand, sendCommand, promptCommand, waitCommand, renameCommand, startCommand,
 	runCommand, shellCommand, shellInitCommand, rulesCommand, reportCommand,
-	versionCommand, popInCommand,
+	versionCommand, popInCommand, desktopHelperCommand, selftestPartCommand,
 }
 
 // app is what every command gets. dirs is set before RunE is called.
@@ -63,7 +63,7 @@ func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)
 
 // Main runs the command in os.Args and returns the exit status.
 func Main() int {
-	cobra.MousetrapHelpText = "" // a double click on Windows should start the tray
+	settleIn()
 	started := false
 	cmd, err := newRoot(&started).ExecuteC()
 	if err == nil {

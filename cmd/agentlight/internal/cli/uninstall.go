@@ -35,7 +35,7 @@ func uninstallCommand(a *app) *cobra.Command {
 			}
 			if len(names) == 0 {
 				// The entry goes first: it may be in a folder that an install made.
-				status = errors.Join(stopAutostart(cmd, options), removeLauncher(cmd, options), removeExtensions(cmd, a.dirs, options), uninstallAll(cmd, installer, options))
+				status = errors.Join(stopAutostart(cmd, options), removeLauncher(cmd, options), unregister(cmd, options), removeExtensions(cmd, a.dirs, options), uninstallAll(cmd, installer, options))
 			}
 			if purge {
 				status = errors.Join(status, purgeState(cmd, a, installer, options))
@@ -83,6 +83,13 @@ func removeLauncher(cmd *cobra.Command, options hookinstaller.Options) error {
 	}
 	printDone(cmd, "Removed the launcher", options)
 	return nil
+}
+
+func unregister(cmd *cobra.Command, options hookinstaller.Options) error {
+	if options.DryRun {
+		return nil
+	}
+	return warned(cmd, desktop.Unregister())
 }
 
 // quitFirst ends the daemon, which would write its state again.
