@@ -18,14 +18,19 @@ LINT_VERSION := 2.15.0
 TOOLS        ?= $(CURDIR)/.cache/tools
 LINT         := $(TOOLS)/golangci-lint-$(LINT_VERSION)/golangci-lint
 
-.PHONY: build run test lint lint-js vet e2e e2e-wine e2e-editors e2e-desktops bench fuzz clean
+.PHONY: build run test lint lint-js vet e2e e2e-wine e2e-editors e2e-desktops e2e-appkit bench fuzz clean
 
 build:
 	CGO_ENABLED=$(TRAY_CGO) go build -trimpath -ldflags '$(LDFLAGS)' -o bin/agentlight$(EXE) ./cmd/agentlight
 	CGO_ENABLED=0 go build -trimpath -ldflags '$(LDFLAGS)' -o bin/agentlight-hook$(EXE) ./cmd/agentlight-hook
+ifeq ($(GOOS),windows)
+	CGO_ENABLED=0 go build -trimpath -ldflags '$(LDFLAGS) -H=windowsgui' -o bin/agentlight-tray.exe ./cmd/agentlight
+else ifeq ($(GOOS),darwin)
+	sh assets/packaging/bundle.sh bin '$(VERSION)' bin/agentlight.app
+endif
 
 run: build
-	bin/agentlight$(EXE) tray
+	$(if $(filter darwin,$(GOOS)),bin/agentlight.app/Contents/MacOS,bin)/agentlight$(EXE) tray
 
 # RACE=1 adds the race detector, which needs a C compiler. By default it would
 # also make each test binary, and each copy that one starts, sleep a second at exit.
@@ -42,7 +47,7 @@ lint-js:
 	sh .ci/lint-js '$(TOOLS)/js'
 
 vet:
-	CGO_ENABLED=0 GOOS=linux go vet -trimpath -tags 'e2e bench wine editors desktops' ./...
+	CGO_ENABLED=0 GOOS=linux go vet -trimpath -tags 'e2e bench wine appkit editors desktops' ./...
 	CGO_ENABLED=0 GOOS=windows go vet -trimpath ./...
 	sh .ci/vet-darwin
 
@@ -69,6 +74,10 @@ e2e-wine:
 e2e-editors:
 	.ci/install-editors
 	CGO_ENABLED=0 $(GOTEST) -tags 'e2e editors' -count 1 -v -timeout 30m -run '$(if $(filter .,$(RUN)),VSCode,$(RUN))' ./test/e2e
+
+e2e-appkit:
+	sh .ci/install-packages libgnustep-gui-dev gnustep-back0.29-cairo gobjc
+	CGO_ENABLED=0 $(GOTEST) -tags 'e2e appkit' -count 1 -v -timeout 15m -run '$(if $(filter .,$(RUN)),AppKit,$(RUN))' ./test/e2e
 
 # SHORT=1 tries the benchmarks at a fraction of their size.
 bench:

@@ -51,7 +51,7 @@ jobs:
       matrix:
         include:
           - os: ubuntu-latest
-            systems: linux-amd64 linux-arm64 windows-amd64
+            systems: linux-amd64 linux-arm64 windows-amd64 windows-arm64
           - os: macos-latest
             systems: macos-universal
     runs-on: ${{ matrix.os }}
@@ -68,20 +68,56 @@ jobs:
           SYSTEMS: ${{ matrix.systems }}
       - uses: actions/upload-artifact@v5
         with:
-          name: ${{ matrix.os }}
+          name: dist-${{ matrix.os }}
           path: dist/agentlight*
+
+  # The unpacked packages, on the systems that they are for.
+  selftest:
+    needs: dist
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - os: macos-15
+          - os: macos-26
+          - os: macos-15-intel
+          - os: windows-latest
+            arch: amd64
+          - os: windows-11-arm
+            arch: arm64
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/download-artifact@v6
+        with:
+          pattern: dist-*
+          merge-multiple: true
+          path: dist
+      - run: sh .ci/selftest-package dist
+        env:
+          ARCH: ${{ matrix.arch }}
+      - if: always()
+        uses: actions/upload-artifact@v5
+        with:
+          name: selftest-${{ matrix.os }}
+          path: selftest-*
 
   release:
     if: startsWith(github.ref, 'refs/tags/v')
-    needs: [test, full, dist]
+    needs: [test, full, dist, selftest]
     runs-on: ubuntu-latest
     permissions:
       contents: write
     steps:
+      - uses: actions/checkout@v5
       - uses: actions/download-artifact@v6
         with:
+          pattern: dist-*
           merge-multiple: true
-      - run: sha256sum agentlight* >checksums.txt
-      - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --draft --generate-notes agentlight* checksums.txt
+          path: dist
+      - run: cd dist && sha256sum agentlight* >checksums.txt
+      - run: sh assets/packaging/manifests.sh dist "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY/releases/download/$GITHUB_REF_NAME"
+      - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --draft --generate-notes dist/*
         env:
           GH_TOKEN: ${{ github.token }}

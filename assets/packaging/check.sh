@@ -49,5 +49,15 @@ try rpm "$work/rpm/usr"
 unzip -qj "$dist"/agentlight-*-windows-amd64.zip -d "$work/zip"
 file "$work/zip/agentlight.exe" | grep -q console
 file "$work/zip/agentlight-tray.exe" | grep -q GUI
-file "$work/zip/agentlight-hook.exe" | grep -q GUI
+file "$work/zip/agentlight-hook.exe" | grep -q console
+grep -q permonitorv2 "$work/zip/agentlight-tray.exe"
 echo "ok zip"
+
+mkdir "$work/manifests"
+cp "$dist/checksums.txt" "$work/manifests"
+sh "$(dirname "$0")/manifests.sh" "$work/manifests" https://example.com/v1/
+for pair in windows-amd64.zip:json linux-"$arch".tar.gz:rb; do
+	grep -q "\"$(sha256sum "$dist"/agentlight-*-"${pair%:*}" | cut -d' ' -f1)\"" "$work/manifests/agentlight.${pair#*:}"
+done
+node -e 'require(process.argv[1])' "$work/manifests/agentlight.json"
+echo "ok manifests"

@@ -40,11 +40,15 @@ linux() {
 }
 
 # A Windows program either always gets a console or never has one to print to,
-# so the same program is linked both ways.
+# so the same program is linked both ways. The hook shares its shell's console: as a GUI
+# program it would show the busy pointer at each start.
 windows() {
 	build windows "$1" agentlight "$work/$name/agentlight.exe"
 	build windows "$1" agentlight "$work/$name/agentlight-tray.exe" -H=windowsgui
-	build windows "$1" agentlight-hook "$work/$name/agentlight-hook.exe" -H=windowsgui
+	build windows "$1" agentlight-hook "$work/$name/agentlight-hook.exe"
+	for program in agentlight agentlight-tray; do
+		"$WINRES" patch --no-backup --in "$here/winres.json" --product-version "$version" --file-version "$version" "$work/$name/$program.exe"
+	done
 	cp LICENSE "$work/$name/LICENSE.txt"
 	cp assets/fonts/OFL.txt "$work/$name"
 	cp "$EXTRAS/agentlight.ps1" "$work/$name/completion.ps1"
@@ -52,23 +56,18 @@ windows() {
 }
 
 macos() {
-	contents=$work/agentlight.app/Contents
-	mkdir -p "$contents/MacOS" "$contents/Resources"
+	mkdir -p "$work/universal"
 	for command in agentlight agentlight-hook; do
 		build darwin amd64 $command "$work/intel"
 		build darwin arm64 $command "$work/apple"
-		lipo -create -output "$contents/MacOS/$command" "$work/intel" "$work/apple"
+		lipo -create -output "$work/universal/$command" "$work/intel" "$work/apple"
 		rm "$work/intel" "$work/apple"
 	done
-	sed "s/@VERSION@/${version%%[+-]*}/" "$here/Info.plist" >"$contents/Info.plist"
-	cp "$here/agentlight.icns" LICENSE assets/fonts/OFL.txt "$contents/Resources"
-	# The hook is copied out of the bundle, so it needs a signature of its own.
-	codesign --force --sign - "$contents/MacOS/agentlight-hook"
-	codesign --force --sign - "$work/agentlight.app"
+	sh "$here/bundle.sh" "$work/universal" "$version" "$work/agentlight.app"
 	ditto -c -k --keepParent "$work/agentlight.app" "$out/$name.zip"
 }
 
-rm -f "$out"/agentlight[-_][0-9]* "$out/checksums.txt"
+rm -f "$out"/agentlight[-_][0-9]* "$out/checksums.txt" "$out/agentlight.rb" "$out/agentlight.json"
 for target; do
 	name=agentlight-$version-$target
 	case $target in

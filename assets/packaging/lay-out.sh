@@ -17,7 +17,18 @@ put() {
 	install -m "$mode" "$@" "$folder"
 }
 
-put 755 bin "$programs/agentlight" "$programs/agentlight-hook"
+if [ -d "$programs/agentlight.app" ]; then
+	mkdir -p "$prefix/bin" "$prefix/libexec"
+	rm -rf "$prefix/libexec/agentlight.app"
+	cp -R "$programs/agentlight.app" "$prefix/libexec"
+	for program in agentlight agentlight-hook; do
+		ln -sf "../libexec/agentlight.app/Contents/MacOS/$program" "$prefix/bin/$program"
+	done
+elif [ "${OS:-}" = Windows_NT ]; then
+	put 755 bin "$programs"/agentlight*.exe
+else
+	put 755 bin "$programs/agentlight" "$programs/agentlight-hook"
+fi
 put 644 share/applications "$here/agentlight.desktop"
 put 644 share/icons/hicolor/scalable/apps "$here/agentlight.svg"
 put 644 share/bash-completion/completions "$extras/agentlight"

@@ -6,6 +6,8 @@ prefix=$1
 case $prefix in \~/*) prefix=$HOME${prefix#?} ;; esac
 cd "$prefix"
 
+rm -rf libexec/agentlight.app
+rm -f bin/agentlight.exe bin/agentlight-tray.exe bin/agentlight-hook.exe
 rm -f bin/agentlight bin/agentlight-hook share/applications/agentlight.desktop \
 	share/icons/hicolor/scalable/apps/agentlight.svg share/bash-completion/completions/agentlight \
 	share/zsh/site-functions/_agentlight share/fish/vendor_completions.d/agentlight.fish \
