@@ -50,7 +50,7 @@ func TestEveryDefinitionUsesOnlyKnownWords(t *testing.T) {
 				continue
 			}
 			for _, rule := range rules.Array() {
-				keys(rule, "if is asks answerable tool not_from running refused approved unless_subagent joins_only within_turn fields")
+				keys(rule, "if is asks answerable tool not_from refused approved unless_subagent joins_only within_turn fields")
 				keys(rule.Get("fields"), fieldNames)
 				among(rule.Get("is").Str, strings.Join(kindNames[:], " ")+" interrupted limited failed")
 				if asks := rule.Get("asks"); asks.Exists() {

@@ -117,7 +117,7 @@ func (d definition) apply(rule payload, f facts, now time.Time) event {
 		session: id("session"), actor: id("actor"), turn: id("turn"), at: Millis(field("at").Int()).Time(),
 		cwd: asPath(workspace(field("cwd").Text())), log: asPath(field("log").Text()),
 		tool: id("tool"), call: id("call"), request: id("request"),
-		asks: status.Kind(rule.text("asks")), notFrom: rule.get("not_from").Texts(), running: rule.get("running").Texts(),
+		asks: status.Kind(rule.text("asks")), notFrom: rule.get("not_from").Texts(),
 		approved: rule.get("approved").Bool(), unlessSubagent: rule.get("unless_subagent").Bool(),
 		refused: rule.get("refused").Bool(), joinsOnly: rule.get("joins_only").Bool(), withinTurn: rule.get("within_turn").Bool(),
 	}
