@@ -51,12 +51,13 @@ func TestDaemonGoesOnThroughAFullDisk(t *testing.T) {
 		agentlight daemon & daemon=$!
 		agentlight report awaiting_input --id first; await inbox_has first
 		cat /dev/zero >filler 2>/dev/null || true
-		if agentlight report done --id first; then exit 1; fi
+		agentlight report done --id first
+		if agentlight report done --id new; then exit 1; fi
 		agentlight status
 		rm filler
 		agentlight report awaiting_input --id second; await inbox_has second
 		kill $daemon; wait $daemon`)
-	for _, want := range []string{"no space left on device", "1 needs you"} {
+	for _, want := range []string{"no space left on device", "1 done", "is full, so events may be lost"} {
 		if !strings.Contains(out, want) {
 			t.Errorf("no %q in:\n%s", want, out)
 		}

@@ -200,7 +200,7 @@ func TestTheFocusedPaneGetsNoNotification(t *testing.T) {
 	w.Until("the event is read", func() bool { return strings.Contains(w.Run("agentlight", "inbox", "--json"), `"unread":0`) })
 
 	notifyHook(hidden, "UserPromptSubmit", "PreToolUse", "PermissionRequest")
-	log.await("api needs permission | Claude Code · Bash")
+	log.await("api (tmux " + hidden.ID + ") needs permission | Claude Code · Bash")
 	awaitDunstShows(w, 1)
 	notifyHook(hidden, "PostToolUse")
 	awaitDunstShows(w, 0)

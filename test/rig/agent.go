@@ -48,7 +48,7 @@ type driver struct {
 	menu *menu
 	// escTwice is set if one Esc does not end a turn.
 	escTwice bool
-	// launched is set if the command is a launcher whose child is the terminal program.
+	// launched is set if npm's command is a launcher whose child is the terminal program.
 	launched bool
 	// limit matches the screen at a usage limit. If giveUp is set, that is a dialog, which this key closes.
 	limit, giveUp string
@@ -132,7 +132,14 @@ func (w *World) Agent(name string, launch Launch) *Agent {
 func (a *Agent) Prompt(text string) {
 	a.w.t.Helper()
 	a.Draft(text)
-	a.Press("Enter")
+	a.Submit()
+}
+
+// Submit sends the draft. Gemini CLI has no listener for a moment after it draws, and on a busy machine loses a key then.
+func (a *Agent) Submit() {
+	a.w.t.Helper()
+	before := a.Screen()
+	a.pressUntil("Enter", Patience/6, a.Name+" takes the prompt", func() bool { return a.Screen() != before })
 }
 
 // Draft types a prompt, and returns once Enter would submit it.
@@ -236,7 +243,7 @@ func (a *Agent) Program() int {
 			found = append(found, pid)
 		}
 	}
-	if a.driver.launched && len(found) > 0 {
+	if a.driver.launched && len(found) > 0 && filepath.Base(proc.Args(found[0])[0]) == "node" {
 		found = found[1:]
 	}
 	if len(found) == 0 {

@@ -108,7 +108,7 @@ func Run(t testing.TB, agent string, hold time.Duration) []Delay {
 
 	if c.Habits().RetriesLimits {
 		c.draft("FAIL 400")
-		c.step("400", c.key("Enter"), status.Error)
+		c.step("400", c.submit, status.Error)
 	} else {
 		c.hitLimit()
 	}
@@ -129,6 +129,11 @@ func (c *talk) key(name string) func() {
 		c.tape.note(time.Now(), line{Kind: "user", Action: "presses " + name})
 		c.Press(name)
 	}
+}
+
+func (c *talk) submit() {
+	c.tape.note(time.Now(), line{Kind: "user", Action: "presses Enter"})
+	c.Submit()
 }
 
 func (c *talk) truth(at time.Time, state status.State) {
@@ -168,7 +173,7 @@ func (c *talk) stream(transition string) {
 	c.t.Helper()
 	label := fmt.Sprint("turn", len(c.delays))
 	c.draft("HOLD " + label)
-	c.step(transition, c.key("Enter"), status.Thinking)
+	c.step(transition, c.submit, status.Thinking)
 	c.Await(model.Streaming + " " + label)
 }
 
@@ -176,7 +181,7 @@ func (c *talk) ask(transition, prompt string) {
 	c.t.Helper()
 	c.draft(prompt)
 	c.truth(time.Now(), status.Thinking)
-	c.key("Enter")()
+	c.submit()
 	c.expect(transition, c.w.Model().Asked, status.AwaitingInput)
 	if kind := c.w.Row(c.Name).Kind; kind != status.Permission {
 		c.t.Errorf("the request's kind is %q", kind)
@@ -199,7 +204,7 @@ func (c *talk) interrupt(transition string) {
 func (c *talk) hitLimit() {
 	c.t.Helper()
 	c.draft("FAIL 429")
-	c.key("Enter")()
+	c.submit()
 	cause := c.w.Model().Asked
 	// Only the screen tells of a dialog about the limit. Its end must not pass for done.
 	if closed := c.AwaitLimit(); !closed.IsZero() {
