@@ -17,6 +17,8 @@ import (
 // scriptedApp is a macOS terminal that finds its panes by their tty.
 type scriptedApp struct {
 	title, bundle, process string
+	// server begins the name of each process that may hold its terminals, if there are several.
+	server string
 	// current returns the tty of the pane in front. choose selects the pane
 	// whose tty is in the variable "wanted", and returns "ok" if it found one.
 	current, choose string
@@ -60,7 +62,7 @@ func (a scriptedApp) view(ctx context.Context, sv *Survey, s seat, pids []int) v
 				}
 				return a.run(ctx, a.current, subprocess.Limit, s.tty)
 			})
-			return front == s.tty || err != nil && windowOnly(sv, s).tabs == 1
+			return front == s.tty || err != nil && a.terminals(sv, s) == 1
 		},
 		show: func(ctx context.Context) error {
 			found, err := a.run(ctx, a.choose, consentTime, args...)
@@ -70,6 +72,17 @@ func (a scriptedApp) view(ctx context.Context, sv *Survey, s seat, pids []int) v
 			return err
 		},
 	}
+}
+
+// terminals counts the application's. After an upgrade, iTerm2 has several servers that hold some each.
+func (a scriptedApp) terminals(sv *Survey, s seat) int {
+	count := windowOnly(sv, s).tabs
+	for _, p := range sv.processes() {
+		if a.server != "" && strings.HasPrefix(p.Name, a.server) && p.PID != s.owner.PID {
+			count += terminalsOf(p.PID)
+		}
+	}
+	return count
 }
 
 // CompileScripts has macOS compile the scripts for each terminal into a folder, and reports
@@ -127,7 +140,7 @@ func (appleTerminal) views(ctx context.Context, sv *Survey, s seat, _ Pane) ([]v
 type iterm struct{}
 
 var itermApp = scriptedApp{
-	title: "iTerm2", bundle: "com.googlecode.iterm2", process: "iTerm2",
+	title: "iTerm2", bundle: "com.googlecode.iterm2", process: "iTerm2", server: "iTerm",
 	current: "return tty of current session of current window",
 	choose: `repeat with w in windows
 	try
@@ -151,7 +164,7 @@ func (iterm) name() string { return itermApp.title }
 
 // locate accepts iTermServer, which holds the terminals so that they outlive the application.
 func (h iterm) locate(_ context.Context, _ *Survey, s seat) (Pane, error) {
-	if !strings.HasPrefix(s.owner.Name, "iTerm") {
+	if !strings.HasPrefix(s.owner.Name, itermApp.server) {
 		return Pane{}, errNotHere
 	}
 	return Pane{Server: Server{Host: h.name()}, Label: h.name()}, nil

@@ -22,6 +22,11 @@ func TestNoAppleEventGoesOutBeforeTheFirstJump(t *testing.T) {
 	s.windows = []desktop.Window{{ID: "one", PID: one, App: true, Active: true}, {ID: "two", PID: two, App: true, Active: true}}
 	s.wantLooking(alone[0], true)
 	s.wantLooking(tabs[0], false)
+	s.host("iTermServer-1", nil)
+	_, served := s.host("iTermServer-2", nil)
+	app, _ := s.host("iTerm2", nil)
+	s.windows = append(s.windows, desktop.Window{ID: "iTerm2", PID: app, App: true, Active: true})
+	s.wantLooking(served[0], false)
 	s.wantNoCall("tell")
 	s.check(s.jump(tabs[0]))
 	s.wantCall("tell")
