@@ -15,7 +15,9 @@ import (
 // Play is the child's end: it shows the scenes from in until the pop-in has
 // left or in ends. It must be called on the main goroutine.
 func Play(in io.Reader, out io.Writer) error {
-	debug.SetGCPercent(400) // the first picture comes before the first collection
+	// The first picture comes before the first collection, even with a system font to load.
+	debug.SetGCPercent(-1)
+	time.AfterFunc(time.Second, func() { debug.SetGCPercent(400) })
 	scenes := make(chan Scene)
 	go func() {
 		defer close(scenes)

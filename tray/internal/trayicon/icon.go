@@ -35,17 +35,18 @@ func trayIconFor(goos string, draw func(size int) *image.RGBA) *Icon {
 }
 
 // pixmap is a picture as a panel on D-Bus takes it: straight alpha, then red, green and blue.
+// godbus encodes a list item by item, and a list of words is the same on the wire as one of their bytes.
 type pixmap struct {
 	Width, Height int32
-	ARGB          []byte
+	ARGB          []uint32
 }
 
 func pixmapOf(img *image.RGBA) pixmap {
-	p := pixmap{int32(img.Rect.Dx()), int32(img.Rect.Dy()), make([]byte, 0, len(img.Pix))}
+	p := pixmap{int32(img.Rect.Dx()), int32(img.Rect.Dy()), make([]uint32, 0, len(img.Pix)/4)}
 	for y := range img.Rect.Dy() {
 		for x := range img.Rect.Dx() {
 			c := color.NRGBAModel.Convert(img.RGBAAt(x, y)).(color.NRGBA)
-			p.ARGB = append(p.ARGB, c.A, c.R, c.G, c.B)
+			p.ARGB = append(p.ARGB, binary.NativeEndian.Uint32([]byte{c.A, c.R, c.G, c.B}))
 		}
 	}
 	return p

@@ -14,8 +14,11 @@ const (
 type properties = map[string]dbus.Variant
 
 type tooltip struct {
-	IconName    string
-	Icon        []pixmap
+	IconName string
+	Icon     []struct {
+		Width, Height int32
+		ARGB          []byte
+	}
 	Title, Body string
 }
 
@@ -28,7 +31,8 @@ func (s *system) exportItem(conn *dbus.Conn) error {
 			"Id": dbus.MakeVariant("agentlight"), "Category": dbus.MakeVariant("ApplicationStatus"), "Status": dbus.MakeVariant(s.status()),
 			// No panel draws the title, and screen readers take it for the item's name.
 			"Title":    dbus.MakeVariant(s.face.Spoken),
-			"IconName": dbus.MakeVariant(""), "IconThemePath": dbus.MakeVariant(""), "IconPixmap": dbus.MakeVariant([]pixmap{s.face.Icon.pixmap}),
+			"IconName": dbus.MakeVariant(""), "IconThemePath": dbus.MakeVariant(""),
+			"IconPixmap": dbus.MakeVariantWithSignature([]pixmap{s.face.Icon.pixmap}, dbus.ParseSignatureMust("a(iiay)")),
 			"ToolTip":    dbus.MakeVariant(tooltip{Title: tooltipFor("linux", s.face)}),
 			"ItemIsMenu": dbus.MakeVariant(true), "Menu": dbus.MakeVariant(menuPath),
 		}

@@ -44,7 +44,8 @@ func halfClear(size int) *image.RGBA {
 }
 
 func TestAPanelGetsStraightAlpha(t *testing.T) {
-	if got, want := trayIconFor("linux", halfClear).pixmap.ARGB[:8], []byte{200, 255, 0, 0, 100, 255, 0, 0}; !bytes.Equal(got, want) {
+	wire, _ := binary.Append(nil, binary.NativeEndian, trayIconFor("linux", halfClear).pixmap.ARGB[:2])
+	if got, want := wire, []byte{200, 255, 0, 0, 100, 255, 0, 0}; !bytes.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

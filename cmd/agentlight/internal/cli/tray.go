@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"runtime"
-	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -30,9 +29,8 @@ func trayCommand(a *app) *cobra.Command {
 			asked := offerSetUp(cmd, a.dirs)
 			outliveOutput()
 			// The tray runs all day and does little. Every processor that Go may
-			// use keeps memory of its own, as does every peak of the heap.
+			// use keeps memory of its own.
 			runtime.GOMAXPROCS(min(runtime.GOMAXPROCS(0), 2))
-			debug.SetGCPercent(50)
 			ctx, stop := untilInterrupted(cmd)
 			defer stop()
 			options := trayOptions(&liveStatus{cmd: cmd}, true)
