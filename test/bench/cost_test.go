@@ -11,7 +11,7 @@ import (
 	"agentlight/test/rig"
 )
 
-// The aim is under 10 ms of CPU in 30 s and under 25 MB, for the tray and its children.
+// The aim is no CPU in 30 s and at most 27 MB, for the tray and its children.
 func BenchmarkTrayAtRest(b *testing.B) {
 	w := rig.New(b)
 	for range 10 {
