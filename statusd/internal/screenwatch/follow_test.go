@@ -157,6 +157,7 @@ func (w *world) show(text string, wait time.Duration) { w.output(wait, func() { 
 
 func (w *world) expect(t *testing.T, history string) {
 	t.Helper()
+	synctest.Wait()
 	if got := strings.Join(w.history, " "); got != history {
 		t.Errorf("got %s, want %s", got, history)
 	}
