@@ -55,11 +55,13 @@ func (f File[T]) read() (doc T, data []byte, err error) {
 		return doc, nil, err
 	}
 	var head struct{ Version int }
-	if len(data) > MaxSize {
+	err = json.Unmarshal(data, &head)
+	switch {
+	case len(data) > MaxSize:
 		err = fmt.Errorf("larger than %d MiB", MaxSize>>20)
-	} else if err = json.Unmarshal(data, &head); err == nil && head.Version > f.Version {
+	case err == nil && head.Version > f.Version:
 		return doc, nil, fmt.Errorf("%s: format %d was %w", paths.Short(f.Path), head.Version, ErrNewer)
-	} else if err == nil {
+	case err == nil:
 		err = json.Unmarshal(data, &doc)
 	}
 	if err != nil {
