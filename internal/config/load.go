@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -31,6 +32,9 @@ const (
 // Slip, all guards are closed as well.
 func Load(path string) (Settings, []error) {
 	data, err := readFile(path)
+	if target, notLink := os.Readlink(path); err == nil && data == nil && notLink == nil {
+		err = fmt.Errorf("%s links to %s, which is missing", paths.Short(path), target)
+	}
 	if err != nil {
 		return guarded(Defaults()), []error{Slip{err}}
 	}
@@ -125,7 +129,7 @@ func settingsIn(v *viper.Viper, place func(key string) string) (s Settings, prob
 		if err := k.set(&s, value); err != nil {
 			_ = k.set(&s, k.Default) // every default is valid
 			err = fmt.Errorf("%s: %s cannot be %s: %w", place(k.Name), k.Name, k.quote(value), err)
-			if _, guard := guards[k.Name]; guard {
+			if _, guard := guards[k.Name]; guard || k.Name == quietProjects {
 				problems = append(problems, Slip{err})
 			} else {
 				problems = append(problems, fmt.Errorf("%w; using %q", err, k.Default))

@@ -19,6 +19,9 @@ var guards = map[string]string{
 	"push.ntfy_url": "", "push.webhook_url": "", "push.pushover": "false", "push.pushover_url": pushoverURL,
 }
 
+// quietProjects has no closed value, but without it a private project would be pushed.
+const quietProjects = "notify.quiet_projects"
+
 // guarded closes every guard.
 func guarded(s Settings) Settings {
 	for _, k := range Keys() {

@@ -20,6 +20,7 @@ func TestASlipClosesEveryGuardAndNamesItsLine(t *testing.T) {
 		"[notify]\n[light]\n[notify]\n[popin]":       "config.toml:5:2: table notify already exists",
 		"[popin]\nhold = '7s'\nhold = '5s'\n":        "config.toml:5:1: key hold is already defined",
 		"[notify]\n\n[Notify]":                       "config.toml:5: notify is written twice",
+		"notify.quiet_projects = ['/a/[']":           "config.toml:3: notify.quiet_projects cannot be",
 		"side_signals = [1]":                         "config.toml:3: side_signals cannot be",
 		"\nscreen = { enabled = 'flase' }":           "config.toml:4: screen.enabled cannot be",
 		"push.ntfy_url = 'https://me:secret@host/x'": "config.toml:3: push.ntfy_url cannot be that: ",
@@ -63,5 +64,15 @@ func TestSetMakesALinksTargetAndSparesAReadOnlyOne(t *testing.T) {
 	_ = os.Chmod(target, 0o400)
 	if err := Set(dirs, "popin.on", "all"); err == nil || !strings.Contains(err.Error(), "dotfiles.toml: the file is read-only") {
 		t.Errorf("a read-only target gives %v", err)
+	}
+}
+
+func TestALinkToAMissingFileIsASlip(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "config.toml")
+	if err := os.Symlink("gone.toml", path); err != nil {
+		t.Skip(err)
+	}
+	if s, problems := Load(path); s.Screen.Enabled || !strings.Contains(fmt.Sprint(SlipIn(problems)), "links to gone.toml, which is missing") {
+		t.Errorf("got %v and %+v", problems, s.Screen)
 	}
 }

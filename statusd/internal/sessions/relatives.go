@@ -87,7 +87,7 @@ func (t *Table) findStopHooks(e *entry, now time.Time) []proc.ID {
 		e.stopHook.Ended, last = now, now
 	}
 	var running []proc.ID
-	for _, child := range t.Processes.Children(cmp.Or(r.Runner, r.Process).PID) {
+	for _, child := range t.Processes.Descendants(cmp.Or(r.Runner, r.Process).PID) {
 		started := t.Processes.StartedAt(child.ID)
 		if !started.After(closed.Add(-near)) || !started.Before(last.Add(near)) {
 			continue
