@@ -79,3 +79,17 @@ func TestARowKeepsItsHeightUnderThePointer(t *testing.T) {
 		s.end(t, 0, `{"Cue":1} {"Clicked":"first"}`)
 	})
 }
+
+func TestARowThatIsPushedUnderThePointerTakesNoClickAtOnce(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := newStage()
+		s.point(overlay.Move, 28)
+		s.point(overlay.Move, 102) // the second row
+		detailed(&s.scene, asking("make"))
+		s.scenes <- s.scene
+		synctest.Wait()
+		s.point(overlay.Click, 102)
+		s.point(overlay.Leave, 0)
+		s.end(t, Grace, `{"Cue":1}`)
+	})
+}

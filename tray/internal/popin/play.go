@@ -51,7 +51,7 @@ type player struct {
 	listed     time.Time // when the list's ages were written
 	asked      bool      // for the details
 	steady     steadiness
-	answeredAt time.Time
+	changedAt  time.Time // when a button or row last left from under the pointer
 	pointer    *draw.Point
 	drawn      picture
 	frame      overlay.Frame // as drawn, but in place
@@ -164,7 +164,7 @@ func (p *player) click(at draw.Point, now time.Time) {
 		p.machine.Open(now)
 	case onButton:
 		p.press(pressed, now)
-	case now.Sub(p.answeredAt) < steadyFor: // the rest of a double click, after its button has gone
+	case now.Sub(p.changedAt) < steadyFor: // it was meant for what has gone
 	case head && p.scene.head() != "":
 		p.leaveWith(report{Clicked: p.scene.head()}, now)
 	case id != "":
@@ -175,7 +175,7 @@ func (p *player) click(at draw.Point, now time.Time) {
 // press sends a button's answer, if the pointer came to it and it has stood still.
 func (p *player) press(b button, now time.Time) {
 	if p.steady.takes(b, now) && p.pointer != nil && !p.machine.dismissed {
-		p.answeredAt = now
+		p.changedAt = now
 		_ = p.reports.Encode(report{Answered: &b.answer})
 	}
 }
@@ -204,7 +204,14 @@ func (p *player) compose(now time.Time, list bool) {
 		p.rows = nil
 	}
 	rows := p.scene.holdRows(p.rows)
+	before := p.list
 	p.list, p.listed = r.List(p.scene.Snapshot, rows, p.pill, now), now
+	if p.pointer != nil && p.drawn.pose.List { // a request's text pushes down the rows below it
+		was, _ := before.At(*p.pointer)
+		if is, _ := p.list.At(*p.pointer); was != "" && is != was {
+			p.changedAt = now
+		}
+	}
 	p.rows = rows[:len(p.list.rows)]
 	for i, row := range p.list.rows {
 		p.rows[i].Height = row.box.H
