@@ -15,7 +15,7 @@ import (
 // Peek returns the line on the session's screen that is the evidence for its
 // state, or "" if there is none. The line is content: show it, and never store it.
 func (s *Store) Peek(ctx context.Context, session status.Session) (line string, err error) {
-	if !s.settings().Screen.Enabled || session.Headless {
+	if settings := s.settings(); !settings.Screen.Enabled || !settings.Details.Enabled || session.Headless {
 		return "", nil
 	}
 	_, shown, err := readPane(ctx, session)

@@ -84,6 +84,8 @@ func (m *model) answerRequest(s status.Session, key string) (cmd tea.Cmd, handle
 		m.fail(fmt.Errorf("not all that %s asks is in view; press v and scroll through it, or f to open it", s.Name))
 	case answer == "" && d.Route != "" && len(d.Options) > 0 && (key == "y" || key == "n"):
 		m.fail(fmt.Errorf("%s has a question; press v and then an option's number", s.Name))
+	case answer == "" && s.Kind == status.Permission && (key == "y" || key == "enter") && !m.wholeInView():
+		m.fail(fmt.Errorf("what %s asks is not known in full; press f to open it, or a to send it keys", s.Name))
 	case answer == "":
 		return nil, false
 	default:

@@ -81,3 +81,14 @@ func TestWithNoRouteAKeyGoesToThePaneUnlessItMayMiss(t *testing.T) {
 	u.presses("y")
 	u.caused()
 }
+
+func TestWithAnswersOnARequestThatIsOnlyOnTheScreenTakesNoYes(t *testing.T) {
+	u := newAnswerer(t, status.Detail{Text: "Press enter to confirm", Source: status.FromScreen})
+	asking := api
+	asking.Kind = status.Permission
+	u.gets(statusd.Update{Snapshot: status.NewSnapshot([]status.Session{asking}, status.Counts{Waiting: 1}), Settings: u.model.settings})
+	u.time = u.time.Add(readFor)
+	u.presses("y", "enter")
+	u.caused()
+	u.sees("not known in full")
+}
