@@ -53,7 +53,9 @@ func editorWindow(ctx context.Context, sv *Survey, s seat, p Pane, app *editors.
 	windows, _ := sv.windows(ctx)
 	w, err := v.window.Pick(windows)
 	named := err == nil && (!w.App || len(openFolders(app)) <= 1)
-	v.showing, v.tabs = known(named && (s.tty == "" || v.tabs <= len(v.window.Owned(windows)))), 0
+	// On Windows no terminal has a path, and a chat is known by having no shell above it.
+	chat := s.tty == "" && (runtime.GOOS != "windows" || s.root.PID == s.windowPIDs[0])
+	v.showing, v.tabs = known(named && (chat || v.tabs <= len(v.window.Owned(windows)))), 0
 	if !named && open != "" && runtime.GOOS != "windows" { // there, the command is a batch file
 		v.raises = true
 		v.show = func(ctx context.Context) error { return openFolder(ctx, app, p, open) }

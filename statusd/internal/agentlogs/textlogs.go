@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -21,7 +22,8 @@ func (l *textLogs) follow(paths []string, since time.Time, take func(line string
 	err, tails := fs.ErrNotExist, textLogs{}
 	for _, path := range paths {
 		info, failed := os.Stat(path)
-		if failed == nil && !info.ModTime().Before(since.Add(-fileTimeLag)) {
+		// Windows leaves the time of a file alone while its writer has it open.
+		if failed == nil && (runtime.GOOS == "windows" || !info.ModTime().Before(since.Add(-fileTimeLag))) {
 			tails[path] = cmp.Or((*l)[path], new(tail))
 			failed = tails[path].followLines(path, func() {}, func(line string, _ time.Time) bool { return take(line) })
 		}

@@ -7,8 +7,8 @@ import "agentlight/internal/terminal"
 // terminals hears nothing here: only Linux reports a tty's input and output to a bystander.
 type terminals struct{}
 
-func (terminals) watch(inputs, _ []string, _ func(Cue)) (added, heard bool) {
-	return false, len(inputs) == 0
+func (terminals) watch(inputs, outputs []string, _ func(Cue)) (added, heard bool) {
+	return false, len(inputs)+len(outputs) == 0
 }
 
 func (terminals) rearm() {}
