@@ -86,7 +86,7 @@ func TestWithAnswersOnARequestThatIsOnlyOnTheScreenTakesNoYes(t *testing.T) {
 	u := newAnswerer(t, status.Detail{Text: "Press enter to confirm", Source: status.FromScreen})
 	asking := api
 	asking.Kind = status.Permission
-	u.gets(statusd.Update{Snapshot: status.NewSnapshot([]status.Session{asking}, status.Counts{Waiting: 1}), Settings: u.model.settings})
+	u.gets(statusd.Update{Snapshot: status.NewSnapshot([]status.Session{asking}, status.Counts{Waiting: 1}), Settings: u.settings})
 	u.time = u.time.Add(readFor)
 	u.presses("y", "enter")
 	u.caused()
