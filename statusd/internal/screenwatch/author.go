@@ -12,6 +12,9 @@ import (
 // inputLine matches what agents draw before the user's text, in the input box and in its echo above.
 var inputLine = regexp.MustCompile(`(?m)^[ │]{0,3}\w{0,12}[>›❯▌✨](?:[ \x{a0}]+([^\n]*))?$`)
 
+// choice matches the selected line of a dialog, which a title's spinner or a half-drawn screen can pass off as work.
+var choice = regexp.MustCompile(`^\d\. `)
+
 // housekeeping lists commands that can show a spinner and are no task.
 var housekeeping = []string{"/clear", "/new", "/reset", "/compact", "/compress", "/resume", "/model", "/mcp"}
 
@@ -25,6 +28,9 @@ type input struct {
 func readInput(text string) input {
 	var in input
 	for _, match := range inputLine.FindAllStringSubmatch(text, -1) {
+		if choice.MatchString(match[1]) {
+			continue
+		}
 		in.lines++
 		in.digest = in.digest*31 + digest(match[1])
 		word, _, _ := strings.Cut(match[1], " ")

@@ -22,6 +22,7 @@ func TestOnlyWorkThatTheUserAskedForEndsInDone(t *testing.T) {
 		"a spinner above the prompt":       {empty + "|allow?\n> 1. Yes|" + empty + "|" + spinning + "|1 warning\n" + empty, status.Idle},
 		"a half-drawn screen at the start": {empty + "|busy|" + empty, status.Idle},
 		"a menu at the start":              {empty + "|> 1. Review|" + spinning + "|" + empty, status.Idle},
+		"a dialog that is half drawn":      {empty + "|busy\n> 1. Review|" + spinning + "|" + empty, status.Idle},
 		"the first turn":                   {"busy|" + turn, status.Done},
 		"a prompt on the command line":     {"> fix it\n" + spinning + "|Fixed.\n" + empty, status.Done},
 		"a reply that fills the screen":    {turn + "|> more\n" + spinning + "|Long.\n" + empty, status.Done},
