@@ -191,7 +191,8 @@ func TestNoHookWaitsUnderPrintModeOrAStdioHost(t *testing.T) {
 	start := func(args ...string) []string {
 		return w.AgentCommand("claude", rig.Launch{Args: args, Env: []string{"CLAUDE_CODE_ENTRYPOINT=cli", "CLAUDE_CODE_SESSION_ATTENDED=1"}})
 	}
-	w.Pane(start("-p", "RUN touch printed")...).Await(model.Finished)
+	// The shell outlives it: tmux scrolls a pane's first line away when it says that the pane is dead.
+	w.Pane(append([]string{"sh", "-c", `"$@"; exec sleep infinity`, "sh"}, start("-p", "RUN touch printed")...)...).Await(model.Finished)
 
 	const prompt = `{"type":"user","message":{"role":"user","content":"RUN touch hosted"}}`
 	host := w.Start("sh", append([]string{"-c", `(echo "$0"; exec sleep infinity) | "$@"`, prompt},

@@ -46,6 +46,8 @@ type driver struct {
 	greet func(*Pane)
 	// menu is set if the agent draws a dialog before that takes keys.
 	menu *menu
+	// deafAtFirst is set if it does so too, but has no menu whose moves would show when it listens.
+	deafAtFirst bool
 	// escTwice is set if one Esc does not end a turn.
 	escTwice bool
 	// launched is set if npm's command is a launcher whose child is the terminal program.
@@ -185,7 +187,11 @@ func (a *Agent) awaitKeysTaken() {
 func (a *Agent) Approve() {
 	a.w.t.Helper()
 	a.AwaitDialog()
-	a.Press(a.Yes())
+	if !a.driver.deafAtFirst {
+		a.Press(a.Yes())
+		return
+	}
+	a.pressUntil(a.Yes(), Patience/6, a.Name+" takes the yes", func() bool { return !a.Shows(a.driver.dialog) })
 }
 
 // Interrupt ends a running turn with Esc, and returns the time of the last

@@ -177,6 +177,7 @@ var kimi = driver{
 
 var cline = driver{
 	ready: `What can I do for you|Ask anything`, dialog: `\[y\] Approve`, busy: `(?m)^ [⠁-⣿] `, limit: `Usage limit reached`, yes: "y",
+	deafAtFirst: true,
 	statusFiles: ".cline/data/sessions/*/*.json",
 	Habits:      Habits{GoesOnAfterNo: true, AsksForEcho: true, NoSubagentAsks: true},
 	prepare: func(w *World, _ string, _ Launch) (env, command []string) {
