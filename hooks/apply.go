@@ -39,6 +39,8 @@ func (r *Record) apply(e event, now Millis) {
 		r.work(e, now)
 	case busy:
 		r.work(e, now)
+		// Only this shows that the agent goes on after a refusal. A call's start can be told after its answer.
+		r.Turn.Refused = r.Turn.Refused && e.actor != ""
 	case toolStart:
 		r.work(e, now)
 		r.startCall(e, now)
@@ -73,7 +75,7 @@ func (r *Record) apply(e event, now Millis) {
 		}
 	case answer:
 		r.Requests = slices.DeleteFunc(r.Requests, func(q Request) bool { return q.ID == e.request })
-		r.Turn.Refused = e.refused && e.actor == ""
+		r.Turn.Refused = r.Turn.Refused || e.refused && e.actor == ""
 	case notice:
 		r.Noticed = now
 	case turnEnd, subagentEnd:
@@ -140,7 +142,7 @@ func (r *Record) work(e event, now Millis) {
 	default:
 		r.Turn = Turn{Opened: now}
 	}
-	r.Turn.Active, r.Turn.Refused = now, false
+	r.Turn.Active = now
 }
 
 func (r *Record) closeTurn(e event, now Millis) {

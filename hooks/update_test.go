@@ -3,6 +3,7 @@ package hooks
 import (
 	"os"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -95,5 +96,34 @@ func TestAToolsEndThatComesLateClosesNoLaterRequestAndOpensNoTurn(t *testing.T) 
 	send("PostToolUse", "b")
 	if turn := b.record("claude", "s").Turn; turn.Open() || turn.Outcome != status.Done {
 		t.Errorf("the turn is %+v", turn)
+	}
+}
+
+func TestTurnThatStopsAtARefusalIsNoFinish(t *testing.T) {
+	type step struct{ event, payload string }
+	main := func(event, fields string) step {
+		return step{event, `{"properties":{"sessionID":"s",` + fields + `}}`}
+	}
+	busy := main("session.status", `"status":{"type":"busy"}`)
+	for name, c := range map[string]struct {
+		between []step
+		want    status.State
+	}{
+		"nothing follows":               {nil, status.Idle},
+		"the call's start is told late": {[]step{main("message.part.updated", `"part":{"callID":"c","state":{"status":"running"}}`)}, status.Idle},
+		"a subagent works on": {[]step{
+			{"session.status", `{"root":"s","properties":{"sessionID":"sub","status":{"type":"busy"}}}`},
+			{"permission.replied", `{"root":"s","properties":{"sessionID":"sub","requestID":"other","reply":"once"}}`},
+		}, status.Idle},
+		"the agent goes on": {[]step{busy}, status.Done},
+	} {
+		b := newBench(t)
+		refusal := []step{busy, main("permission.asked", `"id":"q","tool":{"callID":"c"}`), main("permission.replied", `"requestID":"q","reply":"reject"`)}
+		for _, s := range slices.Concat(refusal, c.between, []step{main("session.status", `"status":{"type":"idle"}`)}) {
+			b.send("opencode", s.event, s.payload)
+		}
+		if got := b.record("opencode", "s").Turn.Outcome; got != c.want {
+			t.Errorf("when %s, the turn ends as %s, not %s", name, got, c.want)
+		}
 	}
 }

@@ -168,12 +168,17 @@ func TestOpencodeIsAnsweredThroughItsPlugin(t *testing.T) {
 	w.Daemon()
 	awaitAnswering(w)
 	agent := w.Agent("opencode", rig.Launch{})
-	for _, step := range []struct{ prompt, words, answer string }{
-		{"RUN touch allowed", "touch allowed", status.Allow}, {"RUN touch denied", "touch denied", status.Deny}, {"ASK", "2. Spaces", "2"},
+	for _, step := range []struct {
+		prompt, words, answer string
+		ends                  status.State
+	}{
+		{"RUN touch allowed", "touch allowed", status.Allow, status.Done},
+		{"RUN touch denied", "touch denied", status.Deny, status.Idle},
+		{"ASK", "2. Spaces", "2", status.Done},
 	} {
 		agent.Prompt(step.prompt)
 		mustAnswer(w, awaitRequest(w, step.words, status.ByHook), step.answer)
-		w.Reaches("opencode", status.Done, status.Idle)
+		w.Reaches("opencode", step.ends)
 		agent.AwaitPrompt()
 	}
 	if agent.Await(`Tabs or spaces\?\n.* Spaces`); !made(w, "allowed") || made(w, "denied") {
