@@ -113,3 +113,48 @@ func signalsFindNoMarker(t *testing.T, w *rig.World) {
 		t.Error("the state folder is empty")
 	}
 }
+
+func TestFinishWaitsForTheWorkThatTheUsersStopHookAsksFor(t *testing.T) {
+	t.Parallel()
+	for name, config := range map[string]struct{ file, text string }{
+		"kimi": {".kimi-code/config.toml", "[[hooks]]\nevent = \"Stop\"\ncommand = \"sh ~/stop.sh\"\ntimeout = 600\n"},
+		"qwen": {".qwen/settings.json", `{"hooks":{"Stop":[{"hooks":[{"type":"command","command":"sh ~/stop.sh","timeout":600000}]}]}}`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			rig.Need(t, name)
+			w := rig.New(t)
+			w.Set("screen.enabled", "false")
+			check, tool := w.Tool(), w.Tool()
+			w.WriteFile("stop.sh", "mkdir ~/once 2>/dev/null || exit 0\n"+check.Command+"\necho RUN "+tool.Command+" >&2\nexit 2\n")
+			w.WriteFile(config.file, config.text)
+			w.Run("agentlight", "install", name)
+			agent, watcher := w.Agent(name, rig.Launch{}), w.Watch()
+			agent.Prompt("HOLD")
+			agent.Await(model.Streaming)
+			watcher.Expect(name, rig.Working...)
+			w.Model().Release()
+			w.Until("the user's hook runs", check.Started)
+			watcher.Expect(name, rig.Working...)
+			check.Release()
+			watcher.Expect(name, status.AwaitingInput)
+			agent.Approve()
+			watcher.Expect(name, rig.Working...)
+			tool.Release()
+			watcher.Expect(name, status.Done)
+		})
+	}
+}
+
+func TestKimiSessionTakesTheNameThatTheUserGivesIt(t *testing.T) {
+	t.Parallel()
+	w := conversation.SetUp(t, "kimi")
+	agent, watcher := w.Agent("kimi", rig.Launch{}), w.Watch()
+	agent.Prompt("SAY ready")
+	watcher.Expect("kimi", status.Done)
+	if name := w.Row("kimi").Name; name != "api" {
+		t.Errorf("before it has one, its name is %q", name)
+	}
+	agent.Prompt("/title billing")
+	w.Until("the row is renamed", func() bool { return watcher.Latest().Sessions[0].Name == "billing" })
+}

@@ -51,6 +51,9 @@ type Observations struct {
 	Problem error
 }
 
+// stopHookLimit is the Hold while a log shows the turn open: the longest that agents let a stop hook run.
+const stopHookLimit = 10 * time.Minute
+
 func (o *Observations) readAgain(t time.Time) {
 	if o.Again.IsZero() || t.Before(o.Again) {
 		o.Again = t

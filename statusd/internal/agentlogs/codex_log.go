@@ -11,12 +11,8 @@ import (
 	"agentlight/internal/status"
 )
 
-const (
-	// goalGap is how long Codex may take to start the next turn of a goal.
-	goalGap = 3 * time.Second
-	// stopHookLimit is how long it lets a Stop hook run by default. The turn is open meanwhile.
-	stopHookLimit = 10 * time.Minute
-)
+// goalGap is how long Codex may take to start the next turn of a goal.
+const goalGap = 3 * time.Second
 
 // codexLog is what the rollout has said.
 type codexLog struct {

@@ -2,6 +2,7 @@ package sessions_test
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -220,5 +221,58 @@ func TestCommandThatIsAskedForTwiceAsksTwice(t *testing.T) {
 		s.now = s.now.Add(-1990 * time.Millisecond) // the two hooks race
 		s.send(second[1], "PostToolUse "+again)
 		s.wantHistory(working, status.AwaitingInput, working, status.AwaitingInput, working)
+	}
+}
+
+// kimiFile is a file of Kimi's session.
+func (s session) kimiFile(name string) string {
+	return filepath.Join(s.home, ".kimi-code", "sessions", "wd_shop_0", "s", filepath.FromSlash(name))
+}
+
+func (s session) wire(kind, reason string) {
+	s.pass(20 * time.Millisecond)
+	s.appendLine(s.kimiFile("agents/main/wire.jsonl"), fmt.Sprintf(`{"type":%q,"reason":%q,"time":%d}`, kind, reason, s.now.UnixMilli()))
+}
+
+func TestKimiFinishesWhenItsLogEndsTheTurn(t *testing.T) {
+	s := newSession(t, "kimi")
+	s.wire("metadata", "")
+	s.send("UserPromptSubmit", "Stop")
+	s.wire("agent.turn.started", "") // the log is behind
+	s.wire("agent.turn.ended", "")
+	s.pass(5 * time.Minute)
+	s.want(status.Thinking)
+	// The user's hook sends it back, and no second Stop comes.
+	s.wire("agent.turn.started", "")
+	s.send(`PreToolUse "tool_name":"Read","tool_call_id":"c"`, `PostToolUse "tool_name":"Read","tool_call_id":"c"`)
+	s.want(status.Thinking)
+	s.wire("turn.ended", "completed")
+	s.want(status.Done)
+	s.wantHistory(working, status.Done)
+
+	s.wire("agent.turn.started", "")
+	s.send("UserPromptSubmit", `StopFailure "error_type":"APIProviderRateLimitError"`)
+	s.wire("turn.ended", "failed")
+	s.want(status.Limited)
+}
+
+func TestKimiWithAnotherLogStillFinishes(t *testing.T) {
+	s := newSession(t, "kimi")
+	s.wire("turn.prompt", "")
+	s.send("UserPromptSubmit", "Stop")
+	s.pass(2 * time.Second)
+	s.want(status.Done)
+}
+
+func TestKimiIsNamedOnlyByTheUser(t *testing.T) {
+	s := newSession(t, "kimi")
+	s.write(s.kimiFile("state.json"), `{"title":"the first prompt","isCustomTitle":false}`)
+	s.send("UserPromptSubmit")
+	if name := s.want(status.Thinking).Name; name != "shop" {
+		t.Errorf("its name is %q", name)
+	}
+	s.write(s.kimiFile("state.json"), `{"title":"billing","isCustomTitle":true}`)
+	if name := s.want(status.Thinking).Name; name != "billing" {
+		t.Errorf("its name is %q", name)
 	}
 }
