@@ -10,7 +10,7 @@ import (
 )
 
 // inputLine matches what agents draw before the user's text, in the input box and in its echo above.
-var inputLine = regexp.MustCompile(`(?m)^[ │]{0,3}\w{0,12}[>›❯▌✨](?:[ \x{a0}]+([^\n]*))?$`)
+var inputLine = regexp.MustCompile(`^[ │]{0,3}\w{0,12}[>›❯▌✨](?:[ \x{a0}]+(.*))?$`)
 
 // choice matches the selected line of a dialog, which a title's spinner or a half-drawn screen can pass off as work.
 var choice = regexp.MustCompile(`^\d\. `)
@@ -27,8 +27,10 @@ type input struct {
 
 func readInput(text string) input {
 	var in input
-	for _, match := range inputLine.FindAllStringSubmatch(text, -1) {
-		if choice.MatchString(match[1]) {
+	// Over the whole text, the pattern would be tried at every byte.
+	for line := range strings.SplitSeq(text, "\n") {
+		match := inputLine.FindStringSubmatch(line)
+		if match == nil || choice.MatchString(match[1]) {
 			continue
 		}
 		in.lines++
