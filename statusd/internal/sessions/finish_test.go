@@ -125,6 +125,38 @@ func TestUsersStopHookHoldsTheFinishUntilItEnds(t *testing.T) {
 	s.wantHistory(working, status.Done)
 }
 
+func TestHooksOfALaterEventDoNotTakeAFinishBack(t *testing.T) {
+	s := newSession(t, "qwen")
+	s.send("UserPromptSubmit", "Stop")
+	s.pass(300 * time.Millisecond)
+	s.want(status.Done)
+	s.start(501, proctest.Process{Parent: agentPID, Args: []string{"notify-send", "idle"}, Env: map[string]string{"QWEN_PROJECT_DIR": "/api"}})
+	s.hook("qwen", "Notification", `{"session_id":"s","notification_type":"idle_prompt"}`, agentPID, nil)
+	s.want(status.Done)
+	s.wantHistory(working, status.Done)
+}
+
+func TestALaterEventDoesNotHideAStopHookThatStillRuns(t *testing.T) {
+	s := newSession(t, "qwen")
+	s.send("UserPromptSubmit")
+	s.start(501, proctest.Process{Parent: agentPID, Args: []string{"make", "test"}, Env: map[string]string{"QWEN_PROJECT_DIR": "/api"}})
+	s.send("Stop")
+	s.hook("qwen", "Notification", `{"session_id":"s","notification_type":"idle_prompt"}`, agentPID, nil)
+	s.pass(time.Minute)
+	s.want(status.Thinking)
+	s.wantNoStop()
+}
+
+// Our hook's write wakes the daemon just as that hook ends and loses its command line.
+func TestHookThatIsEndingDoesNotHoldTheFinish(t *testing.T) {
+	s := newSession(t, "qwen")
+	s.send("UserPromptSubmit")
+	s.start(501, proctest.Process{Parent: agentPID, Env: map[string]string{"QWEN_PROJECT_DIR": "/api"}})
+	s.send("Stop")
+	s.pass(300 * time.Millisecond)
+	s.want(status.Done)
+}
+
 func TestRunThatAnotherAgentStartedHasNoRow(t *testing.T) {
 	headless := map[string]string{"CLAUDE_CODE_SESSION_ATTENDED": "0"}
 	for name, c := range map[string]struct {

@@ -73,6 +73,8 @@ func (t *Table) inheritsSession(e *entry) bool {
 func (t *Table) findStopHooks(e *entry, now time.Time) []proc.ID {
 	// near is how far from our own stop hook, or from the end of another, one may start.
 	const near = 5 * time.Second
+	// atOnce is how soon after ours a hook is surely a stop hook: some agents send a stop twice.
+	const atOnce = 200 * time.Millisecond
 	r, before := e.record(), e.stopHook
 	e.stopHook.Possible, e.stopHook.Running = false, false
 	if r.Turn.Outcome != status.Done || r.Process.PID == 0 {
@@ -82,18 +84,23 @@ func (t *Table) findStopHooks(e *entry, now time.Time) []proc.ID {
 	if agent.HookEnv == "" {
 		return nil
 	}
-	closed, last := r.Turn.Closed.Time(), r.Turn.Closed.Time()
+	closed := r.Turn.Closed.Time()
+	until := closed.Add(near)
 	if before.Running {
-		e.stopHook.Ended, last = now, now
+		e.stopHook.Ended, until = now, now.Add(near)
+	} else if gap := r.Updated.Time().Sub(closed); gap > 0 && !before.Ended.After(closed) {
+		until = closed.Add(min(near, max(atOnce, gap/2))) // a hook that starts nearer to a later event is that event's
 	}
 	var running []proc.ID
 	for _, child := range t.Processes.Descendants(cmp.Or(r.Runner, r.Process).PID) {
 		started := t.Processes.StartedAt(child.ID)
-		if !started.After(closed.Add(-near)) || !started.Before(last.Add(near)) {
+		if !started.After(closed.Add(-near)) || !started.Before(until) {
 			continue
 		}
-		getenv, _ := proc.Inherited(t.Processes, child.PID) // what is unknown does not keep the light green
-		if getenv(agent.HookEnv) != "" && !strings.Contains(strings.Join(t.Processes.Args(child.PID), " "), "agentlight-hook") {
+		// What is unknown does not keep the light green. Our own hook has no command line as it ends.
+		getenv, _ := proc.Inherited(t.Processes, child.PID)
+		line := strings.Join(t.Processes.Args(child.PID), " ")
+		if getenv(agent.HookEnv) != "" && line != "" && !strings.Contains(line, "agentlight-hook") {
 			running = append(running, child.ID)
 		}
 	}
