@@ -5,6 +5,7 @@ package e2e
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"agentlight/internal/status"
 	"agentlight/statusd"
@@ -39,6 +40,22 @@ func TestKeysAndPromptsReachOnlyTheSessionsOwnPane(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAKeyIsHeldWhileANewDialogWouldIgnoreIt(t *testing.T) {
+	t.Parallel()
+	w := rig.New(t)
+	w.Set("control.enabled", "true")
+	agent := w.Pane(jumpRecorder(w), "agent")
+	s := newJumpSession(t, w, "web", jumpPID(w, "agent"))
+	agent.Await("recording")
+	before := time.Now().Truncate(time.Millisecond)
+	s.asks()
+	w.Run("agentlight", "send", "web", "--key", "1")
+	if age := time.Since(before); age < time.Second {
+		t.Errorf("the key went to a request that was %v old", age)
+	}
+	jumpAwaitKeys(w, "agent", "1")
 }
 
 func TestAKeyIsRefusedOnceTheAgentHasLeftItsPane(t *testing.T) {

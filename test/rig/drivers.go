@@ -21,8 +21,8 @@ const fakeKey = "not-a-real-key"
 var claude = driver{
 	ready: `\? for shortcuts|manual mode on`, dialog: `Do you want to .*\?`, busy: `esc to interrupt`,
 	limit: `API Error|[Ll]imit reached`,
-	// It refuses answers for about 150 ms, so that a person's typing cannot approve a new dialog.
-	menu: &menu{pointer: "❯", away: "End", back: "Home", guard: 250 * time.Millisecond},
+	// It refuses answers for up to 350 ms, so that a person's typing cannot approve a new dialog.
+	menu: &menu{pointer: "❯", away: "End", back: "Home", guard: 600 * time.Millisecond},
 	prepare: func(w *World, dir string, launch Launch) (env, command []string) {
 		w.WriteFile(dir+"/../outside.txt", "Reading this needs approval.\n")
 		w.mergeJSON(cmp.Or(w.Getenv("CLAUDE_CONFIG_DIR"), w.Home)+"/.claude.json", object{

@@ -4,12 +4,18 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
+	"agentlight/internal/status"
 	"agentlight/internal/terminal"
 	"agentlight/statusd"
 )
+
+// deafDialog is how long a new dialog may ignore answers, so that a person's
+// typing cannot approve it. Only a script is that quick on purpose.
+const deafDialog = time.Second
 
 func sendCommand(a *app) *cobra.Command {
 	var key, episode string
@@ -31,6 +37,9 @@ func sendCommand(a *app) *cobra.Command {
 			}
 			if cmd.Flags().Changed("episode") && session.Episode != episode {
 				return fmt.Errorf("nothing was sent to %s: that request or stop is over", session.Name)
+			}
+			if session.State == status.AwaitingInput {
+				time.Sleep(min(deafDialog, time.Until(session.Since.Add(deafDialog))))
 			}
 			return offerJump(store.Send(cmd.Context(), session, key), session.ID)
 		},
