@@ -51,8 +51,8 @@ type Observations struct {
 	Problem error
 }
 
-// stopHookLimit is the Hold while a log shows the turn open: the longest that agents let a stop hook run.
-const stopHookLimit = 10 * time.Minute
+// StopHookLimit is the longest that agents let a stop hook run, and so the longest that one holds a finish back.
+const StopHookLimit = 10 * time.Minute
 
 func (o *Observations) readAgain(t time.Time) {
 	if o.Again.IsZero() || t.Before(o.Again) {

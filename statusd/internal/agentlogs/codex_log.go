@@ -47,7 +47,7 @@ func (l *codexLog) resultOf(calls []string) (at time.Time, ok bool) {
 func (l *codexLog) hold() time.Duration {
 	switch {
 	case l.began.After(l.end.At):
-		return stopHookLimit
+		return StopHookLimit
 	case l.pursuing:
 		return goalGap
 	}

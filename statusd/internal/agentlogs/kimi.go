@@ -67,7 +67,7 @@ func (k *kimiReader) Read(r hooks.Record, now time.Time) (seen Observations) {
 	}
 	switch {
 	case k.log.open && logErr == nil:
-		seen.Hold = stopHookLimit
+		seen.Hold = StopHookLimit
 	case k.log.finish.At.Before(r.Turn.Active.Time()):
 		seen.Hold = kimiLogLag
 	case r.Turn.Open():

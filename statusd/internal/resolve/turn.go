@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"agentlight/internal/status"
+	"agentlight/statusd/internal/agentlogs"
 )
 
 const (
@@ -20,8 +21,8 @@ const (
 	blip = 400 * time.Millisecond
 	// screenLag is how long after a hook the screen's account of the same moment may come.
 	screenLag = 2 * time.Second
-	// resumeLag is the wait for the turn that a stop hook asked for, and stopHookLimit the longest that one may hold a finish back.
-	resumeLag, stopHookLimit = 1500 * time.Millisecond, 10 * time.Minute
+	// resumeLag is the wait for the turn that a stop hook asked for.
+	resumeLag = 1500 * time.Millisecond
 	// refusedAfter is how long after a prompt a screen may stay at rest before the prompt counts as refused.
 	refusedAfter = 15 * time.Second
 	// lapseAfter ends work that may have stopped with no event.
@@ -83,7 +84,7 @@ func (f facts) decide(c *clock) verdict {
 func (f facts) mayGoOn(end verdict, c *clock) bool {
 	hook := f.stopHook
 	return f.logs.Hold > 0 && !f.runnerGone && !f.restsSince(end.since, c) && !c.waited(end.since, f.logs.Hold) ||
-		hook.Running && !c.waited(end.since, stopHookLimit) ||
+		hook.Running && !c.waited(end.since, agentlogs.StopHookLimit) ||
 		hook.Ended.After(end.since) && !c.waited(hook.Ended, resumeLag) ||
 		hook.Possible && !c.waited(end.since, hookFirst)
 }
