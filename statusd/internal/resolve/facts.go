@@ -40,6 +40,9 @@ func gather(e Evidence) facts {
 		f.all = append(f.all, evidence.Observation{Source: status.FromSide, State: o.State, Kind: o.Kind, Since: o.Since})
 	}
 	for _, s := range e.Observations {
+		if f.isOvertaken(s) {
+			continue
+		}
 		if s.State.Light() == status.Stopped && (!s.Since.After(e.Told) || f.isNoTurnOfTheirs(s)) {
 			s.State, s.RanSeconds = status.Idle, 0
 		}
@@ -87,6 +90,19 @@ func (f *facts) addLoggedTurn() {
 	if chained := hooks.MillisOf(f.logs.Chained); chained > f.Started && chained <= f.Turn.Active {
 		f.Turn.Opened = chained
 	}
+}
+
+// isOvertaken reports a daemon's word of work or a wait in a turn that is over for good. It is
+// relayed, so it can come after the end. The daemon's next turn will show in a hook or the log.
+func (f facts) isOvertaken(s evidence.Observation) bool {
+	ended := f.logs.End.At
+	if f.Turn.Outcome != status.Done { // after a stop hook the turn may yet go on
+		ended = latest(ended, f.Turn.Closed.Time())
+	}
+	if s.Source != status.FromSocket || s.Session != status.ID(f.Agent, f.Session) || ended.Before(f.Turn.Active.Time()) {
+		return false
+	}
+	return s.State.Light() == status.Working && s.Since.Sub(ended) < sameEnd || s.State == status.AwaitingInput && s.Since.Before(ended)
 }
 
 // isNoTurnOfTheirs reports a stop in a terminal whose hooks know of no turn. It is

@@ -19,6 +19,8 @@ const (
 	handbackLag = time.Second
 	// blip is how long work with no hook must last to count: a slash command is briefly busy too.
 	blip = 400 * time.Millisecond
+	// sameEnd is how long after a turn's end the agent's word of work may still be of that turn.
+	sameEnd = time.Second
 	// screenLag is how long after a hook the screen's account of the same moment may come.
 	screenLag = 2 * time.Second
 	// resumeLag is the wait for the turn that a stop hook asked for.
@@ -246,7 +248,7 @@ func (f facts) subagentsRun(c *clock) bool {
 func (f facts) goesOn(end verdict, c *clock) bool {
 	switch f.own.State.Light() {
 	case status.Working:
-		return f.own.Since.Sub(end.since) < time.Second || c.waited(f.own.Since, blip)
+		return f.own.Since.Sub(end.since) < sameEnd || c.waited(f.own.Since, blip)
 	case status.Waiting: // held back for its hook, unless it is left from before the end
 		return f.own.Since.After(end.since)
 	default:
