@@ -4,8 +4,10 @@ package rig
 
 import (
 	"encoding/json"
+	"fmt"
 	"io"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -91,7 +93,7 @@ func (v *Watcher) Expect(who string, states ...status.State) time.Time {
 	})
 	time.Sleep(v.Hold)
 	if row := v.w.Row(who); !slices.Contains(states, row.State) {
-		v.w.t.Fatalf("session %q reached %s, but `status` now says %s (%s)", who, describe(states), row.State, row.Why)
+		v.w.t.Fatalf("session %q reached %s, but `status` now says %s (%s)%s", who, describe(states), row.State, row.Why, v.past(who))
 	}
 
 	history := v.seen()
@@ -106,12 +108,25 @@ func (v *Watcher) Expect(who string, states ...status.State) time.Time {
 				reached = s.at
 			}
 		case !reached.IsZero():
-			v.w.t.Fatalf("session %q reached %s, but %v later showed %s (%s)", who, describe(states), s.at.Sub(reached), row.State, row.Why)
+			v.w.t.Fatalf("session %q reached %s, but %v later showed %s (%s)%s", who, describe(states), s.at.Sub(reached), row.State, row.Why, v.past(who))
 		case row.State != previous && row.State != status.Idle && !slices.Contains(Working, row.State):
-			v.w.t.Fatalf("on its way from %s to %s, session %q showed %s (%s)", previous, describe(states), who, row.State, row.Why)
+			v.w.t.Fatalf("on its way from %s to %s, session %q showed %s (%s)%s", previous, describe(states), who, row.State, row.Why, v.past(who))
 		}
 	}
 	return reached
+}
+
+// past lists the last changes of who's row, for the message of a failure.
+func (v *Watcher) past(who string) string {
+	var lines []string
+	var last string
+	for _, s := range v.seen() {
+		row := rowOf(s.Snapshot, who)
+		if line := fmt.Sprintf("%s by %s since %s (%s)", row.State, row.Source, row.Since.Format("05.000"), row.Why); line != last {
+			lines, last = append(lines, "\n"+s.at.Format("05.000 ")+line), line
+		}
+	}
+	return strings.Join(lines[max(len(lines)-8, 0):], "")
 }
 
 // CatchUp leaves unchecked what who's row has shown so far.
