@@ -83,6 +83,11 @@ func (in *Installer) check(ctx context.Context, t target, expected bool, c *Chec
 		c.Problems = append(c.Problems, Problem(p))
 	}
 	want, _ := in.want(ctx, t)
+	for _, event := range t.Events {
+		if event.Until != "" && !slices.Contains(want.Events, event) { // no longer needed, but it still works
+			want.IfPresent = append(want.IfPresent, event)
+		}
+	}
 	if _, stale := in.answersStep(t, site.Entries); stale {
 		add(false, "its "+t.Install.Waits.Event+" hook does not match "+config.AnswersKey, install)
 		want.Answers = !want.Answers // so that it is not also called a stray

@@ -86,3 +86,21 @@ func TestCodexTrustGoesByHashAndPosition(t *testing.T) {
 	const handler = `{"type": "command", "command": "a >b && c", "timeout": 3}`
 	w.same([]bool{trusted(1, handler), trusted(0, handler), trusted(1, strings.Replace(handler, "3", "2", 1))}, []bool{true, false, false})
 }
+
+func TestHookThatANewerAgentNoLongerNeedsIsNotBroken(t *testing.T) {
+	needUnix(t)
+	for _, before := range []string{"echo 2.0.0", "exit 1"} {
+		w := newWorld(t)
+		w.write(w.hook, recordingHook)
+		kimi := filepath.Join(w.variables["PATH"], "kimi")
+		w.write(kimi, "#!/bin/sh\n"+before+"\n")
+		w.install("kimi")
+		w.write(kimi, "#!/bin/sh\necho 2.1.0\n")
+		got := findings(t, w, "kimi")
+		if !strings.HasPrefix(got, "warning: these hooks are missing: TurnStarted") || strings.Contains(got, "broken") {
+			t.Errorf("installed with %q, the check says %s", before, got)
+		}
+		w.install("kimi")
+		w.same(findings(t, w, "kimi"), "")
+	}
+}

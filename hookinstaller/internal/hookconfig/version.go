@@ -13,7 +13,8 @@ import (
 	"agentlight/internal/subprocess"
 )
 
-const versionWait = 8 * time.Second
+// versionWait allows for a busy machine: Kimi Code needs 3 s of a core to answer.
+const versionWait = 20 * time.Second
 
 // Version asks the agent for its version. It is "" if there is no answer in time.
 func (d Dialect) Version(ctx context.Context, e Env) string {
