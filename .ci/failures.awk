@@ -3,5 +3,5 @@
 /^=== (RUN|CONT|NAME)/ { test = $3; next }
 /^ *--- FAIL/ { test = $3; failed[++count] = test; next }
 /^ *--- |^[^ \t]/ { test = "" }
-test != "" && lines[test]++ < 15 { said[test] = said[test] "\n" substr($0, 1, 240) }
+test != "" && NF && lines[test]++ < 30 { said[test] = said[test] "\n" substr($0, 1, 240) }
 END { for (i = 1; i <= count; i++) print "--- FAIL: " failed[i] said[failed[i]] }

@@ -159,7 +159,7 @@ func (d *day) leaveAndReturn(asking, finishing *rig.Agent) {
 }
 
 func (d *day) checkRename(claude *rig.Agent) {
-	claude.Prompt("/rename billing")
+	claude.Command("/rename billing")
 	d.w.Until("the tooltip has the name", func() bool { return strings.Contains(d.icon.Tooltip(), "\nbilling · master · Claude Code") })
 	claude.AwaitPrompt()
 }

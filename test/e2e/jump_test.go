@@ -213,7 +213,7 @@ func TestJumpNeverMixesUpTwoCodexSessionsInOneFolder(t *testing.T) {
 	w.Run("agentlight", "send", secondID, "--key", "y")
 	w.Reaches(secondID, status.Done)
 	second.AwaitPrompt()
-	second.Prompt("/new")
+	second.Command("/new")
 	second.Await("Use current Git worktree")
 	second.Press("Enter")
 	w.Until("the new thread is open", func() bool { return !second.Shows("approved") })

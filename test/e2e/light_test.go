@@ -61,7 +61,7 @@ func TestClaudeCodeTurnsThePanelsIconGreenYellowAndRed(t *testing.T) {
 
 	tray.Click("Mark all seen")
 	shows("seen", status.Idle, rig.Grey, `api · (\w+ · )?Claude Code · Idle · since`)
-	claude.Prompt("/exit")
+	claude.Command("/exit")
 	shows("exited", rig.Gone, rig.Grey, `no agents`)
 
 	tray.Click("Quit")

@@ -25,6 +25,16 @@ func TestRigDrivesARealAgent(t *testing.T) {
 	}
 }
 
+// After a backslash, Enter adds a line: the screen changes, but nothing is sent.
+func TestRigSubmitsUntilTheModelIsAsked(t *testing.T) {
+	t.Parallel()
+	w := rig.New(t)
+	w.Agent("gemini", rig.Launch{}).Prompt(`SAY \`)
+	if w.Model().Asked().IsZero() {
+		t.Error("the prompt is still in the input box")
+	}
+}
+
 func TestRigDesktopsShowNotifications(t *testing.T) {
 	for name, start := range map[string]func(*rig.World, ...rig.Without) *rig.Desktop{"xfce": (*rig.World).X11, "sway": (*rig.World).Sway} {
 		t.Run(name, func(t *testing.T) {

@@ -155,6 +155,6 @@ func TestKimiSessionTakesTheNameThatTheUserGivesIt(t *testing.T) {
 	if name := w.Row("kimi").Name; name != "api" {
 		t.Errorf("before it has one, its name is %q", name)
 	}
-	agent.Prompt("/title billing")
+	agent.Command("/title billing")
 	w.Until("the row is renamed", func() bool { return watcher.Latest().Sessions[0].Name == "billing" })
 }

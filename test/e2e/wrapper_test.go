@@ -38,7 +38,7 @@ func TestRunFollowsAgentsWithoutHooksOrDaemon(t *testing.T) {
 
 			agent.Prompt("FAIL 400")
 			w.Reaches(name, status.Error)
-			agent.Prompt("/exit")
+			agent.Command("/exit")
 			w.Reaches(name, rig.Gone)
 		})
 	}

@@ -5,8 +5,8 @@ package rig
 import (
 	"cmp"
 	"path/filepath"
-	"regexp"
 	"slices"
+	"strings"
 	"syscall"
 	"time"
 
@@ -16,6 +16,9 @@ import (
 
 // Agents names the real agents that the rig can drive.
 var Agents = []string{"claude", "codex", "copilot", "gemini", "opencode", "qwen", "kimi", "cline", "kilo", "pi"}
+
+// keyLost is how long a key may have no effect before it counts as lost, and not as slow.
+const keyLost = Patience / 6
 
 // Launch says how to start an agent. Its zero value is the usual way.
 type Launch struct {
@@ -137,11 +140,20 @@ func (a *Agent) Prompt(text string) {
 	a.Submit()
 }
 
-// Submit sends the draft. Gemini CLI has no listener for a moment after it draws, and on a busy machine loses a key then.
+// Command types one of the agent's own commands, such as /exit, which the model never sees.
+func (a *Agent) Command(text string) {
+	a.w.t.Helper()
+	a.Draft(text)
+	before := a.Screen()
+	a.pressUntil("Enter", keyLost, a.Name+" takes the command", func() bool { return a.Screen() != before })
+}
+
+// Submit sends the draft, and returns once the model is asked. A change on the screen would prove
+// nothing: Gemini CLI loses a key that comes just after it draws, and goes on drawing.
 func (a *Agent) Submit() {
 	a.w.t.Helper()
-	before := a.Screen()
-	a.pressUntil("Enter", Patience/6, a.Name+" takes the prompt", func() bool { return a.Screen() != before })
+	asked := a.w.Model().Asked()
+	a.pressUntil("Enter", keyLost, a.Name+" takes the prompt", func() bool { return a.w.Model().Asked().After(asked) })
 }
 
 // Draft types a prompt, and returns once Enter would submit it.
@@ -151,11 +163,9 @@ func (a *Agent) Draft(text string) {
 		a.Press(a.driver.clear)
 	}
 	before := a.Screen()
-	a.Type(text)
-	typed := regexp.MustCompile(regexp.QuoteMeta(text[:min(len(text), 60)]))
-	a.w.Until(a.Name+" shows the draft", func() bool {
+	a.w.repeatUntil(func() { a.Type(text) }, keyLost, a.Name+" shows the draft", func() bool {
 		screen := a.Screen()
-		return screen != before && typed.MatchString(screen)
+		return screen != before && strings.Contains(screen, text[:min(len(text), 60)])
 	})
 	// Codex and Gemini CLI treat an Enter right after text as part of a paste.
 	// Any key that types nothing ends the paste.
@@ -191,7 +201,7 @@ func (a *Agent) Approve() {
 		a.Press(a.Yes())
 		return
 	}
-	a.pressUntil(a.Yes(), Patience/6, a.Name+" takes the yes", func() bool { return !a.Shows(a.driver.dialog) })
+	a.pressUntil(a.Yes(), keyLost, a.Name+" takes the yes", func() bool { return !a.Shows(a.driver.dialog) })
 }
 
 // Interrupt ends a running turn with Esc, and returns the time of the last

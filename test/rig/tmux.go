@@ -78,14 +78,10 @@ func (p *Pane) Press(keys ...string) {
 	p.w.Tmux(append([]string{"send-keys", "-t", p.ID, "--"}, keys...)...)
 }
 
-// pressUntil presses a key that the program may ignore, and presses it again
-// after each interval in which the condition has not come true.
+// pressUntil is repeatUntil for a key.
 func (p *Pane) pressUntil(key string, interval time.Duration, what string, condition func() bool) {
 	p.w.t.Helper()
-	p.w.Until(what, func() bool {
-		p.Press(key)
-		return poll(interval, condition)
-	})
+	p.w.repeatUntil(func() { p.Press(key) }, interval, what, condition)
 }
 
 // Enter types a line and presses Enter.

@@ -24,6 +24,16 @@ func (w *World) Holds(what string, span time.Duration, condition func() bool) {
 	}
 }
 
+// repeatUntil gives input that a program may ignore, and gives it again
+// after each interval in which the condition has not come true.
+func (w *World) repeatUntil(input func(), interval time.Duration, what string, condition func() bool) {
+	w.t.Helper()
+	w.Until(what, func() bool {
+		input()
+		return poll(interval, condition)
+	})
+}
+
 func poll(span time.Duration, condition func() bool) bool {
 	deadline := time.Now().Add(span)
 	for pause := 10 * time.Millisecond; !condition(); pause = min(2*pause, 160*time.Millisecond) {
