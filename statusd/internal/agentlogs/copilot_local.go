@@ -104,6 +104,8 @@ func (l *localReader) readChat(r hooks.Record, path string, now time.Time) error
 	switch began := r.Turn.Active.Time(); {
 	case errors.Is(err, fs.ErrNotExist) && now.Sub(r.Started.Time()) < longestSave:
 		return nil
+	case err == nil && now.Sub(l.chat.saved) < fileTimeLag:
+		return nil // it may be empty or half written still
 	case err == nil && !l.chat.hasState && !l.chat.cut && l.chat.saved.Sub(began) > fileTimeLag:
 		err = errChanged
 	}

@@ -269,8 +269,23 @@ func TestAChatInAnUnknownFormatLeavesTheHooksAlone(t *testing.T) {
 		if v.pass(3 * time.Minute); content != "" {
 			v.appendLine(v.file, content)
 		}
+		v.pass(time.Minute)
 		v.want(status.Executing)
 		v.wantProblem(words)
+	}
+}
+
+// The editor makes the file, and fills it a moment later.
+func TestAChatCaughtWhileItIsWrittenIsNoProblem(t *testing.T) {
+	for _, content := range []string{"", `{"kind":0,"v":{"requests":[{"modelState":{"val`} {
+		v := newVSCode(t)
+		v.send("UserPromptSubmit", command)
+		v.pass(time.Minute)
+		v.write(v.file, content)
+		v.want(status.Executing)
+		if problems := v.live.Problems(); problems != nil {
+			t.Errorf("with %q, doctor would say %v", content, problems)
+		}
 	}
 }
 
