@@ -23,12 +23,12 @@ const (
 
 // chatFile is what VS Code has saved of a chat.
 type chatFile struct {
-	info     fs.FileInfo
-	saved    time.Time
-	hasState bool
-	waits    bool // the last request needs input
-	end      End
-	cut      bool // only its end was read
+	info  fs.FileInfo
+	saved time.Time
+	known bool // it has a request's state, or says that it has no requests
+	waits bool // the last request needs input
+	end   End
+	cut   bool // only its end was read
 }
 
 // read looks at the file again if it has changed. It is a log of changes whose first line
@@ -44,6 +44,7 @@ func (c *chatFile) read(path string) error {
 		return err
 	}
 	c.saved, c.cut = modified(info), info.Size() > maxBacklog
+	c.known = lastValue(data, "requests").Raw == "[]"
 	for {
 		// A request's result is saved just before its state.
 		result, rest, found := bytes.Cut(data, []byte(`"modelState"`))
@@ -84,7 +85,7 @@ func (c *chatFile) take(state gjson.Result, result []byte) bool {
 	default:
 		return false
 	}
-	c.hasState, c.waits = true, value.Int() == chatNeedsInput
+	c.known, c.waits = true, value.Int() == chatNeedsInput
 	if end.State != "" && end.At.After(c.end.At) {
 		c.end = end
 	}
@@ -93,12 +94,12 @@ func (c *chatFile) take(state gjson.Result, result []byte) bool {
 
 // lastValue finds a key at any depth. Within a string, its quotes would be escaped.
 func lastValue(data []byte, key string) gjson.Result {
-	quoted := []byte(`"` + key + `":`)
+	quoted := []byte(`"` + key + `"`)
 	i := bytes.LastIndex(data, quoted)
 	if i < 0 {
 		return gjson.Result{}
 	}
-	return valueAfter(data[i+len(quoted)-1:])
+	return valueAfter(data[i+len(quoted):])
 }
 
 // valueAfter returns the value that follows a key, or a change's path that ends in that key.

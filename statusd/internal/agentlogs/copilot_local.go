@@ -106,7 +106,7 @@ func (l *localReader) readChat(r hooks.Record, path string, now time.Time) error
 		return nil
 	case err == nil && now.Sub(l.chat.saved) < fileTimeLag:
 		return nil // it may be empty or half written still
-	case err == nil && !l.chat.hasState && !l.chat.cut && l.chat.saved.Sub(began) > fileTimeLag:
+	case err == nil && !l.chat.known && !l.chat.cut && l.chat.saved.Sub(began) > fileTimeLag:
 		err = errChanged
 	}
 	return problem(r, path, err, now)

@@ -260,9 +260,14 @@ func (w *world) wantProblem(words string) {
 	}
 }
 
+const noRequests = `{"kind":0,"v":{"version":3,"requests":[],"pendingRequests":[]}}` + "\n"
+
 func TestAChatInAnUnknownFormatLeavesTheHooksAlone(t *testing.T) {
 	for content, words := range map[string]string{
-		"": "is missing", `{"kind":0,"v":{"requests":[{"state":4}]}}`: "its format", `{"modelState":{"value":4}}{"modelState":{"value":5}}`: "its format",
+		"": "is missing",
+		`{"kind":0,"v":{"requests":[{"state":4}]}}`:                  "its format",
+		`{"modelState":{"value":4}}{"modelState":{"value":5}}`:       "its format",
+		noRequests + `{"kind":2,"k":["requests"],"v":[{"state":4}]}`: "its format",
 	} {
 		v := newVSCode(t)
 		v.send("UserPromptSubmit", command)
@@ -286,6 +291,21 @@ func TestAChatCaughtWhileItIsWrittenIsNoProblem(t *testing.T) {
 		if problems := v.live.Problems(); problems != nil {
 			t.Errorf("with %q, doctor would say %v", content, problems)
 		}
+	}
+}
+
+// VS Code has been seen to save a chat so, when it was left just as its first turn ended.
+func TestAChatSavedWithoutItsRequestsIsNoProblem(t *testing.T) {
+	v := newVSCode(t)
+	v.send("UserPromptSubmit", "Stop")
+	v.pass(time.Minute)
+	v.write(v.file, noRequests)
+	v.pass(time.Minute)
+	v.want(status.Done)
+	table := v.newTable(nil)
+	table.Settle(v.now)
+	if problems := table.Problems(); problems != nil {
+		t.Errorf("doctor would say %v", problems)
 	}
 }
 
