@@ -4,12 +4,6 @@ package assets
 import (
 	"embed"
 	"io/fs"
-	"path"
-	"sync"
-	"testing/fstest"
-
-	"github.com/tidwall/gjson"
-	"github.com/tidwall/sjson"
 
 	"agentlight/assets/agents"
 )
@@ -35,32 +29,8 @@ func Shell() fs.FS {
 	return files
 }
 
-// Rules returns the bundled screen rules: AGENT.json for each agent.
-func Rules() fs.FS { return rules() }
-
-var rules = sync.OnceValue(func() fs.FS {
-	flat := fstest.MapFS{}
-	files, _ := fs.Glob(agents.Screens, "*/screen.json") // neither call can fail on embedded files
-	for _, file := range files {
-		data, _ := agents.Screens.ReadFile(file)
-		if like := gjson.GetBytes(data, "like").Str; like != "" {
-			data = renamed(like, data)
-		}
-		flat[path.Dir(file)+".json"] = &fstest.MapFile{Data: data}
-	}
-	return flat
-})
-
-// renamed returns another agent's rules with the keys that own has.
-func renamed(other string, own []byte) []byte {
-	data, _ := agents.Screens.ReadFile(other + "/screen.json")
-	for key, value := range gjson.ParseBytes(own).ForEach {
-		if key.Str != "like" {
-			data, _ = sjson.SetRawBytes(data, key.Str, []byte(value.Raw)) // a test parses the result
-		}
-	}
-	return data
-}
+// Rules returns the bundled screen rules: AGENT/screen.json for each agent.
+func Rules() fs.FS { return agents.Screens }
 
 // Demo is the script of the made-up sessions that `agentlight demo` plays.
 //

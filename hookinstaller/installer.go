@@ -15,9 +15,6 @@ import (
 	"agentlight/internal/paths"
 )
 
-// Dirs names the folders for settings, state and the installed hook.
-type Dirs = paths.Dirs
-
 // Installer works on the configs that the environment selects. Several may run
 // at once, also in different processes.
 type Installer struct {

@@ -22,9 +22,6 @@ var (
 	ErrCorrupt = errors.New("not a status record")
 )
 
-// Dirs names the folders for settings, state and the installed hook.
-type Dirs = paths.Dirs
-
 // Store is the folder of status records.
 type Store struct{ dirs paths.Dirs }
 

@@ -26,7 +26,7 @@ func runAlerts(ctx context.Context, d *daemon, updates <-chan Update) {
 	alerter := alerts.Start(ctx, alerts.Daemon{
 		Looking: d.store.Looking, MarkSeen: d.store.MarkSeen, Warn: d.warn, Reporter: d.reporter,
 		Jump: func(ctx context.Context, id string) error { return Complaint(d.store, d.store.jumpToID(ctx, id)) },
-		Pill: d.surface.Pill, PopIn: d.surface.PopIn,
+		Pill: d.surface.Pill,
 		Log: func(session string, channel alerts.Channel, outcome, why string) {
 			d.store.record(Decision{Time: time.Now(), Session: session, Topic: channel.String(), Outcome: outcome, Why: why})
 		},

@@ -81,7 +81,11 @@ func (d alertsDaemon) await(id, decision string) {
 func TestThePopInComesForNewsAndNotForHeartbeatsOrWhatWasThere(t *testing.T) {
 	d := newAlertsDaemon(t)
 	shown := make(chan string, 16)
-	d.serve(Surface{PopIn: func(s status.Session) { shown <- s.Name + " " + string(s.Light) }})
+	d.serve(Surface{Pill: func(p Pill) {
+		if p.Left != nil { // the pill appears, and does not merely change
+			shown <- p.Sessions[0].Name + " " + string(p.Sessions[0].Light)
+		}
+	}})
 	d.report("before", status.Idle) // an open request would keep the pill to itself
 	d.report("a", status.Thinking)
 	d.await("a", "popin shown")
@@ -104,7 +108,7 @@ func TestAHungPopInAndAHungEndpointDelayNothingElse(t *testing.T) {
 	t.Setenv("AGENTLIGHT_NTFY_TOKEN", "token")
 	d.set("push.ntfy_url", hung.URL)
 	d.set("push.webhook_url", healthy.URL)
-	d.serve(Surface{PopIn: func(status.Session) { <-t.Context().Done() }})
+	d.serve(Surface{Pill: func(Pill) { <-t.Context().Done() }})
 	for _, id := range []string{"a", "b"} {
 		d.report(id, status.AwaitingInput)
 	}

@@ -11,7 +11,6 @@ import (
 
 	"agentlight/hookinstaller"
 	"agentlight/internal/retry"
-	"agentlight/internal/status"
 	"agentlight/internal/watch"
 	"agentlight/statusd/internal/evidence"
 	"agentlight/statusd/internal/focus"
@@ -23,10 +22,7 @@ type Surface struct {
 	Show func(Update) // its Snapshot holds the first 64 sessions
 	List func(Update) // a second Show, for a pop-in that must not wait for a frozen panel
 	Pill func(Pill)
-	// PopIn is the simple form of Pill, and is not called beside it: it gets each
-	// announced session, and is taken to show it for popin.hold.
-	PopIn func(status.Session)
-	Warn  func(error)
+	Warn func(error)
 }
 
 const (

@@ -143,7 +143,7 @@ const inboxPause = 250 * time.Millisecond
 // keepInbox saves the changes that matter to the inbox, until updates is closed.
 func (s *Store) keepInbox(updates <-chan Update, report retry.Report) {
 	file := inbox.File{Dirs: s.dirs}
-	var observations []inbox.Observation
+	var samples []inbox.Sample
 	var dirty, whole bool
 	restarts := 0
 	backoff := retry.Backoff{Report: report}
@@ -152,10 +152,10 @@ func (s *Store) keepInbox(updates <-chan Update, report retry.Report) {
 		if whole {
 			_, err = s.editInbox(file, nil)
 		} else {
-			_, err = file.Update(func(box *inbox.Box) error { box.Observe(observations, time.Now()); return nil })
+			_, err = file.Update(func(box *inbox.Box) error { box.Observe(samples, time.Now()); return nil })
 		}
 		// After a failure, the next save reads every session to make up for what was lost.
-		observations, dirty, whole = nil, err != nil, err != nil
+		samples, dirty, whole = nil, err != nil, err != nil
 		if err != nil {
 			return fmt.Errorf("cannot keep the inbox: %w", err)
 		}
@@ -172,9 +172,9 @@ func (s *Store) keepInbox(updates <-chan Update, report retry.Report) {
 			}
 			whole, restarts = whole || u.First || u.restarts != restarts, u.restarts
 			if !u.First {
-				observations = append(observations, inbox.Observations(u.Changes, time.Now())...)
+				samples = append(samples, inbox.Samples(u.Changes, time.Now())...)
 			}
-			dirty = dirty || whole || len(observations) > 0 || file.Private != u.Settings.Notify.Private
+			dirty = dirty || whole || len(samples) > 0 || file.Private != u.Settings.Notify.Private
 			file.Private = u.Settings.Notify.Private
 		}
 		if dirty && pause == nil {

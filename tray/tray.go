@@ -61,7 +61,7 @@ func Run(ctx context.Context, dirs paths.Dirs, options Options) (err error) {
 		news: make(chan func(*facts)), recheck: make(chan struct{}, 1), relist: make(chan struct{}, 1),
 	}
 	defer t.notices.Close()
-	t.popin = popin.Remote{
+	t.popin = popin.Controller{
 		Args: []string{PopInCommand}, Clicked: t.jump, Accepted: t.installFound, Failed: t.popInFailed, Opened: t.followDetails, Answered: t.answer,
 	}
 	t.popin.Update(func(s *popin.Scene) {
@@ -98,7 +98,7 @@ type tray struct {
 	options Options
 	store   *statusd.Store
 	words   i18n.Catalogue
-	popin   popin.Remote
+	popin   popin.Controller
 	notices desktop.Notifier
 
 	news    chan func(*facts) // to present, which alone holds the facts

@@ -5,9 +5,13 @@ import (
 	"encoding/json"
 	"fmt"
 	"io/fs"
+	"path"
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/tidwall/gjson"
+	"github.com/tidwall/sjson"
 
 	"agentlight/internal/paths"
 )
@@ -48,7 +52,7 @@ type contents struct {
 	stamp    string
 }
 
-// Open returns the rules in bundled, each replaced by its override in folder.
+// Open returns the rules in bundled, as AGENT/screen.json, each replaced by its override in folder.
 func Open(bundled fs.FS, folder string) *Library {
 	l := &Library{bundled: bundled, folder: folder}
 	l.load = sync.OnceValue(func() contents {
@@ -115,7 +119,7 @@ func (l *Library) Evidence(agent string, s Screen) string {
 // Export returns the agent's bundled file, or the user's for an agent that has none.
 func (l *Library) Export(agent *Agent) ([]byte, error) {
 	if agent.Bundled {
-		return fs.ReadFile(l.bundled, agent.Name+".json")
+		return l.bundledFile(agent.Name)
 	}
 	data, err := readFile(agent.Override)
 	if err != nil {
@@ -124,16 +128,36 @@ func (l *Library) Export(agent *Agent) ([]byte, error) {
 	return decode(paths.Short(agent.Override), data)
 }
 
+const bundledName = "screen.json"
+
+// bundledFile returns an agent's bundled rules. A file that says it is "like"
+// another agent gets that agent's rules, with its own keys laid over them.
+func (l *Library) bundledFile(agent string) ([]byte, error) {
+	own, err := fs.ReadFile(l.bundled, path.Join(agent, bundledName))
+	like := gjson.GetBytes(own, "like").Str
+	if like == "" {
+		return own, err
+	}
+	data, err := fs.ReadFile(l.bundled, path.Join(like, bundledName))
+	for key, value := range gjson.ParseBytes(own).ForEach {
+		if err == nil && key.Str != "like" {
+			data, err = sjson.SetRawBytes(data, key.Str, []byte(value.Raw))
+		}
+	}
+	return data, err
+}
+
 // readBundled reads only who the agents are; most users run one or two.
 func (l *Library) readBundled() contents {
 	var c contents
-	files, _ := fs.Glob(l.bundled, "*.json") // fails only for a bad pattern
+	files, _ := fs.Glob(l.bundled, "*/"+bundledName) // fails only for a bad pattern
 	for _, file := range files {
+		name := path.Dir(file)
 		var head struct {
 			identity
 			Kind string `json:"kind"`
 		}
-		data, err := fs.ReadFile(l.bundled, file)
+		data, err := l.bundledFile(name)
 		if err == nil {
 			err = json.Unmarshal(data, &head)
 		}
@@ -142,9 +166,9 @@ func (l *Library) readBundled() contents {
 			continue
 		}
 		c.agents = append(c.agents, &Agent{
-			Name: strings.TrimSuffix(file, ".json"), identity: head.identity, Bundled: true, kind: head.Kind,
+			Name: name, identity: head.identity, Bundled: true, kind: head.Kind,
 			rules: sync.OnceValues(func() (*Rules, error) {
-				data, err := fs.ReadFile(l.bundled, file)
+				data, err := l.bundledFile(name)
 				if err != nil {
 					return nil, err
 				}

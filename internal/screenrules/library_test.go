@@ -22,8 +22,8 @@ func testLibrary(t *testing.T, overrides map[string]string) (*Library, string) {
 		}
 	}
 	return Open(fstest.MapFS{
-		"claude.json": {Data: []byte(`{"processNames": ["claude"], "displayName": "Claude Code", ` + ruleFile("CLAUDE_CODE", "bundled")[1:])},
-		"broken.json": {Data: []byte(`{"kind": "BROKEN", "version": 1, "rules": [{"regex": "("}]}`)},
+		"claude/screen.json": {Data: []byte(`{"processNames": ["claude"], "displayName": "Claude Code", ` + ruleFile("CLAUDE_CODE", "bundled")[1:])},
+		"broken/screen.json": {Data: []byte(`{"kind": "BROKEN", "version": 1, "rules": [{"regex": "("}]}`)},
 	}, folder), folder
 }
 

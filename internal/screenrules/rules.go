@@ -30,8 +30,8 @@ const (
 	Failed      Ending = "failed"
 )
 
-// Verdict is what the rules make of one screen.
-type Verdict struct {
+// Finding is what the rules make of one screen.
+type Finding struct {
 	State  State
 	Rule   string      // empty when no rule matched and State is the fallback
 	Kind   status.Kind // of the request, for Blocked
@@ -93,7 +93,7 @@ func (r *Rules) KnowsPrompt() bool {
 }
 
 // Judge returns the verdict of the first rule that holds, else the fallback.
-func (r *Rules) Judge(s Screen) Verdict {
+func (r *Rules) Judge(s Screen) Finding {
 	p := page{Screen: s, depth: r.depth}
 	var slow []string
 	var counter string
@@ -106,13 +106,13 @@ func (r *Rules) Judge(s Screen) Verdict {
 		if err != nil {
 			slow = append(slow, rule.id)
 		} else if ok {
-			return Verdict{
+			return Finding{
 				State: rule.state, Rule: rule.id, Kind: rule.kind, Ending: rule.ending,
 				Line: strings.Trim(line, " \u00a0│┃║"), Counter: counter, TooSlow: slow,
 			}
 		}
 	}
-	return Verdict{State: r.Fallback, TooSlow: slow}
+	return Finding{State: r.Fallback, TooSlow: slow}
 }
 
 // match tries the cheap conditions first.

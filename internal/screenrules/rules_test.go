@@ -40,7 +40,7 @@ func TestVersionOneIsReadHoweverItWasSaved(t *testing.T) {
 	}
 	for _, file := range []string{versionOne, "\ufeff" + strings.ReplaceAll(versionOne, "\n", "\r\n"), string(wide)} {
 		got := mustParse(t, file).Judge(Screen{Text: "│ stopped, go on?\nyes\n", Title: "toy"})
-		want := Verdict{State: Blocked, Rule: "asks", Kind: status.Question, Line: "stopped, go on?"}
+		want := Finding{State: Blocked, Rule: "asks", Kind: status.Question, Line: "stopped, go on?"}
 		if diff := cmp.Diff(want, got); diff != "" {
 			t.Error(diff)
 		}
@@ -89,7 +89,7 @@ func TestRunawayRuleIsSkippedAndNamed(t *testing.T) {
 		{"id": "slow", "state": "BLOCKED", "priority": 2, "anyLineRegex": ["^(a|aa)+\\1$"]},
 		{"id": "next", "state": "WORKING", "priority": 1, "contains": ["!"]}`))
 	line := strings.Repeat("a", 200) + "!"
-	want := Verdict{State: Working, Rule: "next", Line: line, TooSlow: []string{"slow"}}
+	want := Finding{State: Working, Rule: "next", Line: line, TooSlow: []string{"slow"}}
 	if diff := cmp.Diff(want, rules.Judge(Screen{Text: strings.Repeat(line+"\n", 500)})); diff != "" {
 		t.Error(diff)
 	}

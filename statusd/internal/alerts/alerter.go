@@ -24,7 +24,6 @@ type Daemon struct {
 	MarkSeen func(...status.Session) error
 	Jump     func(ctx context.Context, session string) error
 	Pill     func(Pill)
-	PopIn    func(status.Session) // is called only if Pill is nil
 	Log      func(session string, channel Channel, outcome, why string)
 	Warn     func(error)
 	Reporter func(source string) retry.Report
@@ -38,7 +37,7 @@ type Pill struct {
 	Left func(PillEnd)
 }
 
-// Alerter feeds a Policy and carries out its verdicts. Its methods belong to one
+// Alerter feeds a Policy and carries out its rulings. Its methods belong to one
 // goroutine and never block: whatever can block runs on another.
 type Alerter struct {
 	daemon  Daemon
@@ -62,7 +61,7 @@ type Alerter struct {
 }
 
 // Step is something that another goroutine has to tell the policy.
-type Step func(Clock) []Verdict
+type Step func(Clock) []Ruling
 
 // Start returns an Alerter that works until ctx ends or Stop is called.
 func Start(ctx context.Context, d Daemon) *Alerter {
@@ -115,12 +114,12 @@ func (a *Alerter) Observe(s status.Snapshot, settings config.Settings, changes [
 	a.world = World{
 		Settings: settings, MutedUntil: s.MutedUntil, Hosts: s.Hosts, Home: home,
 		Away: s.Away, DoNotDisturb: s.DoNotDisturb, FullScreen: s.FullScreen,
-		HasPopIn: a.daemon.Pill != nil || a.daemon.PopIn != nil, PillReports: a.daemon.Pill != nil,
+		HasPopIn: a.daemon.Pill != nil,
 	}
-	a.Take(func(now Clock) []Verdict { return a.policy.Observe(now, a.world, changes, first) })
+	a.Take(func(now Clock) []Ruling { return a.policy.Observe(now, a.world, changes, first) })
 }
 
-// Take runs a step, carries out its verdicts and sets the timer for the next.
+// Take runs a step, carries out its rulings and sets the timer for the next.
 func (a *Alerter) Take(step Step) {
 	for _, v := range step(Clock{Wall: wall(), Up: time.Since(a.began)}) {
 		switch {
@@ -128,10 +127,8 @@ func (a *Alerter) Take(step Step) {
 			a.ask(v)
 		case v.Outcome == Skip, v.Outcome == Delay:
 			a.log(v, string(v.Outcome), v.Why)
-		case v.Channel == PopIn && a.daemon.Pill != nil:
-			a.log(v, "shown", v.Why)
 		case v.Channel == PopIn:
-			a.assign(a.popIns, v, func() { a.daemon.PopIn(v.Session); a.log(v, "shown", v.Why) })
+			a.log(v, "shown", v.Why)
 		case v.Channel == Desktop:
 			a.notify(v)
 		case v.Channel == Command:
@@ -156,7 +153,7 @@ func (a *Alerter) showPill() {
 	pill := Pill{Sessions: sessions}
 	if serial != a.serial && len(sessions) > 0 {
 		pill.Left = func(how PillEnd) {
-			a.post(func(now Clock) []Verdict { return a.policy.PillLeft(now, serial, how) })
+			a.post(func(now Clock) []Ruling { return a.policy.PillLeft(now, serial, how) })
 		}
 	}
 	a.serial = serial
@@ -166,14 +163,14 @@ func (a *Alerter) showPill() {
 	}
 }
 
-func (a *Alerter) log(v Verdict, outcome, why string) {
+func (a *Alerter) log(v Ruling, outcome, why string) {
 	a.daemon.Log(v.Session.ID, v.Channel, outcome, why)
 }
 
-// ask finds out whether the user is looking at the verdict's session.
-func (a *Alerter) ask(v Verdict) {
+// ask finds out whether the user is looking at the ruling's session.
+func (a *Alerter) ask(v Ruling) {
 	if a.asking == maxQuestions {
-		a.Take(func(now Clock) []Verdict { return a.policy.Answer(now, v.Question, false) })
+		a.Take(func(now Clock) []Ruling { return a.policy.Answer(now, v.Question, false) })
 		return
 	}
 	a.asking++
@@ -182,7 +179,7 @@ func (a *Alerter) ask(v Verdict) {
 		defer cancel()
 		looking := false
 		a.recovering(func() { looking = a.daemon.Looking(ctx, v.Session) })
-		a.post(func(now Clock) []Verdict { a.asking--; return a.policy.Answer(now, v.Question, looking) })
+		a.post(func(now Clock) []Ruling { a.asking--; return a.policy.Answer(now, v.Question, looking) })
 		// What was on screen for a whole second has been seen, and needs no place in the inbox.
 		if looking && v.Channel == Desktop {
 			a.daemon.Warn(a.daemon.MarkSeen(v.Session))
@@ -217,7 +214,7 @@ func (a *Alerter) startWorker() worker {
 	return w
 }
 
-func (a *Alerter) assign(w worker, v Verdict, job func()) {
+func (a *Alerter) assign(w worker, v Ruling, job func()) {
 	select {
 	case w <- job:
 	default:

@@ -1,6 +1,6 @@
 // Package alerts decides when to interrupt the user, by pop-in, desktop notification,
 // push or a command of theirs, and delivers the alerts. The Policy is pure: rows, answers and the
-// time go in, and verdicts come out. The Alerter carries them out.
+// time go in, and rulings come out. The Alerter carries them out.
 package alerts
 
 import (
@@ -35,22 +35,22 @@ func (c Channel) String() string {
 	return [...]string{"popin", "notify", "push", "command", "reminder"}[c]
 }
 
-// Outcome is what a verdict asks of the caller.
+// Outcome is what a ruling asks of the caller.
 type Outcome string
 
 // The outcomes.
 const (
 	Announce Outcome = "announce"
 	Skip     Outcome = "skipped"
-	Delay    Outcome = "delayed" // another verdict follows
+	Delay    Outcome = "delayed" // another ruling follows
 	Withdraw Outcome = "withdrawn"
 	// Ask is no decision yet: find out whether the user is looking at the
 	// session, and call Answer. With no answer in time, the user is not.
 	Ask Outcome = "ask"
 )
 
-// Verdict is one decision, with a fixed sentence for its reason.
-type Verdict struct {
+// Ruling is one decision, with a fixed sentence for its reason.
+type Ruling struct {
 	Session  status.Session
 	Channel  Channel
 	Outcome  Outcome
@@ -71,8 +71,6 @@ type World struct {
 	Away, DoNotDisturb, FullScreen bool
 
 	HasPopIn bool // a daemon without a tray has none
-	// PillReports says that the pop-in tells when it has left. Otherwise it is taken to leave on time.
-	PillReports bool
 }
 
 // The reasons.

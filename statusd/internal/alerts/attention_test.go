@@ -13,7 +13,7 @@ import (
 	"agentlight/internal/status"
 )
 
-// desk is a sim with a pop-in that reports, and a record of what interrupts.
+// desk is a sim with a pop-in, and a record of what interrupts.
 type desk struct {
 	*sim
 	met      []string
@@ -23,10 +23,10 @@ type desk struct {
 
 func newDesk() *desk {
 	d := &desk{sim: newSim(), notified: map[string]bool{}}
-	d.HasPopIn, d.PillReports, d.Settings.Popin.On = true, true, "attention"
+	d.HasPopIn, d.Settings.Popin.On = true, "attention"
 	note := func(words ...any) { d.met = append(d.met, fmt.Sprint(d.clock.Up-uptime, " ", fmt.Sprint(words...))) }
-	d.watch = func(verdicts []Verdict) {
-		for _, v := range verdicts {
+	d.watch = func(rulings []Ruling) {
+		for _, v := range rulings {
 			if v.Channel == Desktop && (v.Outcome == Announce || v.Outcome == Withdraw) {
 				d.notified[v.Session.ID] = v.Outcome == Announce
 			}
@@ -78,8 +78,8 @@ func TestWhatInterruptsTheUser(t *testing.T) {
 		},
 		"or dismissed":                         {func(d *desk) { d.enter("a", waiting); d.pillLeaves(sec, PillDismissed) }, "0s pill a"},
 		"a pop-in that hangs loses no request": {func(d *desk) { d.enter("a", waiting) }, "0s pill a, 1m8s notify a"},
-		"a pop-in that does not report leaves on time": {
-			func(d *desk) { d.PillReports = false; d.enter("a", waiting) }, "0s pill a, 8s notify a",
+		"a pill that leaves on time is followed a second later": {
+			func(d *desk) { d.enter("a", waiting); d.pillLeaves(d.Settings.Popin.Hold, PillTimedOut) }, "0s pill a, 8s notify a",
 		},
 		"the end of an older pill does not end a newer": {
 			func(d *desk) {

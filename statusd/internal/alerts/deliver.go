@@ -17,7 +17,7 @@ import (
 )
 
 // notify shows or withdraws a desktop notification.
-func (a *Alerter) notify(v Verdict) {
+func (a *Alerter) notify(v Ruling) {
 	settings := a.world.Settings
 	a.assign(a.notifications, v, func() {
 		if v.Outcome != Withdraw {
@@ -28,7 +28,7 @@ func (a *Alerter) notify(v Verdict) {
 	})
 }
 
-func (a *Alerter) show(v Verdict, settings config.Settings) error {
+func (a *Alerter) show(v Ruling, settings config.Settings) error {
 	s := v.Session
 	title, body, state := a.words.Event(s, i18n.Name(s)), i18n.Line(i18n.Context(s), a.words.Detail(s, time.Now())), s.State
 	if v.Why == whyReminder {
@@ -69,7 +69,7 @@ func (a *Alerter) jump(id string, private bool) {
 }
 
 // push posts a message to each service that is on, or calls it off.
-func (a *Alerter) push(v Verdict) {
+func (a *Alerter) push(v Ruling) {
 	if v.Outcome == Withdraw {
 		a.cancelPush(v.Session.ID)
 		return
@@ -100,7 +100,7 @@ func (a *Alerter) cancelPush(session string) {
 }
 
 // runCommand runs notify.command for an alert.
-func (a *Alerter) runCommand(v Verdict) {
+func (a *Alerter) runCommand(v Ruling) {
 	settings := a.world.Settings.Notify
 	a.assign(a.commands, v, func() {
 		if err := feedCommand(a.ctx, settings.Command, About(v.Session, settings.Private)); err == nil {

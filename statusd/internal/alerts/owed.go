@@ -23,14 +23,14 @@ type owed struct {
 }
 
 type debt struct {
-	Verdict
+	Ruling
 	since  time.Time
 	logged bool // its first failure
 }
 
 // owe shows a notification, now or once the service answers.
-func (a *Alerter) owe(v Verdict, settings config.Settings) {
-	a.owed.debts = append(a.without(v.Session.ID), debt{Verdict: v, since: time.Now()})
+func (a *Alerter) owe(v Ruling, settings config.Settings) {
+	a.owed.debts = append(a.without(v.Session.ID), debt{Ruling: v, since: time.Now()})
 	a.pay(settings)
 }
 
@@ -56,14 +56,14 @@ func (a *Alerter) pay(settings config.Settings) {
 			if d.Session.Light != status.Waiting && time.Since(d.since) > maxAge {
 				continue
 			}
-			err := a.show(d.Verdict, settings)
+			err := a.show(d.Ruling, settings)
 			if err == nil {
-				a.log(d.Verdict, "shown", d.Why)
+				a.log(d.Ruling, "shown", d.Why)
 				continue
 			}
 			if !d.logged {
 				d.logged = true
-				a.log(d.Verdict, "failed", err.Error())
+				a.log(d.Ruling, "failed", err.Error())
 			}
 			// Where there is no desktop, nobody expects a notification, and one warning is enough.
 			absent := errors.Is(err, desktop.ErrNoBus) || errors.Is(err, desktop.ErrNoNotifications)
@@ -86,7 +86,7 @@ func (a *Alerter) pay(settings config.Settings) {
 }
 
 // payAgain goes by the settings and the mute as they are by now.
-func (a *Alerter) payAgain(now Clock) []Verdict {
+func (a *Alerter) payAgain(now Clock) []Ruling {
 	settings, muted := a.world.Settings, Quiet(a.world.MutedUntil, now.Wall)
 	select {
 	case a.notifications <- func() {

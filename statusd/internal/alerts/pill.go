@@ -46,7 +46,7 @@ func (p *Policy) Pill() (sessions []status.Session, serial int, changed bool) {
 }
 
 // PillLeft tells that the pill with that serial has left the screen.
-func (p *Policy) PillLeft(now Clock, serial int, how PillEnd) []Verdict {
+func (p *Policy) PillLeft(now Clock, serial int, how PillEnd) []Ruling {
 	p.now = now
 	if serial == p.pill.serial {
 		p.endPill(how)
@@ -106,10 +106,7 @@ func (p *Policy) putOnPill(t *track, why string) {
 		p.release(p.pill.tracks[0], PillTimedOut)
 	}
 	t.onPill = true
-	p.pill = pill{append(p.pill.tracks, t), p.pill.serial + 1, p.now.Up + p.world.Settings.Popin.Hold, true}
-	if p.world.PillReports {
-		p.pill.ends += pillPatience
-	}
+	p.pill = pill{append(p.pill.tracks, t), p.pill.serial + 1, p.now.Up + p.world.Settings.Popin.Hold + pillPatience, true}
 	p.withdraw(t, whyOnPill, Desktop)
 	p.decide(t, PopIn, Announce, why)
 	if waiting := t.pending[Desktop]; waiting != nil {

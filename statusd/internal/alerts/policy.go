@@ -24,7 +24,7 @@ type Policy struct {
 	steady   map[string]bool
 	queue    watch.Queue[*alert]
 	budgets  [channels]budget
-	verdicts []Verdict
+	rulings  []Ruling
 }
 
 // track is one session.
@@ -46,7 +46,7 @@ type episode struct {
 }
 
 // Observe takes the rows that changed. With first set, they are what was found at start.
-func (p *Policy) Observe(now Clock, world World, changes []status.Change, first bool) []Verdict {
+func (p *Policy) Observe(now Clock, world World, changes []status.Change, first bool) []Ruling {
 	was := p.world
 	p.now, p.world, p.steady = now, world, steadyHosts(was.Hosts, world.Hosts)
 	if p.tracks == nil {
@@ -250,5 +250,5 @@ func (p *Policy) withdraw(t *track, why string, on ...Channel) {
 }
 
 func (p *Policy) say(t *track, c Channel, outcome Outcome, why string) {
-	p.verdicts = append(p.verdicts, Verdict{Session: t.session, Channel: c, Outcome: outcome, Why: why})
+	p.rulings = append(p.rulings, Ruling{Session: t.session, Channel: c, Outcome: outcome, Why: why})
 }

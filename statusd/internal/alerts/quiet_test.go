@@ -19,6 +19,8 @@ func everywhere(play func(*sim)) (reasons []string) {
 	s := newSim(PopIn, Desktop, Push)
 	s.Settings.Push.Pushover = true
 	play(s)
+	s.wait(s.Settings.Popin.Hold)
+	s.take(s.PillLeft(s.clock, s.pill.serial, PillTimedOut))
 	s.wait(time.Hour)
 	for _, entry := range s.log {
 		_, why, _ := strings.Cut(entry, ": ")

@@ -71,7 +71,7 @@ func (p *Policy) Next() (due time.Duration, pending bool) {
 }
 
 // Tick decides on all that is due.
-func (p *Policy) Tick(now Clock) []Verdict {
+func (p *Policy) Tick(now Clock) []Ruling {
 	p.now = now
 	if p.pill.ends <= now.Up {
 		p.endPill(PillTimedOut)
@@ -79,14 +79,14 @@ func (p *Policy) Tick(now Clock) []Verdict {
 	for p.queue.Len() > 0 && p.queue.First().due <= now.Up {
 		p.advance(p.queue.First(), false)
 	}
-	verdicts := p.verdicts
-	p.verdicts = nil
-	return verdicts
+	rulings := p.rulings
+	p.rulings = nil
+	return rulings
 }
 
 // Answer tells whether the user is looking at the session that q was about.
 // A late answer changes no decision.
-func (p *Policy) Answer(now Clock, q Question, looking bool) []Verdict {
+func (p *Policy) Answer(now Clock, q Question, looking bool) []Ruling {
 	p.now = now
 	a := q.alert
 	if a.track.pending[a.channel] == a {
@@ -125,7 +125,7 @@ func (p *Policy) advance(a *alert, looking bool) {
 	case !a.asked && !p.world.Away && (c != Push || !p.world.Settings.Push.IgnoreFocus):
 		a.asked, a.due = true, p.now.Up+patience(a)
 		p.enqueue(a)
-		p.verdicts = append(p.verdicts, Verdict{Session: t.session, Channel: c, Outcome: Ask, Question: Question{a}})
+		p.rulings = append(p.rulings, Ruling{Session: t.session, Channel: c, Outcome: Ask, Question: Question{a}})
 	case c == PopIn:
 		p.announceOnPill(t, p.reason(a))
 	default:

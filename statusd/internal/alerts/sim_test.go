@@ -9,7 +9,7 @@ import (
 	"agentlight/internal/status"
 )
 
-// sim drives a Policy on a fake clock, and logs its verdicts.
+// sim drives a Policy on a fake clock, and logs its rulings.
 type sim struct {
 	Policy
 	clock Clock
@@ -20,7 +20,7 @@ type sim struct {
 	asked   []Question
 	shown   []Channel // the channels to log
 	log     []string
-	watch   func([]Verdict)
+	watch   func([]Ruling)
 }
 
 func newSim(shown ...Channel) *sim {
@@ -48,11 +48,11 @@ func (s *sim) restart() {
 	s.take(s.Observe(s.clock, s.World, changes, true))
 }
 
-func (s *sim) take(verdicts []Verdict) {
+func (s *sim) take(rulings []Ruling) {
 	if s.watch != nil {
-		s.watch(verdicts)
+		s.watch(rulings)
 	}
-	for _, v := range verdicts {
+	for _, v := range rulings {
 		switch {
 		case v.Outcome == Ask && s.hung:
 			s.asked = append(s.asked, v.Question)

@@ -21,7 +21,7 @@ type File struct {
 	Writer      proc.ID      `json:"writer"`
 	Namespace   string       `json:"namespace,omitempty"` // in which the file's pids hold
 	Observation *Observation `json:"sighting,omitempty"`
-	Remote      *Remote      `json:"remote,omitempty"`
+	Remote      *HostReport  `json:"remote,omitempty"`
 	Conditions  *Conditions  `json:"conditions,omitempty"`
 }
 
@@ -49,9 +49,9 @@ type Observation struct {
 	Why        string    `json:"why,omitempty"`         // a fixed sentence; the source's usual one if empty
 }
 
-// Remote is what another machine last sent. Its sessions are already
+// HostReport is what another machine last sent. Its sessions are already
 // checked, cleaned and labelled with the host, under ids unique on this machine.
-type Remote struct {
+type HostReport struct {
 	Host     status.Host      `json:"host"`
 	Sessions []status.Session `json:"sessions"`
 }

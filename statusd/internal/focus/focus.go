@@ -14,8 +14,8 @@ import (
 // checkLimit is short because alerts wait for the answer.
 const checkLimit = 2 * time.Second
 
-// Observation is what one look at some sessions found.
-type Observation struct {
+// Looks is what one look at some sessions found.
+type Looks struct {
 	Looked []status.Session
 	// For the others: the files and the desktop on which a change would show.
 	inputs, outputs []string
@@ -25,14 +25,14 @@ type Observation struct {
 }
 
 // Check finds the sessions that the user is looking at now.
-func Check(ctx context.Context, sessions ...status.Session) Observation {
+func Check(ctx context.Context, sessions ...status.Session) Looks {
 	return new(checker).check(ctx, sessions...)
 }
 
 // checker makes repeated checks cheaper.
 type checker struct{ survey *terminal.Survey }
 
-func (c *checker) check(ctx context.Context, sessions ...status.Session) (f Observation) {
+func (c *checker) check(ctx context.Context, sessions ...status.Session) (f Looks) {
 	ctx, cancel := context.WithTimeout(ctx, checkLimit)
 	defer cancel()
 	c.survey = cmp.Or(c.survey, new(terminal.Survey)).Next()

@@ -16,7 +16,7 @@ import (
 type Watch struct {
 	seen    func(...status.Session)
 	away    func() bool
-	check   func(context.Context, ...status.Session) Observation
+	check   func(context.Context, ...status.Session) Looks
 	desktop func() (desktop.WindowManager, error)
 
 	sessions map[string]status.Session

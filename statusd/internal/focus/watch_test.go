@@ -47,11 +47,11 @@ func newScene(t *testing.T, d desktop.WindowManager) *scene {
 	s := &scene{t: t}
 	s.Watch = NewWatch(func(sessions ...status.Session) { s.marked = append(s.marked, sessions[0].ID) }, func() bool { return s.gone })
 	s.desktop = func() (desktop.WindowManager, error) { return d, nil }
-	s.check = func(_ context.Context, sessions ...status.Session) Observation {
+	s.check = func(_ context.Context, sessions ...status.Session) Looks {
 		if s.checks++; s.looking {
-			return Observation{Looked: sessions}
+			return Looks{Looked: sessions}
 		}
-		return Observation{windowed: true, late: s.late}
+		return Looks{windowed: true, late: s.late}
 	}
 	t.Cleanup(s.Close)
 	return s

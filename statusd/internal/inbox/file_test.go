@@ -32,7 +32,7 @@ func TestMain(m *testing.M) {
 func add(f File, session string) (Box, error) {
 	return f.Update(func(b *Box) error {
 		now := time.Now()
-		b.Observe([]Observation{{Session: status.Session{ID: session, State: status.Done, Since: now, Source: status.FromHook}, At: now}}, now)
+		b.Observe([]Sample{{Session: status.Session{ID: session, State: status.Done, Since: now, Source: status.FromHook}, At: now}}, now)
 		return nil
 	})
 }
@@ -214,12 +214,12 @@ func FuzzNoStoreBreaksTheBox(f *testing.F) {
 func BenchmarkABatchOf125EventsIntoAFullInbox(b *testing.B) {
 	f := File{Dirs: paths.Under(b.TempDir())}
 	for n := 0; b.Loop(); {
-		now, observations := time.Now(), make([]Observation, 125)
-		for i := range observations {
+		now, samples := time.Now(), make([]Sample, 125)
+		for i := range samples {
 			n++
-			observations[i] = Observation{Session: status.Session{ID: fmt.Sprint(n % 10000), State: waiting, Since: now.Add(time.Duration(i)), Source: status.FromHook}, At: now}
+			samples[i] = Sample{Session: status.Session{ID: fmt.Sprint(n % 10000), State: waiting, Since: now.Add(time.Duration(i)), Source: status.FromHook}, At: now}
 		}
-		if _, err := f.Update(func(box *Box) error { box.Observe(observations, time.Now()); return nil }); err != nil {
+		if _, err := f.Update(func(box *Box) error { box.Observe(samples, time.Now()); return nil }); err != nil {
 			b.Fatal(err)
 		}
 	}

@@ -151,17 +151,17 @@ func TestWhatBecomesAnEventAndWhatMarksItRead(t *testing.T) {
 		{"what was cleared stays away", "", func(d *desk) { d.enter("a", waiting); d.Clear(d.now, true); d.reconcile() }},
 		{"a lagging daemon does not reopen", "permission read ×1", func(d *desk) {
 			d.enter("a", waiting)
-			late := Observation{Session: d.rows["a"], At: d.now}
+			late := Sample{Session: d.rows["a"], At: d.now}
 			d.wait(time.Second)
 			d.enter("a", working)
-			d.Observe([]Observation{late}, d.now)
+			d.Observe([]Sample{late}, d.now)
 		}},
 		{"nor does it close", "permission unread ×1", func(d *desk) {
 			d.enter("a", working)
-			late := Observation{Session: d.rows["a"], At: d.now}
+			late := Sample{Session: d.rows["a"], At: d.now}
 			d.wait(time.Second)
 			d.enter("a", waiting)
-			d.Observe([]Observation{late}, d.now)
+			d.Observe([]Sample{late}, d.now)
 		}},
 		{"an answer after the clock was set back", "permission read ×1", func(d *desk) {
 			d.enter("a", waiting)
@@ -239,7 +239,7 @@ func TestWithNoIDTheOldestRequestComesFirstAndThenTheNewestEvent(t *testing.T) {
 func TestAHeartbeatCostsTheInboxNothing(t *testing.T) {
 	before := status.Session{ID: "a", State: status.Thinking, Light: status.Working}
 	after := status.Session{ID: "a", State: status.Executing, Light: status.Working, Tool: "Bash"}
-	if got := Observations([]status.Change{{Before: before, After: after}}, morning); got != nil {
+	if got := Samples([]status.Change{{Before: before, After: after}}, morning); got != nil {
 		t.Errorf("got %v", got)
 	}
 }

@@ -7,51 +7,51 @@ import (
 	"agentlight/internal/status"
 )
 
-// Observation is one row as it was at some moment.
-type Observation struct {
+// Sample is one row as it was at some moment.
+type Sample struct {
 	Session status.Session
 	Gone    bool // the row left the list
 	At      time.Time
 }
 
-// Observations returns the changes that can matter to the inbox. A heartbeat does not.
-func Observations(changes []status.Change, at time.Time) []Observation {
-	var observations []Observation
+// Samples returns the changes that can matter to the inbox. A heartbeat does not.
+func Samples(changes []status.Change, at time.Time) []Sample {
+	var samples []Sample
 	for _, c := range changes {
 		switch before, after := c.Before, c.After; {
 		case after.ID == "":
-			observations = append(observations, Observation{before, true, at})
+			samples = append(samples, Sample{before, true, at})
 		case HasEpisode(before), HasEpisode(after),
 			before.Light != after.Light, !before.LookedAt.Equal(after.LookedAt), !before.NoticedAt.Equal(after.NoticedAt):
-			observations = append(observations, Observation{after, false, at})
+			samples = append(samples, Sample{after, false, at})
 		}
 	}
-	return observations
+	return samples
 }
 
 // Reconcile takes in the whole list of sessions as it is now.
 func (b *Box) Reconcile(sessions []status.Session, now time.Time) {
-	observations := make([]Observation, 0, len(sessions))
+	samples := make([]Sample, 0, len(sessions))
 	listed := make(map[string]bool, len(sessions))
 	for _, s := range sessions {
-		observations, listed[s.ID] = append(observations, Observation{s, false, now}), true
+		samples, listed[s.ID] = append(samples, Sample{s, false, now}), true
 	}
-	slices.SortStableFunc(observations, func(a, b Observation) int { return a.Session.Since.Compare(b.Session.Since) })
+	slices.SortStableFunc(samples, func(a, b Sample) int { return a.Session.Since.Compare(b.Session.Since) })
 	for _, e := range b.Entries {
 		if (e.Open || e.waiting()) && !listed[e.Session] {
-			observations = append(observations, Observation{status.Session{ID: e.Session}, true, now})
+			samples = append(samples, Sample{status.Session{ID: e.Session}, true, now})
 		}
 	}
-	b.Observe(observations, now)
+	b.Observe(samples, now)
 }
 
 // Observe takes in rows, in order. Seeing a row twice changes nothing.
-func (b *Box) Observe(observations []Observation, now time.Time) {
+func (b *Box) Observe(samples []Sample, now time.Time) {
 	if b.Floor.After(now) { // the clock was set back
 		b.Floor = time.Time{}
 	}
-	for i := range observations {
-		o := &observations[i]
+	for i := range samples {
+		o := &samples[i]
 		b.observe(o, HasEpisode(o.Session), now)
 		b.observe(notice(*o), !o.Session.NoticedAt.IsZero(), now)
 	}
@@ -61,7 +61,7 @@ func (b *Box) Observe(observations []Observation, now time.Time) {
 // Such events run beside a session's requests and stops, and end none of them.
 const noticed status.State = "noticed"
 
-func notice(o Observation) *Observation {
+func notice(o Sample) *Sample {
 	s := &o.Session
 	s.State, s.Since, s.Episode, s.Source, s.Sources = noticed, s.NoticedAt, "", status.FromHook, nil
 	return &o
@@ -69,7 +69,7 @@ func notice(o Observation) *Observation {
 
 // observe updates a session's events: its notices if o is one, else the others.
 // shows says whether the row has such an event at present.
-func (b *Box) observe(o *Observation, shows bool, now time.Time) {
+func (b *Box) observe(o *Sample, shows bool, now time.Time) {
 	s := &o.Session
 	shows = shows && !o.Gone
 	var current *entry
@@ -116,7 +116,7 @@ func (b *Box) match(s *status.Session) *entry {
 }
 
 // show updates the entry from a row that still shows it.
-func (e *entry) show(o *Observation) {
+func (e *entry) show(o *Sample) {
 	s := o.Session
 	if !e.Open {
 		e.Open, e.Settled, e.Checked = true, false, o.At
@@ -138,7 +138,7 @@ func (e *entry) show(o *Observation) {
 }
 
 // close updates an entry of a session that now shows something else.
-func (b *Box) close(e *entry, o *Observation, now time.Time) {
+func (b *Box) close(e *entry, o *Sample, now time.Time) {
 	s := o.Session
 	if e.Open {
 		e.Open, e.Checked = false, o.At
@@ -156,7 +156,7 @@ func (b *Box) close(e *entry, o *Observation, now time.Time) {
 }
 
 // movedOn dates the end of a wait by the row, which with no daemon may be seen much later.
-func movedOn(e *entry, o *Observation) time.Time {
+func movedOn(e *entry, o *Sample) time.Time {
 	at := o.Session.Since.Add(-time.Duration(o.Session.RanSeconds) * time.Second)
 	if at.After(e.Since) {
 		return earlier(at, o.At)

@@ -25,15 +25,15 @@ const (
 
 // Follow stays connected until ctx ends, and publishes each change. A lost
 // host has a Problem and no sessions.
-func (r Remote) Follow(ctx context.Context, publish func(evidence.Remote)) {
+func (r Remote) Follow(ctx context.Context, publish func(evidence.HostReport)) {
 	var (
-		last     evidence.Remote
+		last     evidence.HostReport
 		times    clock
 		failures int
 		shared   bool
 	)
 	tell := func(problem string, sessions []status.Session) {
-		next := evidence.Remote{Host: status.Host{Name: text.Clean(r.Name, maxName), Problem: problem, Since: last.Host.Since}, Sessions: sessions}
+		next := evidence.HostReport{Host: status.Host{Name: text.Clean(r.Name, maxName), Problem: problem, Since: last.Host.Since}, Sessions: sessions}
 		if next.Host.Since.IsZero() || (problem == "") != (last.Host.Problem == "") {
 			next.Host.Since = time.Now().UTC()
 		}
@@ -132,7 +132,7 @@ func (f *Fleet) start(ctx context.Context, r Remote) (stop func()) {
 	go func() {
 		defer close(done)
 		defer f.Evidence.Remove(key)
-		r.Follow(ctx, func(news evidence.Remote) { f.Evidence.Put(key, evidence.File{Remote: &news}) })
+		r.Follow(ctx, func(news evidence.HostReport) { f.Evidence.Put(key, evidence.File{Remote: &news}) })
 	}()
 	return func() { cancel(); <-done }
 }

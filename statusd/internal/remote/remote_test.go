@@ -94,7 +94,7 @@ func TestLostHostHasNoSessionsUntilItReturns(t *testing.T) {
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
 	var got []string
-	Remote{Name: "box"}.Follow(ctx, func(news evidence.Remote) {
+	Remote{Name: "box"}.Follow(ctx, func(news evidence.HostReport) {
 		if got = append(got, news.Host.Problem+strings.Repeat("row", len(news.Sessions))); len(got) == 3 {
 			cancel()
 		}

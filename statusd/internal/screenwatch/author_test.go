@@ -55,7 +55,7 @@ func TestWorkThatEndsWithoutMovingTheCounterWasInterrupted(t *testing.T) {
 				state = screenrules.Idle
 			}
 			now = now.Add(400 * time.Millisecond)
-			turn.see(now, sample{Verdict: screenrules.Verdict{State: state, Rule: "any", Counter: count}, atPrompt: true})
+			turn.see(now, sample{Finding: screenrules.Finding{State: state, Rule: "any", Counter: count}, atPrompt: true})
 		}
 		if turn.state != want {
 			t.Errorf("the counts %s end in %s", counts, turn.state)

@@ -225,7 +225,7 @@ func (f *follower) judge(now time.Time, library *screenrules.Library, view View)
 			f.Warn(fmt.Errorf("the screen rule %q of %s ran out of time and was skipped; simplify its pattern", id, f.agent.name))
 		}
 	}
-	f.lookBy(f.turn.see(now, sample{Verdict: verdict, atPrompt: verdict.Rule != "" || !rules.KnowsPrompt(), words: digest(view.Text), input: readInput(view.Text)}))
+	f.lookBy(f.turn.see(now, sample{Finding: verdict, atPrompt: verdict.Rule != "" || !rules.KnowsPrompt(), words: digest(view.Text), input: readInput(view.Text)}))
 	if !f.turn.begun() {
 		return nil
 	}

@@ -106,7 +106,7 @@ func (w *world) Cwd(int) string              { return "/srv/api" }
 
 func inWorld(t *testing.T, agent string, table []process, play func(w *world)) {
 	t.Helper()
-	library := screenrules.Open(fstest.MapFS{"toy.json": {Data: []byte(toyRules)}}, t.TempDir())
+	library := screenrules.Open(fstest.MapFS{"toy/screen.json": {Data: []byte(toyRules)}}, t.TempDir())
 	synctest.Test(t, func(t *testing.T) {
 		w := &world{table: table, settings: config.Defaults().Screen, changed: make(chan struct{}, 1), start: time.Now()}
 		ctx, cancel := context.WithCancel(t.Context())

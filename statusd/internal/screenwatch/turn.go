@@ -24,7 +24,7 @@ const (
 
 // sample is one verdict, with what the turn needs to know about its screen.
 type sample struct {
-	screenrules.Verdict
+	screenrules.Finding
 	atPrompt bool   // an IDLE verdict saw the prompt, not just a lack of anything else
 	words    uint64 // see digest
 	input    input

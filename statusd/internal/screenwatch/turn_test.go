@@ -11,17 +11,17 @@ import (
 )
 
 var samples = map[string]sample{
-	"work":        {Verdict: screenrules.Verdict{State: screenrules.Working, Rule: "work"}},
-	"ask":         {Verdict: screenrules.Verdict{State: screenrules.Blocked, Rule: "ask"}},
-	"login":       {Verdict: screenrules.Verdict{State: screenrules.Blocked, Rule: "login", Kind: status.Auth}},
-	"limit":       {Verdict: screenrules.Verdict{State: screenrules.Limited, Rule: "limit"}},
-	"finished":    {Verdict: screenrules.Verdict{State: screenrules.Done, Rule: "finished"}},
-	"prompt":      {Verdict: screenrules.Verdict{State: screenrules.Idle, Rule: "prompt"}, atPrompt: true},
-	"more":        {Verdict: screenrules.Verdict{State: screenrules.Idle, Rule: "prompt"}, atPrompt: true, words: 1},
-	"interrupted": {Verdict: screenrules.Verdict{State: screenrules.Idle, Rule: "esc", Ending: screenrules.Interrupted}, atPrompt: true},
-	"failed":      {Verdict: screenrules.Verdict{State: screenrules.Idle, Rule: "failed", Ending: screenrules.Failed}, atPrompt: true},
-	"menu":        {Verdict: screenrules.Verdict{State: screenrules.Idle}},
-	"unknown":     {Verdict: screenrules.Verdict{State: screenrules.Unknown}},
+	"work":        {Finding: screenrules.Finding{State: screenrules.Working, Rule: "work"}},
+	"ask":         {Finding: screenrules.Finding{State: screenrules.Blocked, Rule: "ask"}},
+	"login":       {Finding: screenrules.Finding{State: screenrules.Blocked, Rule: "login", Kind: status.Auth}},
+	"limit":       {Finding: screenrules.Finding{State: screenrules.Limited, Rule: "limit"}},
+	"finished":    {Finding: screenrules.Finding{State: screenrules.Done, Rule: "finished"}},
+	"prompt":      {Finding: screenrules.Finding{State: screenrules.Idle, Rule: "prompt"}, atPrompt: true},
+	"more":        {Finding: screenrules.Finding{State: screenrules.Idle, Rule: "prompt"}, atPrompt: true, words: 1},
+	"interrupted": {Finding: screenrules.Finding{State: screenrules.Idle, Rule: "esc", Ending: screenrules.Interrupted}, atPrompt: true},
+	"failed":      {Finding: screenrules.Finding{State: screenrules.Idle, Rule: "failed", Ending: screenrules.Failed}, atPrompt: true},
+	"menu":        {Finding: screenrules.Finding{State: screenrules.Idle}},
+	"unknown":     {Finding: screenrules.Finding{State: screenrules.Unknown}},
 }
 
 // Samples come a second apart. Each state is written with the second of its Since.

@@ -194,8 +194,8 @@ func TestCommandInASandboxDeletesNothingWhoseWriterItCannotSee(t *testing.T) {
 	s.namespace, s.hookNamespace = "host", "host"
 	s.live = s.newTable(s.world)
 	s.send("SessionStart")
-	s.tell("remote", evidence.File{Namespace: "host", Remote: &evidence.Remote{Sessions: []status.Session{{ID: "far"}}}})
-	s.tell("older", evidence.File{Remote: &evidence.Remote{}})
+	s.tell("remote", evidence.File{Namespace: "host", Remote: &evidence.HostReport{Sessions: []status.Session{{ID: "far"}}}})
+	s.tell("older", evidence.File{Remote: &evidence.HostReport{}})
 	clear(s.table)
 	s.namespace, s.now = "box", s.now.Add(48*time.Hour)
 	command := s.newTable(nil)

@@ -138,7 +138,7 @@ func TestRowsAreMostUrgentThenLongestWaitingFirst(t *testing.T) {
 		s.pass(time.Second)
 		s.hook("claude", step[1], asJSON(map[string]string{"session_id": step[0], "cwd": "/" + step[0]}), agentPID, nil)
 	}
-	s.tell("remote", evidence.File{Remote: &evidence.Remote{Host: status.Host{Name: "box"}, Sessions: []status.Session{
+	s.tell("remote", evidence.File{Remote: &evidence.HostReport{Host: status.Host{Name: "box"}, Sessions: []status.Session{
 		{ID: "far", Project: "far", Host: "box", State: status.Limited, Light: status.Stopped, Since: s.now},
 	}}})
 	var got []string

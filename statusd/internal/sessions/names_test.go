@@ -61,7 +61,7 @@ func TestRemoteRowsAndAliasesAreUniqueToo(t *testing.T) {
 	s := newSession(t, "claude")
 	s.open(1, "api", "")
 	s.open(2, "web", "")
-	s.tell("remote", evidence.File{Remote: &evidence.Remote{Sessions: []status.Session{
+	s.tell("remote", evidence.File{Remote: &evidence.HostReport{Sessions: []status.Session{
 		{ID: "far", Project: "API", Host: "box", State: status.Idle, Light: status.Off, Since: s.now.Add(time.Second)},
 	}}})
 	s.wantNames("api||", "web||", "API (box)||")

@@ -29,8 +29,8 @@ type report struct {
 	Dismissed bool    `json:",omitempty"`
 }
 
-// Remote is the tray's end. Its methods never wait for the child.
-type Remote struct {
+// Controller is the tray's end. Its methods never wait for the child.
+type Controller struct {
 	Args     []string // what makes this program call Play
 	Clicked  func(status.Session)
 	Answered func(s status.Session, answer string) // s has the episode that the user saw
@@ -46,7 +46,7 @@ type Remote struct {
 }
 
 // Update keeps what is shown true, and shows nothing by itself.
-func (r *Remote) Update(change func(*Scene)) {
+func (r *Controller) Update(change func(*Scene)) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	change(&r.scene)
@@ -55,7 +55,7 @@ func (r *Remote) Update(change func(*Scene)) {
 
 // Cue changes the scene and brings the pop-in, which goes at the latest when ctx
 // ends. Of the functions given as left, the last is called once it has gone.
-func (r *Remote) Cue(ctx context.Context, change func(*Scene), left func(dismissed bool, err error)) {
+func (r *Controller) Cue(ctx context.Context, change func(*Scene), left func(dismissed bool, err error)) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.scene.List, r.scene.Offer = false, ""
@@ -72,14 +72,14 @@ func (r *Remote) Cue(ctx context.Context, change func(*Scene), left func(dismiss
 }
 
 // Scene returns what is shown, or would be.
-func (r *Remote) Scene() Scene {
+func (r *Controller) Scene() Scene {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return r.scene
 }
 
 // supervise runs a child, and another if a cue came just as the first was leaving.
-func (r *Remote) supervise(ctx context.Context, changed <-chan struct{}) {
+func (r *Controller) supervise(ctx context.Context, changed <-chan struct{}) {
 	for {
 		last, err := r.runChild(ctx, changed)
 		r.mu.Lock()
@@ -102,7 +102,7 @@ func (r *Remote) supervise(ctx context.Context, changed <-chan struct{}) {
 }
 
 // runChild returns the last cue that the child acted on, and whether that showing was dismissed.
-func (r *Remote) runChild(ctx context.Context, changed <-chan struct{}) (last report, err error) {
+func (r *Controller) runChild(ctx context.Context, changed <-chan struct{}) (last report, err error) {
 	program := "/proc/self/exe" // still this version after an upgrade
 	if runtime.GOOS != "linux" {
 		program, err = os.Executable()
@@ -166,7 +166,7 @@ func (r *Remote) runChild(ctx context.Context, changed <-chan struct{}) (last re
 }
 
 // feed sends the newest scene whenever the child can take one.
-func (r *Remote) feed(child *json.Encoder, changed, ended <-chan struct{}) {
+func (r *Controller) feed(child *json.Encoder, changed, ended <-chan struct{}) {
 	for changes := new(BurstMeter); ; {
 		select {
 		case <-ended:

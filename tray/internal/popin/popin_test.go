@@ -31,7 +31,7 @@ func TestMain(m *testing.M) {
 
 func TestAFailingChildIsReportedEachTimeWithItsReason(t *testing.T) {
 	failures := make(chan string)
-	r := Remote{Args: []string{"broken-child"}, Failed: func(s Scene, err error) { failures <- s.Subjects[0].ID + ": " + err.Error() }}
+	r := Controller{Args: []string{"broken-child"}, Failed: func(s Scene, err error) { failures <- s.Subjects[0].ID + ": " + err.Error() }}
 	for _, id := range []string{"a", "b"} {
 		r.Cue(t.Context(), func(s *Scene) { s.Subjects = []status.Session{session(id, status.Done)} }, nil)
 		if got := <-failures; !strings.HasPrefix(got, id+": no window today") {
@@ -42,7 +42,7 @@ func TestAFailingChildIsReportedEachTimeWithItsReason(t *testing.T) {
 
 func TestACueThatMeetsALeavingChildGetsANewOne(t *testing.T) {
 	heard := make(chan string)
-	r := Remote{
+	r := Controller{
 		Args:    []string{"hasty-child"},
 		Clicked: func(s status.Session) { heard <- s.ID },
 		Failed:  func(_ Scene, err error) { heard <- err.Error() },
@@ -56,7 +56,7 @@ func TestACueThatMeetsALeavingChildGetsANewOne(t *testing.T) {
 }
 
 func TestAnUpdateStartsNoChild(t *testing.T) {
-	var r Remote
+	var r Controller
 	if r.Update(func(s *Scene) { s.Language = "de" }); r.changed != nil || r.Scene().Language != "de" {
 		t.Errorf("a child is supervised, or the scene is %+v", r.Scene())
 	}

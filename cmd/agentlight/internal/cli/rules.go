@@ -161,7 +161,7 @@ func readFixture(cmd *cobra.Command, path string) (screenrules.Fixture, error) {
 	return screenrules.ParseFixture("standard input", data)
 }
 
-func printVerdict(cmd *cobra.Command, agent string, v screenrules.Verdict, asJSON bool) error {
+func printVerdict(cmd *cobra.Command, agent string, v screenrules.Finding, asJSON bool) error {
 	for _, id := range v.TooSlow {
 		warn(cmd, fmt.Errorf("the rule %q ran out of time and was skipped; simplify its pattern", id))
 	}
