@@ -11,12 +11,12 @@ import (
 	"slices"
 	"sync"
 
+	"agentlight/internal/advice"
 	"agentlight/internal/config"
 	"agentlight/internal/files"
 	"agentlight/internal/paths"
 	"agentlight/internal/retry"
 	"agentlight/internal/status"
-	"agentlight/internal/text"
 	"agentlight/internal/watch"
 	"agentlight/statusd/internal/evidence"
 	"agentlight/statusd/internal/sessions"
@@ -59,16 +59,12 @@ func (c *conditions) reporter(source string) retry.Report {
 			if !failing && !slices.ContainsFunc(c.list(), func(p status.Problem) bool { return p.Source == source }) {
 				c.warn(err)
 			}
-			c.problems[id] = problem(source, err)
+			c.problems[id] = status.NewProblem(source, err)
 		}
 		if c.problems[id] != before {
 			watch.Wake(c.changed)
 		}
 	}
-}
-
-func problem(source string, err error) status.Problem {
-	return status.Problem{Source: text.Clean(source, 80), Message: text.Clean(err.Error(), 400)}
 }
 
 func (c *conditions) list() (problems []status.Problem) {
@@ -104,10 +100,10 @@ func (c *conditions) now() evidence.Conditions {
 // problemsOf lists what a single look at the files finds wrong.
 func (s *Store) problemsOf(table *sessions.Table, settings []error) (problems []status.Problem) {
 	if slip := config.SlipIn(settings); slip != nil {
-		problems = append(problems, problem(sourceSettings, slip))
+		problems = append(problems, status.NewProblem(sourceSettings, slip))
 	}
 	if err := s.stateTrouble(table); err != nil {
-		problems = append(problems, problem(sourceState, err))
+		problems = append(problems, status.NewProblem(sourceState, err))
 	}
 	return problems
 }
@@ -115,10 +111,10 @@ func (s *Store) problemsOf(table *sessions.Table, settings []error) (problems []
 // stateTrouble says why the state folder may not hold the truth. It writes nothing.
 func (s *Store) stateTrouble(table *sessions.Table) error {
 	if err := cmp.Or(s.readable(), table.Unread()); err != nil {
-		return fmt.Errorf("the light may be out of date: %w; check the file's rights and the limit on open files", err)
+		return advice.With(fmt.Errorf("the light may be out of date: %w", err), "check the file's rights and the limit on open files")
 	}
 	if files.Full(s.dirs.State) {
-		return fmt.Errorf("the disk of %s is full, so events may be lost; free some space", paths.Short(s.dirs.State))
+		return advice.With(fmt.Errorf("the disk of %s is full, so events may be lost", paths.Short(s.dirs.State)), "free some space")
 	}
 	return nil
 }
@@ -149,5 +145,5 @@ func cannotWrite(err error) error {
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("events may be lost: %w; make room there, or make it writable", err)
+	return advice.With(fmt.Errorf("events may be lost: %w", err), "make room there, or make it writable")
 }

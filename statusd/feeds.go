@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"agentlight/internal/advice"
 	"agentlight/internal/retry"
 	"agentlight/internal/status"
 	"agentlight/statusd/internal/agentlogs"
@@ -51,7 +52,7 @@ func (d *daemon) followFeed(ctx context.Context, feed sessions.Feed) {
 			backoff.Reset()
 			relay.tell(session, current)
 		})
-		return fmt.Errorf("cannot listen to the daemon of %s, so approvals may show late: %w; restart it if this lasts", feed.Agent, err)
+		return advice.With(fmt.Errorf("cannot listen to the daemon of %s, so approvals may show late: %w", feed.Agent, err), "restart it if this lasts")
 	})
 }
 

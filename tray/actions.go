@@ -14,7 +14,6 @@ import (
 	"agentlight/internal/config"
 	"agentlight/internal/desktop"
 	"agentlight/internal/files"
-	"agentlight/internal/i18n"
 	"agentlight/internal/paths"
 	"agentlight/internal/status"
 	"agentlight/internal/watch"
@@ -42,7 +41,7 @@ type actions interface {
 
 func (t *tray) jump(s status.Session) {
 	if err := statusd.Complaint(t.store, t.store.Jump(t.ctx, s)); err != nil {
-		t.complain(i18n.Title(s), err)
+		t.complain(s.Title(), err)
 	}
 }
 
@@ -126,8 +125,8 @@ func (t *tray) popInFailed(scene popin.Scene, err error) {
 	if scene.List {
 		var rows []string
 		for _, s := range scene.Snapshot.ByAttention() {
-			rows = append(rows, i18n.Line(i18n.Title(s), t.words.State(s, time.Now())))
+			rows = append(rows, status.Line(s.Title(), s.Doing(t.words, time.Now())))
 		}
-		t.notice(desktop.Notification{Key: "pop-in", Title: t.words.RollUp(scene.Snapshot.Counts), Body: strings.Join(rows, "; ")})
+		t.notice(desktop.Notification{Key: "pop-in", Title: scene.Snapshot.Counts.RollUp(t.words), Body: strings.Join(rows, "; ")})
 	}
 }

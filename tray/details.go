@@ -4,7 +4,6 @@ import (
 	"context"
 	"time"
 
-	"agentlight/internal/i18n"
 	"agentlight/internal/status"
 	"agentlight/internal/watch"
 	"agentlight/statusd"
@@ -32,6 +31,6 @@ func (t *tray) followDetails(ctx context.Context) {
 
 func (t *tray) answer(s status.Session, answer string) {
 	if err := statusd.Answer(t.ctx, t.store, s, answer, statusd.FromList); err != nil {
-		t.complain(i18n.Title(s), err)
+		t.complain(s.Title(), err)
 	}
 }

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"agentlight/internal/draw"
-	"agentlight/internal/i18n"
 	"agentlight/internal/status"
 	"agentlight/internal/text"
 	"agentlight/tray/internal/trayicon"
@@ -34,7 +33,7 @@ var quietSpans = []struct {
 func (v view) menu() []entry {
 	more := v.Counts.Total() - min(len(v.Sessions), sessionRows)
 	return slices.Concat(
-		[]entry{{Label: v.words.RollUp(v.Counts), Disabled: true}},
+		[]entry{{Label: v.Counts.RollUp(v.words), Disabled: true}},
 		pool(warningRows, v.warnings(), v.warningEntry),
 		pool(sessionRows, v.ByAttention(), v.sessionEntry),
 		[]entry{{Label: v.words.Count("more", more), Disabled: true, Hidden: more <= 0}},
@@ -75,7 +74,7 @@ func (v view) warningEntry(w warning) entry {
 
 func (v view) sessionEntry(s status.Session) entry {
 	return entry{
-		Label: v.describe(s, v.words.SteadyState(s, v.now)), Icon: v.icons.forRow(v.theme(), draw.Steady(s.Light, s.State)),
+		Label: v.describe(s, s.DoingSteadily(v.words, v.now)), Icon: v.icons.forRow(v.theme(), draw.Steady(s.Light, s.State)),
 		Click: func() { v.do.jump(s) },
 	}
 }
@@ -101,12 +100,12 @@ func (v view) snoozeMenu() entry {
 	// In an order that does not follow the states, so that it seldom changes.
 	sessions := v.ByAttention()[:min(len(v.Sessions), sessionRows)]
 	slices.SortFunc(sessions, func(a, b status.Session) int {
-		return cmp.Or(cmp.Compare(i18n.Title(a), i18n.Title(b)), cmp.Compare(a.ID, b.ID))
+		return cmp.Or(cmp.Compare(a.Title(), b.Title()), cmp.Compare(a.ID, b.ID))
 	})
 	return entry{Label: v.words.Say("menu.snooze"), Disabled: len(sessions) == 0, Entries: pool(sessionRows, sessions, func(s status.Session) entry {
-		e := entry{Label: i18n.Title(s), Entries: v.quietEntries(s.SnoozedUntil, "menu.unsnooze", func(span time.Duration) { v.do.snooze(s, span) })}
+		e := entry{Label: s.Title(), Entries: v.quietEntries(s.SnoozedUntil, "menu.unsnooze", func(span time.Duration) { v.do.snooze(s, span) })}
 		if s.SnoozedUntil.After(v.now) {
-			e.Label = i18n.Line(e.Label, v.until("snoozed", s.SnoozedUntil))
+			e.Label = status.Line(e.Label, v.until("snoozed", s.SnoozedUntil))
 		}
 		return e
 	})}
@@ -131,7 +130,7 @@ func (v view) usageMenu() entry {
 		}
 		used, rest := m.Gauge(10)
 		reading := strings.TrimSpace(used + rest + " " + value)
-		lines = append(lines, text.Clean(i18n.Line(m.AgentName, m.Label, reading, resets, v.until("usage.sampled", m.SampledAt), stale), 140))
+		lines = append(lines, text.Clean(status.Line(m.AgentName, m.Label, reading, resets, v.until("usage.sampled", m.SampledAt), stale), 140))
 	}
 	// Not disabled, which would grey out the very thing that the user came to read.
 	return entry{Label: v.words.Say("menu.usage"), Hidden: len(lines) == 0, Entries: pool(meterRows, lines, func(line string) entry { return entry{Label: line} })}

@@ -2,7 +2,6 @@ package tray
 
 import (
 	"image"
-	"strings"
 	"time"
 
 	"agentlight/internal/draw"
@@ -27,7 +26,7 @@ func (v view) theme() draw.Theme { return draw.Theme(v.Settings.Light) }
 const tooltipRows = 12
 
 func (v view) face() trayicon.Face {
-	lines := []string{v.words.RollUp(v.Counts)}
+	lines := []string{v.Counts.RollUp(v.words)}
 	// Before the sessions, as Windows cuts the end off.
 	for _, w := range v.warnings() {
 		lines = append(lines, w.what)
@@ -35,7 +34,7 @@ func (v view) face() trayicon.Face {
 	lines = append(lines, v.lostHosts()...)
 	listed := v.ByAttention()[:min(len(v.Sessions), tooltipRows)]
 	for _, s := range listed {
-		lines = append(lines, v.describe(s, v.words.State(s, v.now)))
+		lines = append(lines, v.describe(s, s.Doing(v.words, v.now)))
 	}
 	if more := v.Counts.Total() - len(listed); more > 0 {
 		lines = append(lines, v.words.Count("more", more))
@@ -46,11 +45,11 @@ func (v view) face() trayicon.Face {
 	if v.needsHooks() && len(listed) == 0 {
 		lines = append(lines, v.words.Say("hint.hooks"))
 	}
-	return trayicon.Face{Icon: v.icons.forTray(v.theme(), draw.Summary(v.Snapshot)), Spoken: v.words.Spoken(v.State), Tooltip: lines}
+	return trayicon.Face{Icon: v.icons.forTray(v.theme(), draw.Summary(v.Snapshot)), Spoken: v.State.Spoken(v.words), Tooltip: lines}
 }
 
 func (v view) describe(s status.Session, state string) string {
-	return i18n.Line(i18n.Title(s), state, v.until("since", s.Since))
+	return status.Line(s.Title(), state, v.until("since", s.Since))
 }
 
 // warning is a problem of the light, or a step that the user still owes.
@@ -59,8 +58,7 @@ type warning struct{ what, fix string }
 func (v view) warnings() []warning {
 	var warnings []warning
 	for _, problem := range v.Problems {
-		cause, _, _ := strings.Cut(problem.Message, "; ")
-		warnings = append(warnings, warning{v.words.Say("problem", "problem", text.Clean(cause, 100)), problem.Message})
+		warnings = append(warnings, warning{v.words.Say("problem", "problem", text.Clean(problem.Cause, 100)), problem.Message})
 	}
 	for _, step := range v.owed {
 		warnings = append(warnings, warning{text.Clean(step.What, 120), step.Fix})
@@ -77,7 +75,7 @@ func (v view) lostHosts() []string {
 	var lines []string
 	for _, host := range v.Hosts {
 		if host.Problem != "" {
-			lines = append(lines, i18n.Line(v.words.Say("host.lost", "host", text.Clean(host.Name, 40)), v.until("since", host.Since)))
+			lines = append(lines, status.Line(v.words.Say("host.lost", "host", text.Clean(host.Name, 40)), v.until("since", host.Since)))
 		}
 	}
 	return lines

@@ -11,6 +11,7 @@ import (
 
 	"agentlight/assets"
 	"agentlight/hookinstaller"
+	"agentlight/internal/advice"
 	"agentlight/internal/config"
 	"agentlight/internal/i18n"
 	"agentlight/internal/status"
@@ -193,7 +194,7 @@ func TestTheOnlyTimerIsForWordsThatGoOutOfDate(t *testing.T) {
 func TestProblemsAndOwedStepsShowInTooltipAndMenu(t *testing.T) {
 	v := viewOf(session("api", status.Thinking))
 	plain := v.face().Icon
-	v.Problems = []status.Problem{{Source: "disk", Message: "the disk is full; free some space"}}
+	v.Problems = []status.Problem{status.NewProblem("disk", advice.New("the disk is full", "free some space"))}
 	v.owed = []hookinstaller.Step{{What: "The hooks are not trusted", Fix: "trust them"}}
 	want := []string{"The light may be wrong: the disk is full", "The hooks are not trusted"}
 	if face := v.face(); !slices.Equal(face.Tooltip[1:3], want) || face.Icon == plain {

@@ -7,6 +7,8 @@ import (
 	"sync"
 
 	"github.com/pelletier/go-toml/v2/unstable"
+
+	"agentlight/internal/advice"
 )
 
 // guards are the settings that guard privacy or control, each with the value at
@@ -38,10 +40,10 @@ type Slip struct {
 	error
 }
 
-func (s Slip) Unwrap() error { return s.error }
+func (s Slip) Error() string { return s.Unwrap().Error() }
 
-func (s Slip) Error() string {
-	return s.error.Error() + "; mend it: until then, whatever starts anew has screen reading, side signals, details, answers, usage, push and control off"
+func (s Slip) Unwrap() error {
+	return advice.With(s.error, "mend it: until then, whatever starts anew has screen reading, side signals, details, answers, usage, push and control off")
 }
 
 // SlipIn returns the first Slip among the problems, or nil.

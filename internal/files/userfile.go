@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"syscall"
+
+	"agentlight/internal/advice"
 )
 
 const (
@@ -20,7 +22,7 @@ const (
 var (
 	ErrChanged  = errors.New("another program keeps changing it")
 	ErrReadOnly = errors.New("the file is read-only")
-	ErrMounted  = errors.New("the file is a mount point (a bind mount, as into a container), so it cannot be replaced; mount its folder instead")
+	ErrMounted  = advice.New("the file is a mount point (a bind mount, as into a container), so it cannot be replaced", "mount its folder instead")
 )
 
 // Content is a file's bytes, or its absence.

@@ -46,7 +46,7 @@ func TestEveryLanguageHasEveryPhraseWithItsPlaces(t *testing.T) {
 func TestEveryStateAndHueHasWords(t *testing.T) {
 	c := For(files, "en")
 	for _, state := range status.States {
-		if c.Spoken(state) == "" || c.State(status.Session{State: state}, now) == "" {
+		if state.Spoken(c) == "" || (status.Session{State: state}).Doing(c, now) == "" {
 			t.Errorf("no words for %s", state)
 		}
 	}
@@ -76,20 +76,20 @@ func TestPhrases(t *testing.T) {
 	en, de := For(files, "en"), For(files, "de")
 	limited := status.Session{State: status.Limited, ResetsAt: now.Add(12 * time.Hour)}
 	for _, c := range [][2]string{
-		{en.RollUp(status.Counts{Waiting: 1, Working: 2, Done: 1}), "1 needs you · 2 working · 1 done"},
-		{de.RollUp(status.Counts{Waiting: 2, Working: 1}), "2 brauchen dich · 1 arbeitet"},
-		{en.RollUp(status.Counts{}), "No agents running"},
-		{en.Spoken(status.AwaitingInput), "Agent status: needs your input"},
-		{de.State(limited, now), "Limit bis 5.3. 02:30"},
-		{en.State(limited, limited.ResetsAt), "Limit reached"},
+		{status.Counts{Waiting: 1, Working: 2, Done: 1}.RollUp(en), "1 needs you · 2 working · 1 done"},
+		{status.Counts{Waiting: 2, Working: 1}.RollUp(de), "2 brauchen dich · 1 arbeitet"},
+		{status.Counts{}.RollUp(en), "No agents running"},
+		{status.AwaitingInput.Spoken(en), "Agent status: needs your input"},
+		{limited.Doing(de, now), "Limit bis 5.3. 02:30"},
+		{limited.Doing(en, limited.ResetsAt), "Limit reached"},
 		{en.Say("hue.taken", "hue", "{light}", "light", "x"), "{light} (used for “x”)"},
-		{Title(status.Session{Agent: "my\x1b[2Jtool", Name: "a\nb", Host: "far"}), "a b · my[2Jtool · far"},
-		{Title(status.Session{AgentName: "Codex", Name: "main street", Branch: "main"}), "main street · main · Codex"},
-		{Title(status.Session{AgentName: "Codex", Name: "api (fix)", Branch: "fix"}), "api (fix) · Codex"},
-		{de.Event(status.Session{State: status.AwaitingInput, Kind: status.Question}, "api"), "api hat eine Frage"},
-		{en.State(status.Session{State: status.Error, Cause: "server"}, now), "Failed · server error"},
-		{en.State(status.Session{State: status.Error}, now), "Failed"},
-		{Title(status.Session{AgentName: "Codex"}), "Codex"},
+		{status.Session{Agent: "my\x1b[2Jtool", Name: "a\nb", Host: "far"}.Title(), "a b · my[2Jtool · far"},
+		{status.Session{AgentName: "Codex", Name: "main street", Branch: "main"}.Title(), "main street · main · Codex"},
+		{status.Session{AgentName: "Codex", Name: "api (fix)", Branch: "fix"}.Title(), "api (fix) · Codex"},
+		{status.Session{Name: "api", State: status.AwaitingInput, Kind: status.Question}.Headline(de), "api hat eine Frage"},
+		{status.Session{State: status.Error, Cause: "server"}.Doing(en, now), "Failed · server error"},
+		{status.Session{State: status.Error}.Doing(en, now), "Failed"},
+		{status.Session{AgentName: "Codex"}.Title(), "Codex"},
 	} {
 		if c[0] != c[1] {
 			t.Errorf("got %q, want %q", c[0], c[1])

@@ -9,6 +9,8 @@ import (
 	"net/http"
 	"strconv"
 	"time"
+
+	"agentlight/internal/advice"
 )
 
 const (
@@ -61,7 +63,7 @@ func (b *Backoff) Reset() {
 func survive(attempt func() error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = fmt.Errorf("a fault in agentlight: %v; please report it", cause)
+			err = advice.With(fmt.Errorf("a fault in agentlight: %v", cause), "please report it")
 		}
 	}()
 	return attempt()

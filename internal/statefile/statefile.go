@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"agentlight/internal/advice"
 	"agentlight/internal/files"
 	"agentlight/internal/paths"
 )
@@ -25,7 +26,7 @@ const (
 
 // The ways in which a document can be there and yet unusable.
 var (
-	ErrNewer   = errors.New("written by a newer agentlight; upgrade to use it")
+	ErrNewer   = advice.New("written by a newer agentlight", "upgrade to use it")
 	ErrCorrupt = errors.New("damaged")
 )
 

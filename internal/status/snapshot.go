@@ -5,6 +5,9 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"agentlight/internal/advice"
+	"agentlight/internal/text"
 )
 
 // Snapshot is everything that a surface draws, and the document of `status --json`.
@@ -29,7 +32,17 @@ type Snapshot struct {
 // Problem is a source that fails, such as a full disk or a stalled tmux.
 type Problem struct {
 	Source  string `json:"source"`  // a word or two: "settings", "state folder"
-	Message string `json:"message"` // one clean line: the cause, and after "; " the next step
+	Message string `json:"message"` // the cause and the fix in one line
+	Cause   string `json:"cause"`
+	Fix     string `json:"fix,omitempty"` // empty if there is nothing for the user to do
+}
+
+// NewProblem describes the failure of a source in clean, short lines. An error
+// gives its fix by means of package advice.
+func NewProblem(source string, err error) Problem {
+	const longest = 400
+	cause, fix := advice.Split(err)
+	return Problem{text.Clean(source, 80), text.Clean(err.Error(), longest), text.Clean(cause, longest), text.Clean(fix, longest)}
 }
 
 // Host is another machine whose sessions are merged into the list.

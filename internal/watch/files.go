@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"github.com/fsnotify/fsnotify"
+
+	"agentlight/internal/advice"
 )
 
 const (
@@ -103,13 +105,13 @@ func (w *Files) Refused() error {
 		return nil
 	}
 	err := w.folders[first].refused
-	advice := "check the folder's rights and the limit on open files"
+	fix := "check the folder's rights and the limit on open files"
 	if errors.Is(err, syscall.ENOSPC) {
-		err, advice = errUsedUp, "raise fs.inotify.max_user_watches"
+		err, fix = errUsedUp, "raise fs.inotify.max_user_watches"
 	} else if errors.Is(err, syscall.EMFILE) && runtime.GOOS == "linux" {
-		advice = "raise fs.inotify.max_user_instances, or the limit on open files"
+		fix = "raise fs.inotify.max_user_instances, or the limit on open files"
 	}
-	return fmt.Errorf("cannot watch %s (%w), so it is read once a second; %s", first, err, advice)
+	return advice.With(fmt.Errorf("cannot watch %s (%w), so it is read once a second", first, err), fix)
 }
 
 // Ready receives when Take may have something.

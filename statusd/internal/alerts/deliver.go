@@ -30,14 +30,14 @@ func (a *Alerter) notify(v Ruling) {
 
 func (a *Alerter) show(v Ruling, settings config.Settings) error {
 	s := v.Session
-	title, body, state := a.words.Event(s, i18n.Name(s)), i18n.Line(i18n.Context(s), a.words.Detail(s, time.Now())), s.State
+	title, body, state := s.Headline(a.words), status.Line(s.Context(), s.Particulars(a.words, time.Now())), s.State
 	if v.Why == whyReminder {
-		body = i18n.Line(body, a.words.Say("since", "time", a.words.Clock(s.Since, time.Now())))
+		body = status.Line(body, a.words.Say("since", "time", a.words.Clock(s.Since, time.Now())))
 	}
 	if settings.Notify.Private {
 		title, body, state = a.words.Say("event.private"), "", status.AwaitingInput
 		if s.Light == status.Working {
-			title, state = a.words.Spoken(s.State), s.State
+			title, state = s.State.Spoken(a.words), s.State
 		}
 	}
 	m := notification(title, body, state, settings)

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"agentlight/internal/advice"
 	"agentlight/internal/desktop"
 	"agentlight/internal/retry"
 )
@@ -37,7 +38,7 @@ func (s Sender) Send(ctx context.Context, t Target, m Message) error {
 	tokens, missing := s.tokens(ctx, t)
 	if missing != nil && t.required {
 		if errors.Is(missing, desktop.ErrNoSecret) {
-			return fmt.Errorf("%w; store it with `agentlight notify token set`", missing)
+			return advice.With(missing, "store it with `agentlight notify token set`")
 		}
 		return failure{error: missing}
 	}
@@ -94,15 +95,15 @@ func (t Target) judge(response *http.Response, missing error) error {
 	case code/100 == 2:
 		return nil
 	case code == http.StatusTooManyRequests && t.strict:
-		return fmt.Errorf("%w; this month's messages are used up", err)
+		return advice.With(err, "this month's messages are used up")
 	case code/100 == 5, code == http.StatusTooManyRequests, code == http.StatusRequestTimeout && !t.strict:
 		return failure{err, retryAfter(response.Header.Get("Retry-After"), time.Now())}
 	case refused && missing != nil:
 		return fmt.Errorf("%w, and no token was sent: %w", err, missing)
 	case code/100 == 3:
-		return fmt.Errorf("%w; redirects are not followed, so set the final address", err)
+		return advice.With(err, "redirects are not followed, so set the final address")
 	}
-	return fmt.Errorf("%w; check the address and the token", err)
+	return advice.With(err, "check the address and the token")
 }
 
 func retryAfter(header string, now time.Time) time.Duration {

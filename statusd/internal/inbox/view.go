@@ -4,7 +4,6 @@ import (
 	"slices"
 	"time"
 
-	"agentlight/internal/i18n"
 	"agentlight/internal/status"
 )
 
@@ -49,11 +48,11 @@ func (e Event) Who() string {
 	if e.Name == "" {
 		return e.Body
 	}
-	return i18n.Line(e.Name, i18n.Beside(e.Name, e.Branch), i18n.Beside(e.Name, e.Host))
+	return status.Line(e.Name, status.Beside(e.Name, e.Branch), status.Beside(e.Name, e.Host))
 }
 
 // What follows Who: the agent, and what happened.
-func (e Event) What() string { return i18n.Line(e.Title, e.Detail) }
+func (e Event) What() string { return status.Line(e.Title, e.Detail) }
 
 // View lists the newest 60 unread events, or with all set every one that is kept.
 func (b *Box) View(all, private bool) View {

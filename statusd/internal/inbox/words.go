@@ -1,13 +1,11 @@
 package inbox
 
 import (
-	"cmp"
 	"sync"
 
 	"agentlight/assets"
 	"agentlight/internal/i18n"
 	"agentlight/internal/status"
-	"agentlight/internal/text"
 )
 
 // Private is all that is said under notify.private.
@@ -51,22 +49,10 @@ type Words struct {
 	Detail string `json:"detail,omitempty"` // the end of Body
 }
 
-// Describe names the agent, the project and what happened. These words are pushed
-// to other machines, so they have the project, not the name, which may hold a branch.
+// Describe names the agent, the project and what happened.
 func Describe(s status.Session) Words {
-	kind := kindOf(s)
-	place := cmp.Or(s.Alias, s.Project)
-	if s.Host != "" {
-		place += " on " + s.Host
-	}
-	detail := english().Detail(s, s.Since)
-	if kind == Limit && !s.ResetsAt.IsZero() {
-		detail = "resets " + s.ResetsAt.Local().Format("Mon 15:04")
-	}
-	if place != "" && detail != "" {
-		place += ": "
-	}
-	return Words{kind, english().Event(s, text.Clean(cmp.Or(s.AgentName, s.Agent), 60)), text.Clean(place+detail, 200), detail}
+	title, body, detail := s.Message(english())
+	return Words{kindOf(s), title, body, detail}
 }
 
 // english is the language of what is stored or sent, which scripts read.

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"agentlight/internal/advice"
 	"agentlight/internal/files"
 	"agentlight/internal/paths"
 	"agentlight/internal/statefile"
@@ -39,9 +40,9 @@ func file(dirs paths.Dirs) statefile.File[list] {
 func Load(dirs paths.Dirs) ([]Remote, error) {
 	doc, err := file(dirs).Read()
 	if errors.Is(err, statefile.ErrCorrupt) {
-		return nil, fmt.Errorf("%w; mend or delete it", err)
+		return nil, advice.With(err, "mend or delete it")
 	} else if len(doc.Remotes) > maxRemotes {
-		return nil, fmt.Errorf("%s lists more than %d remotes; remove some", paths.Short(Path(dirs)), maxRemotes)
+		return nil, advice.With(fmt.Errorf("%s lists more than %d remotes", paths.Short(Path(dirs)), maxRemotes), "remove some")
 	}
 	var remotes []Remote
 	for _, r := range doc.Remotes {
@@ -67,7 +68,7 @@ func Add(dirs paths.Dirs, r Remote) error {
 	return update(dirs, func(doc *list) error {
 		doc.Remotes = put(doc.Remotes, r)
 		if len(doc.Remotes) > maxRemotes {
-			return fmt.Errorf("there are already %d remotes, which is the limit; remove one first", maxRemotes)
+			return advice.With(fmt.Errorf("there are already %d remotes, which is the limit", maxRemotes), "remove one first")
 		}
 		return nil
 	})
@@ -79,7 +80,7 @@ func Remove(dirs paths.Dirs, name string) error {
 		count := len(doc.Remotes)
 		doc.Remotes = slices.DeleteFunc(doc.Remotes, func(r Remote) bool { return r.Name == name })
 		if len(doc.Remotes) == count {
-			return fmt.Errorf("there is no remote %q; `agentlight remote list` shows them", name)
+			return advice.With(fmt.Errorf("there is no remote %q", name), "`agentlight remote list` shows them")
 		}
 		return nil
 	})
@@ -88,7 +89,7 @@ func Remove(dirs paths.Dirs, name string) error {
 func update(dirs paths.Dirs, change func(*list) error) error {
 	// Update would set a damaged file aside, but this one is the user's work.
 	if _, err := file(dirs).Read(); errors.Is(err, statefile.ErrCorrupt) {
-		return fmt.Errorf("%w; mend or delete it. Nothing was changed", err)
+		return advice.With(err, "mend or delete it. Nothing was changed")
 	}
 	return file(dirs).Update(func(doc *list) error {
 		doc.Version = version

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"agentlight/internal/advice"
 	"agentlight/internal/screenrules"
 	"agentlight/internal/terminal"
 )
@@ -39,7 +40,7 @@ func (r *readers) read(all, ctx context.Context, p terminal.Pane) (View, error) 
 		return View{}, ctx.Err()
 	case got := <-done:
 		if got.Err != nil {
-			return View{}, fmt.Errorf("cannot read %s: %w; its row stays as it was until %s answers", p.Label, got.Err, p.Host)
+			return View{}, advice.With(fmt.Errorf("cannot read %s: %w", p.Label, got.Err), fmt.Sprintf("its row stays as it was until %s answers", p.Host))
 		}
 		return View{Screen: screenrules.Screen{Text: got.Text, Title: got.Title, Alt: got.Alt}, Entered: got.AtLineStart}, nil
 	}

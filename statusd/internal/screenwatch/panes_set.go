@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"syscall"
 
+	"agentlight/internal/advice"
 	"agentlight/internal/proc"
 	"agentlight/internal/retry"
 	"agentlight/internal/terminal"
@@ -59,7 +60,7 @@ func (s *set) list(ctx context.Context) (stalled error) {
 		panes, err := server.Panes(ctx)
 		answered[server] = err == nil
 		if errors.Is(err, context.DeadlineExceeded) || errors.Is(err, syscall.EMFILE) || errors.Is(err, syscall.EAGAIN) {
-			stalled = fmt.Errorf("cannot list the panes of %s: %w; agents in new panes are missed until it answers", server.Host, err)
+			stalled = advice.With(fmt.Errorf("cannot list the panes of %s: %w", server.Host, err), "agents in new panes are missed until it answers")
 		}
 		for _, p := range panes {
 			if p.PID > 0 && len(found) < maxPanes {

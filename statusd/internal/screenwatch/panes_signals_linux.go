@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"agentlight/internal/advice"
 	"agentlight/internal/retry"
 	"agentlight/internal/watch"
 )
@@ -48,7 +49,7 @@ func newSignals(report retry.Report) *signals {
 	var polling sync.WaitGroup
 	s.stop = func() { cancel(); polling.Wait() }
 	if err := s.connect(); err != nil {
-		report(fmt.Errorf("cannot watch terminals, so they are read every %v: %w; raise the limits in fs.inotify", pollEvery, err))
+		report(advice.With(fmt.Errorf("cannot watch terminals, so they are read every %v: %w", pollEvery, err), "raise the limits in fs.inotify"))
 		polling.Go(func() {
 			defer report(nil)
 			for err != nil && retry.Sleep(ctx, pollEvery) {

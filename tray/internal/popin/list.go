@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"agentlight/internal/draw"
-	"agentlight/internal/i18n"
 	"agentlight/internal/status"
 	"agentlight/internal/text"
 )
@@ -49,7 +48,7 @@ func (r Renderer) List(snapshot status.Snapshot, sessions []Entry, from Sheet, n
 	var names, contexts, states float64
 	for i, s := range sessions {
 		table[i].name = r.Setter.Set(r.fitName(s.Session, room*2/5), strong, room*2/5)
-		table[i].state = r.Setter.Set(r.Words.State(s.Session, now), small, room*2/5)
+		table[i].state = r.Setter.Set(s.Session.Doing(r.Words, now), small, room*2/5)
 		names, states = max(names, table[i].name.Width), max(states, table[i].state.Width)
 	}
 	for i, s := range sessions {
@@ -57,8 +56,8 @@ func (r Renderer) List(snapshot status.Snapshot, sessions []Entry, from Sheet, n
 		contexts = max(contexts, table[i].context.Width)
 	}
 	headX := r.lampsWidth() + 10
-	rollUp := r.Words.RollUp(snapshot.Counts)
-	urgent, _, _ := strings.Cut(rollUp, i18n.Separator)
+	rollUp := snapshot.Counts.RollUp(r.Words)
+	urgent, _, _ := strings.Cut(rollUp, status.Separator)
 	head := r.Setter.Set(urgent, strong, r.widest()-headX-textPad)
 	tail := r.Setter.Set(rollUp[len(urgent):], plain, r.widest()-headX-textPad-head.Width)
 
@@ -124,9 +123,9 @@ func (r Renderer) List(snapshot status.Snapshot, sessions []Entry, from Sheet, n
 // context adds the session's title, except above a request, which says more.
 func (e Entry) context() string {
 	if e.Light == status.Waiting && e.Detail.Source != "" {
-		return i18n.Context(e.Session)
+		return e.Session.Context()
 	}
-	return i18n.Line(i18n.Context(e.Session), i18n.Beside(e.Name, e.Detail.Title))
+	return status.Line(e.Session.Context(), status.Beside(e.Name, e.Detail.Title))
 }
 
 // hairline is the thinnest line that is sharp and still seen.

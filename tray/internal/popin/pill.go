@@ -77,26 +77,26 @@ func (r Renderer) Pill(sessions []status.Session, now time.Time) Sheet {
 	lamp, colour := draw.Steady(s.Light, s.State), r.Theme.Colour(s.Light)
 	if len(sessions) == 1 {
 		var tool string
-		if s.Light == status.Waiting && r.Words.Detail(s, now) != "" {
-			tool = i18n.Separator + r.Words.Detail(s, now)
+		if s.Light == status.Waiting && s.Particulars(r.Words, now) != "" {
+			tool = status.Separator + s.Particulars(r.Words, now)
 		}
 		return r.line(lamp,
-			phrase{r.fitName(s, r.widest()*0.3), strong, draw.Text, 0, 0.4}, phrase{i18n.Context(s), plain, secondary, 8, 0},
-			phrase{r.Words.SteadyState(s, now), strong, colour, 15, 0.38}, phrase{tool, plain, draw.Quiet, 0, 0.16})
+			phrase{r.fitName(s, r.widest()*0.3), strong, draw.Text, 0, 0.4}, phrase{s.Context(), plain, secondary, 8, 0},
+			phrase{s.DoingSteadily(r.Words, now), strong, colour, 15, 0.38}, phrase{tool, plain, draw.Quiet, 0, 0.16})
 	}
 	var counts status.Counts
 	var names []string
 	for _, s := range sessions {
 		counts.Add(s, 1)
-		names = append(names, i18n.Name(s))
+		names = append(names, s.Label())
 	}
 	return r.line(lamp,
-		phrase{strings.Join(names, ", "), strong, draw.Text, 0, 0}, phrase{r.Words.RollUp(counts), strong, colour, 15, 0.6})
+		phrase{strings.Join(names, ", "), strong, draw.Text, 0, 0}, phrase{counts.RollUp(r.Words), strong, colour, 15, 0.6})
 }
 
 // fitName cuts a long name in the middle, since its end is what tells it from a like one.
 func (r Renderer) fitName(s status.Session, width float64) string {
-	name := i18n.Name(s)
+	name := s.Label()
 	whole := []rune(name)
 	for keep := min(len(whole)/2, 30); keep > 1 && r.Setter.Set(name, strong, math.MaxInt16).Width > width; keep-- {
 		name = string(whole[:keep]) + "…" + string(whole[len(whole)-keep:])

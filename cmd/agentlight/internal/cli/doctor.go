@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -161,12 +160,11 @@ func (d *diagnosis) checkSources(store *statusd.Store, dirs paths.Dirs) {
 	defer watcher.Close()
 	watcher.Add(dirs.State)
 	if err := watcher.Refused(); err != nil && !d.Daemon { // a daemon reports its own watches
-		snapshot.Problems = append(snapshot.Problems, status.Problem{Source: "file watches", Message: err.Error()})
+		snapshot.Problems = append(snapshot.Problems, status.NewProblem("file watches", err))
 	}
 	for _, p := range snapshot.Problems {
 		if p.Source != "settings" && p.Source != "remotes" { // their files have checks of their own
-			problem, fix := splitAdvice(errors.New(p.Message), "the daemon keeps trying")
-			d.add(p.Source, true, problem, fix)
+			d.add(p.Source, true, p.Cause, cmp.Or(p.Fix, "the daemon keeps trying"))
 		}
 	}
 	if _, err := store.Remotes(); err != nil {

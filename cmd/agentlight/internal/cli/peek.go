@@ -48,10 +48,10 @@ func peekCommand(a *app) *cobra.Command {
 
 func peekText(s status.Session, d status.Detail) string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "%s · %s (%s)\n", place(s), s.AgentName, s.ID)
+	fmt.Fprintf(&out, "%s · %s (%s)\n", s.Place(), s.AgentName, s.ID)
 	var rows [][]string
 	for _, fact := range [][2]string{
-		{"title", d.Title}, {"state", strings.TrimSpace(string(s.State) + "  " + detail(s))}, {"episode", s.Episode},
+		{"title", d.Title}, {"state", strings.TrimSpace(string(s.State) + "  " + s.Notes())}, {"episode", s.Episode},
 		{"answers", strings.Join(d.Answers, ", ")},
 	} {
 		if fact[1] != "" {

@@ -79,7 +79,7 @@ func printStatusForWaybar(cmd *cobra.Command, s status.Snapshot) error {
 			alike++
 		}
 		if i < 20 {
-			lines = append(lines, i18n.Line(i18n.Title(session), stateWords(session)))
+			lines = append(lines, session.Summary())
 		}
 	}
 	return printWaybar(cmd, strings.TrimSpace(s.State.Glyph()+" "+strconv.Itoa(alike)+" "+sign), strings.Join(lines, "\n"), string(s.Light))
@@ -102,7 +102,7 @@ func statusText(s status.Snapshot, colour bool, timeHeading string, when func(ti
 			if colour {
 				state = lightColours[session.Light] + state + "\x1b[0m"
 			}
-			rows = append(rows, []string{state, place(session), session.AgentName, when(session.Since), session.ID, detail(session)})
+			rows = append(rows, []string{state, session.Place(), session.AgentName, when(session.Since), session.ID, session.Notes()})
 		}
 		out.WriteString(rollUp(s.Counts) + "\n\n")
 		_ = printTable(&out, rows) // a Builder does not fail
@@ -123,39 +123,5 @@ var lightColours = map[status.Light]string{
 	status.Waiting: "\x1b[30;43m", status.Working: "\x1b[32m", status.Stopped: "\x1b[31m", status.Off: "\x1b[2m",
 }
 
-func stateWords(s status.Session) string {
-	if s.State == status.AwaitingInput {
-		return "needs you"
-	}
-	return string(s.State)
-}
-
-// place is the name, with the branch and the host.
-func place(s status.Session) string {
-	name := i18n.Line(s.Name, i18n.Beside(s.Name, s.Branch))
-	if i18n.Beside(s.Name, s.Host) != "" {
-		return name + " @" + s.Host
-	}
-	return name
-}
-
-func detail(s status.Session) string {
-	var parts []string
-	add := func(when bool, part string) {
-		if when {
-			parts = append(parts, part)
-		}
-	}
-	add(s.Kind != "", string(s.Kind))
-	add(s.Cause != "", string(s.Cause))
-	add(s.Tool != "", s.Tool)
-	add(!s.ResetsAt.IsZero(), "resets "+s.ResetsAt.Local().Format("Mon 15:04"))
-	add(s.State.Light() == status.Stopped && s.RanSeconds > 0, "ran "+text.Span(time.Duration(s.RanSeconds)*time.Second))
-	add(s.Seen, "seen")
-	add(!s.SnoozedUntil.IsZero(), "snoozed")
-	add(s.Headless, "headless")
-	return strings.Join(parts, ", ")
-}
-
 // rollUp is in English, like all that commands print.
-func rollUp(c status.Counts) string { return i18n.For(assets.Words).RollUp(c) }
+func rollUp(c status.Counts) string { return c.RollUp(i18n.For(assets.Words)) }

@@ -6,17 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"agentlight/internal/i18n"
 	"agentlight/internal/status"
 	"agentlight/internal/text"
 )
-
-func stateWord(s status.Session) string {
-	if s.State == status.AwaitingInput {
-		return cmp.Or(string(s.Kind), "waiting")
-	}
-	return string(s.State)
-}
 
 // cells are the texts of one row.
 type cells struct {
@@ -27,14 +19,14 @@ type cells struct {
 
 func (m *model) cells(s status.Session) cells {
 	preview := m.agents.previews[s.ID]
-	c := cells{session: s, branch: i18n.Beside(s.Name, s.Branch), location: cmp.Or(s.Host, preview.location), detail: s.Why}
+	c := cells{session: s, branch: s.BranchLabel(), location: cmp.Or(s.Host, preview.location), detail: s.Why}
 	switch {
 	case s.State == status.Limited && s.ResetsAt.After(m.now()):
 		c.detail = "resets in " + text.Span(s.ResetsAt.Sub(m.now()))
 	case preview.line != "" && preview.of == momentOf(s):
 		c.detail, c.live = strings.Join(strings.Fields(preview.line), " "), true
 	}
-	c.detail = i18n.Line(s.Tool, string(s.Cause), c.detail)
+	c.detail = status.Line(s.Tool, string(s.Cause), c.detail)
 	if left := s.SnoozedUntil.Sub(m.now()); left > 0 {
 		c.snooze = "snoozed " + text.Span(left) + " · "
 	}
@@ -108,18 +100,18 @@ func (m *model) table(rows []cells) (lines []line) {
 		var drawn []line
 		if m.width >= wide {
 			drawn = []line{join(slices.Concat(lead, []span{
-				{text: stateWord(s), style: lamp}, {text: fitRight(age, 17-len(stateWord(s))) + "  "}, {text: fit(s.Name, name) + "  ", style: title},
+				{text: s.StateWord(), style: lamp}, {text: fitRight(age, 17-len(s.StateWord())) + "  "}, {text: fit(s.Name, name) + "  ", style: title},
 				{text: column(c.branch, branch), style: t.dim()},
 				{text: fit(s.AgentName, agent) + "  "}, {text: fit(c.location, place) + "  ", style: t.dim()},
 			}, detail)...)}
 		} else {
-			who := append(lead, span{text: s.Name, style: title}, span{text: "  " + i18n.Line(c.branch, s.AgentName), style: t.dim()})
+			who := append(lead, span{text: s.Name, style: title}, span{text: "  " + status.Line(c.branch, s.AgentName), style: t.dim()})
 			var where []span
 			if c.location != "" && m.width >= narrow {
 				where = cut([]span{{text: c.location, style: t.dim()}}, m.width/3)
 			}
 			drawn = []line{
-				spread(m.width, who, span{text: stateWord(s), style: lamp}, span{text: " " + fitRight(age, 3)}),
+				spread(m.width, who, span{text: s.StateWord(), style: lamp}, span{text: " " + fitRight(age, 3)}),
 				spread(m.width, append([]span{t.mark(selected), {text: "   "}}, detail...), where...),
 			}
 		}

@@ -47,7 +47,7 @@ func (m *model) pageLines() (lines []line) {
 	if m.page.request {
 		return m.requestPage()
 	}
-	lines = []line{join(span{text: "  "}, span{text: s.State.Glyph() + " " + stateWord(s), style: t.lamp(s.Light)},
+	lines = []line{join(span{text: "  "}, span{text: s.State.Glyph() + " " + s.StateWord(), style: t.lamp(s.Light)},
 		span{text: " for " + text.Span(m.now().Sub(s.Since)) + "  "}, span{text: s.Name, style: t.bold()}), {}}
 	c := m.cells(s)
 	var pid, screen string

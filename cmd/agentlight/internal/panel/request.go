@@ -8,7 +8,6 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
-	"agentlight/internal/i18n"
 	"agentlight/internal/status"
 )
 
@@ -71,7 +70,7 @@ func (m *model) detailRule() line {
 	if d.Source == status.FromScreen {
 		what = "the end of its pane"
 	}
-	return m.theme.rule(i18n.Line(s.Name, i18n.Beside(s.Name, d.Title), what), m.width)
+	return m.theme.rule(status.Line(s.Name, status.Beside(s.Name, d.Title), what), m.width)
 }
 
 // previewRoom is the height that the preview may take: what the rows leave, and at least half.
