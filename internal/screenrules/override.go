@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"agentlight/internal/files"
 	"agentlight/internal/paths"
@@ -84,8 +85,25 @@ func (c *contents) override(path string) error {
 	if len(own.ScriptPaths) > 0 {
 		agent.ScriptPaths = own.ScriptPaths
 	}
-	agent.Override, agent.rules = path, func() (*Rules, error) { return rules, nil }
+	bundled := agent.rules
+	agent.Override, agent.rules = path, sync.OnceValues(func() (*Rules, error) { return rules.completedBy(bundled) })
 	return nil
+}
+
+// completedBy gives a user's rules the bundled dialogs and input line, where they have none of their own.
+func (r *Rules) completedBy(bundled func() (*Rules, error)) (*Rules, error) {
+	if bundled == nil {
+		return r, nil
+	}
+	other, err := bundled()
+	if err != nil {
+		return nil, err
+	}
+	if r.dialogs == nil {
+		r.dialogs = other.dialogs
+	}
+	r.input = cmp.Or(r.input, other.input)
+	return r, nil
 }
 
 func readOverride(path string, agents []*Agent) (*Rules, error) {

@@ -38,7 +38,8 @@ func parse(path string, data []byte, wrongKind func(*Rules) string) (*Rules, err
 		}
 	}
 	file := d.object(root, "the file",
-		"kind", "version", "comment", "displayName", "processNames", "scriptPaths", "fallbackState", "counter", "rules")
+		"kind", "version", "comment", "displayName", "processNames", "scriptPaths", "fallbackState", "counter", "rules",
+		"dialogs", "input")
 	file.require("kind", "version", "rules")
 	file.integer("version")
 	file.string("comment")
@@ -67,6 +68,7 @@ func parse(path string, data []byte, wrongKind func(*Rules) string) (*Rules, err
 	if counter := d.pattern(file.fields["counter"], "counter", "counter"); counter != nil {
 		r.counter, r.depth = &rule{anyLine: []*Pattern{counter}, lines: counterLines}, max(r.depth, counterLines)
 	}
+	r.dialogs, r.input = parseDialogs(file), parseInput(file)
 	if d.err != nil {
 		return nil, d.err
 	}

@@ -57,6 +57,8 @@ type Rules struct {
 	rules    []rule // highest priority first
 	counter  *rule
 	depth    int
+	dialogs  []dialogRule
+	input    *inputRule
 }
 
 type rule struct {

@@ -70,6 +70,9 @@ func ParsePaste(s string) (Pasteable, error) {
 	return Pasteable{strings.Trim(s, "\n")}, nil
 }
 
+// String returns the text as it will be pasted.
+func (p Pasteable) String() string { return p.text }
+
 type typist interface {
 	press(ctx context.Context, p Pane, key Key) error
 	// paste brackets the text if the program in the pane has asked for that.

@@ -1,0 +1,58 @@
+package screenrules
+
+// Input is the line into which the user types an agent's prompts.
+type Input struct {
+	// Text is what has been typed, as the agent wraps it. It is empty while the
+	// placeholder shows. It is content: never store, log or send it.
+	Text string
+	// Pasted is true if Text is only the agent's mark for one paste.
+	Pasted bool
+	// Menu is true if a list of completions is open, from which Enter would pick.
+	Menu bool
+}
+
+// inputRule reads an agent's input line. docs/screen-rules.md describes its parts.
+type inputRule struct {
+	shape       *Pattern
+	frame       *Pattern
+	placeholder *Pattern
+	pasted      *Pattern
+	menu        *Pattern
+}
+
+// KnowsInput reports whether there is a rule for the agent's input line.
+func (r *Rules) KnowsInput() bool { return r.input != nil }
+
+// Input reads the agent's input line. There is none while a dialog, a menu of
+// the agent's own or its shell mode has the keyboard.
+func (r *Rules) Input(s Screen) (in Input, ok bool) {
+	if r.input == nil {
+		return Input{}, false
+	}
+	rows := rowsOf(s)
+	found, ok := r.input.shape.groups(rows, span{0, len(rows)})
+	if !ok || !found.has("text") {
+		return Input{}, false
+	}
+	bare, ok := without(r.input.frame, rows, nil)
+	if _, asks := r.Dialog(s); asks || !ok {
+		return Input{}, false
+	}
+	in = Input{Text: tidy(bare, found["text"]...), Menu: !r.input.menu.absent(rows)}
+	if r.input.placeholder.covers(in.Text) {
+		in.Text = ""
+	}
+	in.Pasted = r.input.pasted.covers(in.Text)
+	return in, true
+}
+
+// covers is true if there is a pattern, and its first match is all of the text.
+func (p *Pattern) covers(text string) bool {
+	if p == nil {
+		return false
+	}
+	runes := []rune(text)
+	all := span{0, len(runes)}
+	found, ok := p.groups(runes, all)
+	return ok && found["0"][0] == all
+}
