@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"agentlight/hooks"
-	"agentlight/internal/desktop"
+	"agentlight/internal/desktop/keyring"
 	"agentlight/internal/watch"
 	"agentlight/statusd/internal/usage"
 )
@@ -39,7 +39,7 @@ func (s *Store) usageReader() usage.Reader {
 		Dirs: s.dirs, Settings: settings, Home: home, OS: runtime.GOOS, Getenv: os.Getenv, Now: time.Now,
 		Reported: hooks.NewStore(s.dirs).Quotas,
 		Keyring: func(ctx context.Context, service, account string) (string, error) {
-			return desktop.Secret{Service: service, Account: account}.Get(ctx)
+			return keyring.Secret{Service: service, Account: account}.Get(ctx)
 		},
 	}
 }

@@ -12,7 +12,8 @@ import (
 
 	"agentlight/hookinstaller"
 	"agentlight/internal/config"
-	"agentlight/internal/desktop"
+	"agentlight/internal/desktop/login"
+	"agentlight/internal/desktop/notify"
 	"agentlight/internal/files"
 	"agentlight/internal/paths"
 	"agentlight/internal/status"
@@ -66,15 +67,15 @@ func after(span time.Duration) time.Time {
 
 func (t *tray) startAtLogin(on bool) {
 	if on {
-		t.check(desktop.EnableAutostart())
+		t.check(login.EnableAutostart())
 	} else {
-		t.check(desktop.DisableAutostart())
+		t.check(login.DisableAutostart())
 	}
 	watch.Wake(t.recheck)
 }
 
 func (t *tray) advise(w warning) {
-	t.notice(desktop.Notification{Key: "advice", Title: w.what, Body: w.fix})
+	t.notice(notify.Notification{Key: "advice", Title: w.what, Body: w.fix})
 }
 
 // openSettings makes the file if there is none.
@@ -112,12 +113,12 @@ func (t *tray) check(err error) {
 func (t *tray) complain(title string, err error) {
 	if t.ctx.Err() == nil {
 		t.warn(err)
-		t.notice(desktop.Notification{Key: "failure", Title: title, Body: err.Error()})
+		t.notice(notify.Notification{Key: "failure", Title: title, Body: err.Error()})
 	}
 }
 
 // notice is the last way to reach the user, so its own failure has nowhere to go.
-func (t *tray) notice(m desktop.Notification) { _ = t.notices.Show(m) }
+func (t *tray) notice(m notify.Notification) { _ = t.notices.Show(m) }
 
 // popInFailed lets a notification stand in for the list. The daemon does so for the pill.
 func (t *tray) popInFailed(scene popin.Scene, err error) {
@@ -127,6 +128,6 @@ func (t *tray) popInFailed(scene popin.Scene, err error) {
 		for _, s := range scene.Snapshot.ByAttention() {
 			rows = append(rows, status.Line(s.Title(), s.Doing(t.words, time.Now())))
 		}
-		t.notice(desktop.Notification{Key: "pop-in", Title: scene.Snapshot.Counts.RollUp(t.words), Body: strings.Join(rows, "; ")})
+		t.notice(notify.Notification{Key: "pop-in", Title: scene.Snapshot.Counts.RollUp(t.words), Body: strings.Join(rows, "; ")})
 	}
 }

@@ -6,6 +6,8 @@ import (
 
 	"agentlight/hookinstaller"
 	"agentlight/internal/desktop"
+	"agentlight/internal/desktop/login"
+	"agentlight/internal/desktop/notify"
 	"agentlight/internal/paths"
 	"agentlight/statusd"
 	"agentlight/tray/internal/trayicon"
@@ -15,7 +17,7 @@ import (
 func (t *tray) fitIn() {
 	program, err := paths.Program()
 	if err == nil {
-		err = desktop.PlaceLauncher(program)
+		err = login.PlaceLauncher(program)
 	}
 	if err != nil {
 		t.warn(err)
@@ -37,9 +39,9 @@ func (t *tray) offerExtension() {
 		return
 	}
 	if first := t.options.OfferExtension(); first || desktop.Probe().Tray != nil {
-		t.notice(desktop.Notification{
+		t.notice(notify.Notification{
 			Key: "extension", Title: t.words.Say("offer.gnome"), Body: t.words.Say("offer.gnome.body"), Sticky: true,
-			Actions: []desktop.NotificationAction{{Label: t.words.Say("offer.gnome.accept"), Do: t.installExtension}},
+			Actions: []notify.Action{{Label: t.words.Say("offer.gnome.accept"), Do: t.installExtension}},
 		})
 	}
 }
@@ -53,7 +55,7 @@ func (t *tray) installExtension() {
 		t.check(err)
 		return
 	}
-	t.notice(desktop.Notification{Title: t.words.Say("notice.gnome"), Body: t.words.Say(desktop.CureGNOMELogin), Sticky: true})
+	t.notice(notify.Notification{Title: t.words.Say("notice.gnome"), Body: t.words.Say(desktop.CureGNOMELogin), Sticky: true})
 }
 
 // tellHidden says once that the system hides the icon, and opens the list, since nothing else shows that agentlight runs.
@@ -65,9 +67,9 @@ func (t *tray) tellHidden(hidden trayicon.Hidden) {
 	if complaint == nil {
 		return
 	}
-	m := desktop.Notification{Key: "hidden", Title: t.words.Say("notice.hidden"), Body: t.words.Say(hidden.Cure), Sticky: true}
+	m := notify.Notification{Key: "hidden", Title: t.words.Say("notice.hidden"), Body: t.words.Say(hidden.Cure), Sticky: true}
 	if hidden.Reveal != nil {
-		m.Actions = []desktop.NotificationAction{{Do: func() { t.check(hidden.Reveal()) }}}
+		m.Actions = []notify.Action{{Do: func() { t.check(hidden.Reveal()) }}}
 	}
 	t.warn(complaint)
 	if t.popin.Scene().Offer == "" {

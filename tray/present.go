@@ -9,6 +9,7 @@ import (
 
 	"agentlight/assets"
 	"agentlight/internal/desktop"
+	"agentlight/internal/desktop/notify"
 	"agentlight/internal/i18n"
 	"agentlight/internal/watch"
 	"agentlight/tray/internal/popin"
@@ -102,7 +103,7 @@ func (a *absence) tell(t *tray, err error) {
 	// Someone with no tray and no terminal would otherwise see nothing at all.
 	if !a.notified && t.options.Inspect == nil && !errors.Is(err, desktop.ErrNoBus) && desktop.HasDisplay() && !t.offersExtension(err) {
 		a.notified = true
-		go t.notice(desktop.Notification{Title: t.words.Say("notice.tray"), Body: desktop.CureFirst(err, t.words).Error()})
+		go t.notice(notify.Notification{Title: t.words.Say("notice.tray"), Body: desktop.CureFirst(err, t.words).Error()})
 	}
 }
 

@@ -10,7 +10,8 @@ import (
 	"time"
 
 	"agentlight/hookinstaller"
-	"agentlight/internal/desktop"
+	"agentlight/internal/desktop/login"
+	"agentlight/internal/desktop/notify"
 	"agentlight/internal/retry"
 	"agentlight/internal/status"
 	"agentlight/internal/watch"
@@ -36,7 +37,7 @@ func (t *tray) watchSetUp() {
 	defer watcher.Close()
 	watcher.AddFile(filepath.Join(t.dirs.State, "installs.json")) // the installer's receipts
 	watcher.AddFile(t.dirs.Settings())                            // answers.enabled needs another hook
-	if place := desktop.AutostartStatus().Place; filepath.IsAbs(place) {
+	if place := login.AutostartStatus().Place; filepath.IsAbs(place) {
 		watcher.AddFile(place)
 	}
 	var settled <-chan time.Time
@@ -44,7 +45,7 @@ func (t *tray) watchSetUp() {
 	for stale := true; ; {
 		if stale {
 			installer := hookinstaller.New(t.dirs)
-			now := setUp{installer.Agents(), installer.Owed(), desktop.AutostartStatus().On, time.Now()}
+			now := setUp{installer.Agents(), installer.Owed(), login.AutostartStatus().On, time.Now()}
 			t.tell(func(f *facts) { f.setUp = now })
 			// An agent's folder is busy, so it is watched only while a step is owed there.
 			for _, step := range now.owed {
@@ -156,5 +157,5 @@ func (t *tray) changeHooks(done string, agents []string, change func(agent strin
 	if len(titles) == 0 {
 		title = t.words.Say("notice.failed")
 	}
-	t.notice(desktop.Notification{Key: "hooks", Title: title, Body: cmp.Or(strings.Join(append(failures, notes...), " "), summary)})
+	t.notice(notify.Notification{Key: "hooks", Title: title, Body: cmp.Or(strings.Join(append(failures, notes...), " "), summary)})
 }

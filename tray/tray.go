@@ -11,6 +11,7 @@ import (
 	"agentlight/assets"
 	"agentlight/internal/config"
 	"agentlight/internal/desktop"
+	"agentlight/internal/desktop/notify"
 	"agentlight/internal/i18n"
 	"agentlight/internal/paths"
 	"agentlight/internal/watch"
@@ -99,7 +100,7 @@ type tray struct {
 	store   *statusd.Store
 	words   i18n.Catalogue
 	popin   popin.Controller
-	notices desktop.Notifier
+	notices notify.Notifier
 
 	news    chan func(*facts) // to present, which alone holds the facts
 	recheck chan struct{}     // wakes watchSetUp

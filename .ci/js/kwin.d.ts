@@ -1,4 +1,4 @@
-// The part of KWin's scripting interface that internal/desktop/kwin.js uses.
+// The part of KWin's scripting interface that internal/desktop/window/kwin.js uses.
 
 interface KWinSignal<Arguments extends unknown[]> {
   connect(handler: (...args: Arguments) => void): void

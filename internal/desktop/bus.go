@@ -14,8 +14,9 @@ import (
 
 const (
 	// TrayWatcher is the bus name that a panel with a tray owns.
-	TrayWatcher   = "org.kde.StatusNotifierWatcher"
-	notifications = "org.freedesktop.Notifications"
+	TrayWatcher = "org.kde.StatusNotifierWatcher"
+	// NotificationService is the bus name of whatever shows notifications.
+	NotificationService = "org.freedesktop.Notifications"
 
 	busWait = 3 * time.Second
 )
@@ -77,16 +78,17 @@ func askBus(conn *dbus.Conn, method string, answer any, args ...any) error {
 	return conn.BusObject().CallWithContext(ctx, "org.freedesktop.DBus."+method, 0, args...).Store(answer)
 }
 
-const nameOwnerChanged = "org.freedesktop.DBus.NameOwnerChanged"
+// NameOwnerChanged is the signal that OwnerChanges matches.
+const NameOwnerChanged = "org.freedesktop.DBus.NameOwnerChanged"
 
-// ownerChanges matches the signal that a name has come or gone.
-func ownerChanges(name string) []dbus.MatchOption {
+// OwnerChanges matches the signal that a name has come or gone.
+func OwnerChanges(name string) []dbus.MatchOption {
 	return []dbus.MatchOption{dbus.WithMatchMember("NameOwnerChanged"), dbus.WithMatchArg(0, name)}
 }
 
-// withSignals lends use a connection, and the signals that match or are addressed to
+// WithSignals lends use a connection, and the signals that match or are addressed to
 // it. The channel closes when ctx ends or the bus does.
-func withSignals(ctx context.Context, matches [][]dbus.MatchOption, use func(*dbus.Conn, <-chan *dbus.Signal) error) error {
+func WithSignals(ctx context.Context, matches [][]dbus.MatchOption, use func(*dbus.Conn, <-chan *dbus.Signal) error) error {
 	conn, err := SessionBus()
 	if err != nil {
 		return err

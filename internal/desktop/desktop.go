@@ -1,12 +1,13 @@
-// Package desktop talks to the user's desktop: its session bus, windows, notifications,
-// keyring and login items. It never starts a bus or a service.
+// Package desktop reaches the session bus, and says what a session has and lacks. The packages
+// below it each use one part of the desktop. None of them starts a bus or a service.
 package desktop
 
 import (
-	"context"
 	"errors"
 	"os"
 	"runtime"
+	"slices"
+	"strings"
 )
 
 // What a session can lack. Each message ends with the next step, but for ErrNoTray, whose cure NoTray adds.
@@ -43,7 +44,7 @@ func Probe() Report {
 	if !HasOwner(conn, TrayWatcher) && !HasOwner(conn, ShellExtension) {
 		r.Tray = NoTray()
 	}
-	if !HasOwner(conn, notifications) && !activatable(conn, notifications) {
+	if !HasOwner(conn, NotificationService) && !activatable(conn, NotificationService) {
 		r.Notifications = ErrNoNotifications
 	}
 	return r
@@ -52,28 +53,9 @@ func Probe() Report {
 // NoTray returns ErrNoTray with this desktop's cure.
 func NoTray() error {
 	if OnGNOME() {
-		return Lack{Cure: shellCure(), Cause: ErrNoTray}
+		return Lack{Cure: ShellCure(), Cause: ErrNoTray}
 	}
 	return Lack{Cure: CureTray, Cause: ErrNoTray}
-}
-
-// WindowsReport holds nil for each thing that can be done with this desktop's windows, and otherwise why not.
-type WindowsReport struct {
-	Raise error
-	Look  error // tell when the user turns to a window
-}
-
-// ProbeWindows lists the windows once, and moves none.
-func ProbeWindows(ctx context.Context) WindowsReport {
-	d, err := CurrentWindowManager()
-	if err == nil {
-		_, err = d.Windows(ctx)
-	}
-	r := WindowsReport{err, err}
-	if err == nil && d == (gnome{}) && !ShellExtensionRuns() {
-		r.Look = Lack{Cure: shellCure(), Cause: errors.New("the Window Calls extension does not tell when the focus moves")}
-	}
-	return r
 }
 
 // UsesBus says whether this system's tray and notifications go through D-Bus.
@@ -86,4 +68,9 @@ func HasDisplay() bool {
 	}
 	// A login over SSH is outside the window server's session.
 	return os.Getenv("SSH_CONNECTION") == ""
+}
+
+// Is reports whether XDG_CURRENT_DESKTOP lists a name, given in lower case.
+func Is(getenv func(string) string, name string) bool {
+	return slices.Contains(strings.Split(strings.ToLower(getenv("XDG_CURRENT_DESKTOP")), ":"), name)
 }

@@ -41,3 +41,8 @@ const (
 	CureGNOMELogin   = "cure.gnome.login"
 	CureGNOMETabLook = "cure.gnome.tabs"
 )
+
+// NotAllowed is the reason why a desktop does not let something be tried. It is no fault.
+type NotAllowed string
+
+func (n NotAllowed) Error() string { return string(n) }

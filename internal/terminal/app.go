@@ -11,7 +11,7 @@ import (
 
 	"github.com/pkg/browser"
 
-	"agentlight/internal/desktop"
+	"agentlight/internal/desktop/window"
 	"agentlight/internal/editors"
 	"agentlight/internal/proc"
 	"agentlight/internal/subprocess"
@@ -28,7 +28,7 @@ func (h app) locate(ctx context.Context, sv *Survey, s seat) (Pane, error) {
 		return Pane{}, errNotHere
 	}
 	windows, _ := sv.windows(ctx)
-	owned := desktop.WindowQuery{PIDs: s.windowPIDs}.Owned(windows)
+	owned := window.Query{PIDs: s.windowPIDs}.Owned(windows)
 	if len(owned) == 0 {
 		return Pane{}, ErrNoTerminal
 	}
@@ -38,7 +38,7 @@ func (h app) locate(ctx context.Context, sv *Survey, s seat) (Pane, error) {
 
 func (app) views(_ context.Context, _ *Survey, s seat, _ Pane) ([]view, error) {
 	titled := func(title string) bool { return titleNames(title, filepath.Base(s.folder)) }
-	return []view{{window: desktop.WindowQuery{PIDs: s.windowPIDs, Titled: titled}, showing: known(true)}}, nil
+	return []view{{window: window.Query{PIDs: s.windowPIDs, Titled: titled}, showing: known(true)}}, nil
 }
 
 // launchers start apps and have windows of their own, in which no agent shows.

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"agentlight/internal/desktop"
+	"agentlight/internal/desktop/window"
 	"agentlight/internal/paths"
 	"agentlight/internal/proc"
 )
@@ -23,11 +23,11 @@ func TestWithNoTerminalTheNearestAncestorsWindowCounts(t *testing.T) {
 	s.check(cmd.Start())
 	defer func() { _, _ = stdin.Close(), cmd.Wait() }()
 	agent := fakePane{Target: Target{Process: proc.ID{PID: cmd.Process.Pid}, Folder: "/src/api"}}
-	s.windows = []desktop.Window{{ID: "stranger", PID: 1 << 30, Active: true}}
+	s.windows = []window.Window{{ID: "stranger", PID: 1 << 30, Active: true}}
 	if err := s.jump(agent); !errors.Is(err, ErrNoTerminal) {
 		t.Errorf("with no window, a jump gives %v", err)
 	}
-	s.windows = append(s.windows, desktop.Window{ID: "farther", PID: os.Getppid()}, desktop.Window{ID: "own", PID: os.Getpid()})
+	s.windows = append(s.windows, window.Window{ID: "farther", PID: os.Getppid()}, window.Window{ID: "own", PID: os.Getpid()})
 	s.wantLooking(agent, false)
 	s.check(s.jump(agent))
 	s.wantActive("own")
@@ -38,7 +38,7 @@ func TestOtherEditorsWindowsAreFoundByTheirTitles(t *testing.T) {
 	for name, title := range map[string]string{"zed-editor": "%s — main.go", "goland": "%s [~/src] – main.go", "windsurf": "main.go - %s - Windsurf"} {
 		s := newStage(t)
 		pid, panes := s.host(name, []string{"PWD=/src/api"})
-		s.windows = []desktop.Window{{ID: "other", PID: pid, Title: fmt.Sprintf(title, "api2")}, {ID: "own", PID: pid, Title: fmt.Sprintf(title, "api")}}
+		s.windows = []window.Window{{ID: "other", PID: pid, Title: fmt.Sprintf(title, "api2")}, {ID: "own", PID: pid, Title: fmt.Sprintf(title, "api")}}
 		s.check(s.jump(panes[0]))
 		s.wantActive("own")
 	}
@@ -47,7 +47,7 @@ func TestOtherEditorsWindowsAreFoundByTheirTitles(t *testing.T) {
 func TestTheCompanionChoosesAnEditorsTab(t *testing.T) {
 	s, pid, panes := editorStage(t)
 	t.Setenv("AGENTLIGHT_HOME", s.dir)
-	s.windows = []desktop.Window{{ID: "near", PID: pid, Title: "my api - Cursor"}, {ID: "own", PID: pid, Title: "main.go - shop (Workspace) - Cursor"}}
+	s.windows = []window.Window{{ID: "near", PID: pid, Title: "my api - Cursor"}, {ID: "own", PID: pid, Title: "main.go - shop (Workspace) - Cursor"}}
 	stem := filepath.Join(paths.Under(s.dir).Path(paths.Editors), fmt.Sprint(pid))
 	describe := func(front string) error {
 		return os.WriteFile(stem+".json", fmt.Appendf(nil, `{"version":1,"workspace":"shop (Workspace)","terminals":[%d,%d],"front":%s}`, panes[0].pid, panes[1].pid, front), 0o600)

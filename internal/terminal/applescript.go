@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"agentlight/internal/desktop"
+	"agentlight/internal/desktop/window"
 	"agentlight/internal/proc"
 	"agentlight/internal/subprocess"
 )
@@ -46,7 +47,7 @@ func (a scriptedApp) run(ctx context.Context, body string, limit time.Duration, 
 const consentTime = time.Minute
 
 // mayScript is replaced by tests.
-var mayScript = desktop.MayScript
+var mayScript = window.MayScript
 
 func (a scriptedApp) view(ctx context.Context, sv *Survey, s seat, pids []int) view {
 	args := []string{s.tty}
@@ -54,7 +55,7 @@ func (a scriptedApp) view(ctx context.Context, sv *Survey, s seat, pids []int) v
 		args = append(args, s.folder)
 	}
 	return view{
-		window: desktop.WindowQuery{PIDs: pids}, tracksWindows: true, raises: true,
+		window: window.Query{PIDs: pids}, tracksWindows: true, raises: true,
 		showing: func(context.Context) bool {
 			front, err := once(sv, a.bundle, func() (string, error) {
 				if !mayScript(a.bundle) { // only a jump may bring macOS's question

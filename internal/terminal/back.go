@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"agentlight/internal/desktop"
+	"agentlight/internal/desktop/window"
 	"agentlight/internal/proc"
 )
 
@@ -39,7 +39,7 @@ func (sv *Survey) Leaving(ctx context.Context, t Target) (from Place, moves bool
 			from.Panes = append(from.Panes, sv.inFrontOf(ctx, s)...)
 		}
 	}
-	if i := slices.IndexFunc(windows, func(w desktop.Window) bool { return w.Active }); i >= 0 {
+	if i := slices.IndexFunc(windows, func(w window.Window) bool { return w.Active }); i >= 0 {
 		from.Window, from.WindowPID = windows[i].ID, windows[i].PID
 	}
 	return from, len(from.Panes) > 0 || from.Window != "" && !sv.windowActive(ctx, r)
@@ -92,10 +92,10 @@ func (sv *Survey) Return(ctx context.Context, to Place) error {
 	if err != nil {
 		return err
 	}
-	i := slices.IndexFunc(windows, func(w desktop.Window) bool { return w.ID == to.Window && w.PID == to.WindowPID })
+	i := slices.IndexFunc(windows, func(w window.Window) bool { return w.ID == to.Window && w.PID == to.WindowPID })
 	if i < 0 {
 		return errors.New("its window has closed")
 	}
 	d, _ := sv.desktop() // it has listed the windows
-	return desktop.RaiseWindow(ctx, d, windows[i])
+	return window.Raise(ctx, d, windows[i])
 }

@@ -5,7 +5,7 @@ import (
 	"context"
 	"slices"
 
-	"agentlight/internal/desktop"
+	"agentlight/internal/desktop/window"
 	"agentlight/internal/editors"
 	"agentlight/internal/paths"
 	"agentlight/internal/text"
@@ -52,7 +52,7 @@ func (h companion) views(ctx context.Context, sv *Survey, s seat, p Pane) ([]vie
 	}
 	raise := v.show
 	v.focused, v.showing = w.Focused, known(w.Front == s.root.PID)
-	if windows, _ := sv.windows(ctx); slices.ContainsFunc(v.window.Owned(windows), func(w desktop.Window) bool { return w.App }) {
+	if windows, _ := sv.windows(ctx); slices.ContainsFunc(v.window.Owned(windows), func(w window.Window) bool { return w.App }) {
 		v.showing = known(w.Front == s.root.PID && w.Focused) // the desktop does not tell its windows apart
 	}
 	v.show = func(ctx context.Context) error {
@@ -66,8 +66,8 @@ func (h companion) views(ctx context.Context, sv *Survey, s seat, p Pane) ([]vie
 }
 
 // browserWindow is for an editor that is served to a browser, and so owns no window.
-func browserWindow(ctx context.Context, sv *Survey, w editors.Window) desktop.WindowQuery {
-	q := desktop.WindowQuery{Titled: func(title string) bool { return titleNames(title, w.Workspace+" - "+w.Editor) }}
+func browserWindow(ctx context.Context, sv *Survey, w editors.Window) window.Query {
+	q := window.Query{Titled: func(title string) bool { return titleNames(title, w.Workspace+" - "+w.Editor) }}
 	windows, _ := sv.windows(ctx)
 	for _, window := range windows {
 		if q.Titled(window.Title) {

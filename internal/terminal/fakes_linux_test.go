@@ -17,7 +17,7 @@ import (
 
 	"github.com/charmbracelet/x/xpty"
 
-	"agentlight/internal/desktop"
+	"agentlight/internal/desktop/window"
 	"agentlight/internal/proc"
 )
 
@@ -52,7 +52,7 @@ func TestMain(m *testing.M) {
 type stage struct {
 	*testing.T
 	dir     string
-	windows []desktop.Window
+	windows []window.Window
 }
 
 func newStage(t *testing.T) *stage {
@@ -170,7 +170,7 @@ func (s *stage) locate(p fakePane) Pane {
 func (s *stage) wantActive(id string) {
 	s.Helper()
 	got := ""
-	if i := slices.IndexFunc(s.windows, func(w desktop.Window) bool { return w.Active }); i >= 0 {
+	if i := slices.IndexFunc(s.windows, func(w window.Window) bool { return w.Active }); i >= 0 {
 		got = s.windows[i].ID
 	}
 	if got != id {
@@ -178,11 +178,11 @@ func (s *stage) wantActive(id string) {
 	}
 }
 
-func (s *stage) Windows(context.Context) ([]desktop.Window, error) {
+func (s *stage) Windows(context.Context) ([]window.Window, error) {
 	return slices.Clone(s.windows), nil
 }
 
-func (s *stage) Activate(_ context.Context, w desktop.Window) error {
+func (s *stage) Activate(_ context.Context, w window.Window) error {
 	for i := range s.windows {
 		s.windows[i].Active = s.windows[i].ID == w.ID
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/godbus/dbus/v5"
 
 	"agentlight/internal/desktop"
+	"agentlight/internal/desktop/window"
 	"agentlight/internal/proc"
 )
 
@@ -46,13 +47,13 @@ func (gnomeTerminal) views(ctx context.Context, sv *Survey, s seat, _ Pane) ([]v
 	titles, _ := once(sv, Server{"GNOME Terminal", name}, func() (map[string]string, error) { return tabTitles(ctx, name) })
 	if title := uniqueTitle(titles, path.Base(getenv("GNOME_TERMINAL_SCREEN"))); title != "" && len(owned) > 0 {
 		v.window.Titled = func(t string) bool { return t == title }
-		inFront := slices.ContainsFunc(owned, func(w desktop.Window) bool { return w.Title == title })
+		inFront := slices.ContainsFunc(owned, func(w window.Window) bool { return w.Title == title })
 		v.showing = known(inFront)
 		if inFront {
 			v.tabs = 0
 		}
 	}
-	v.find = func(ctx context.Context, sighted sighter) (desktop.Window, bool) {
+	v.find = func(ctx context.Context, sighted sighter) (window.Window, bool) {
 		return findTab(ctx, name, s.tty, sighted)
 	}
 	return []view{v}, nil
@@ -76,17 +77,17 @@ func shellsOf(pid int) (shells []started) {
 
 // openedWith returns the window that opened as the shell started. It answers only
 // if every window pairs off with one shell, each pair before the next began.
-func openedWith(shell proc.ID, shells []started, windows []desktop.Window) (found desktop.Window, ok bool) {
+func openedWith(shell proc.ID, shells []started, windows []window.Window) (found window.Window, ok bool) {
 	const together = 3 * time.Second
 	if len(shells) != len(windows) {
 		return found, false
 	}
 	shells = slices.SortedFunc(slices.Values(shells), func(a, b started) int { return a.at.Compare(b.at) })
-	windows = slices.SortedFunc(slices.Values(windows), func(a, b desktop.Window) int { return a.Opened.Compare(b.Opened) })
+	windows = slices.SortedFunc(slices.Values(windows), func(a, b window.Window) int { return a.Opened.Compare(b.Opened) })
 	for i, w := range windows {
 		overlaps := i > 0 && (!w.Opened.After(shells[i-1].at) || !shells[i].at.After(windows[i-1].Opened))
 		if overlaps || w.Opened.Sub(shells[i].at).Abs() > together {
-			return desktop.Window{}, false
+			return window.Window{}, false
 		}
 		if shells[i].ID == shell {
 			found, ok = w, true
@@ -127,7 +128,7 @@ func uniqueTitle(titles map[string]string, tab string) string {
 }
 
 // findTab marks the terminal, and leafs through each window's tabs until one shows the mark.
-func findTab(ctx context.Context, name, tty string, sighted sighter) (found desktop.Window, ok bool) {
+func findTab(ctx context.Context, name, tty string, sighted sighter) (found window.Window, ok bool) {
 	mark := newMark()
 	restore, err := markTerminal(tty, mark)
 	if err != nil {

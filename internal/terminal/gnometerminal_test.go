@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"agentlight/internal/desktop"
+	"agentlight/internal/desktop/window"
 	"agentlight/internal/proc"
 )
 
@@ -21,12 +21,12 @@ func TestAShellIsPairedWithItsWindowOnlyWhenAllPairOff(t *testing.T) {
 		"the desktop tells no such time": {[]int64{1000, 60000}, []int64{-1e12, -1e12}, ""},
 	} {
 		var shells []started
-		var windows []desktop.Window
+		var windows []window.Window
 		for i, at := range c.shells {
 			shells = append(shells, started{proc.ID{PID: i + 1}, time.UnixMilli(at)})
 		}
 		for i, at := range c.windows {
-			windows = append(windows, desktop.Window{ID: fmt.Sprint(i), Opened: time.UnixMilli(at)})
+			windows = append(windows, window.Window{ID: fmt.Sprint(i), Opened: time.UnixMilli(at)})
 		}
 		if got, ok := openedWith(proc.ID{PID: len(shells)}, shells, windows); got.ID != c.want || ok != (c.want != "") {
 			t.Errorf("%s: got window %q, want %q", name, got.ID, c.want)

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"runtime"
 
-	"agentlight/internal/desktop"
+	"agentlight/internal/desktop/window"
 )
 
 // A host is a program that gives processes a terminal. It may also be a lister,
@@ -40,7 +40,7 @@ func hostNamed(name string) host {
 // process, or else in a window.
 type view struct {
 	client int
-	window desktop.WindowQuery
+	window window.Query
 	lost   error // why neither is known
 
 	// showing reports whether the pane is the one in front there. It may be slow.
@@ -48,7 +48,7 @@ type view struct {
 	// show brings the pane to the front there. It is nil if the host has no way.
 	show func(context.Context) error
 	// find seeks the window that shows the pane, where window cannot tell. Only a jump may call it.
-	find func(context.Context, sighter) (desktop.Window, bool)
+	find func(context.Context, sighter) (window.Window, bool)
 	// caveat says what a jump leaves for the user to do.
 	caveat string
 

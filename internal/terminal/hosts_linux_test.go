@@ -8,13 +8,14 @@ import (
 	"testing"
 
 	"agentlight/internal/desktop"
+	"agentlight/internal/desktop/window"
 )
 
 func TestWindowIDChoosesAmongOneProcessesWindows(t *testing.T) {
 	s := newStage(t)
 	pid, panes := s.host("xfce4-terminal", []string{"WINDOWID=12"}, []string{"WINDOWID=99"})
-	s.windows = []desktop.Window{{ID: "a", PID: pid, Native: 11}, {ID: "b", PID: pid, Native: 12}, {ID: "foreign", PID: 1, Native: 99}}
-	if err := s.jump(panes[1]); !errors.Is(err, desktop.ErrAmbiguous) {
+	s.windows = []window.Window{{ID: "a", PID: pid, Native: 11}, {ID: "b", PID: pid, Native: 12}, {ID: "foreign", PID: 1, Native: 99}}
+	if err := s.jump(panes[1]); !errors.Is(err, window.ErrAmbiguous) {
 		t.Errorf("an inherited WINDOWID gave %v", err)
 	}
 	s.wantActive("")
@@ -28,7 +29,7 @@ func weztermStage(t *testing.T, otherTitle string) (*stage, []fakePane) {
 	s := newStage(t)
 	env := []string{"WEZTERM_UNIX_SOCKET=" + s.dir + "/gui", "WEZTERM_PANE=4"}
 	pid, panes := s.host("wezterm-gui", env, env)
-	s.windows = []desktop.Window{{ID: "a", PID: pid, Title: otherTitle, Active: true}, {ID: "b", PID: pid, Title: "[1/2] codex"}}
+	s.windows = []window.Window{{ID: "a", PID: pid, Title: otherTitle, Active: true}, {ID: "b", PID: pid, Title: "[1/2] codex"}}
 	s.command("wezterm", fmt.Sprintf(`*"list --format json") echo '[
 		{"window_id": 0, "pane_id": 4, "tty_name": %q, "title": %q},
 		{"window_id": 1, "pane_id": 7, "tty_name": %q, "title": "codex", "cursor_x": 3}]';;
@@ -101,7 +102,7 @@ func TestMacTerminalsAreAskedByTTY(t *testing.T) {
 		t.Run(process, func(t *testing.T) {
 			s := newStage(t)
 			pid, panes := s.host(process, nil, nil, nil)
-			s.windows = []desktop.Window{{ID: "app", PID: pid, App: true}}
+			s.windows = []window.Window{{ID: "app", PID: pid, App: true}}
 			s.command("osascript", fmt.Sprintf(`*"return tty of"*) echo %s;;
 				*"end run %s") echo ok;;
 				*"end run %s") echo "Not authorized to send Apple events. (-1743)" >&2; exit 1;;`, panes[0].tty, panes[1].tty, panes[2].tty))
@@ -133,7 +134,7 @@ func editorStage(t *testing.T) (*stage, int, []fakePane) {
 
 func TestAnEditorsWindowIsFoundByItsFolder(t *testing.T) {
 	s, pid, panes := editorStage(t)
-	s.windows = []desktop.Window{
+	s.windows = []window.Window{
 		{ID: "near", PID: pid, Title: "my api.md - src - Cursor"}, {ID: "own", PID: pid, Title: "main.go - my api - Cursor"},
 	}
 	s.check(s.jump(panes[0]))
@@ -155,7 +156,7 @@ func TestATabThatCannotBeChosenStillRaisesTheWindow(t *testing.T) {
 	s := newStage(t)
 	s.command("osascript", "*) echo 'not allowed (-1743)' >&2; exit 1;;")
 	pid, panes := s.host("Terminal", nil, nil)
-	s.windows = []desktop.Window{{ID: "own", PID: pid, App: true}}
+	s.windows = []window.Window{{ID: "own", PID: pid, App: true}}
 	err := s.jump(panes[1])
 	if lack, _ := errors.AsType[desktop.Lack](err); !lack.Minor {
 		t.Errorf("got %v", err)

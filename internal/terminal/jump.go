@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"agentlight/internal/desktop"
+	"agentlight/internal/desktop/window"
 )
 
 // Jump brings the process's pane to the front and then raises its window. An
@@ -41,7 +42,7 @@ func (sv *Survey) Jump(ctx context.Context, t Target) error {
 	case err == nil:
 	case selected == nil:
 		return err
-	case selected.caller, errors.Is(noDesktop, desktop.ErrNoDesktop):
+	case selected.caller, errors.Is(noDesktop, window.ErrNoDesktop):
 		// Through ssh or on a console, the client's terminal is as far as it goes.
 	default:
 		return fmt.Errorf("%s is selected, but %w", selected.pane.Label, err)
@@ -79,24 +80,24 @@ func (sv *Survey) raise(ctx context.Context, s step) error {
 		return s.lost
 	}
 	d, err := sv.desktop()
-	var w desktop.Window
+	var w window.Window
 	var siblings int
 	if err == nil {
 		w, siblings, err = pickAfterShow(ctx, d, s.view)
 	}
-	if s.find != nil && (errors.Is(err, desktop.ErrAmbiguous) || err == nil && s.tabs > siblings) {
+	if s.find != nil && (errors.Is(err, window.ErrAmbiguous) || err == nil && s.tabs > siblings) {
 		if marked, found := s.find(ctx, sighterOn(ctx, d, s.window)); found {
 			w, siblings, err = marked, s.tabs, nil
 		}
 	}
-	if errors.Is(err, desktop.ErrAmbiguous) {
+	if errors.Is(err, window.ErrAmbiguous) {
 		err = desktop.Lack{Cure: desktop.CureOneWindow, Cause: err}
 	}
 	if err != nil && s.raises {
 		return nil
 	}
 	if err == nil {
-		err = desktop.RaiseWindow(ctx, d, w)
+		err = window.Raise(ctx, d, w)
 	}
 	if err != nil {
 		return fmt.Errorf("the window of %s cannot be raised: %w", s.pane.Label, err)
@@ -108,14 +109,14 @@ func (sv *Survey) raise(ctx context.Context, s step) error {
 }
 
 // pickAfterShow gives a window's title a moment to follow the change of pane.
-func pickAfterShow(ctx context.Context, d desktop.WindowManager, v view) (w desktop.Window, siblings int, err error) {
+func pickAfterShow(ctx context.Context, d window.Manager, v view) (w window.Window, siblings int, err error) {
 	for tries := 1; ; tries++ {
 		windows, err := d.Windows(ctx)
 		if err != nil {
 			return w, 0, err
 		}
 		w, err = v.window.Pick(windows)
-		if !errors.Is(err, desktop.ErrAmbiguous) || v.show == nil || v.raises || v.find != nil || v.window.Titled == nil || tries == 5 {
+		if !errors.Is(err, window.ErrAmbiguous) || v.show == nil || v.raises || v.find != nil || v.window.Titled == nil || tries == 5 {
 			return w, len(v.window.Owned(windows)), err
 		}
 		time.Sleep(100 * time.Millisecond)

@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"agentlight/internal/desktop"
+	"agentlight/internal/desktop/window"
 	"agentlight/internal/pane"
 	"agentlight/internal/proc"
 )
@@ -71,7 +71,7 @@ func (kitty) holding(ctx context.Context, sv *Survey, s Server, root int) (kitty
 func (k kitty) views(ctx context.Context, sv *Survey, s seat, p Pane) ([]view, error) {
 	w, _ := k.holding(ctx, sv, p.Server, p.PID) // locate has the same answer
 	return []view{{
-		window:  desktop.WindowQuery{PIDs: s.windowPIDs, Native: w.platformID},
+		window:  window.Query{PIDs: s.windowPIDs, Native: w.platformID},
 		showing: known(w.showing && w.focused), focused: w.focused, raises: true,
 		show: func(ctx context.Context) error {
 			_, err := kittyCall(ctx, p.Server, "focus-window", map[string]any{"match": "id:" + p.ID})

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"agentlight/internal/desktop"
+	"agentlight/internal/desktop/window"
 )
 
 // fakeKitty answers on a socket, and passes on each command other than ls and get-text.
@@ -45,7 +45,7 @@ func kittyStage(t *testing.T, fields string) (*stage, []fakePane, <-chan string)
 	s := newStage(t)
 	env := []string{"KITTY_LISTEN_ON=unix:" + s.dir + "/kitty", "KITTY_WINDOW_ID=1"}
 	pid, panes := s.host("kitty", env, env)
-	s.windows = []desktop.Window{{ID: "other", PID: pid, Native: 5}, {ID: "own", PID: pid, Native: 6}}
+	s.windows = []window.Window{{ID: "other", PID: pid, Native: 5}, {ID: "own", PID: pid, Native: 6}}
 	return s, panes, s.fakeKitty(fmt.Sprintf(`[{"platform_window_id": 6, "is_focused": true, "tabs": [
 		{"is_active": true, "windows": [{"id": 1, "pid": %d, "is_active": true}]},
 		{"windows": [{"id": 2, "pid": %d, "is_active": true, "title": "api"%s}]}]}]`, panes[0].pid, panes[1].pid, fields))
@@ -80,7 +80,7 @@ func TestAnOldKittyTakesNoSeveralLines(t *testing.T) {
 func TestKittyWithoutRemoteControlSaysWhatToSet(t *testing.T) {
 	s := newStage(t)
 	pid, panes := s.host("kitty", nil, nil)
-	s.windows = []desktop.Window{{ID: "own", PID: pid}}
+	s.windows = []window.Window{{ID: "own", PID: pid}}
 	s.wantError(s.jump(panes[1]), "is raised, but its tab must be chosen by hand")
 	s.wantLooking(panes[1], false)
 	if err := s.locate(panes[1]).Typable(); !errors.Is(err, ErrNoChannel) || !strings.Contains(err.Error(), "listen_on") {

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"agentlight/internal/desktop"
+	"agentlight/internal/desktop/window"
 	"agentlight/internal/pane"
 	"agentlight/internal/proc"
 )
@@ -139,7 +139,7 @@ func (konsole) views(ctx context.Context, sv *Survey, s seat, p Pane) ([]view, e
 		front = sessions[i]
 	}
 	v := view{
-		window: desktop.WindowQuery{PIDs: s.windowPIDs}, showing: known(own.front), focused: own.focused,
+		window: window.Query{PIDs: s.windowPIDs}, showing: known(own.front), focused: own.focused,
 		show: func(ctx context.Context) error {
 			return withService(ctx, p.Address, func(konsole service) error {
 				return konsole.call(own.window, konsoleWindowAPI+"setCurrentSession", own.id).Err
@@ -152,7 +152,7 @@ func (konsole) views(ctx context.Context, sv *Survey, s seat, p Pane) ([]view, e
 	if !twin {
 		v.window.Titled = func(title string) bool { return captionOf(title, front.title) || captionOf(title, own.title) }
 	}
-	v.find = func(ctx context.Context, sighted sighter) (found desktop.Window, ok bool) {
+	v.find = func(ctx context.Context, sighted sighter) (found window.Window, ok bool) {
 		_ = withService(ctx, p.Address, func(konsole service) error { // without Konsole, no window is found
 			var id int32
 			err := konsole.call(own.window, konsoleWindowAPI+"currentSession").Store(&id)

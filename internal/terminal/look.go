@@ -4,7 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"agentlight/internal/desktop"
+	"agentlight/internal/desktop/presence"
+	"agentlight/internal/desktop/window"
 )
 
 // Look says whether the user is looking at a pane, and where a change would show.
@@ -71,12 +72,12 @@ func (sv *Survey) Behind(ctx context.Context, t Target) bool {
 	windows, _ := sv.windows(ctx)
 	return !slices.ContainsFunc(sv.routes(ctx, t, nil), func(r route) bool {
 		owned := r.last().window.Owned(windows)
-		return r.broken != nil || len(owned) == 0 || slices.ContainsFunc(owned, func(w desktop.Window) bool { return w.Active })
+		return r.broken != nil || len(owned) == 0 || slices.ContainsFunc(owned, func(w window.Window) bool { return w.Active })
 	})
 }
 
 func (sv *Survey) locked(ctx context.Context) bool {
-	locked, _ := once(sv, "locked", func() (bool, error) { return desktop.ScreenLocked(ctx), nil })
+	locked, _ := once(sv, "locked", func() (bool, error) { return presence.ScreenLocked(ctx), nil })
 	return locked
 }
 
@@ -84,7 +85,7 @@ func (sv *Survey) windowActive(ctx context.Context, r route) bool {
 	last := r.last()
 	windows, _ := sv.windows(ctx)
 	owned := last.window.Owned(windows)
-	someActive := slices.ContainsFunc(owned, func(w desktop.Window) bool { return w.Active })
+	someActive := slices.ContainsFunc(owned, func(w window.Window) bool { return w.Active })
 	if len(owned) > 0 && (!someActive || last.tracksWindows) {
 		return someActive
 	}

@@ -9,7 +9,7 @@ import (
 	"syscall"
 	"time"
 
-	"agentlight/internal/desktop"
+	"agentlight/internal/desktop/window"
 	"agentlight/internal/retry"
 )
 
@@ -22,19 +22,19 @@ const markPatience = 2 * time.Second
 func newMark() string { return "agentlight " + rand.Text()[:6] }
 
 // A sighter waits for the window whose title holds the mark.
-type sighter func(mark string, patience time.Duration) (desktop.Window, bool)
+type sighter func(mark string, patience time.Duration) (window.Window, bool)
 
-func sighterOn(ctx context.Context, d desktop.WindowManager, q desktop.WindowQuery) sighter {
-	return func(mark string, patience time.Duration) (desktop.Window, bool) {
+func sighterOn(ctx context.Context, d window.Manager, q window.Query) sighter {
+	return func(mark string, patience time.Duration) (window.Window, bool) {
 		for end := time.Now().Add(patience); ; {
 			late := time.Now().After(end)
 			windows, err := d.Windows(ctx)
 			owned := q.Owned(windows)
-			if i := slices.IndexFunc(owned, func(w desktop.Window) bool { return strings.Contains(w.Title, mark) }); i >= 0 {
+			if i := slices.IndexFunc(owned, func(w window.Window) bool { return strings.Contains(w.Title, mark) }); i >= 0 {
 				return owned[i], true
 			}
 			if late || err != nil || !retry.Sleep(ctx, 20*time.Millisecond) {
-				return desktop.Window{}, false
+				return window.Window{}, false
 			}
 		}
 	}

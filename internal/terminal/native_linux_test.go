@@ -8,24 +8,24 @@ import (
 	"strconv"
 	"testing"
 
-	"agentlight/internal/desktop"
+	"agentlight/internal/desktop/window"
 	"agentlight/internal/proc"
 )
 
 func TestNoAppleEventGoesOutBeforeTheFirstJump(t *testing.T) {
-	t.Cleanup(func() { mayScript = desktop.MayScript })
+	t.Cleanup(func() { mayScript = window.MayScript })
 	mayScript = func(string) bool { return false }
 	s := newStage(t)
 	s.command("osascript", "*) echo ok;;")
 	one, alone := s.host("Terminal", nil)
 	two, tabs := s.host("Terminal", nil, nil)
-	s.windows = []desktop.Window{{ID: "one", PID: one, App: true, Active: true}, {ID: "two", PID: two, App: true, Active: true}}
+	s.windows = []window.Window{{ID: "one", PID: one, App: true, Active: true}, {ID: "two", PID: two, App: true, Active: true}}
 	s.wantLooking(alone[0], true)
 	s.wantLooking(tabs[0], false)
 	s.host("iTermServer-1", nil)
 	_, served := s.host("iTermServer-2", nil)
 	app, _ := s.host("iTerm2", nil)
-	s.windows = append(s.windows, desktop.Window{ID: "iTerm2", PID: app, App: true, Active: true})
+	s.windows = append(s.windows, window.Window{ID: "iTerm2", PID: app, App: true, Active: true})
 	s.wantLooking(served[0], false)
 	s.wantNoCall("tell")
 	s.check(s.jump(tabs[0]))
@@ -35,7 +35,7 @@ func TestNoAppleEventGoesOutBeforeTheFirstJump(t *testing.T) {
 func TestOnlyAWindowThatIsKnownAndInactiveIsBehind(t *testing.T) {
 	s := newStage(t)
 	pid, panes := s.host("xterm", nil)
-	for name, windows := range map[string][]desktop.Window{"unknown": nil, "active": {{PID: pid, Active: true}}, "behind": {{PID: pid}}} {
+	for name, windows := range map[string][]window.Window{"unknown": nil, "active": {{PID: pid, Active: true}}, "behind": {{PID: pid}}} {
 		s.windows = windows
 		if got := s.survey().Behind(t.Context(), panes[0].Target); got != (name == "behind") {
 			t.Errorf("%s: got %t", name, got)
@@ -49,19 +49,19 @@ type tabbedStage struct {
 	front int
 }
 
-func (s *tabbedStage) ChooseTab(_ context.Context, _ desktop.Window, pid int) error {
+func (s *tabbedStage) ChooseTab(_ context.Context, _ window.Window, pid int) error {
 	s.front = pid
 	return nil
 }
 
-func (s *tabbedStage) ShowsTab(_ context.Context, _ desktop.Window, pid int) bool {
+func (s *tabbedStage) ShowsTab(_ context.Context, _ window.Window, pid int) bool {
 	return s.front == pid
 }
 
 func TestWindowsTerminalIsFoundByItsConsoles(t *testing.T) {
 	const agent, shell, terminal = 30, 20, 10
 	s := &tabbedStage{stage: newStage(t), front: 21}
-	s.windows = []desktop.Window{{ID: "other", PID: terminal, Consoles: []int{22}, Active: true}, {ID: "own", PID: terminal, Consoles: []int{21, shell}}}
+	s.windows = []window.Window{{ID: "other", PID: terminal, Consoles: []int{22}, Active: true}, {ID: "own", PID: terminal, Consoles: []int{21, shell}}}
 	target := Target{Process: proc.ID{PID: agent}}
 	survey := func() *Survey {
 		// As the default terminal, it is no ancestor.

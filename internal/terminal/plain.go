@@ -9,6 +9,7 @@ import (
 	"strconv"
 
 	"agentlight/internal/desktop"
+	"agentlight/internal/desktop/window"
 	"agentlight/internal/proc"
 	"agentlight/internal/text"
 )
@@ -27,11 +28,11 @@ func (plain) views(_ context.Context, sv *Survey, s seat, _ Pane) ([]view, error
 	v := windowOnly(sv, s)
 	// VTE, on which Console, Ptyxis and Xfce's terminal are built, has a stack of titles since 0.54.
 	if vte, _ := strconv.Atoi(proc.Getenv(s.root.PID)("VTE_VERSION")); vte >= 5400 && v.tabs > 1 {
-		v.find = func(_ context.Context, sighted sighter) (desktop.Window, bool) {
+		v.find = func(_ context.Context, sighted sighter) (window.Window, bool) {
 			mark := newMark()
 			restore, err := markTerminal(s.tty, mark)
 			if err != nil {
-				return desktop.Window{}, false
+				return window.Window{}, false
 			}
 			defer restore()
 			return sighted(mark, markPatience/4)
@@ -43,7 +44,7 @@ func (plain) views(_ context.Context, sv *Survey, s seat, _ Pane) ([]view, error
 func windowOnly(sv *Survey, s seat) view {
 	tabs, _ := once(sv, s.owner, func() (int, error) { return terminalsOf(s.owner.PID), nil })
 	native, _ := strconv.ParseUint(s.ids["WINDOWID"], 0, 64)
-	return view{window: desktop.WindowQuery{PIDs: s.windowPIDs, Native: native}, showing: known(true), tabs: tabs}
+	return view{window: window.Query{PIDs: s.windowPIDs, Native: native}, showing: known(true), tabs: tabs}
 }
 
 // noTabs says why the pane's tab could not be chosen, once its window is raised.

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"slices"
 
-	"agentlight/internal/desktop"
+	"agentlight/internal/desktop/window"
 	"agentlight/internal/proc"
 )
 
@@ -14,7 +14,7 @@ import (
 // for one goroutine and one moment.
 type Survey struct {
 	// Desktop replaces the desktop that this process runs on.
-	Desktop desktop.WindowManager
+	Desktop window.Manager
 	answers map[any]answer
 	earlier map[any]answer // the previous Survey's, of which only the seats are reused
 }
@@ -55,15 +55,15 @@ func once[T any](sv *Survey, question any, find func() (T, error)) (T, error) {
 	return value, a.err
 }
 
-func (sv *Survey) desktop() (desktop.WindowManager, error) {
+func (sv *Survey) desktop() (window.Manager, error) {
 	if sv.Desktop != nil {
 		return sv.Desktop, nil
 	}
-	return desktop.CurrentWindowManager()
+	return window.CurrentManager()
 }
 
-func (sv *Survey) windows(ctx context.Context) ([]desktop.Window, error) {
-	return once(sv, "windows", func() ([]desktop.Window, error) {
+func (sv *Survey) windows(ctx context.Context) ([]window.Window, error) {
+	return once(sv, "windows", func() ([]window.Window, error) {
 		d, err := sv.desktop()
 		if err != nil {
 			return nil, err

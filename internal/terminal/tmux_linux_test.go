@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"agentlight/internal/desktop"
+	"agentlight/internal/desktop/window"
 )
 
 // tmuxStage has panes %0 in session $0 and %1 in $1, both with TMUX_PANE=%0,
@@ -29,7 +29,7 @@ func newTmuxStage(t *testing.T) *tmuxStage {
 	s.server, s.panes = s.host("tmux: server", env, env)
 	for _, id := range []string{"first", "second"} {
 		pid, inside := s.host("xterm", nil)
-		s.clients, s.windows = append(s.clients, inside[0]), append(s.windows, desktop.Window{ID: id, PID: pid})
+		s.clients, s.windows = append(s.clients, inside[0]), append(s.windows, window.Window{ID: id, PID: pid})
 	}
 	return s
 }
@@ -131,7 +131,7 @@ func TestAStaleTmuxVariableLeadsNowhere(t *testing.T) {
 	s := newTmuxStage(t)
 	s.attach(0)
 	pid, inside := s.host("xterm", []string{fmt.Sprintf("TMUX=%s/socket,%d,0", s.dir, s.server), "TMUX_PANE=%0"})
-	s.windows = append(s.windows, desktop.Window{ID: "own", PID: pid})
+	s.windows = append(s.windows, window.Window{ID: "own", PID: pid})
 	s.check(s.jump(inside[0]))
 	s.wantActive("own")
 	if err := s.locate(inside[0]).Press(t.Context(), "y"); !errors.Is(err, ErrNoChannel) || s.calls() != "" {

@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	"agentlight/internal/desktop"
+	"agentlight/internal/desktop/window"
 	"agentlight/internal/pane"
 	"agentlight/internal/proc"
 	"agentlight/internal/subprocess"
@@ -177,7 +177,7 @@ func (w wezterm) views(ctx context.Context, sv *Survey, s seat, p Pane) ([]view,
 		return clients, err
 	})
 	// Under wezterm-mux-server, the window belongs to a client.
-	query, showing := desktop.WindowQuery{PIDs: slices.Clone(s.windowPIDs)}, false
+	query, showing := window.Query{PIDs: slices.Clone(s.windowPIDs)}, false
 	for _, c := range clients {
 		if c.Focused != nil {
 			query.PIDs, showing = append(query.PIDs, c.PID), showing || *c.Focused == own.ID

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"agentlight/internal/desktop"
+	"agentlight/internal/desktop/window"
 )
 
 // windowsTerminal is found by its consoles' windows, not by the process tree: one process
@@ -14,7 +14,7 @@ type windowsTerminal struct{}
 func (windowsTerminal) name() string { return "Windows Terminal" }
 
 // consoleOf returns the window that holds the seat's console, and that console's first process.
-func consoleOf(ctx context.Context, sv *Survey, s seat) (w desktop.Window, first int) {
+func consoleOf(ctx context.Context, sv *Survey, s seat) (w window.Window, first int) {
 	if s.tty != "" {
 		return w, 0
 	}
@@ -40,9 +40,9 @@ func (h windowsTerminal) locate(ctx context.Context, sv *Survey, s seat) (Pane, 
 
 func (windowsTerminal) views(ctx context.Context, sv *Survey, s seat, _ Pane) ([]view, error) {
 	w, first := consoleOf(ctx, sv, s)
-	v := view{window: desktop.WindowQuery{PIDs: []int{first}}, showing: known(true), tabs: len(w.Consoles)}
+	v := view{window: window.Query{PIDs: []int{first}}, showing: known(true), tabs: len(w.Consoles)}
 	d, _ := sv.desktop() // it has listed the windows
-	if chooser, can := d.(desktop.TabChooser); can && v.tabs > 1 {
+	if chooser, can := d.(window.TabChooser); can && v.tabs > 1 {
 		v.tabs = 0
 		v.showing = func(ctx context.Context) bool { return chooser.ShowsTab(ctx, w, first) }
 		v.show = func(ctx context.Context) error { return chooser.ChooseTab(ctx, w, first) }

@@ -33,12 +33,12 @@ sed -i -E -e 's|/usr/lib/libobjc.A.dylib|standin.so|' \
 sed -i 's|return "/System/Library/Frameworks/".*|return "standin.so"|' internal/appkit/appkit_darwin.go
 
 cd internal/desktop
-rm native_other.go consent_other.go notify_bus.go notify_trial_bus.go
-sed -i '/^\/\/go:build/d' helper_native.go notify_beeep.go notify_centre.go notify_native.go
+rm window/native_other.go window/consent_other.go login/switch_other.go notify/bus.go notify/trial_bus.go
+sed -i '/^\/\/go:build/d' notify/beeep.go notify/centre.go notify/native.go
 cd ../..
 rm tray/internal/overlay/*_linux*.go
 for file in .purego/objc/*_darwin.go internal/appkit/*_darwin.go tray/internal/overlay/*_darwin.go \
-	internal/desktop/macos_darwin.go internal/desktop/consent_darwin.go internal/desktop/notify_darwin.go; do
+	internal/desktop/window/*_darwin.go internal/desktop/login/*_darwin.go internal/desktop/notify/*_darwin.go; do
 	mv "$file" "${file%_darwin.go}_standin.go"
 done
 CGO_ENABLED=0 go build -buildvcs=false -trimpath -o "$out/" ./cmd/agentlight

@@ -22,7 +22,7 @@ func TestWindowsTerminalsConsolesUnderWine(t *testing.T) {
 	w := rig.New(t)
 	w.X11(rig.NoPanel, rig.NoNotifier)
 	program, tests := popInWine(t, w), filepath.Join(w.Root, "desktop.exe")
-	build := exec.Command("go", "test", "-c", "-buildvcs=false", "-trimpath", "-o", tests, "agentlight/internal/desktop")
+	build := exec.Command("go", "test", "-c", "-buildvcs=false", "-trimpath", "-o", tests, "agentlight/internal/desktop/window")
 	build.Env = append(os.Environ(), "GOOS=windows", "GOARCH=amd64", "CGO_ENABLED=0")
 	if out, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)

@@ -9,7 +9,7 @@ import (
 
 	"agentlight/assets"
 	"agentlight/internal/config"
-	"agentlight/internal/desktop"
+	"agentlight/internal/desktop/notify"
 	"agentlight/internal/i18n"
 	"agentlight/internal/retry"
 	"agentlight/internal/status"
@@ -55,7 +55,7 @@ type Alerter struct {
 	words  i18n.Catalogue
 
 	popIns, notifications, commands worker
-	notifier                        desktop.Notifier
+	notifier                        notify.Notifier
 	owed                            owed
 	outboxes                        map[string]*Outbox // by service
 }

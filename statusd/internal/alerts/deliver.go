@@ -9,7 +9,7 @@ import (
 
 	"agentlight/assets"
 	"agentlight/internal/config"
-	"agentlight/internal/desktop"
+	"agentlight/internal/desktop/notify"
 	"agentlight/internal/draw"
 	"agentlight/internal/i18n"
 	"agentlight/internal/status"
@@ -42,15 +42,15 @@ func (a *Alerter) show(v Ruling, settings config.Settings) error {
 	}
 	m := notification(title, body, state, settings)
 	m.Key, m.Sticky = s.ID, s.Light == status.Waiting
-	m.Actions = []desktop.NotificationAction{{Label: a.words.Say("notice.jump"), Do: func() {
+	m.Actions = []notify.Action{{Label: a.words.Say("notice.jump"), Do: func() {
 		a.recovering(func() { a.jump(v.Session.ID, settings.Notify.Private) })
 	}}}
 	return a.notifier.Show(m)
 }
 
-func notification(title, body string, state status.State, settings config.Settings) desktop.Notification {
+func notification(title, body string, state status.State, settings config.Settings) notify.Notification {
 	icon := draw.Theme(settings.Light).Tile(draw.Lamp{Light: state.Light(), State: state}, 48)
-	return desktop.Notification{Title: title, Body: body, Sound: settings.Notify.Sound, Icon: icon}
+	return notify.Notification{Title: title, Body: body, Sound: settings.Notify.Sound, Icon: icon}
 }
 
 // jump goes by id, since the session may have moved since it was announced.
@@ -61,7 +61,7 @@ func (a *Alerter) jump(id string, private bool) {
 	if err == nil || errors.Is(ctx.Err(), context.Canceled) {
 		return
 	}
-	m := desktop.Notification{Key: "jump", Title: a.words.Say("notice.jump.failed"), Body: err.Error()}
+	m := notify.Notification{Key: "jump", Title: a.words.Say("notice.jump.failed"), Body: err.Error()}
 	if private { // the error names the project
 		m.Body = a.words.Say("notice.jump.why", "command", "`agentlight jump "+id+"`")
 	}
@@ -135,7 +135,7 @@ func SendTest(ctx context.Context, settings config.Settings, report func(channel
 	words := i18n.System(assets.Words)
 	title, body := words.Say("notice.test"), words.Say("notice.test.body")
 	if settings.Notify.Enabled || !settings.Push.Enabled() {
-		var notifier desktop.Notifier
+		var notifier notify.Notifier
 		defer notifier.Close()
 		report("desktop", notifier.Show(notification(title, body, status.Executing, settings)))
 	}

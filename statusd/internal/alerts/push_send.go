@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"agentlight/internal/advice"
-	"agentlight/internal/desktop"
+	"agentlight/internal/desktop/keyring"
 	"agentlight/internal/retry"
 )
 
@@ -37,7 +37,7 @@ type failure struct {
 func (s Sender) Send(ctx context.Context, t Target, m Message) error {
 	tokens, missing := s.tokens(ctx, t)
 	if missing != nil && t.required {
-		if errors.Is(missing, desktop.ErrNoSecret) {
+		if errors.Is(missing, keyring.ErrNoSecret) {
 			return advice.With(missing, "store it with `agentlight notify token set`")
 		}
 		return failure{error: missing}
@@ -62,7 +62,7 @@ func (s Sender) tokens(ctx context.Context, t Target) (tokens []string, missing 
 		if s.Secret != nil {
 			tokens[i], missing = s.Secret(ctx, name)
 		} else {
-			tokens[i], missing = desktop.OwnSecret(name).Get(ctx)
+			tokens[i], missing = keyring.OwnSecret(name).Get(ctx)
 		}
 		if missing != nil {
 			break

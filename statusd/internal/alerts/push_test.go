@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"agentlight/internal/config"
-	"agentlight/internal/desktop"
+	"agentlight/internal/desktop/keyring"
 	"agentlight/internal/status"
 )
 
@@ -114,13 +114,13 @@ func TestRetries(t *testing.T) {
 		{"429 99999999999999999999", ntfy, nil, seconds(0), errLate.Error()},
 		{"400", ntfy, nil, seconds(0), "the server answered 400 Bad Request; check the address and the token"},
 		{"307", ntfy, nil, seconds(0), "the server answered 307 Temporary Redirect; redirects are not followed, so set the final address"},
-		{"200", ntfy, desktop.ErrNoKeyring, seconds(0), "<nil>"},
-		{"403", ntfy, desktop.ErrKeyringLocked, seconds(0), "the server answered 403 Forbidden, and no token was sent: the keyring is locked"},
+		{"200", ntfy, keyring.ErrNoKeyring, seconds(0), "<nil>"},
+		{"403", ntfy, keyring.ErrLocked, seconds(0), "the server answered 403 Forbidden, and no token was sent: the keyring is locked"},
 		{"500,refuse,200", pushover, nil, seconds(0, 5, 15), "<nil>"},
 		{"429 1", pushover, nil, seconds(0), "the server answered 429 Too Many Requests; this month's messages are used up"},
 		{"408", pushover, nil, seconds(0), "the server answered 408 Request Timeout; check the address and the token"},
-		{"200", pushover, desktop.ErrKeyringLocked, nil, "the keyring is locked"},
-		{"200", pushover, desktop.ErrNoSecret, nil, "not in the keyring; store it with `agentlight notify token set`"},
+		{"200", pushover, keyring.ErrLocked, nil, "the keyring is locked"},
+		{"200", pushover, keyring.ErrNoSecret, nil, "not in the keyring; store it with `agentlight notify token set`"},
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			server := &script{answers: strings.Split(c.answers, ","), began: time.Now()}

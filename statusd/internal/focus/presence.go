@@ -5,7 +5,7 @@ import (
 	"sync"
 	"time"
 
-	"agentlight/internal/desktop"
+	"agentlight/internal/desktop/presence"
 	"agentlight/internal/watch"
 	"agentlight/statusd/internal/evidence"
 )
@@ -13,9 +13,9 @@ import (
 // askLimit is short because alerts wait for the answer.
 const askLimit = 700 * time.Millisecond
 
-// A sensor is a desktop.PresenceSensor.
+// A sensor is a presence.Sensor.
 type sensor interface {
-	Ask(context.Context) (desktop.Presence, time.Duration)
+	Ask(context.Context) (presence.State, time.Duration)
 }
 
 // Needs is what the settings and the sessions ask of a Presence.
@@ -41,7 +41,7 @@ type Presence struct {
 	published  evidence.Presence
 
 	mu   sync.Mutex
-	last desktop.Presence
+	last presence.State
 }
 
 // NewPresence returns a Presence that works until ctx ends. It publishes each change, but
@@ -50,7 +50,7 @@ func NewPresence(ctx context.Context, publish func(evidence.Presence)) *Presence
 	p := &Presence{
 		publish: publish, life: ctx, due: make(chan struct{}, 1), returned: make(chan struct{}, 1),
 		newSensor: func(ctx context.Context, awayAfter time.Duration, changed func()) sensor {
-			return desktop.NewPresenceSensor(ctx, awayAfter, changed)
+			return presence.NewSensor(ctx, awayAfter, changed)
 		},
 	}
 	p.again = time.AfterFunc(time.Hour, func() { watch.Wake(p.due) })
@@ -65,7 +65,7 @@ func (p *Presence) Due() <-chan struct{} { return p.due }
 func (p *Presence) Returned() <-chan struct{} { return p.returned }
 
 // Last returns the latest answer, and does not wait.
-func (p *Presence) Last() desktop.Presence {
+func (p *Presence) Last() presence.State {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return p.last
@@ -81,7 +81,7 @@ func (p *Presence) Heed() {
 }
 
 // Ask returns a fresh answer.
-func (p *Presence) Ask() desktop.Presence {
+func (p *Presence) Ask() presence.State {
 	p.asking.Lock()
 	defer p.asking.Unlock()
 	if p.sensor != nil {
@@ -122,7 +122,7 @@ func (p *Presence) ask() {
 	}
 	p.again.Stop()
 	if !p.needs.Open {
-		now = desktop.Presence{}
+		now = presence.State{}
 	} else if again > 0 {
 		p.again.Reset(again)
 	}
@@ -133,7 +133,7 @@ func (p *Presence) ask() {
 }
 
 // advance notes the times of leaving and return, by which stops fade.
-func advance(p evidence.Presence, now desktop.Presence, stoppedFor time.Duration, at time.Time) evidence.Presence {
+func advance(p evidence.Presence, now presence.State, stoppedFor time.Duration, at time.Time) evidence.Presence {
 	switch faded := at.Add(-stoppedFor); {
 	case p.Away && !now.Away:
 		p.Back = at

@@ -6,7 +6,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"agentlight/internal/desktop"
+	"agentlight/internal/desktop/presence"
 	"agentlight/statusd/internal/evidence"
 )
 
@@ -16,9 +16,9 @@ type polled struct {
 	asked int
 }
 
-func (s *polled) Ask(context.Context) (desktop.Presence, time.Duration) {
+func (s *polled) Ask(context.Context) (presence.State, time.Duration) {
 	s.asked++
-	return desktop.Presence{Away: s.away}, time.Second
+	return presence.State{Away: s.away}, time.Second
 }
 
 func TestPresenceIsPolledAndPublishedOnlyWhileSomethingIsOpen(t *testing.T) {
@@ -62,7 +62,7 @@ func TestLeavingAgainFadesOnlyWhatHadItsWholeTime(t *testing.T) {
 		{60, evidence.Presence{Back: minute(60), FadedBefore: minute(10)}},
 		{75, evidence.Presence{Away: true, Back: minute(60), FadedBefore: minute(65)}},
 	} {
-		p = advance(p, desktop.Presence{Away: step.want.Away}, 10*time.Minute, minute(step.at))
+		p = advance(p, presence.State{Away: step.want.Away}, 10*time.Minute, minute(step.at))
 		if p != step.want {
 			t.Errorf("at minute %d: %+v, want %+v", step.at, p, step.want)
 		}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"agentlight/internal/desktop"
+	"agentlight/internal/desktop/window"
 	"agentlight/internal/status"
 )
 
@@ -17,7 +17,7 @@ type Watch struct {
 	seen    func(...status.Session)
 	away    func() bool
 	check   func(context.Context, ...status.Session) Looks
-	desktop func() (desktop.WindowManager, error)
+	desktop func() (window.Manager, error)
 
 	sessions map[string]status.Session
 	cues     chan Cue
@@ -37,7 +37,7 @@ type Watch struct {
 // None is while away says so; Resume must then be called on the user's return.
 func NewWatch(seen func(...status.Session), away func() bool) *Watch {
 	w := &Watch{
-		seen: seen, away: away, check: new(checker).check, desktop: desktop.CurrentWindowManager,
+		seen: seen, away: away, check: new(checker).check, desktop: window.CurrentManager,
 		sessions: map[string]status.Session{}, cues: make(chan Cue, 16), timer: time.NewTimer(time.Hour),
 	}
 	w.timer.Stop()
@@ -141,7 +141,7 @@ func (w *Watch) watchDesktop(ctx context.Context) bool {
 		}
 	}
 	d, err := w.desktop()
-	watcher, ok := d.(desktop.FocusWatcher)
+	watcher, ok := d.(window.FocusWatcher)
 	if !ok {
 		return err != nil // with no desktop there is nothing to ask
 	}
@@ -150,8 +150,8 @@ func (w *Watch) watchDesktop(ctx context.Context) bool {
 	w.desktopLost = lost
 	go func() {
 		defer close(lost)
-		_ = watcher.Watch(ctx, func(change desktop.FocusChange) {
-			if change == desktop.FocusMoved {
+		_ = watcher.Watch(ctx, func(change window.FocusChange) {
+			if change == window.FocusMoved {
 				w.cue(moved)
 			} else {
 				w.cue(redrawn)

@@ -7,7 +7,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"agentlight/internal/desktop"
+	"agentlight/internal/desktop/window"
 	"agentlight/internal/proc"
 	"agentlight/internal/status"
 )
@@ -25,14 +25,14 @@ type scene struct {
 
 // mute is a desktop without events; telling has them.
 type (
-	mute    struct{ desktop.WindowManager }
+	mute    struct{ window.Manager }
 	telling struct {
 		mute
-		changes chan desktop.FocusChange
+		changes chan window.FocusChange
 	}
 )
 
-func (d telling) Watch(ctx context.Context, changed func(desktop.FocusChange)) error {
+func (d telling) Watch(ctx context.Context, changed func(window.FocusChange)) error {
 	for {
 		select {
 		case change := <-d.changes:
@@ -43,10 +43,10 @@ func (d telling) Watch(ctx context.Context, changed func(desktop.FocusChange)) e
 	}
 }
 
-func newScene(t *testing.T, d desktop.WindowManager) *scene {
+func newScene(t *testing.T, d window.Manager) *scene {
 	s := &scene{t: t}
 	s.Watch = NewWatch(func(sessions ...status.Session) { s.marked = append(s.marked, sessions[0].ID) }, func() bool { return s.gone })
-	s.desktop = func() (desktop.WindowManager, error) { return d, nil }
+	s.desktop = func() (window.Manager, error) { return d, nil }
 	s.check = func(_ context.Context, sessions ...status.Session) Looks {
 		if s.checks++; s.looking {
 			return Looks{Looked: sessions}
@@ -85,12 +85,12 @@ func session(state status.State) status.Session {
 
 func TestADoneSessionCostsOneCheckUntilTheFocusMoves(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		d := telling{changes: make(chan desktop.FocusChange)}
+		d := telling{changes: make(chan window.FocusChange)}
 		s := newScene(t, d)
 		s.Apply([]status.Change{{After: session(status.Done)}})
 		s.want(time.Hour, 1)
 		s.looking = true
-		d.changes <- desktop.FocusMoved
+		d.changes <- window.FocusMoved
 		s.want(settle-time.Millisecond, 0)
 		s.want(time.Hour, 1)
 		if !slices.Equal(s.marked, []string{"a"}) || s.stopDesktop != nil {

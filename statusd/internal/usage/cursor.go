@@ -14,7 +14,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"agentlight/internal/desktop"
+	"agentlight/internal/desktop/keyring"
 	"agentlight/statusd/internal/sqlite"
 )
 
@@ -77,7 +77,7 @@ func cursorToken(ctx context.Context, r Reader, refused string) (string, error) 
 	token, err := r.Keyring(ctx, "cursor-access-token", "cursor-user")
 	if usable(token) {
 		return token, nil
-	} else if errors.Is(err, desktop.ErrKeyringLocked) {
+	} else if errors.Is(err, keyring.ErrLocked) {
 		return "", unsentError{err}
 	}
 	return "", unsentError{errors.New("found no Cursor login; sign in to the editor, or run `cursor-agent login`")}

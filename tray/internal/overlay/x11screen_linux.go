@@ -15,7 +15,7 @@ import (
 	"github.com/jezek/xgb/xinerama"
 	"github.com/jezek/xgb/xproto"
 
-	"agentlight/internal/desktop"
+	"agentlight/internal/desktop/window"
 )
 
 // survey finds the monitor, its bar, the scale and the compositor.
@@ -41,7 +41,7 @@ func (w *x11) survey(desk image.Rectangle) {
 func (w *x11) attention(desk image.Rectangle) image.Point {
 	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 	defer cancel()
-	if x, y, known := desktop.ShellAttention(ctx); known {
+	if x, y, known := window.ShellAttention(ctx); known {
 		return image.Pt(int(x*float64(desk.Dx())), int(y*float64(desk.Dy())))
 	}
 	if active := numbers(w.property(w.root, "_NET_ACTIVE_WINDOW")); len(active) > 0 && active[0] != 0 {

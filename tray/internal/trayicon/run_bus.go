@@ -10,6 +10,7 @@ import (
 	"github.com/godbus/dbus/v5"
 
 	"agentlight/internal/desktop"
+	"agentlight/internal/desktop/presence"
 	"agentlight/internal/watch"
 )
 
@@ -126,7 +127,7 @@ func (it *Item) followHosts(ctx context.Context, conn *dbus.Conn, hosts <-chan *
 		for waiting := true; waiting; {
 			select {
 			case <-missed:
-				if !desktop.ScreenLocked(ctx) { // GNOME stops its extensions meanwhile
+				if !presence.ScreenLocked(ctx) { // GNOME stops its extensions meanwhile
 					it.report(desktop.NoTray())
 				}
 			case signal, open := <-hosts:

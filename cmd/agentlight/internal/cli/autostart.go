@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"agentlight/internal/desktop"
+	"agentlight/internal/desktop/login"
 	"agentlight/internal/paths"
 	"agentlight/internal/text"
 )
@@ -15,7 +15,7 @@ func autostartCommand(*app) *cobra.Command {
 			RunE: func(cmd *cobra.Command, _ []string) error {
 				err := change()
 				if err == nil {
-					printAutostart(cmd, desktop.AutostartStatus())
+					printAutostart(cmd, login.AutostartStatus())
 				}
 				return err
 			},
@@ -25,11 +25,11 @@ func autostartCommand(*app) *cobra.Command {
 	status := &cobra.Command{
 		Use: "status", Short: "Say whether the tray starts at login", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			state := desktop.AutostartStatus()
+			state := login.AutostartStatus()
 			if asJSON {
 				return printJSON(cmd, struct {
 					Version int `json:"version"`
-					desktop.Autostart
+					login.Autostart
 				}{1, state})
 			}
 			printAutostart(cmd, state)
@@ -38,12 +38,12 @@ func autostartCommand(*app) *cobra.Command {
 	}
 	status.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return parent("autostart", "Start the tray at login", groupSetUp,
-		turn("on", "Start the tray at login", desktop.EnableAutostart),
-		turn("off", "Stop starting the tray at login", desktop.DisableAutostart),
+		turn("on", "Start the tray at login", login.EnableAutostart),
+		turn("off", "Stop starting the tray at login", login.DisableAutostart),
 		status)
 }
 
-func printAutostart(cmd *cobra.Command, state desktop.Autostart) {
+func printAutostart(cmd *cobra.Command, state login.Autostart) {
 	switch {
 	case state.On:
 		cmd.Println(text.Clean("on: "+paths.Short(state.Place)+" starts "+paths.Short(state.Program), 2000))

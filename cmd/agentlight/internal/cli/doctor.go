@@ -14,6 +14,9 @@ import (
 	"agentlight/hookinstaller"
 	"agentlight/internal/config"
 	"agentlight/internal/desktop"
+	"agentlight/internal/desktop/login"
+	"agentlight/internal/desktop/notify"
+	"agentlight/internal/desktop/window"
 	"agentlight/internal/files"
 	"agentlight/internal/paths"
 	"agentlight/internal/status"
@@ -102,7 +105,7 @@ func (d *diagnosis) checkHooks(cmd *cobra.Command, dirs paths.Dirs) {
 
 // checkDesktop only warns: a server has no desktop, and `status` needs no daemon.
 func (d *diagnosis) checkDesktop(ctx context.Context, store *statusd.Store) {
-	session, login := desktop.Probe(), desktop.AutostartStatus()
+	session, login := desktop.Probe(), login.AutostartStatus()
 	d.Daemon, d.Autostart = store.Running(), login.On
 	d.TrayHost, d.Notifications = session.Tray == nil, session.Notifications == nil
 	if !d.Daemon {
@@ -114,9 +117,9 @@ func (d *diagnosis) checkDesktop(ctx context.Context, store *statusd.Store) {
 		lacks = []error{cmp.Or(session.Display, session.Bus)} // the cause of the others
 	}
 	if session.Notifications == nil {
-		lacks = append(lacks, desktop.NotificationTrouble())
+		lacks = append(lacks, notify.Trouble())
 	}
-	windows := desktop.ProbeWindows(ctx)
+	windows := window.Probe(ctx)
 	d.RaisesWindows, d.TellsLook = windows.Raise == nil, windows.Look == nil
 	switch {
 	case session.Display != nil:

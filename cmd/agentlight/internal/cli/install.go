@@ -11,7 +11,7 @@ import (
 
 	"agentlight/hookinstaller"
 	"agentlight/hooks"
-	"agentlight/internal/desktop"
+	"agentlight/internal/desktop/login"
 	"agentlight/internal/text"
 	"agentlight/statusd"
 )
@@ -27,7 +27,7 @@ func installCommand(a *app) *cobra.Command {
 		Args:    hookedAgentArgs, ValidArgs: hookedAgents(),
 		RunE: func(cmd *cobra.Command, names []string) error {
 			err := install(cmd, hookinstaller.New(a.dirs), names, options)
-			if app := desktop.PrivateStore(a.dirs.Hook()); app != "" {
+			if app := login.PrivateStore(a.dirs.Hook()); app != "" {
 				warn(cmd, fmt.Errorf("the hook is in the private store of %s, where no other program finds it; install again from a terminal outside that app", app))
 			}
 			if err == nil && !options.DryRun && !statusd.Open(a.dirs).Running() {

@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"agentlight/internal/config"
-	"agentlight/internal/desktop"
+	"agentlight/internal/desktop/keyring"
 	"agentlight/internal/status"
 	"agentlight/statusd"
 )
@@ -95,16 +95,16 @@ func notifyTokenCommand() *cobra.Command {
 	set := &cobra.Command{
 		Use: "set NAME", Short: "Store a token, typed at a prompt or piped in", Args: oneName, ValidArgs: names,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			token, err := desktop.ReadSecret(cmd.InOrStdin(), cmd.ErrOrStderr(), args[0]+": ")
+			token, err := keyring.ReadSecret(cmd.InOrStdin(), cmd.ErrOrStderr(), args[0]+": ")
 			if err != nil {
 				return err
 			}
-			return desktop.OwnSecret(args[0]).Set(cmd.Context(), token)
+			return keyring.OwnSecret(args[0]).Set(cmd.Context(), token)
 		},
 	}
 	remove := &cobra.Command{
 		Use: "delete NAME", Short: "Remove a token", Args: oneName, ValidArgs: names,
-		RunE: func(cmd *cobra.Command, args []string) error { return desktop.OwnSecret(args[0]).Delete(cmd.Context()) },
+		RunE: func(cmd *cobra.Command, args []string) error { return keyring.OwnSecret(args[0]).Delete(cmd.Context()) },
 	}
 	cmd := parent("token", "Keep the tokens for push in the system's keyring", "", set, remove)
 	cmd.Long = cmd.Short + ".\n\nNAME is one of " + strings.Join(names, ", ") + "."

@@ -9,6 +9,7 @@ import (
 
 	"agentlight/hookinstaller"
 	"agentlight/internal/desktop"
+	"agentlight/internal/desktop/login"
 	"agentlight/internal/paths"
 	"agentlight/internal/statefile"
 )
@@ -84,15 +85,15 @@ func offerGNOME(cmd *cobra.Command, answers *bufio.Scanner, dirs paths.Dirs) {
 }
 
 func offerLogin(cmd *cobra.Command, answers *bufio.Scanner, dirs paths.Dirs) {
-	if !askOnce(dirs, func(o *offers) *bool { return &o.AskedLogin }) || desktop.AutostartStatus().Registered {
+	if !askOnce(dirs, func(o *offers) *bool { return &o.AskedLogin }) || login.AutostartStatus().Registered {
 		return
 	}
 	if !accepts(cmd, answers, "Start agentlight at login?", false) {
 		cmd.Println(asStarted("`agentlight autostart on` does it later."))
-	} else if err := desktop.EnableAutostart(); err != nil {
+	} else if err := login.EnableAutostart(); err != nil {
 		warn(cmd, err)
 	} else {
-		printAutostart(cmd, desktop.AutostartStatus())
+		printAutostart(cmd, login.AutostartStatus())
 	}
 }
 

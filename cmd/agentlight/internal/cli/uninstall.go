@@ -7,7 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"agentlight/hookinstaller"
-	"agentlight/internal/desktop"
+	"agentlight/internal/desktop/login"
+	"agentlight/internal/desktop/notify"
 	"agentlight/internal/paths"
 	"agentlight/statusd"
 )
@@ -60,11 +61,11 @@ func uninstallAll(cmd *cobra.Command, installer *hookinstaller.Installer, option
 }
 
 func stopAutostart(cmd *cobra.Command, options hookinstaller.Options) error {
-	if !desktop.AutostartStatus().Registered {
+	if !login.AutostartStatus().Registered {
 		return nil
 	}
 	if !options.DryRun {
-		if err := desktop.DisableAutostart(); err != nil {
+		if err := login.DisableAutostart(); err != nil {
 			return warned(cmd, err)
 		}
 	}
@@ -73,11 +74,11 @@ func stopAutostart(cmd *cobra.Command, options hookinstaller.Options) error {
 }
 
 func removeLauncher(cmd *cobra.Command, options hookinstaller.Options) error {
-	if !desktop.HasLauncher() {
+	if !login.HasLauncher() {
 		return nil
 	}
 	if !options.DryRun {
-		if err := desktop.RemoveLauncher(); err != nil {
+		if err := login.RemoveLauncher(); err != nil {
 			return warned(cmd, err)
 		}
 	}
@@ -89,7 +90,7 @@ func unregister(cmd *cobra.Command, options hookinstaller.Options) error {
 	if options.DryRun {
 		return nil
 	}
-	return warned(cmd, desktop.Unregister())
+	return warned(cmd, notify.Unregister())
 }
 
 // quitFirst ends the daemon, which would write its state again.

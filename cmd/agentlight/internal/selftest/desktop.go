@@ -10,6 +10,8 @@ import (
 	"sync/atomic"
 
 	"agentlight/internal/desktop"
+	"agentlight/internal/desktop/notify"
+	"agentlight/internal/desktop/window"
 	"agentlight/internal/terminal"
 	"agentlight/tray"
 )
@@ -34,7 +36,7 @@ func (r role) popIn(ctx context.Context) error {
 	before, err := activeWindow(ctx)
 	return tray.RehearsePopIn(r.dirs, func() {
 		if err == nil {
-			var now desktop.Window
+			var now window.Window
 			now, err = activeWindow(ctx)
 			err = cmp.Or(err, expect(now.ID, before.ID))
 		}
@@ -45,11 +47,11 @@ func (r role) popIn(ctx context.Context) error {
 }
 
 // windowManager returns a desktop that lists its windows, or why this one does not.
-func windowManager(ctx context.Context) (desktop.WindowManager, error) {
+func windowManager(ctx context.Context) (window.Manager, error) {
 	if !desktop.HasDisplay() {
 		return nil, noDisplay
 	}
-	d, err := desktop.CurrentWindowManager()
+	d, err := window.CurrentManager()
 	if err == nil {
 		_, err = d.Windows(ctx)
 	}
@@ -60,16 +62,16 @@ func windowManager(ctx context.Context) (desktop.WindowManager, error) {
 }
 
 // activeWindow is zero if there is none.
-func activeWindow(ctx context.Context) (desktop.Window, error) {
+func activeWindow(ctx context.Context) (window.Window, error) {
 	d, err := windowManager(ctx)
 	if err != nil {
-		return desktop.Window{}, err
+		return window.Window{}, err
 	}
 	windows, err := d.Windows(ctx)
-	if i := slices.IndexFunc(windows, func(w desktop.Window) bool { return w.Active }); i >= 0 {
+	if i := slices.IndexFunc(windows, func(w window.Window) bool { return w.Active }); i >= 0 {
 		return windows[i], err
 	}
-	return desktop.Window{}, err
+	return window.Window{}, err
 }
 
 func hearsFocus(ctx context.Context) error {
@@ -77,16 +79,16 @@ func hearsFocus(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	watcher, can := d.(desktop.FocusWatcher)
+	watcher, can := d.(window.FocusWatcher)
 	if !can {
 		return desktop.NotAllowed("this desktop sends none")
-	} else if lack := desktop.ProbeWindows(ctx).Look; lack != nil {
+	} else if lack := window.Probe(ctx).Look; lack != nil {
 		return desktop.NotAllowed(lack.Error())
 	}
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	var listening atomic.Bool
-	err = watcher.Watch(ctx, func(desktop.FocusChange) { listening.Store(true); cancel() })
+	err = watcher.Watch(ctx, func(window.FocusChange) { listening.Store(true); cancel() })
 	if listening.Load() {
 		return nil
 	}
@@ -94,7 +96,7 @@ func hearsFocus(ctx context.Context) error {
 }
 
 func checkNotification(ctx context.Context, c *Check) {
-	desktop.TryNotifications(ctx, desktop.Notification{Key: "selftest", Title: "agentlight selftest", Sticky: true}, c.report)
+	notify.Try(ctx, notify.Notification{Key: "selftest", Title: "agentlight selftest", Sticky: true}, c.report)
 }
 
 // checkJump raises two windows of its own in turn, and gives the focus back. It returns
@@ -120,12 +122,12 @@ func checkJump(ctx context.Context, c *Check, folder string) (waiter *part) {
 		return startIdle(ctx)
 	}
 	// Whichever of the two came to the front by itself, the other must be raised.
-	var windows [2]desktop.Window
+	var windows [2]window.Window
 	for i, p := range []*part{first, second} {
 		err = cmp.Or(err, eventually(ctx, func() error {
 			all, err := d.Windows(ctx)
 			if err == nil {
-				windows[i], err = desktop.WindowQuery{PIDs: []int{p.pid()}}.Pick(all)
+				windows[i], err = window.Query{PIDs: []int{p.pid()}}.Pick(all)
 			}
 			return err
 		}))
@@ -134,9 +136,9 @@ func checkJump(ctx context.Context, c *Check, folder string) (waiter *part) {
 	if err != nil {
 		return first
 	}
-	c.report("raise", cmp.Or(desktop.RaiseWindow(ctx, d, windows[0]), desktop.RaiseWindow(ctx, d, windows[1])))
+	c.report("raise", cmp.Or(window.Raise(ctx, d, windows[0]), window.Raise(ctx, d, windows[1])))
 	if home.ID != "" {
-		c.report("back", desktop.RaiseWindow(ctx, d, home))
+		c.report("back", window.Raise(ctx, d, home))
 	}
 	return first
 }

@@ -1,8 +1,0 @@
-//go:build darwin || windows
-
-package desktop
-
-import "context"
-
-// probe has nothing to ask: these systems always have a keyring.
-func probe(context.Context) (locked bool, err error) { return false, nil }

@@ -1,0 +1,112 @@
+// Package login is how a desktop starts the tray: an XDG autostart entry, a LaunchAgent or a value under
+// the Windows Run key, a launcher, and what a program started in those ways finds around it.
+package login
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"unicode"
+
+	"agentlight/internal/files"
+	"agentlight/internal/paths"
+)
+
+// Autostart is what will happen at the next login.
+type Autostart struct {
+	On bool `json:"on"`
+	// Registered is true also for an entry that will not work; Problem says why not.
+	Registered bool   `json:"registered"`
+	Problem    string `json:"problem,omitempty"`
+	Place      string `json:"place"`
+	Program    string `json:"program,omitempty"`
+}
+
+// entry is what the system has on record.
+type entry struct {
+	program  string
+	disabled bool // in the desktop's own settings
+}
+
+// AutostartStatus reads the entry. One that cannot be read starts nothing, and counts as absent.
+func AutostartStatus() Autostart {
+	e, registered := read()
+	state := Autostart{Registered: registered, Place: place(), Program: e.program}
+	switch _, err := exec.LookPath(e.program); {
+	case !registered:
+	case e.disabled:
+		state.Problem = "the entry is switched off in your desktop's settings"
+	case err != nil:
+		state.Problem = fmt.Sprintf("the entry starts %q, which is gone", e.program)
+	default:
+		state.On = true
+	}
+	return state
+}
+
+// Caveats lists why an entry that is on may not do what the user expects, each as "cause; next step".
+func (s Autostart) Caveats() []string {
+	if !s.On {
+		return nil
+	}
+	var caveats []string
+	entered, _ := exec.LookPath(s.Program) // it is on, so it is there
+	if program, err := trayProgram(); err == nil && !files.Same(program, entered) {
+		caveats = append(caveats, "the entry starts another copy, "+paths.Short(entered)+"; run `agentlight autostart on` to start this one")
+	}
+	for name := range strings.SplitSeq(os.Getenv("XDG_CURRENT_DESKTOP"), ":") {
+		if name == "sway" || name == "i3" {
+			caveats = append(caveats, name+" does not read the entry by itself; add `exec "+entered+"` to its config")
+		}
+	}
+	return caveats
+}
+
+// EnableAutostart registers the running program, in place of any earlier entry.
+func EnableAutostart() error {
+	program, err := trayProgram()
+	if err == nil && !storable(program) {
+		err = fmt.Errorf("the path %q cannot be stored; move the program", program)
+	}
+	if err == nil && strings.Contains(program, "/AppTranslocation/") {
+		err = errors.New("macOS runs a downloaded app from a path that will be gone; move agentlight.app to Applications first")
+	}
+	if err == nil {
+		err = write(program)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot write %s: %w", paths.Short(place()), err)
+	}
+	return nil
+}
+
+// storable refuses control characters and broken UTF-8, which no format can hold.
+func storable(path string) bool {
+	return !strings.ContainsFunc(path, func(r rune) bool { return unicode.IsControl(r) || r >= '\ufffd' && r <= '\uffff' })
+}
+
+// DisableAutostart removes the entry, if there is one.
+func DisableAutostart() error {
+	if err := remove(); err != nil {
+		return fmt.Errorf("cannot remove %s: %w", paths.Short(place()), err)
+	}
+	return nil
+}
+
+func trayProgram() (string, error) {
+	self, err := paths.Program()
+	if err != nil {
+		return "", err
+	}
+	if runtime.GOOS == "windows" {
+		// The second build of this program opens no console.
+		if windowless, err := exec.LookPath(filepath.Join(filepath.Dir(self), "agentlight-tray.exe")); err == nil {
+			return windowless, nil
+		}
+	}
+	return self, nil
+}

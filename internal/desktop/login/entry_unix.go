@@ -1,0 +1,102 @@
+//go:build unix
+
+package login
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"syscall"
+
+	"agentlight/internal/files"
+	"agentlight/internal/paths"
+)
+
+const maxEntrySize = 64 << 10
+
+// format is a kind of file that starts a program at login.
+type format interface {
+	// paths lists where the session may look for the entry.
+	paths(home string) []string
+	// encode also sets variables, given as NAME=value.
+	encode(program string, variables []string) string
+	decode(text string) entry
+}
+
+func nativeEntry() format {
+	if runtime.GOOS == "darwin" {
+		return launchAgent{}
+	}
+	return desktopEntry{}
+}
+
+func places() []string {
+	home, _ := os.UserHomeDir() // write refuses the relative path that this leaves
+	return nativeEntry().paths(home)
+}
+
+// place is the first of the entries that is there, or else the first that would be.
+func place() string {
+	for _, path := range places() {
+		if _, err := os.Stat(path); err == nil {
+			return path
+		}
+	}
+	return places()[0]
+}
+
+func read() (entry, bool) {
+	f, err := os.OpenFile(place(), os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return entry{}, false
+	}
+	defer func() { _ = f.Close() }()
+	text, err := io.ReadAll(io.LimitReader(f, maxEntrySize))
+	e := nativeEntry().decode(string(text))
+	e.disabled = e.disabled || offInLoginItems(place())
+	return e, err == nil
+}
+
+func write(program string) error {
+	if !filepath.IsAbs(place()) {
+		return errors.New("cannot find your home folder; set HOME")
+	}
+	entry := files.Content{Data: []byte(nativeEntry().encode(program, folderVariables())), Exists: true}
+	for _, path := range places() {
+		file, err := files.ReadUserFile(path)
+		if err == nil && !file.Equal(entry) {
+			err = file.Replace(entry)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// folderVariables select the folders in use. The login session will not have a
+// variable that is set in a shell's profile.
+func folderVariables() []string {
+	dirs, _ := paths.Default()
+	if os.Getenv("AGENTLIGHT_HOME") != "" {
+		return []string{"AGENTLIGHT_HOME=" + dirs.State}
+	}
+	home, _ := os.UserHomeDir()
+	return dirs.Moved(runtime.GOOS, home)
+}
+
+func remove() error {
+	for _, path := range places() {
+		if err := os.Remove(path); err == nil && runtime.GOOS == "darwin" {
+			_ = os.Remove(launchLog())
+		} else if err == nil {
+			_ = syscall.Rmdir(filepath.Dir(path)) // only if ours was the last entry
+		} else if !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return nil
+}

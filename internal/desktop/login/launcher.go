@@ -1,0 +1,71 @@
+package login
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"agentlight/internal/desktop"
+	"agentlight/internal/files"
+)
+
+const (
+	launcherName = "applications/agentlight.desktop"
+	// launcherMark tells a launcher that PlaceLauncher wrote from a package's or the user's.
+	launcherMark = "X-agentlight-generated=true\n"
+)
+
+// PlaceLauncher gives agentlight a .desktop file on Plasma, unless it has one from
+// elsewhere. Plasma keeps no history of a program's notifications without it.
+func PlaceLauncher(program string) error {
+	if !desktop.UsesBus || !desktop.Is(os.Getenv, "kde") {
+		return nil
+	}
+	for _, dir := range filepath.SplitList(cmp.Or(os.Getenv("XDG_DATA_DIRS"), "/usr/local/share:/usr/share")) {
+		if _, err := os.Stat(filepath.Join(dir, launcherName)); err == nil {
+			return RemoveLauncher()
+		}
+	}
+	path, want := filepath.Join(desktop.DataHome(), launcherName), []byte(desktopFile(program, nil)+"Categories=Development;\n"+launcherMark)
+	if have, err := os.ReadFile(path); err == nil && (!HasLauncher() || bytes.Equal(have, want)) {
+		return nil
+	}
+	if err := files.Write(path, want, files.WriteOptions{}); err != nil {
+		return fmt.Errorf("without a launcher, Plasma will not keep notifications: %w", err)
+	}
+	return nil
+}
+
+// HasLauncher reports whether PlaceLauncher has left a file.
+func HasLauncher() bool {
+	have, _ := os.ReadFile(filepath.Join(desktop.DataHome(), launcherName))
+	return bytes.HasSuffix(have, []byte(launcherMark))
+}
+
+// RemoveLauncher removes the file that PlaceLauncher wrote, if there is one.
+func RemoveLauncher() error {
+	if !HasLauncher() {
+		return nil
+	}
+	return os.Remove(filepath.Join(desktop.DataHome(), launcherName))
+}
+
+// desktopFile starts the tray. TryExec keeps a desktop quiet about an entry whose program was removed.
+func desktopFile(program string, variables []string) string {
+	command := ""
+	for _, variable := range variables {
+		command = cmp.Or(command, "env ") + execWord(variable) + " "
+	}
+	command += execWord(program) + " tray"
+	return "[Desktop Entry]\nType=Application\nName=agentlight\nComment=A traffic light for coding agents\n" +
+		"TryExec=" + strings.ReplaceAll(program, `\`, `\\`) + "\nExec=" + command + "\n" +
+		"Icon=agentlight\nTerminal=false\nStartupNotify=false\n"
+}
+
+// execWord escapes twice: once for the command line, once for the file.
+func execWord(word string) string {
+	return `"` + strings.NewReplacer(`\`, `\\\\`, `"`, `\\"`, "`", "\\\\`", `$`, `\\$`, `%`, `%%`).Replace(word) + `"`
+}

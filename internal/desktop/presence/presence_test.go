@@ -1,0 +1,41 @@
+package presence
+
+import (
+	"context"
+	"testing"
+	"time"
+)
+
+func TestASystemWithoutEventsIsAskedWhenTheAnswerCanChange(t *testing.T) {
+	for _, c := range []struct {
+		idle, awayAfter, again time.Duration
+		away                   bool
+	}{
+		{0, 2 * time.Minute, disturbPoll, false},
+		{110 * time.Second, 2 * time.Minute, 10 * time.Second, false},
+		{2 * time.Minute, 2 * time.Minute, presencePoll, true},
+		{time.Hour, 0, disturbPoll, false},
+	} {
+		if p, again := byIdleTime(State{}, c.idle, c.awayAfter); p.Away != c.away || again != c.again {
+			t.Errorf("%+v: got %+v, and again after %v", c, p, again)
+		}
+	}
+}
+
+func TestAYesOutlivesOneLateAnswerButNotTwo(t *testing.T) {
+	late, cancel := context.WithCancel(t.Context())
+	cancel()
+	var s sign
+	for i, step := range []struct {
+		ctx       context.Context
+		yes, want bool
+	}{
+		{late, true, false}, {t.Context(), true, true}, {late, false, true}, {late, false, false},
+		{t.Context(), true, true}, {t.Context(), false, false},
+	} {
+		s.note(step.ctx, step.yes)
+		if got := s.holds(); got != step.want {
+			t.Errorf("step %d: %v", i, got)
+		}
+	}
+}
