@@ -33,6 +33,36 @@ linters:
           files: ["!$test", "!${base-path}/test/**"]
           deny:
             - {pkg: agentlight/test, desc: only tests may use the test rig}
+        # The verdict is a pure function, so resolve and all that it imports do no I/O.
+        pure:
+          list-mode: strict
+          files:
+            - "!$test"
+            - "${base-path}/statusd/internal/resolve/*.go"
+            - "${base-path}/internal/{advice,pane,proc/procid,status,text}/*.go"
+          allow:
+            - agentlight/internal/advice$
+            - agentlight/internal/pane$
+            - agentlight/internal/proc/procid$
+            - agentlight/internal/status$
+            - agentlight/internal/text$
+            - bytes$
+            - cmp$
+            - crypto/sha256$
+            - encoding
+            - errors$
+            - fmt$
+            - iter$
+            - maps$
+            - math$
+            - path$
+            - reflect$
+            - regexp$
+            - slices$
+            - strconv$
+            - strings$
+            - time$
+            - unicode
         statusd:
           list-mode: lax
           files: ["${base-path}/statusd/**"]

@@ -61,7 +61,7 @@ func (s Store) Handle(in Invocation) error {
 			return false
 		}
 		moved := before != r.Process && before != proc.ID{}
-		if moved && e.kind == sessionEnd && (!r.In(namespace) || before.AliveIn(in.Processes)) {
+		if moved && e.kind == sessionEnd && (!r.In(namespace) || proc.AliveIn(in.Processes, before)) {
 			return false // the session was resumed elsewhere before its old process got to say so
 		}
 		if r.Ended || moved && e.kind == sessionStart {

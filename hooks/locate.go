@@ -50,7 +50,7 @@ func (in Invocation) claim(r Record, runner proc.Info) claim {
 			return taken
 		}
 		return vacant
-	case !holder.AliveIn(in.Processes):
+	case !proc.AliveIn(in.Processes, holder):
 		return vacant
 	}
 	// An editor runs the hooks of one chat from several of its processes.

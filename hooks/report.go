@@ -44,7 +44,7 @@ func (s Store) Report(st Statement, at time.Time) error {
 			r.Turn = Turn{Opened: now}
 		}
 		r.Report, r.Ended, r.Cwd, r.Pane = next, false, asPath(st.Cwd), st.Pane
-		if here := proc.Namespace(0); st.Process != (proc.ID{}) || r.In(here) && !r.Process.Alive() {
+		if here := proc.Namespace(0); st.Process != (proc.ID{}) || r.In(here) && !proc.Alive(r.Process) {
 			r.Process, r.Namespace = st.Process, here
 		}
 		return true

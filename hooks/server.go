@@ -35,7 +35,7 @@ func (r *Record) attachThroughServer(e event, in Invocation, find func() termina
 	r.Runner = e.runner.ID
 	known := append([]proc.ID{r.Process}, r.Candidates...)
 	known = slices.DeleteFunc(known, func(id proc.ID) bool { return id == proc.ID{} })
-	held := slices.ContainsFunc(known, func(id proc.ID) bool { return id.AliveIn(in.Processes) })
+	held := slices.ContainsFunc(known, func(id proc.ID) bool { return proc.AliveIn(in.Processes, id) })
 	// Only a start or a prompt proves that some terminal is attached. A turn goes on
 	// without one, and its events must not hand the row to a neighbour.
 	attached := e.actor == "" && (e.kind == sessionStart || e.kind == prompt && !held)

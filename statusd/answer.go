@@ -133,7 +133,7 @@ func (s *Store) stillThere(session status.Session, judge func(status.Session, st
 		return err
 	}
 	info, err := proc.Stat(session.Process.PID)
-	if err != nil || !session.Process.Alive() {
+	if err != nil || !proc.Alive(session.Process) {
 		return terminal.ErrGone
 	} else if info.Group != info.Foreground {
 		return errors.New("it is not in the foreground of its terminal")

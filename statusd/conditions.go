@@ -19,6 +19,7 @@ import (
 	"agentlight/internal/status"
 	"agentlight/internal/watch"
 	"agentlight/statusd/internal/evidence"
+	"agentlight/statusd/internal/resolve"
 	"agentlight/statusd/internal/sessions"
 )
 
@@ -36,7 +37,7 @@ type conditions struct {
 	mu        sync.Mutex
 	reporters int
 	problems  map[int]status.Problem // by reporter
-	presence  evidence.Presence
+	presence  resolve.Presence
 }
 
 func newConditions(warn func(error)) *conditions {
@@ -84,7 +85,7 @@ func withProblems(list []status.Problem, more ...status.Problem) []status.Proble
 	return list
 }
 
-func (c *conditions) setPresence(p evidence.Presence) {
+func (c *conditions) setPresence(p resolve.Presence) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.presence = p

@@ -14,7 +14,7 @@ import (
 	"agentlight/hooks"
 	"agentlight/internal/proc"
 	"agentlight/internal/status"
-	"agentlight/statusd/internal/evidence"
+	"agentlight/statusd/internal/resolve"
 )
 
 // awaitProblems waits until the daemon's surface and a fresh look both list exactly these sources.
@@ -77,7 +77,7 @@ func TestARecordThatCannotBeReadKeepsItsRowAndIsReadAgain(t *testing.T) {
 
 func TestDeletedEvidenceAndInboxAreWrittenAgain(t *testing.T) {
 	s := serve(t, scratchStore(t), runInbox, func(_ context.Context, d *daemon, _ <-chan Update) {
-		d.publishObservation("pane", &evidence.Observation{Source: status.FromScreen, Agent: "bot", Process: proc.Self(), State: status.Thinking})
+		d.publishObservation("pane", &resolve.Observation{Source: status.FromScreen, Agent: "bot", Process: proc.Self(), State: status.Thinking})
 	})
 	whole := func() bool {
 		fresh, _ := s.Snapshot()

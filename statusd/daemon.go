@@ -14,6 +14,7 @@ import (
 	"agentlight/internal/watch"
 	"agentlight/statusd/internal/evidence"
 	"agentlight/statusd/internal/focus"
+	"agentlight/statusd/internal/resolve"
 )
 
 // Surface is what a daemon draws on. Any function may be nil. Each is called
@@ -65,7 +66,7 @@ func warner(warn func(error)) func(error) {
 func (d *daemon) publish(c evidence.Conditions) {
 	switch {
 	case reflect.DeepEqual(c, d.published):
-	case len(c.Problems) == 0 && c.Presence == evidence.Presence{}:
+	case len(c.Problems) == 0 && c.Presence == resolve.Presence{}:
 		d.evidence.Remove("conditions")
 	default:
 		d.evidence.Put("conditions", evidence.File{Conditions: &c})

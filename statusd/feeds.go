@@ -11,6 +11,7 @@ import (
 	"agentlight/internal/status"
 	"agentlight/statusd/internal/agentlogs"
 	"agentlight/statusd/internal/evidence"
+	"agentlight/statusd/internal/resolve"
 	"agentlight/statusd/internal/sessions"
 )
 
@@ -42,13 +43,13 @@ func followFeeds(ctx context.Context, d *daemon, updates <-chan Update) {
 func (d *daemon) followFeed(ctx context.Context, feed sessions.Feed) {
 	backoff := retry.Backoff{Report: d.reporter(feed.Agent + " daemon")}
 	backoff.Until(ctx, func() error {
-		relay := feedRelay{agent: feed.Agent, writer: d.evidence, told: map[string]agentlogs.Observation{}}
+		relay := feedRelay{agent: feed.Agent, writer: d.evidence, told: map[string]resolve.OwnStatus{}}
 		defer func() { // the hooks and the agent's files say more than an old status
 			for id := range relay.told {
 				relay.withdraw(id)
 			}
 		}()
-		err := agentlogs.For(feed.Agent).Feed(ctx, feed.Home, func(session string, current agentlogs.Observation) {
+		err := agentlogs.For(feed.Agent).Feed(ctx, feed.Home, func(session string, current resolve.OwnStatus) {
 			backoff.Reset()
 			relay.tell(session, current)
 		})
@@ -60,10 +61,10 @@ func (d *daemon) followFeed(ctx context.Context, feed sessions.Feed) {
 type feedRelay struct {
 	agent  string
 	writer *evidence.Writer
-	told   map[string]agentlogs.Observation
+	told   map[string]resolve.OwnStatus
 }
 
-func (r feedRelay) tell(session string, current agentlogs.Observation) {
+func (r feedRelay) tell(session string, current resolve.OwnStatus) {
 	id := status.ID(r.agent, session)
 	if last := r.told[id]; last.State == current.State && last.Kind == current.Kind {
 		return
@@ -73,7 +74,7 @@ func (r feedRelay) tell(session string, current agentlogs.Observation) {
 		r.withdraw(id)
 		return
 	}
-	r.writer.Put("feed "+id, evidence.File{Observation: &evidence.Observation{
+	r.writer.Put("feed "+id, evidence.File{Observation: &resolve.Observation{
 		Source: status.FromSocket, Agent: r.agent, Session: id, State: current.State, Kind: current.Kind, Since: current.Since,
 	}})
 	if len(r.told) > maxFed {

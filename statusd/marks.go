@@ -11,6 +11,7 @@ import (
 	"agentlight/internal/status"
 	"agentlight/internal/text"
 	"agentlight/statusd/internal/evidence"
+	"agentlight/statusd/internal/resolve"
 )
 
 const maxAlias = 40
@@ -74,7 +75,7 @@ func (s *Store) Mute(until time.Time) error {
 
 func (s *Store) quiet(until time.Time, change func(*evidence.Marks, time.Time)) error {
 	now := time.Now()
-	if until.Sub(now) > evidence.MaxQuiet {
+	if until.Sub(now) > resolve.MaxQuiet {
 		return errTooLong
 	}
 	return evidence.UpdateMarks(s.dirs, now, func(m *evidence.Marks) { change(m, now) })

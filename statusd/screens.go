@@ -13,6 +13,7 @@ import (
 	"agentlight/internal/watch"
 	"agentlight/internal/wrapper"
 	"agentlight/statusd/internal/evidence"
+	"agentlight/statusd/internal/resolve"
 	"agentlight/statusd/internal/screenwatch"
 )
 
@@ -88,7 +89,7 @@ func (d *daemon) warnOfOverrides(library *screenrules.Library) {
 	}
 }
 
-func (d *daemon) publishObservation(key string, o *evidence.Observation) {
+func (d *daemon) publishObservation(key string, o *resolve.Observation) {
 	if o == nil {
 		d.evidence.Remove(key)
 	} else {

@@ -107,10 +107,10 @@ func (w *watchLoop) loop() {
 	edited.Stop()
 	state := retry.Backoff{Report: w.conditions.reporter(sourceState)}
 	reportWatches := w.conditions.reporter("file watches")
-	var jumps watch.Jumps
+	var clockChanges watch.ClockChanges
 	for last := (Update{}); ; {
-		if jump := jumps.Take(); jump != 0 && w.daemon != nil {
-			w.table.ClockSet(jump)
+		if forward := clockChanges.Take(); forward != 0 && w.daemon != nil {
+			w.table.ClockSet(forward)
 		}
 		now := time.Now()
 		changes := w.table.Settle(now)

@@ -42,7 +42,7 @@ func Windows(folder string) (windows []Window) {
 		w, err := readWindow(filepath.Join(folder, number))
 		writer, gone := proc.Stat(pid)
 		// Both times are coarse.
-		if err == nil && gone == nil && writer.StartedAt().Before(w.written.Add(2*time.Second)) {
+		if err == nil && gone == nil && proc.StartedAt(writer.ID).Before(w.written.Add(2*time.Second)) {
 			windows = append(windows, w)
 		}
 	}

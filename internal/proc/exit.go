@@ -19,7 +19,7 @@ func WaitExit(ctx context.Context, id ID) bool {
 
 // PollExit is WaitExit without a handle, and so up to two seconds late.
 func PollExit(ctx context.Context, id ID) bool {
-	for id.Alive() {
+	for Alive(id) {
 		select {
 		case <-ctx.Done():
 			return false

@@ -20,7 +20,7 @@ func waitExit(ctx context.Context, id ID) error {
 		return err
 	}
 	// Only now is the check against pid reuse free of races.
-	if !id.Alive() {
+	if !Alive(id) {
 		return nil
 	}
 	defer onCancel(ctx, func() {

@@ -17,7 +17,7 @@ func waitExit(ctx context.Context, id ID) error {
 	file := os.NewFile(uintptr(fd), "pidfd")
 	defer func() { _ = file.Close() }()
 	// Only now is the check against pid reuse free of races.
-	if !id.Alive() {
+	if !Alive(id) {
 		return nil
 	}
 	defer context.AfterFunc(ctx, func() { _ = file.Close() })()

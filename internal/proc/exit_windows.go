@@ -13,7 +13,7 @@ func waitExit(ctx context.Context, id ID) error {
 	}
 	defer func() { _ = windows.CloseHandle(process) }()
 	// Only now is the check against pid reuse free of races.
-	if !id.Alive() {
+	if !Alive(id) {
 		return nil
 	}
 	cancelled, err := windows.CreateEvent(nil, 1, 0, nil)

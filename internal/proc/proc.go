@@ -8,17 +8,15 @@ import (
 	"os"
 	"slices"
 	"strings"
+
+	"agentlight/internal/proc/procid"
 )
 
 // ErrGone means that no such process runs. A zombie counts as gone.
 var ErrGone = errors.New("no such process")
 
-// ID names one process for good: a pid alone can be reused.
-type ID struct {
-	PID int `json:"pid"`
-	// Start is the start time in the system's own unit, or 0 if it is unknown.
-	Start int64 `json:"start,omitempty"`
-}
+// ID names one process for good.
+type ID = procid.ID
 
 // Info describes a running process.
 type Info struct {
@@ -39,12 +37,12 @@ func Self() ID {
 	return ID{PID: os.Getpid()}
 }
 
-// Alive reports whether this very process still runs. One that we may not
+// Alive reports whether that very process still runs. One that we may not
 // inspect counts as running.
-func (id ID) Alive() bool { return id.AliveIn(System) }
+func Alive(id ID) bool { return AliveIn(System, id) }
 
 // AliveIn is Alive for the given table.
-func (id ID) AliveIn(table Table) bool {
+func AliveIn(table Table, id ID) bool {
 	info, err := table.Stat(id.PID)
 	if err != nil {
 		return !errors.Is(err, ErrGone)

@@ -43,7 +43,7 @@ func describe(k *unix.KinfoProc) Info {
 }
 
 // StartedAt converts the start time to the clock on the wall.
-func (id ID) StartedAt() time.Time { return time.UnixMicro(id.Start) }
+func StartedAt(id ID) time.Time { return time.UnixMicro(id.Start) }
 
 // All lists the running processes.
 func All() []Info {

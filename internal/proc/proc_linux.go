@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"agentlight/internal/files"
-
 	"golang.org/x/sys/unix"
+
+	"agentlight/internal/files"
 )
 
 // tick is USER_HZ, which is 100 on every architecture that Go supports.
@@ -60,7 +60,7 @@ func readStat(pid int) (name string, fields []string, err error) {
 }
 
 // StartedAt converts the start time to the clock on the wall.
-func (id ID) StartedAt() time.Time {
+func StartedAt(id ID) time.Time {
 	var uptime unix.Timespec
 	_ = unix.ClockGettime(unix.CLOCK_BOOTTIME, &uptime) // present since Linux 2.6.39
 	return time.Now().Add(time.Duration(id.Start)*tick - time.Duration(uptime.Nano())).Round(0)

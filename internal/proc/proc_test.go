@@ -31,7 +31,7 @@ func TestChildIsDescribedUntilItEnds(t *testing.T) {
 	if err != nil || info.Parent != os.Getpid() || Lineage(pid)[1].ID != Self() {
 		t.Errorf("info %+v, %v", info, err)
 	}
-	if started := info.StartedAt(); started.Before(before.Add(-time.Second)) || started.After(time.Now().Add(time.Second)) {
+	if started := StartedAt(info.ID); started.Before(before.Add(-time.Second)) || started.After(time.Now().Add(time.Second)) {
 		t.Errorf("started at %v, not after %v", started, before)
 	}
 	if !slices.Equal(Args(pid), child.Args) || Cwd(pid) != dir || Getenv(pid)("PROC_CHILD") != "a=b" {
@@ -42,10 +42,10 @@ func TestChildIsDescribedUntilItEnds(t *testing.T) {
 			t.Errorf("%s lacks the child", name)
 		}
 	}
-	if !info.Alive() || (ID{PID: pid, Start: info.Start + 1}).Alive() {
+	if !Alive(info.ID) || Alive(ID{PID: pid, Start: info.Start + 1}) {
 		t.Error("the start time does not tell the process from another with its pid")
 	}
-	if _, _ = input.Close(), child.Wait(); info.Alive() {
+	if _, _ = input.Close(), child.Wait(); Alive(info.ID) {
 		t.Error("alive after its end")
 	}
 }

@@ -53,7 +53,7 @@ func basicInformation(h windows.Handle) (info basic, err error) {
 }
 
 // StartedAt converts the start time to the clock on the wall.
-func (id ID) StartedAt() time.Time { return time.UnixMicro(id.Start) }
+func StartedAt(id ID) time.Time { return time.UnixMicro(id.Start) }
 
 // All lists the running processes that this user may inspect.
 func All() []Info {

@@ -30,4 +30,4 @@ func (system) Namespace(pid int) string           { return Namespace(pid) }
 func (system) Cwd(pid int) string                 { return Cwd(pid) }
 func (system) Getenv(pid int) func(string) string { return Getenv(pid) }
 func (system) EnvHidden(pid int) bool             { return EnvHidden(pid) }
-func (system) StartedAt(id ID) time.Time          { return id.StartedAt() }
+func (system) StartedAt(id ID) time.Time          { return StartedAt(id) }

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"agentlight/internal/pane"
-	"agentlight/internal/proc"
+	"agentlight/internal/proc/procid"
 )
 
 // Session is one row of the list. Names from outside are already cleaned of
@@ -49,7 +49,7 @@ type Session struct {
 	Headless     bool      `json:"headless,omitempty"`
 	Pane         pane.IDs  `json:"pane,omitempty"`
 	// Process is the terminal program. It is zero when that is not known for sure.
-	Process proc.ID `json:"-"`
+	Process procid.ID `json:"-"`
 }
 
 // Compare orders sessions most urgent first, then longest in their state first.

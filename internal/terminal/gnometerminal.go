@@ -69,7 +69,7 @@ type started struct {
 func shellsOf(pid int) (shells []started) {
 	for _, child := range proc.Children(pid) {
 		if tty := proc.TTY(child.PID); tty != "" && tty != proc.TTY(pid) {
-			shells = append(shells, started{child.ID, child.StartedAt()})
+			shells = append(shells, started{child.ID, proc.StartedAt(child.ID)})
 		}
 	}
 	return shells

@@ -36,16 +36,16 @@ func (a *Alarm) Close() {
 	a.wall.close()
 }
 
-// Jumps notices when the wall clock is set. A sleep of the machine is no jump.
-type Jumps struct{ boot time.Time }
+// ClockChanges notices when the wall clock is set. A sleep of the machine does not count.
+type ClockChanges struct{ boot time.Time }
 
 // Take returns how far the clock was set forward, or back, since the last call.
-func (j *Jumps) Take() time.Duration {
+func (c *ClockChanges) Take() time.Duration {
 	const drift = 5 * time.Second
-	before := j.boot
-	j.boot = time.Now().Round(0).Add(-uptime())
-	if jump := j.boot.Sub(before); !before.IsZero() && jump.Abs() > drift {
-		return jump
+	before := c.boot
+	c.boot = time.Now().Round(0).Add(-uptime())
+	if change := c.boot.Sub(before); !before.IsZero() && change.Abs() > drift {
+		return change
 	}
 	return 0
 }

@@ -83,7 +83,7 @@ func Start(t testing.TB, cmd *exec.Cmd, answers ...[2]string) *Terminal {
 			family := proc.Descendants(term.PID)
 			_ = cmd.Process.Kill()
 			for _, p := range family {
-				if p.Alive() {
+				if proc.Alive(p.ID) {
 					_ = unix.Kill(p.PID, unix.SIGKILL)
 				}
 			}

@@ -64,7 +64,7 @@ func TestKilledWrapperStillRestoresTheTerminalAndHangsUp(t *testing.T) {
 	if err := syscall.Kill(proc.Children(term.PID)[0].PID, syscall.SIGKILL); err != nil {
 		t.Fatal(err)
 	}
-	term.Until("the modes are back and the command is gone", func() bool { return term.Modes() == term.Usual && !proc.ID{PID: child}.Alive() })
+	term.Until("the modes are back and the command is gone", func() bool { return term.Modes() == term.Usual && !proc.Alive(proc.ID{PID: child}) })
 }
 
 func TestSignalsReachTheCommand(t *testing.T) {
@@ -95,7 +95,7 @@ func TestClosedWindowEndsTheCommand(t *testing.T) {
 	term := newHome(t).run(`echo "pid $$."; exec sleep 600`)
 	child, _ := strconv.Atoi(term.Await(`pid (\d+)\.`)[1])
 	term.HangUp()
-	if got := term.Wait(); got.Signal() != syscall.SIGHUP || (proc.ID{PID: child}).Alive() {
+	if got := term.Wait(); got.Signal() != syscall.SIGHUP || proc.Alive(proc.ID{PID: child}) {
 		t.Errorf("wait status %#x", got)
 	}
 }

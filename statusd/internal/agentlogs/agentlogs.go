@@ -14,35 +14,12 @@ import (
 	"agentlight/internal/editors"
 	"agentlight/internal/proc"
 	"agentlight/internal/status"
+	"agentlight/statusd/internal/resolve"
 )
 
-// Observations is what an agent's own files say of one session, in a form common to all agents.
-type Observations struct {
-	Current Observation
-	End     End
-	// Began is the last start of a turn in the log, which no hook may have seen. Chained is
-	// the start of the first of the turns that the agent has since strung together, if any.
-	Began, Chained time.Time
-	// Hold is how long after a finish the agent may still go on by itself.
-	Hold time.Duration
-	// Name is the name that the user gave the session. It is never one that a model wrote.
-	Name string
-	// Clients are the terminal programs that show a session which runs elsewhere. The first
-	// takes its keys if Steered is set. Detached means that none is attached.
-	Clients           []proc.ID
-	Steered, Detached bool
-	// Answered is when the user last answered: no earlier request is still open.
-	Answered time.Time
-	// Settled holds single requests that are known to be answered, by id.
-	Settled map[string]Answer
-	// Unattended means that permission requests go to a reviewer that is no person.
-	Unattended bool
-	// Left means that the user has moved on to another session in the same process.
-	Left bool
-	// Joined means that the session is a subagent, and its parent's row stands for it.
-	Joined bool
-	// ResetsAt is the end of the usage limit, should the session have hit it.
-	ResetsAt time.Time
+// Summary is what an agent's own files say of one session, and when to read them again.
+type Summary struct {
+	resolve.Logs
 	// Poll asks to be read again soon, since the awaited signal has no event.
 	Poll bool
 	// Again is when the passing of time alone may change what the files mean. It is zero for never.
@@ -51,10 +28,7 @@ type Observations struct {
 	Problem error
 }
 
-// StopHookLimit is the longest that agents let a stop hook run, and so the longest that one holds a finish back.
-const StopHookLimit = 10 * time.Minute
-
-func (o *Observations) readAgain(t time.Time) {
+func (o *Summary) readAgain(t time.Time) {
 	if o.Again.IsZero() || t.Before(o.Again) {
 		o.Again = t
 	}
@@ -67,35 +41,14 @@ type wait struct {
 }
 
 // observe takes a zero since for no request. A hook in between makes it a new one.
-func (w *wait) observe(since time.Time, kind status.Kind, lastHook hooks.Millis) Observation {
+func (w *wait) observe(since time.Time, kind status.Kind, lastHook hooks.Millis) resolve.OwnStatus {
 	if since.IsZero() || w.since.IsZero() || w.hook != lastHook {
 		*w = wait{since, lastHook}
 	}
 	if since.IsZero() {
-		return Observation{}
+		return resolve.OwnStatus{}
 	}
-	return Observation{State: status.AwaitingInput, Kind: kind, Since: w.since}
-}
-
-// Observation is the state that the agent itself gives for a session. State is empty if it gives none.
-type Observation struct {
-	State status.State
-	Kind  status.Kind
-	Since time.Time
-}
-
-// End is the last end of a turn in the agent's log. State is empty if there is none.
-type End struct {
-	State status.State
-	Cause status.Cause
-	At    time.Time
-	Asks  status.Kind // set if the turn ended in a dialog
-}
-
-// Answer is when and how a request was seen settled.
-type Answer struct {
-	At     time.Time
-	Source status.Source
+	return resolve.OwnStatus{State: status.AwaitingInput, Kind: kind, Since: w.since}
 }
 
 // attached lists the processes that run "PROGRAM attach", with the arguments that follow that word.
@@ -115,7 +68,7 @@ func attached(table proc.Table, program string, fits func(args []string) bool) [
 type Reader interface {
 	// Watch lists the files whose change calls for a new Read. A folder ends in a separator.
 	Watch(r hooks.Record) []string
-	Read(r hooks.Record, now time.Time) Observations
+	Read(r hooks.Record, now time.Time) Summary
 }
 
 // World is what readers may look at besides the agents' files.
@@ -147,9 +100,9 @@ type Signals struct {
 	Link func(w World, r hooks.Record, host editors.ChatHost) string
 
 	// Feed follows the daemon that runs a config folder's sessions, until that
-	// or ctx ends. An empty Observation withdraws a session, and
+	// or ctx ends. An empty status withdraws a session, and
 	// one for no session says only that the daemon has answered.
-	Feed func(ctx context.Context, home string, tell func(session string, current Observation)) error
+	Feed func(ctx context.Context, home string, tell func(session string, current resolve.OwnStatus)) error
 }
 
 // Pending is a request as an agent's daemon holds it.

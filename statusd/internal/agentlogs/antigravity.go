@@ -8,7 +8,9 @@ import (
 	"time"
 
 	"agentlight/hooks"
+	"agentlight/internal/proc"
 	"agentlight/internal/status"
+	"agentlight/statusd/internal/resolve"
 )
 
 // The reader follows the CLI's log, or else the conversation's database, and the list of
@@ -81,13 +83,13 @@ func (a *antigravityReader) joined(r hooks.Record) bool {
 		return false
 	}
 	parent, err := a.world.Records.Read(status.ID(r.Agent, a.parent))
-	return err == nil && parent.Process.AliveIn(a.world.Processes)
+	return err == nil && proc.AliveIn(a.world.Processes, parent.Process)
 }
 
-func (a *antigravityReader) Read(r hooks.Record, now time.Time) (seen Observations) {
+func (a *antigravityReader) Read(r hooks.Record, now time.Time) (seen Summary) {
 	root := antigravityRoot(r)
 	if root == "" || r.Turn.Active == 0 || a.over == r.Updated {
-		return Observations{Joined: a.joined(r), End: a.cli.end}
+		return Summary{Logs: resolve.Logs{Joined: a.joined(r), End: a.cli.end}}
 	}
 	db := databases{record: r, now: now, seen: &seen, earlier: a.results, results: map[[2]string]queryResult{}}
 	a.results = db.results
@@ -98,7 +100,7 @@ func (a *antigravityReader) Read(r hooks.Record, now time.Time) (seen Observatio
 		}
 	}
 	if a.joined(r) {
-		return Observations{Joined: true}
+		return Summary{Logs: resolve.Logs{Joined: true}}
 	}
 	since, kind := a.ownWait(r, root, db)
 	seen.End = a.cli.end
@@ -119,7 +121,7 @@ func (a *antigravityReader) Read(r hooks.Record, now time.Time) (seen Observatio
 		return seen
 	}
 	if since.IsZero() {
-		seen.Current = Observation{State: status.Executing, Since: r.Turn.Active.Time()}
+		seen.Current = resolve.OwnStatus{State: status.Executing, Since: r.Turn.Active.Time()}
 	}
 	return seen
 }

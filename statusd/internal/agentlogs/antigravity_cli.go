@@ -14,6 +14,7 @@ import (
 	"agentlight/hooks"
 	"agentlight/internal/proc"
 	"agentlight/internal/status"
+	"agentlight/statusd/internal/resolve"
 )
 
 // agyLog is what the log of one run of Antigravity's CLI has said.
@@ -24,7 +25,7 @@ type agyLog struct {
 
 	asked, answered time.Time
 	kind            status.Kind
-	end             End
+	end             resolve.End
 }
 
 // find returns the log of the session's process. Each run has its own, which names its pid at the start.
@@ -81,10 +82,10 @@ func (l *agyLog) take(at time.Time, message, session string) {
 	case begins("Responding to tool confirmation"), begins("Responding to pending ask_question"), begins("AskQuestion response"):
 		l.asked, l.answered = time.Time{}, at
 		if names && strings.Contains(message, "approved=false") { // the turn stops there, unless a hook says otherwise
-			l.end = End{State: status.Idle, At: at}
+			l.end = resolve.End{State: status.Idle, At: at}
 		}
 	case begins("Cancelling in-progress response") && names:
-		l.asked, l.end = time.Time{}, End{State: status.Idle, At: at}
+		l.asked, l.end = time.Time{}, resolve.End{State: status.Idle, At: at}
 	}
 }
 

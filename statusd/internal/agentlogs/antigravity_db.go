@@ -29,7 +29,7 @@ const (
 type databases struct {
 	record hooks.Record
 	now    time.Time
-	seen   *Observations
+	seen   *Summary
 	// earlier holds the last call's results, and results this one's.
 	earlier, results map[[2]string]queryResult
 }

@@ -9,6 +9,7 @@ import (
 	"agentlight/hooks"
 	"agentlight/internal/proc"
 	"agentlight/internal/status"
+	"agentlight/statusd/internal/resolve"
 )
 
 // fastestAnswer keeps a parallel call that needed no approval, and starts along
@@ -17,7 +18,7 @@ const fastestAnswer = 350 * time.Millisecond
 
 // approvals notices that a command was approved by the process that then runs it.
 type approvals struct {
-	settled map[string]Answer
+	settled map[string]resolve.Answer
 }
 
 // child is a process that may run an approved command.
@@ -31,9 +32,9 @@ type child struct {
 // look adds to seen the requests for shellTool whose command has started
 // below runner. runs tells a tool's process for that request from any other child.
 func (a *approvals) look(table proc.Table, r hooks.Record, runner proc.ID, shellTool string,
-	runs func(q hooks.Request, c child) bool, seen *Observations,
+	runs func(q hooks.Request, c child) bool, seen *Summary,
 ) {
-	maps.DeleteFunc(a.settled, func(id string, _ Answer) bool {
+	maps.DeleteFunc(a.settled, func(id string, _ resolve.Answer) bool {
 		return !slices.ContainsFunc(r.Requests, func(q hooks.Request) bool { return q.ID == id })
 	})
 	open := slices.DeleteFunc(slices.Clone(r.Requests), func(q hooks.Request) bool {
@@ -51,7 +52,7 @@ func (a *approvals) look(table proc.Table, r hooks.Record, runner proc.ID, shell
 				return started.Sub(q.At.Time()) > fastestAnswer && runs(q, describe(table, p.PID))
 			})
 			if i >= 0 && !a.used(started) {
-				a.settle(open[i].ID, Answer{At: started, Source: status.FromProcess})
+				a.settle(open[i].ID, resolve.Answer{At: started, Source: status.FromProcess})
 				open = slices.Delete(open, i, i+1)
 			}
 		}
@@ -64,9 +65,9 @@ func describe(table proc.Table, pid int) child {
 	return child{getenv: getenv, blind: !known, args: strings.Join(table.Args(pid), " ")}
 }
 
-func (a *approvals) settle(id string, answer Answer) {
+func (a *approvals) settle(id string, answer resolve.Answer) {
 	if a.settled == nil {
-		a.settled = map[string]Answer{}
+		a.settled = map[string]resolve.Answer{}
 	}
 	if _, known := a.settled[id]; !known {
 		a.settled[id] = answer

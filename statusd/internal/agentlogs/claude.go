@@ -18,6 +18,7 @@ import (
 	"agentlight/internal/pane"
 	"agentlight/internal/proc"
 	"agentlight/internal/status"
+	"agentlight/statusd/internal/resolve"
 )
 
 // The reader follows sessions/<pid>.json, which Claude Code keeps with or without hooks.
@@ -30,7 +31,7 @@ func init() {
 
 type claudeReader struct {
 	world World
-	last  Observations
+	last  Summary
 }
 
 func claudeFile(r hooks.Record) string {
@@ -47,11 +48,11 @@ func (c *claudeReader) Watch(r hooks.Record) []string {
 	return []string{claudeFile(r)}
 }
 
-func (c *claudeReader) Read(r hooks.Record, now time.Time) Observations {
+func (c *claudeReader) Read(r hooks.Record, now time.Time) Summary {
 	if r.Home == "" {
-		return Observations{}
+		return Summary{}
 	}
-	var seen Observations
+	var seen Summary
 	file, err := readObject(claudeFile(r))
 	if err == nil && file.Get("sessionId").Str == r.Session {
 		seen, err = claudeStatus(file)
@@ -94,7 +95,7 @@ func claudeTitle(r hooks.Record) string {
 }
 
 // findClients looks for the `claude attach ID` that shows a background session.
-func (c *claudeReader) findClients(r hooks.Record, file gjson.Result, seen *Observations) {
+func (c *claudeReader) findClients(r hooks.Record, file gjson.Result, seen *Summary) {
 	seen.Detached, seen.Steered = file.Get("unwatched").Bool(), true
 	if seen.Detached {
 		return
@@ -106,12 +107,12 @@ func (c *claudeReader) findClients(r hooks.Record, file gjson.Result, seen *Obse
 	})
 }
 
-func claudeStatus(file gjson.Result) (Observations, error) {
+func claudeStatus(file gjson.Result) (Summary, error) {
 	// The file is also rewritten with its status unchanged, so its mtime will not do.
-	current := Observation{Since: hooks.Millis(file.Get("statusUpdatedAt").Int()).Time()}
+	current := resolve.OwnStatus{Since: hooks.Millis(file.Get("statusUpdatedAt").Int()).Time()}
 	switch file.Get("status").Str {
 	case "":
-		return Observations{}, nil // not set in the first moments
+		return Summary{}, nil // not set in the first moments
 	case "busy":
 		current.State = status.Thinking
 	case "idle", "shell":
@@ -123,15 +124,15 @@ func claudeStatus(file gjson.Result) (Observations, error) {
 		case "input needed":
 			current.State, current.Kind = status.AwaitingInput, status.Question
 		case "dialog open": // the user's own menu
-			return Observations{Answered: current.Since}, nil
+			return Summary{Logs: resolve.Logs{Answered: current.Since}}, nil
 		default:
-			return Observations{}, nil
+			return Summary{}, nil
 		}
 	}
 	if current.State == "" || current.Since.IsZero() {
-		return Observations{}, errChanged
+		return Summary{}, errChanged
 	}
-	return Observations{Current: current}, nil
+	return Summary{Logs: resolve.Logs{Current: current}}, nil
 }
 
 func findClaude(w World, home string) []hooks.Record {

@@ -6,6 +6,7 @@ import (
 
 	"agentlight/hooks"
 	"agentlight/internal/status"
+	"agentlight/statusd/internal/resolve"
 )
 
 // The reader follows the session's status file, which alone tells of an approval and of /clear.
@@ -27,7 +28,7 @@ func (clineReader) Watch(r hooks.Record) []string {
 	return []string{clineFile(r)}
 }
 
-func (clineReader) Read(r hooks.Record, now time.Time) (seen Observations) {
+func (clineReader) Read(r hooks.Record, now time.Time) (seen Summary) {
 	if r.Home == "" {
 		return seen
 	}
@@ -37,7 +38,7 @@ func (clineReader) Read(r hooks.Record, now time.Time) (seen Observations) {
 	seen.Left = file.Get("interactive").Bool() && timeOf(file.Get("ended_at"), time.Time{}).After(r.Turn.Active.Time())
 	if file.Get("status").Str == "pending" && r.Turn.Open() {
 		// Each dialog comes right after the hook for its call, which so tells one from the next.
-		seen.Current = Observation{State: status.AwaitingInput, Kind: status.Permission, Since: (r.Turn.Active + 1).Time()}
+		seen.Current = resolve.OwnStatus{State: status.AwaitingInput, Kind: status.Permission, Since: (r.Turn.Active + 1).Time()}
 	}
 	return seen
 }

@@ -18,6 +18,7 @@ import (
 	"agentlight/internal/paths"
 	"agentlight/internal/proc"
 	"agentlight/internal/status"
+	"agentlight/statusd/internal/resolve"
 )
 
 // The reader follows the rollout for failed turns, the lock files for /new, and the
@@ -68,8 +69,8 @@ func (c *codexReader) Watch(r hooks.Record) []string {
 	return files
 }
 
-func (c *codexReader) Read(r hooks.Record, now time.Time) Observations {
-	var seen Observations
+func (c *codexReader) Read(r hooks.Record, now time.Time) Summary {
+	var seen Summary
 	if r.Log != "" {
 		seen.Problem = problem(r, r.Log, c.tail.follow(r.Log, &c.log), now)
 	}
@@ -80,7 +81,7 @@ func (c *codexReader) Read(r hooks.Record, now time.Time) Observations {
 	}
 	for _, q := range r.Requests {
 		if at, ok := c.log.resultOf(q.Calls); ok {
-			c.approvals.settle(q.ID, Answer{At: at, Source: status.FromSide})
+			c.approvals.settle(q.ID, resolve.Answer{At: at, Source: status.FromSide})
 		}
 	}
 	// One daemon runs the commands of all sessions; each is told its thread.

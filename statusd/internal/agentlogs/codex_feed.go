@@ -13,6 +13,7 @@ import (
 
 	"agentlight/hooks"
 	"agentlight/internal/status"
+	"agentlight/statusd/internal/resolve"
 )
 
 const (
@@ -22,10 +23,10 @@ const (
 
 // feedCodex listens to Codex's daemon. It subscribes to no thread and answers
 // nothing, so it is never a party to an approval.
-func feedCodex(ctx context.Context, home string, tell func(string, Observation)) error {
+func feedCodex(ctx context.Context, home string, tell func(string, resolve.OwnStatus)) error {
 	return talkToCodex(ctx, home, func(_ *websocket.Conn, message gjson.Result) error {
 		if codexIsReady(message) {
-			tell("", Observation{})
+			tell("", resolve.OwnStatus{})
 		} else if thread, current, ok := CodexStatus(message, time.Now()); ok {
 			tell(thread, current)
 		}
@@ -76,9 +77,9 @@ func talkToCodex(ctx context.Context, home string, hear func(conn *websocket.Con
 }
 
 // CodexStatus decodes a thread's new status from one of the daemon's messages.
-func CodexStatus(message gjson.Result, now time.Time) (thread string, current Observation, ok bool) {
+func CodexStatus(message gjson.Result, now time.Time) (thread string, current resolve.OwnStatus, ok bool) {
 	if message.Get("method").Str != "thread/status/changed" {
-		return "", Observation{}, false
+		return "", resolve.OwnStatus{}, false
 	}
 	current.Since = hooks.MillisOf(now).Time()
 	if emitted := hooks.Millis(message.Get("emittedAtMs").Int()).Time(); !emitted.IsZero() {

@@ -9,6 +9,7 @@ import (
 
 	"agentlight/hooks"
 	"agentlight/internal/status"
+	"agentlight/statusd/internal/resolve"
 )
 
 // goalGap is how long Codex may take to start the next turn of a goal.
@@ -16,8 +17,8 @@ const goalGap = 3 * time.Second
 
 // codexLog is what the rollout has said.
 type codexLog struct {
-	end            End
-	began, chained time.Time // see Observations
+	end            resolve.End
+	began, chained time.Time // see resolve.Logs
 	pursuing       bool      // a goal is active
 	replied        bool      // the model has answered in this turn
 	planned        bool      // with a plan, which Codex then asks whether to implement
@@ -47,7 +48,7 @@ func (l *codexLog) resultOf(calls []string) (at time.Time, ok bool) {
 func (l *codexLog) hold() time.Duration {
 	switch {
 	case l.began.After(l.end.At):
-		return StopHookLimit
+		return resolve.StopHookLimit
 	case l.pursuing:
 		return goalGap
 	}
@@ -93,7 +94,7 @@ func (l *codexLog) event(payload gjson.Result, at time.Time) {
 	case "item_completed":
 		l.planned = l.planned || payload.Get("item.type").Str == "Plan"
 	case "turn_aborted":
-		l.end = End{State: status.Idle, At: at}
+		l.end = resolve.End{State: status.Idle, At: at}
 	case "task_complete":
 		l.end = l.ending(payload, at)
 	case "token_count":
@@ -103,8 +104,8 @@ func (l *codexLog) event(payload gjson.Result, at time.Time) {
 	}
 }
 
-func (l *codexLog) ending(payload gjson.Result, at time.Time) End {
-	end := End{State: status.Done, At: at}
+func (l *codexLog) ending(payload gjson.Result, at time.Time) resolve.End {
+	end := resolve.End{State: status.Done, At: at}
 	silent := payload.Get("last_agent_message").Raw == "null"
 	switch failure := payload.Get("error"); {
 	case failure.IsObject():

@@ -18,6 +18,7 @@ import (
 	"agentlight/internal/pane"
 	"agentlight/internal/proc"
 	"agentlight/internal/status"
+	"agentlight/statusd/internal/resolve"
 )
 
 // The reader follows the event log of the CLI and of VS Code's Copilot engine, and the CLI's
@@ -64,22 +65,22 @@ func (c *copilotReader) Watch(r hooks.Record) []string {
 	return nil
 }
 
-func (c *copilotReader) Read(r hooks.Record, now time.Time) Observations {
+func (c *copilotReader) Read(r hooks.Record, now time.Time) Summary {
 	if c.isLocal(r) {
 		return c.local.Read(r, now)
 	}
 	paths := c.Watch(r)
 	if paths == nil {
-		return Observations{}
+		return Summary{}
 	}
 	logErr := c.tail.follow(paths[0], &c.log)
 	flags, flagErr := readObject(paths[1])
-	seen := Observations{End: c.log.end}
+	seen := Summary{Logs: resolve.Logs{End: c.log.end}}
 	if name, byUser := copilotName(paths[2]); byUser {
 		seen.Name = name
 	}
 	if r.Turn.Compacting && c.log.compacted.After(seen.End.At) {
-		seen.End = End{State: status.Idle, At: c.log.compacted}
+		seen.End = resolve.End{State: status.Idle, At: c.log.compacted}
 	}
 	// Only the terminal UI keeps a flag, and a chat whose engine is unknown may have no log.
 	if !r.Lapses || exists(filepath.Dir(paths[0])) {
@@ -90,29 +91,29 @@ func (c *copilotReader) Read(r hooks.Record, now time.Time) Observations {
 	}
 
 	flag := flags.Map()[r.Session]
-	current := Observation{Since: timeOf(flag.Get("refreshedAt"), time.Time{})}
+	current := resolve.OwnStatus{Since: timeOf(flag.Get("refreshedAt"), time.Time{})}
 	switch working := flag.Get("working"); {
 	case len(c.log.asking) > 0 && (working.Type != gjson.False || current.Since.Before(c.log.asked)) &&
 		c.log.asked.After(r.Turn.Opened.Time()):
-		seen.Current = Observation{State: status.AwaitingInput, Kind: status.Permission, Since: c.log.asked}
+		seen.Current = resolve.OwnStatus{State: status.AwaitingInput, Kind: status.Permission, Since: c.log.asked}
 	case current.Since.IsZero():
 	case working.Type == gjson.True && len(r.Requests) == 0: // it stays true at a dialog
-		seen.Current = Observation{State: status.Thinking, Since: current.Since}
+		seen.Current = resolve.OwnStatus{State: status.Thinking, Since: current.Since}
 	case working.Type == gjson.False && !r.Turn.Compacting:
-		seen.Current = Observation{State: status.Idle, Since: current.Since}
+		seen.Current = resolve.OwnStatus{State: status.Idle, Since: current.Since}
 	}
 	seen.Settled = c.log.settled(r)
 	if r.Lapses && logErr == nil {
 		due := c.log.asked.Add(hostLag)
 		if seen.Current.State == status.AwaitingInput && now.Before(due) {
-			seen.Current, seen.Again = Observation{}, due
+			seen.Current, seen.Again = resolve.OwnStatus{}, due
 		}
 		// The hook fires also when the editor will answer, so only a request that stays open in the log counts.
 		seen.Unattended = seen.Current.State != status.AwaitingInput
 	}
 	seen.Left = !r.Turn.Open() && c.superseded(r, flags)
 	if r.Lapses && !c.log.closed.Before(r.Turn.Active.Time()) && !c.log.closed.IsZero() {
-		seen.Left, seen.End = true, End{State: status.Idle, At: c.log.closed}
+		seen.Left, seen.End = true, resolve.End{State: status.Idle, At: c.log.closed}
 	}
 	return seen
 }

@@ -10,6 +10,7 @@ import (
 
 	"agentlight/hooks"
 	"agentlight/internal/status"
+	"agentlight/statusd/internal/resolve"
 )
 
 // The values of a request's modelState.
@@ -27,7 +28,7 @@ type chatFile struct {
 	saved time.Time
 	known bool // it has a request's state, or says that it has no requests
 	waits bool // the last request needs input
-	end   End
+	end   resolve.End
 	cut   bool // only its end was read
 }
 
@@ -66,7 +67,7 @@ func (c *chatFile) take(state gjson.Result, result []byte) bool {
 	if value.Type != gjson.Number {
 		return true // half written, deleted, or a word in a prompt
 	}
-	end := End{At: hooks.Millis(state.Get("completedAt").Int()).Time()}
+	end := resolve.End{At: hooks.Millis(state.Get("completedAt").Int()).Time()}
 	switch value.Int() {
 	case chatWorking, chatNeedsInput:
 	case chatComplete:

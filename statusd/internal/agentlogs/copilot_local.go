@@ -13,6 +13,7 @@ import (
 
 	"agentlight/hooks"
 	"agentlight/internal/editors"
+	"agentlight/internal/proc"
 	"agentlight/internal/status"
 )
 
@@ -78,8 +79,8 @@ func (l *localReader) Watch(r hooks.Record) []string {
 	return paths
 }
 
-func (l *localReader) Read(r hooks.Record, now time.Time) Observations {
-	var seen Observations
+func (l *localReader) Read(r hooks.Record, now time.Time) Summary {
+	var seen Summary
 	path, data := l.world.chatPath(r)
 	if !l.accounted(r) {
 		seen.Problem = l.readChat(r, path, now)
@@ -123,7 +124,7 @@ func (l *localReader) otherChats(r hooks.Record, data string, since time.Time) (
 		}
 		other, err := l.world.Records.Read(id)
 		path, otherData := l.world.chatPath(other)
-		if err != nil || otherData != data || !other.Process.AliveIn(l.world.Processes) {
+		if err != nil || otherData != data || !proc.AliveIn(l.world.Processes, other.Process) {
 			continue
 		}
 		var chat chatFile

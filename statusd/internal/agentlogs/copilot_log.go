@@ -8,6 +8,7 @@ import (
 
 	"agentlight/hooks"
 	"agentlight/internal/status"
+	"agentlight/statusd/internal/resolve"
 )
 
 // copilotLog is what events.jsonl has said.
@@ -17,7 +18,7 @@ type copilotLog struct {
 	answered  time.Time
 	compacted time.Time
 	closed    time.Time // when the editor let go of the chat
-	end       End
+	end       resolve.End
 }
 
 func (l *copilotLog) reset() { *l = copilotLog{asking: map[string]bool{}} }
@@ -27,7 +28,7 @@ func (l *copilotLog) take(line gjson.Result, written time.Time) bool {
 	at := func() time.Time { return timeOf(line.Get("timestamp"), written) }
 	ends := func(state status.State) {
 		if !line.Get("agentId").Exists() { // a subagent's failure is its parent's tool result
-			l.end = End{State: state, At: at()}
+			l.end = resolve.End{State: state, At: at()}
 			clear(l.asking)
 		}
 	}
@@ -68,11 +69,11 @@ func (l *copilotLog) take(line gjson.Result, written time.Time) bool {
 
 // settled lists the hooks' permission requests that were made before the last
 // answer. The hook names no request, so none is settled while any is open.
-func (l *copilotLog) settled(r hooks.Record) map[string]Answer {
-	settled := map[string]Answer{}
+func (l *copilotLog) settled(r hooks.Record) map[string]resolve.Answer {
+	settled := map[string]resolve.Answer{}
 	for _, q := range r.Requests {
 		if q.Kind == status.Permission && len(l.asking) == 0 && l.answered.After(q.At.Time()) {
-			settled[q.ID] = Answer{At: l.answered, Source: status.FromSide}
+			settled[q.ID] = resolve.Answer{At: l.answered, Source: status.FromSide}
 		}
 	}
 	return settled

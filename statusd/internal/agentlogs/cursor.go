@@ -14,6 +14,7 @@ import (
 
 	"agentlight/hooks"
 	"agentlight/internal/status"
+	"agentlight/statusd/internal/resolve"
 )
 
 // The reader follows the editor's window logs for requests and answers, and the
@@ -34,7 +35,7 @@ type cursorReader struct {
 	logs   textLogs
 	reason string // of the conversation's last wake lock line
 	at     time.Time
-	end    End
+	end    resolve.End
 	// helped is the turn whose subagents were seen to be over.
 	helped hooks.Millis
 }
@@ -74,11 +75,11 @@ func (c *cursorReader) Watch(r hooks.Record) []string {
 	return append(c.rendererLogs(r), r.Log)
 }
 
-func (c *cursorReader) Read(r hooks.Record, now time.Time) (seen Observations) {
+func (c *cursorReader) Read(r hooks.Record, now time.Time) (seen Summary) {
 	if c.mayHaveSubagents(r) {
 		seen.Again = subagentsQuiet(r)
 		if seen.Again.After(now) {
-			seen.Current = Observation{State: status.Executing, Since: r.Turn.Active.Time()}
+			seen.Current = resolve.OwnStatus{State: status.Executing, Since: r.Turn.Active.Time()}
 			return seen
 		}
 		c.helped, seen.Again = r.Turn.Closed, time.Time{}
@@ -127,34 +128,34 @@ func (c *cursorReader) readLogs(r hooks.Record, now time.Time) error {
 	return problem(r, filepath.Join(data, "logs", "*", "window*", "renderer.log"), err, now)
 }
 
-func (c *cursorReader) observe(r hooks.Record, now time.Time, seen *Observations) {
+func (c *cursorReader) observe(r hooks.Record, now time.Time, seen *Summary) {
 	if c.at.Before(cmp.Or(r.Turn.Opened, r.Turn.Active).Time()) {
 		return
 	}
 	switch due := c.at.Add(stopLag); {
 	case c.reason == "user-approval-requested": // or a question: the line does not say
-		seen.Current = Observation{State: status.AwaitingInput, Kind: status.Permission, Since: c.at}
+		seen.Current = resolve.OwnStatus{State: status.AwaitingInput, Kind: status.Permission, Since: c.at}
 	case c.reason == "agent-loop-resumed":
 		seen.Answered = c.at
 	case c.reason == "generation-ended" && now.Before(due):
 		seen.Again = due
 	case c.reason == "generation-ended":
-		seen.Current = Observation{State: status.Idle, Since: c.at}
+		seen.Current = resolve.OwnStatus{State: status.Idle, Since: c.at}
 	}
 }
 
 // cursorEnd reads the line that ends a transcript's turn. Lines have no time, so the file's stands in.
-func cursorEnd(path string) (End, error) {
+func cursorEnd(path string) (resolve.End, error) {
 	data, info, err := readEnd(path, lineStart)
 	if err != nil {
-		return End{}, err
+		return resolve.End{}, err
 	}
 	data = bytes.TrimRight(data, "\r\n")
 	line := gjson.ParseBytes(data[bytes.LastIndexByte(data, '\n')+1:])
-	end := End{At: modified(info)}
+	end := resolve.End{At: modified(info)}
 	switch outcome := line.Get("status").Str; {
 	case line.Get("type").Str != "turn_ended" || !gjson.Valid(line.Raw):
-		return End{}, nil
+		return resolve.End{}, nil
 	case outcome == "success":
 		end.State = status.Done
 	case outcome == "aborted":
@@ -162,7 +163,7 @@ func cursorEnd(path string) (End, error) {
 	case outcome == "error":
 		end.State, end.Cause = hooks.Failure(line.Get("error").String()), hooks.CauseOf(line.Get("error").String())
 	default:
-		return End{}, errChanged
+		return resolve.End{}, errChanged
 	}
 	return end, nil
 }

@@ -9,6 +9,7 @@ import (
 
 	"agentlight/hooks"
 	"agentlight/internal/status"
+	"agentlight/statusd/internal/resolve"
 )
 
 // The reader follows the transcript for cancelled and failed turns, and looks for
@@ -31,8 +32,8 @@ func (g *geminiReader) Watch(r hooks.Record) []string {
 	return []string{r.Log}
 }
 
-func (g *geminiReader) Read(r hooks.Record, now time.Time) Observations {
-	var seen Observations
+func (g *geminiReader) Read(r hooks.Record, now time.Time) Summary {
+	var seen Summary
 	if r.Log != "" {
 		seen.Problem = problem(r, r.Log, g.tail.follow(r.Log, &g.log), now)
 	}
@@ -41,14 +42,14 @@ func (g *geminiReader) Read(r hooks.Record, now time.Time) Observations {
 		seen.End = g.log.end
 	case turn.Open() && g.log.blocked.After(turn.Active.Time()) && g.log.spoke.Before(turn.Active.Time()) && len(r.Calls) == 0:
 		// A hook refused the prompt, so it never reached the model.
-		seen.End = End{State: status.Idle, At: g.log.blocked}
+		seen.End = resolve.End{State: status.Idle, At: g.log.blocked}
 	case turn.Outcome == status.Done && g.log.blocked.After(turn.Closed.Time()):
 		seen.Began = g.log.blocked // a hook refused the stop, and the turn goes on
 	case turn.Compacting && g.log.noted.After(turn.Active.Time()):
-		seen.End = End{State: status.Idle, At: g.log.noted}
+		seen.End = resolve.End{State: status.Idle, At: g.log.noted}
 	case turn.Outcome == status.Error && g.log.replied.After(turn.Active.Time()) && !turn.Opened.Time().IsZero():
 		// The hook took an empty reply for a failure, but the model did answer.
-		seen.End = End{State: status.Done, At: turn.Closed.Time()}
+		seen.End = resolve.End{State: status.Done, At: turn.Closed.Time()}
 	}
 	const shell = "run_shell_command"
 	g.approvals.look(g.world.Processes, r, r.Process, shell, func(q hooks.Request, c child) bool {
@@ -65,7 +66,7 @@ func (g *geminiReader) Read(r hooks.Record, now time.Time) Observations {
 
 // geminiLog is what the transcript has said.
 type geminiLog struct {
-	end     End
+	end     resolve.End
 	noted   time.Time // the last line from the program itself
 	replied time.Time // the last line from the model that calls no tool
 	spoke   time.Time // the last line from the user or the model
@@ -81,18 +82,18 @@ func (l *geminiLog) take(line gjson.Result, written time.Time) bool {
 	case "info":
 		l.noted, l.called = at(), false
 		if strings.HasPrefix(line.Get("content").Str, "Request cancelled") {
-			l.end = End{State: status.Idle, At: l.noted}
+			l.end = resolve.End{State: status.Idle, At: l.noted}
 		}
 	case "warning":
 		if content := line.Get("content").Str; strings.HasPrefix(content, "Agent execution blocked") {
 			l.blocked = at()
 		} else if strings.HasPrefix(content, "Agent execution stopped") {
-			l.end = End{State: status.Idle, At: at()}
+			l.end = resolve.End{State: status.Idle, At: at()}
 		}
 	case "error":
 		l.noted = at()
 		if strings.Contains(line.Get("content").Str, "API Error") {
-			l.end = End{State: hooks.Failure(line.Get("content").Str), Cause: hooks.CauseOf(line.Get("content").Str), At: l.noted}
+			l.end = resolve.End{State: hooks.Failure(line.Get("content").Str), Cause: hooks.CauseOf(line.Get("content").Str), At: l.noted}
 		}
 	case "gemini":
 		l.spoke, l.called = at(), line.Get("toolCalls").Exists()
@@ -102,7 +103,7 @@ func (l *geminiLog) take(line gjson.Result, written time.Time) bool {
 	case "user":
 		// Where lines have no time, only their order tells that a new prompt has come.
 		if !l.called && !line.Get("timestamp").Exists() {
-			l.end = End{}
+			l.end = resolve.End{}
 		}
 		l.spoke, l.called = at(), false
 	default:

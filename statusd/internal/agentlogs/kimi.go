@@ -11,6 +11,7 @@ import (
 
 	"agentlight/hooks"
 	"agentlight/internal/status"
+	"agentlight/statusd/internal/resolve"
 )
 
 // The reader follows the session's log for the true end of a turn. Kimi sends Stop only once,
@@ -53,7 +54,7 @@ func (k *kimiReader) Watch(r hooks.Record) []string {
 	return []string{filepath.Join(k.dir, "agents", "main", "wire.jsonl"), filepath.Join(k.dir, "state.json")}
 }
 
-func (k *kimiReader) Read(r hooks.Record, now time.Time) (seen Observations) {
+func (k *kimiReader) Read(r hooks.Record, now time.Time) (seen Summary) {
 	paths := k.Watch(r)
 	if paths == nil {
 		seen.Problem = problem(r, filepath.Join(r.Home, "sessions", "*", r.Session), os.ErrNotExist, now)
@@ -67,7 +68,7 @@ func (k *kimiReader) Read(r hooks.Record, now time.Time) (seen Observations) {
 	}
 	switch {
 	case k.log.open && logErr == nil:
-		seen.Hold = StopHookLimit
+		seen.Hold = resolve.StopHookLimit
 	case k.log.finish.At.Before(r.Turn.Active.Time()):
 		seen.Hold = kimiLogLag
 	case r.Turn.Open():
@@ -79,7 +80,7 @@ func (k *kimiReader) Read(r hooks.Record, now time.Time) (seen Observations) {
 // kimiLog is what wire.jsonl has said. A cancel and a failure are left to their hooks, which tell more.
 type kimiLog struct {
 	open   bool
-	finish End
+	finish resolve.End
 }
 
 func (l *kimiLog) reset() { *l = kimiLog{} }
@@ -91,7 +92,7 @@ func (l *kimiLog) take(line gjson.Result, _ time.Time) bool {
 	case "turn.ended": // agent.turn.ended comes before the stop hooks have run
 		l.reset()
 		if line.Get("reason").Str == "completed" {
-			l.finish = End{State: status.Done, At: time.UnixMilli(line.Get("time").Int())}
+			l.finish = resolve.End{State: status.Done, At: time.UnixMilli(line.Get("time").Int())}
 		}
 	case "":
 		return false

@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
+
+	"agentlight/statusd/internal/resolve"
 )
 
 // types gathers the type of each line.
@@ -62,7 +64,7 @@ func FuzzLogLine(f *testing.F) {
 		}
 		seen, _ := claudeStatus(gjson.Parse(line))
 		_, current, _ := CodexStatus(gjson.Parse(line), time.Now())
-		for _, end := range []End{codex.end, copilot.end, gemini.end, {State: seen.Current.State, At: seen.Current.Since}, {State: current.State, At: current.Since}} {
+		for _, end := range []resolve.End{codex.end, copilot.end, gemini.end, {State: seen.Current.State, At: seen.Current.Since}, {State: current.State, At: current.Since}} {
 			if _, err := end.At.MarshalJSON(); err != nil || end.State != "" && !end.State.Valid() {
 				t.Errorf("%+v: %v", end, err)
 			}

@@ -11,12 +11,13 @@ import (
 	"agentlight/internal/paths"
 	"agentlight/internal/proc"
 	"agentlight/internal/status"
+	"agentlight/statusd/internal/resolve"
 )
 
 // A wrapper that was started before an upgrade goes on writing this form.
 func TestVersion1EvidenceOpensWhole(t *testing.T) {
 	w := NewWriter(paths.Under(t.TempDir()), nil)
-	want := File{Version: 1, Writer: proc.ID{PID: 7, Start: 8}, Observation: &Observation{
+	want := File{Version: 1, Writer: proc.ID{PID: 7, Start: 8}, Observation: &resolve.Observation{
 		Source: status.FromScreen, Agent: "aider", AgentName: "Aider", Session: "s", Process: proc.ID{PID: 9, Start: 10},
 		Cwd: "/api", Pane: pane.IDs{"TMUX_PANE": "%1"}, State: status.AwaitingInput, Kind: status.Question,
 		Since: time.Date(2026, 12, 25, 8, 0, 0, 0, time.UTC), RanSeconds: 3, Rule: "r", Why: "w",

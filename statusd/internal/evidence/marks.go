@@ -9,12 +9,11 @@ import (
 	"agentlight/internal/paths"
 	"agentlight/internal/proc"
 	"agentlight/internal/statefile"
+	"agentlight/statusd/internal/resolve"
 )
 
 const (
 	marksVersion = 1
-	// MaxQuiet is the longest snooze or mute.
-	MaxQuiet = 30 * 24 * time.Hour
 	// The marks of a session without a record are kept this long, for a resume.
 	keepSeen  = 7 * 24 * time.Hour
 	keepAlias = 90 * 24 * time.Hour
@@ -25,8 +24,8 @@ type Marks struct {
 	Version    int             `json:"version"`
 	MutedUntil hooks.Millis    `json:"muted_until,omitempty"`
 	Sessions   map[string]Mark `json:"sessions,omitempty"`
-	// Jumps holds, by session, the settings of the clock that it has lived through.
-	Jumps map[string][]Jump `json:"clock_jumps,omitempty"`
+	// ClockChanges holds, by session, each time that the clock was set while it ran.
+	ClockChanges map[string][]resolve.ClockChange `json:"clock_jumps,omitempty"`
 }
 
 // Mark is what the user said about one session.
@@ -41,14 +40,6 @@ type Mark struct {
 	Process   proc.ID      `json:"process,omitzero"`
 	NamedAt   hooks.Millis `json:"named_at,omitempty"`
 	SnoozedAt hooks.Millis `json:"snoozed_at,omitempty"`
-}
-
-// Jump is one setting of the clock. A time is from before it if it is at most
-// At, or is one of Ahead.
-type Jump struct {
-	At    hooks.Millis   `json:"at"`
-	Back  hooks.Millis   `json:"back"` // how far; negative if the clock was set forward
-	Ahead []hooks.Millis `json:"ahead,omitempty"`
 }
 
 // MarksPath is where the marks are kept.
@@ -66,13 +57,13 @@ func UpdateMarks(dirs paths.Dirs, now time.Time, change func(*Marks)) error {
 	return file(dirs).Update(func(m *Marks) error {
 		m.Version = marksVersion
 		change(m)
-		maps.DeleteFunc(m.Jumps, func(id string, jumps []Jump) bool {
+		maps.DeleteFunc(m.ClockChanges, func(id string, changes []resolve.ClockChange) bool {
 			_, err := os.Stat(hooks.NewStore(dirs).Path(id))
-			return len(jumps) == 0 || err != nil && now.Sub(jumps[len(jumps)-1].At.Time()) > keepSeen
+			return len(changes) == 0 || err != nil && now.Sub(time.UnixMilli(changes[len(changes)-1].At)) > keepSeen
 		})
 		maps.DeleteFunc(m.Sessions, func(id string, mark Mark) bool {
 			age := now.Sub(mark.Changed.Time())
-			if age < keepSeen || mark.Alias != "" && age < keepAlias || !Quiet(mark.SnoozedUntil, now).IsZero() {
+			if age < keepSeen || mark.Alias != "" && age < keepAlias || !resolve.QuietUntil(mark.SnoozedUntil.Time(), now).IsZero() {
 				return false
 			}
 			_, err := os.Stat(hooks.NewStore(dirs).Path(id))
@@ -91,13 +82,4 @@ func (m *Marks) Edit(id string, now time.Time, change func(*Mark)) {
 	change(&mark)
 	mark.Changed = hooks.MillisOf(now)
 	m.Sessions[id] = mark
-}
-
-// Quiet returns the end of a snooze or mute that holds now, or else zero. A
-// value further off than anyone could have set silences nothing.
-func Quiet(until hooks.Millis, now time.Time) time.Time {
-	if end := until.Time(); end.After(now) && end.Sub(now) <= MaxQuiet+time.Minute {
-		return end
-	}
-	return time.Time{}
 }

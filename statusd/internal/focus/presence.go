@@ -7,7 +7,7 @@ import (
 
 	"agentlight/internal/desktop/presence"
 	"agentlight/internal/watch"
-	"agentlight/statusd/internal/evidence"
+	"agentlight/statusd/internal/resolve"
 )
 
 // askLimit is short because alerts wait for the answer.
@@ -27,7 +27,7 @@ type Needs struct {
 // Presence follows whether the user is there. It asks the system when it is asked
 // itself, and otherwise only while something is open. It is for any goroutine.
 type Presence struct {
-	publish   func(evidence.Presence)
+	publish   func(resolve.Presence)
 	newSensor func(ctx context.Context, awayAfter time.Duration, changed func()) sensor
 	life      context.Context
 	due       chan struct{}
@@ -38,7 +38,7 @@ type Presence struct {
 	sensor     sensor
 	stopSensor context.CancelFunc
 	again      *time.Timer
-	published  evidence.Presence
+	published  resolve.Presence
 
 	mu   sync.Mutex
 	last presence.State
@@ -46,7 +46,7 @@ type Presence struct {
 
 // NewPresence returns a Presence that works until ctx ends. It publishes each change, but
 // says that the user is there while nothing is open, so that nothing is written at rest.
-func NewPresence(ctx context.Context, publish func(evidence.Presence)) *Presence {
+func NewPresence(ctx context.Context, publish func(resolve.Presence)) *Presence {
 	p := &Presence{
 		publish: publish, life: ctx, due: make(chan struct{}, 1), returned: make(chan struct{}, 1),
 		newSensor: func(ctx context.Context, awayAfter time.Duration, changed func()) sensor {
@@ -133,7 +133,7 @@ func (p *Presence) ask() {
 }
 
 // advance notes the times of leaving and return, by which stops fade.
-func advance(p evidence.Presence, now presence.State, stoppedFor time.Duration, at time.Time) evidence.Presence {
+func advance(p resolve.Presence, now presence.State, stoppedFor time.Duration, at time.Time) resolve.Presence {
 	switch faded := at.Add(-stoppedFor); {
 	case p.Away && !now.Away:
 		p.Back = at

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"agentlight/internal/desktop/presence"
-	"agentlight/statusd/internal/evidence"
+	"agentlight/statusd/internal/resolve"
 )
 
 // polled is a system that tells nothing by itself.
@@ -24,8 +24,8 @@ func (s *polled) Ask(context.Context) (presence.State, time.Duration) {
 func TestPresenceIsPolledAndPublishedOnlyWhileSomethingIsOpen(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		system := &polled{away: true}
-		var published evidence.Presence
-		p := NewPresence(t.Context(), func(now evidence.Presence) { published = now })
+		var published resolve.Presence
+		p := NewPresence(t.Context(), func(now resolve.Presence) { published = now })
 		p.newSensor = func(context.Context, time.Duration, func()) sensor { return system }
 		check := func(open bool, questions int) {
 			t.Helper()
@@ -51,16 +51,16 @@ func TestPresenceIsPolledAndPublishedOnlyWhileSomethingIsOpen(t *testing.T) {
 
 func TestLeavingAgainFadesOnlyWhatHadItsWholeTime(t *testing.T) {
 	minute := func(n int) time.Time { return time.Unix(int64(60*n), 0) }
-	var p evidence.Presence
+	var p resolve.Presence
 	for _, step := range []struct {
 		at   int
-		want evidence.Presence
+		want resolve.Presence
 	}{
-		{20, evidence.Presence{Away: true, FadedBefore: minute(10)}},
-		{50, evidence.Presence{Back: minute(50), FadedBefore: minute(10)}},
-		{55, evidence.Presence{Away: true, Back: minute(50), FadedBefore: minute(10)}},
-		{60, evidence.Presence{Back: minute(60), FadedBefore: minute(10)}},
-		{75, evidence.Presence{Away: true, Back: minute(60), FadedBefore: minute(65)}},
+		{20, resolve.Presence{Away: true, FadedBefore: minute(10)}},
+		{50, resolve.Presence{Back: minute(50), FadedBefore: minute(10)}},
+		{55, resolve.Presence{Away: true, Back: minute(50), FadedBefore: minute(10)}},
+		{60, resolve.Presence{Back: minute(60), FadedBefore: minute(10)}},
+		{75, resolve.Presence{Away: true, Back: minute(60), FadedBefore: minute(65)}},
 	} {
 		p = advance(p, presence.State{Away: step.want.Away}, 10*time.Minute, minute(step.at))
 		if p != step.want {

@@ -23,8 +23,8 @@ func (c *clock) passed(t time.Time, d time.Duration) bool {
 	return true
 }
 
-// waited is passed for a short grace. If t lies well ahead, the clock was set
-// back, and the grace must not last until it has caught up.
+// waited is like passed, for the short waits between sources. If t lies well in the future,
+// the clock was set back, and the wait must not last until the clock has caught up.
 func (c *clock) waited(t time.Time, grace time.Duration) bool {
 	return t.Sub(c.now) > time.Second || c.passed(t, grace)
 }

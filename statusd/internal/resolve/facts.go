@@ -6,28 +6,25 @@ import (
 	"strconv"
 	"time"
 
-	"agentlight/hooks"
 	"agentlight/internal/status"
-	"agentlight/statusd/internal/agentlogs"
-	"agentlight/statusd/internal/evidence"
 )
 
-// facts is the evidence sorted by how far it is trusted.
+// facts is the evidence, with the observations sorted by the kind of their source.
 type facts struct {
-	hooks.Record // empty if there is none
-	logs         agentlogs.Observations
-	runnerGone   bool
-	stopHook     StopHook
-	heldUntil    time.Time
-	settled      map[string]agentlogs.Answer
+	Record     // empty if there is none
+	logs       Logs
+	runnerGone bool
+	stopHook   StopHook
+	heldUntil  time.Time
+	settled    map[string]Answer // the hooks' requests that another source saw answered
 	// own is the latest observation that the agent itself gave: by its status file,
 	// its daemon or OSC 7501. Its State is empty if there is none.
-	own evidence.Observation
-	// helpers holds the same for single subagents, by their ids.
-	helpers map[string]evidence.Observation
+	own Observation
+	// subagents holds the same for single subagents, by their ids.
+	subagents map[string]Observation
 	// screen is the latest observation made by reading the terminal.
-	screen evidence.Observation
-	all    []evidence.Observation
+	screen Observation
+	all    []Observation
 }
 
 func gather(e Evidence) facts {
@@ -37,26 +34,26 @@ func gather(e Evidence) facts {
 		f.addLoggedTurn()
 	}
 	if o := e.Logs.Current; o.State != "" {
-		f.all = append(f.all, evidence.Observation{Source: status.FromSide, State: o.State, Kind: o.Kind, Since: o.Since})
+		f.all = append(f.all, Observation{Source: status.FromSide, State: o.State, Kind: o.Kind, Since: o.Since})
 	}
 	for _, s := range e.Observations {
-		if f.isOvertaken(s) {
+		if f.arrivedAfterTurn(s) {
 			continue
 		}
-		if s.State.Light() == status.Stopped && (!s.Since.After(e.Told) || f.isNoTurnOfTheirs(s)) {
+		if s.State.Light() == status.Stopped && (!s.Since.After(e.AnnouncedUntil) || f.stoppedWithoutTurn(s)) {
 			s.State, s.RanSeconds = status.Idle, 0
 		}
 		i := slices.IndexFunc(f.Subagents, func(id string) bool { return status.ID(f.Agent, id) == s.Session })
 		if i < 0 && s.State.Valid() {
 			f.all = append(f.all, s)
 		} else if i >= 0 {
-			if f.helpers == nil {
-				f.helpers = map[string]evidence.Observation{}
+			if f.subagents == nil {
+				f.subagents = map[string]Observation{}
 			}
-			f.helpers[f.Subagents[i]] = s
+			f.subagents[f.Subagents[i]] = s
 		}
 	}
-	var osc evidence.Observation
+	var osc Observation
 	for _, s := range f.all {
 		switch s.Source {
 		case status.FromOSC, status.FromSide, status.FromSocket:
@@ -69,13 +66,13 @@ func gather(e Evidence) facts {
 		}
 	}
 	if osc.State != "" {
-		// The others cannot tell how a turn ended, only that it did.
+		// A status file or a daemon cannot tell how a turn ended, only that it did.
 		if f.own.State == status.Idle && osc.State.Light() == status.Stopped {
 			f.own = osc
 		}
 		// OSC 7501 outranks the screen, except where the screen shows that a failure is a limit.
 		if osc.State != status.Error || f.screen.State != status.Limited {
-			f.screen = evidence.Observation{}
+			f.screen = Observation{}
 		}
 	}
 	return f
@@ -83,53 +80,53 @@ func gather(e Evidence) facts {
 
 // addLoggedTurn opens a turn that the agent began by itself, with no hook.
 func (f *facts) addLoggedTurn() {
-	began := hooks.MillisOf(f.logs.Began)
-	if f.Updated != 0 && began > max(f.Started, f.Turn.Active, f.Turn.Closed) {
-		f.Turn = hooks.Turn{Opened: began, Active: began}
+	began, chained := f.logs.Began, f.logs.Chained
+	if !f.Updated.IsZero() && began.After(latest(f.Started, f.Turn.Active, f.Turn.Closed)) {
+		f.Turn = Turn{Opened: began, Active: began}
 	}
-	if chained := hooks.MillisOf(f.logs.Chained); chained > f.Started && chained <= f.Turn.Active {
+	if chained.After(f.Started) && !chained.After(f.Turn.Active) {
 		f.Turn.Opened = chained
 	}
 }
 
-// isOvertaken reports a daemon's word of work or a wait in a turn that is over for good. It is
-// relayed, so it can come after the end. The daemon's next turn will show in a hook or the log.
-func (f facts) isOvertaken(s evidence.Observation) bool {
+// arrivedAfterTurn is true when an agent's daemon says "working" or "waiting" of a turn that has already
+// ended. Its status is relayed and can be late. A new turn would show in a hook or the log as well.
+func (f facts) arrivedAfterTurn(s Observation) bool {
 	ended := f.logs.End.At
 	if f.Turn.Outcome != status.Done { // after a stop hook the turn may yet go on
-		ended = latest(ended, f.Turn.Closed.Time())
+		ended = latest(ended, f.Turn.Closed)
 	}
-	if s.Source != status.FromSocket || s.Session != status.ID(f.Agent, f.Session) || ended.Before(f.Turn.Active.Time()) {
+	if s.Source != status.FromSocket || s.Session != status.ID(f.Agent, f.Session) || ended.Before(f.Turn.Active) {
 		return false
 	}
-	return s.State.Light() == status.Working && s.Since.Sub(ended) < sameEnd || s.State == status.AwaitingInput && s.Since.Before(ended)
+	return s.State.Light() == status.Working && s.Since.Sub(ended) < lateWorkLag || s.State == status.AwaitingInput && s.Since.Before(ended)
 }
 
-// isNoTurnOfTheirs reports a stop in a terminal whose hooks know of no turn. It is
-// left from before the session began or ended, or is the spinner of /clear or a start-up.
-func (f facts) isNoTurnOfTheirs(s evidence.Observation) bool {
-	if f.Updated == 0 || f.Turn.Active != 0 {
+// stoppedWithoutTurn is true when the terminal shows a stop but no hook saw a prompt: the stop is
+// left from an earlier session, or followed the spinner of a start-up or of /clear.
+func (f facts) stoppedWithoutTurn(s Observation) bool {
+	if f.Updated.IsZero() || !f.Turn.Active.IsZero() {
 		return false
 	}
 	if s.State != status.Done {
-		return !s.Since.After(f.Updated.Time())
+		return !s.Since.After(f.Updated)
 	}
 	hooksWouldKnow := s.Source == status.FromScreen && !f.Ended && !f.Lapses
 	began := s.Since.Add(-time.Duration(s.RanSeconds) * time.Second)
-	return hooksWouldKnow || began.Sub(f.Updated.Time()) < screenLag
+	return hooksWouldKnow || began.Sub(f.Updated) < screenLag
 }
 
-func newer(a, b evidence.Observation) evidence.Observation {
+func newer(a, b Observation) Observation {
 	if a.State == "" || b.Since.After(a.Since) {
 		return b
 	}
 	return a
 }
 
-// ownFor returns the agent's own observation of an actor. A daemon reports each
+// ownStatusOf returns what the agent says of a subagent, or for "" of the main thread. A daemon reports each
 // thread apart; every other source reports the whole session.
-func (f facts) ownFor(actor string) evidence.Observation {
-	if own, ok := f.helpers[actor]; ok || actor != "" && f.own.Source == status.FromSocket {
+func (f facts) ownStatusOf(actor string) Observation {
+	if own, ok := f.subagents[actor]; ok || actor != "" && f.own.Source == status.FromSocket {
 		return own
 	}
 	return f.own
@@ -147,7 +144,7 @@ func (f facts) agreeing(state status.State) []status.Source {
 }
 
 // verdictFrom turns one observation into a state without consulting other sources.
-func verdictFrom(s evidence.Observation) verdict {
+func verdictFrom(s Observation) verdict {
 	v := verdict{
 		state: s.State, since: s.Since, source: s.Source, rule: s.Rule, why: s.Why,
 		ran: time.Duration(s.RanSeconds) * time.Second,

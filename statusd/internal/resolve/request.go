@@ -4,10 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"agentlight/hooks"
 	"agentlight/internal/status"
-	"agentlight/statusd/internal/agentlogs"
-	"agentlight/statusd/internal/evidence"
 )
 
 const (
@@ -17,16 +14,16 @@ const (
 	// denialLag is how long an answer waits for the interrupt that follows if it
 	// was a no, so that a denial never shows as green.
 	denialLag = 150 * time.Millisecond
-	// sameDialog is how far a hook's request may precede the wait that it caused.
-	sameDialog = time.Second
+	// sameDialogWithin is how far a hook's request may precede the wait that it caused.
+	sameDialogWithin = time.Second
 )
 
-// answers returns the hooks' requests that were settled without a hook, by id.
-func (f facts) answers(known map[string]agentlogs.Answer, c *clock) map[string]agentlogs.Answer {
-	var answers map[string]agentlogs.Answer
+// answers returns the hooks' requests that another source saw answered, by id.
+func (f facts) answers(known map[string]Answer, c *clock) map[string]Answer {
+	var answers map[string]Answer
 	for _, q := range f.Requests {
-		own := f.ownFor(q.Actor)
-		if own.State == status.AwaitingInput && own.Since.Sub(q.At.Time()).Abs() <= sameDialog {
+		own := f.ownStatusOf(q.Actor)
+		if own.State == status.AwaitingInput && own.Since.Sub(q.At).Abs() <= sameDialogWithin {
 			continue // the agent itself says that this dialog is open
 		}
 		answer, ok := known[q.ID]
@@ -34,7 +31,7 @@ func (f facts) answers(known map[string]agentlogs.Answer, c *clock) map[string]a
 			answer, ok = f.answer(q, own, c)
 		}
 		if ok && answers == nil {
-			answers = map[string]agentlogs.Answer{}
+			answers = map[string]Answer{}
 		}
 		if ok {
 			answers[q.ID] = answer
@@ -43,28 +40,28 @@ func (f facts) answers(known map[string]agentlogs.Answer, c *clock) map[string]a
 	return answers
 }
 
-// answer looks for the answer to one request. It is held back until it is known
-// whether the turn goes on.
-func (f facts) answer(q hooks.Request, own evidence.Observation, c *clock) (agentlogs.Answer, bool) {
-	asked := q.At.Time()
-	spoke := own.State != "" && own.State != status.AwaitingInput && own.Since.After(asked)
+// answer looks for the answer to one request. An answer counts only after a short
+// wait, in which a denial would show as the end of the turn.
+func (f facts) answer(q Request, own Observation, c *clock) (Answer, bool) {
+	asked := q.At
+	movedOn := own.State != "" && own.State != status.AwaitingInput && own.Since.After(asked)
 	answer, settled := f.logs.Settled[q.ID]
 	switch {
 	case f.logs.Unattended && q.Kind == status.Permission, f.runnerGone:
-		return agentlogs.Answer{At: asked, Source: status.FromSide}, true
+		return Answer{At: asked, Source: status.FromSide}, true
 	case f.logs.End.At.After(asked) && (q.Actor == "" || f.logs.End.State != status.Done):
-		return agentlogs.Answer{At: f.logs.End.At, Source: status.FromSide}, true
-	case spoke && own.State.Light() != status.Working:
-		return agentlogs.Answer{At: own.Since, Source: own.Source}, c.waited(own.Since, hookFirst) && c.waited(asked, statusLag)
-	case spoke:
-		answer = agentlogs.Answer{At: own.Since, Source: own.Source}
+		return Answer{At: f.logs.End.At, Source: status.FromSide}, true
+	case movedOn && own.State.Light() != status.Working:
+		return Answer{At: own.Since, Source: own.Source}, c.waited(own.Since, endHookLag) && c.waited(asked, statusLag)
+	case movedOn:
+		answer = Answer{At: own.Since, Source: own.Source}
 	case settled:
 	case f.logs.Answered.After(asked):
-		answer = agentlogs.Answer{At: f.logs.Answered, Source: status.FromSide}
-	case f.screen.State.Light() == status.Working && f.screen.Rule != "" && f.screen.Since.Sub(asked) > sameDialog:
-		answer = agentlogs.Answer{At: f.screen.Since, Source: f.screen.Source} // the dialog gave way to the spinner
+		answer = Answer{At: f.logs.Answered, Source: status.FromSide}
+	case f.screen.State.Light() == status.Working && f.screen.Rule != "" && f.screen.Since.Sub(asked) > sameDialogWithin:
+		answer = Answer{At: f.screen.Since, Source: f.screen.Source} // the dialog gave way to the spinner
 	default:
-		return agentlogs.Answer{}, false
+		return Answer{}, false
 	}
 	return answer, c.waited(answer.At, denialLag)
 }
@@ -78,26 +75,26 @@ func (f facts) waiting(c *clock) (verdict, bool) {
 
 // closingDialog returns the dialog in which the last turn ended, such as Codex's offer to
 // implement a plan. No event tells that it was dismissed; only a screen or the next turn does.
-func (f facts) closingDialog() (asks evidence.Observation, open bool) {
+func (f facts) closingDialog() (asks Observation, open bool) {
 	end := f.logs.End
-	if end.Asks == "" || f.Headless || f.Turn.Active == 0 || end.At.Before(f.Turn.Active.Time()) {
-		return evidence.Observation{}, false
+	if end.Asks == "" || f.Headless || f.Turn.Active.IsZero() || end.At.Before(f.Turn.Active) {
+		return Observation{}, false
 	}
 	dismissed := f.logs.Left || f.runnerGone || f.screen.State != status.AwaitingInput && f.screen.Since.After(end.At) &&
 		f.screen.State.Light() != status.Working
-	return evidence.Observation{Source: status.FromSide, State: status.AwaitingInput, Kind: end.Asks, Since: end.At}, !dismissed
+	return Observation{Source: status.FromSide, State: status.AwaitingInput, Kind: end.Asks, Since: end.At}, !dismissed
 }
 
 func (f facts) request(c *clock) (verdict, bool) {
-	told := f.own.State == status.AwaitingInput
-	answered := latest(f.Answered.Time(), f.Turn.Opened.Time(), f.Turn.Closed.Time())
+	saysWaiting := f.own.State == status.AwaitingInput
+	answered := latest(f.Answered, f.Turn.Opened, f.Turn.Closed)
 	// The newest, so that each new request shows as a change.
 	for _, q := range slices.Backward(f.Requests) {
 		if answer, ok := f.settled[q.ID]; ok {
 			answered = latest(answered, answer.At)
 			continue
 		}
-		if told && q.At.Time().Before(f.own.Since.Add(-sameDialog)) {
+		if saysWaiting && q.At.Before(f.own.Since.Add(-sameDialogWithin)) {
 			// A wait that began this much later is for another dialog.
 			return verdictFrom(f.own), true
 		}
@@ -106,12 +103,12 @@ func (f facts) request(c *clock) (verdict, bool) {
 			kind = q.Kind
 		}
 		return verdict{
-			state: status.AwaitingInput, kind: kind, tool: q.Tool, since: q.At.Time(),
-			source: status.FromHook, why: whyAsked(kind), episode: q.Episode(),
+			state: status.AwaitingInput, kind: kind, tool: q.Tool, since: q.At,
+			source: status.FromHook, why: whyAsked(kind), episode: q.Episode,
 		}, true
 	}
 	// The agent's status may still say waiting just after an answer. If it does 300 ms later, a new dialog is open.
-	if told && (f.Updated == 0 || c.waited(f.own.Since, hookLag) && c.waited(f.Answered.Time(), 2*hookLag)) {
+	if saysWaiting && (f.Updated.IsZero() || c.waited(f.own.Since, hookLag) && c.waited(f.Answered, 2*hookLag)) {
 		return verdictFrom(f.own), true
 	}
 	if asks, open := f.closingDialog(); open {

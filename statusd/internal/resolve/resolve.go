@@ -1,5 +1,5 @@
 // Package resolve is the one place that decides a session's state: a pure
-// function of evidence and a clock.
+// function of evidence and a clock. It owns its input types, and does no I/O.
 package resolve
 
 import (
@@ -9,63 +9,29 @@ import (
 	"strings"
 	"time"
 
-	"agentlight/hooks"
 	"agentlight/internal/status"
 	"agentlight/internal/text"
-	"agentlight/statusd/internal/agentlogs"
-	"agentlight/statusd/internal/evidence"
 )
-
-// Evidence is all that is known of one row.
-type Evidence struct {
-	ID string
-	// Record is nil for a program that only a terminal has seen.
-	Record       *hooks.Record
-	Logs         agentlogs.Observations
-	Observations []evidence.Observation
-	// Remote is the row as another machine resolved it. Only marks apply to it.
-	Remote *status.Session
-	// Gone means that the session's process has ended, and RunnerGone the one that ran its tools.
-	Gone, RunnerGone bool
-	// Suspended means that the session's process is stopped, as by Ctrl-Z.
-	Suspended bool
-	// StopHook is what is known of the user's own stop hooks.
-	StopHook StopHook
-	// Told is the time up to which a row that has left accounted for the observations.
-	Told time.Time
-	// HeldUntil is when a finish was last seen held back.
-	HeldUntil time.Time
-	Mark      evidence.Mark
-	Answers   map[string]agentlogs.Answer // from the last Result
-	Jumps     []evidence.Jump             // of the clock, oldest first
-}
-
-// StopHook describes hooks that run beside ours at a stop, and may send the agent back to work.
-type StopHook struct {
-	Possible bool // one may be about to start
-	Running  bool
-	Ended    time.Time
-}
-
-// Options are the settings that bear on a row.
-type Options struct {
-	StoppedFor   time.Duration
-	HideHeadless bool
-	Presence     evidence.Presence
-}
 
 // Result is a row, if there is one.
 type Result struct {
-	Session status.Session // its Name is empty if nobody has named it
+	Session status.Session // two rows may still have the same Name
 	Shown   bool
 	// Over means that the session has ended, and is not merely hidden.
 	Over bool
 	// Held means that the turn has ended by its hooks, and the agent may yet go on.
 	Held bool
+	// Active means that a turn runs or a request is open, even if the row is hidden as another agent's tool.
+	Active bool
+	// Suspended means that the session would be working if its process were not stopped.
+	Suspended bool
+	// NeedsOrigin means that Evidence.Origin is missing and could hide the row.
+	// It costs several reads, so the caller looks it up only then, and resolves again.
+	NeedsOrigin bool
 	// Next is when the passing of time alone may change the result. It is zero if it cannot.
 	Next time.Time
 	// Answers is for the next Evidence: the observation that settled a request may be replaced by then.
-	Answers map[string]agentlogs.Answer
+	Answers map[string]Answer
 }
 
 // The age limits of a session whose end cannot be observed.
@@ -76,46 +42,69 @@ const (
 
 // Resolve decides one row.
 func Resolve(e Evidence, o Options, now time.Time) Result {
-	if len(e.Jumps) > 0 {
-		return resolveAcrossJumps(e, o, now)
+	if len(e.ClockChanges) > 0 {
+		return resolveOnFirstClock(e, o, now)
 	}
 	c := &clock{now: now}
-	var s status.Session
-	var answers map[string]agentlogs.Answer
-	var held bool
-	switch r := e.Record; {
+	var result Result
+	s := &result.Session
+	switch {
 	case e.Remote != nil:
-		s = *e.Remote
-	case r != nil && (e.Gone || forgotten(*r, c)), (r == nil || r.Ended) && len(e.Observations) == 0:
+		*s = *e.Remote
+	case e.Over(), e.Record != nil && forgotten(*e.Record, c):
 		return Result{Over: true}
 	default:
-		s = identify(e)
+		*s = identify(e)
 		f := gather(e)
 		f.settled = f.answers(e.Answers, c)
-		answers = f.settled
 		v := f.decide(c)
-		if e.Logs.Joined || e.Logs.Left && v.state.Light() != status.Working && v.state != status.AwaitingInput {
+		if e.Logs.Joined || e.Logs.Left && !active(v.state) {
 			return Result{Next: c.next}
 		}
-		if e.Suspended && v.state.Light() == status.Working {
+		// A session that runs elsewhere works on while its client is stopped.
+		if e.Suspended && !e.Logs.Steered && v.state.Light() == status.Working {
 			v = verdict{state: status.Idle, since: v.since, source: status.FromProcess, why: whySuspended}
+			result.Suspended = true
 		}
-		held = v.held
-		v.fill(&s)
+		result.Held, result.Answers = v.held, f.settled
+		v.fill(s)
 	}
 	if s.Headless && o.HideHeadless {
 		return Result{Next: c.next}
 	}
-	applyMarks(&s, e.Mark, o, c)
-	return Result{Session: s, Shown: true, Held: held, Next: c.next, Answers: answers}
+	applyMarks(s, e.Mark, o, c)
+	result.Shown, result.Active, result.Next = true, active(s.State), c.next
+	if mayBeAgentsTool(e, s.State) {
+		result.NeedsOrigin = e.Origin == nil
+		if e.Origin != nil && (e.Origin.InheritsSession || e.Origin.BelowAgent && e.Record.Headless) {
+			result.Shown, result.Session = false, status.Session{}
+		}
+	}
+	return result
 }
 
-func forgotten(r hooks.Record, c *clock) bool {
+func active(state status.State) bool {
+	return state.Light() == status.Working || state == status.AwaitingInput
+}
+
+// mayBeAgentsTool is true for a run that gets no row if another agent started it: it is then
+// part of that agent's work, and its end is no news. A request always gets a row.
+func mayBeAgentsTool(e Evidence, state status.State) bool {
+	r := e.Record
+	if r == nil || r.reported() || r.Process.PID == 0 || state == status.AwaitingInput {
+		return false
+	}
+	// A run that reads its prompt from a pipe has no flag that makes it headless.
+	return r.Headless || !r.Lapses && state.Light() == status.Stopped && !e.HasTerminal && e.Logs.Client().PID == 0
+}
+
+// forgotten is true for a session whose end cannot be observed, once it has been silent for too long.
+func forgotten(r Record, c *clock) bool {
 	switch {
-	case r.Process.PID == 0 && len(r.Candidates) == 0:
-		return c.passed(r.Updated.Time(), forgetUnwatched)
+	case !r.Watched:
+		return c.passed(r.Updated, forgetUnwatched)
 	case r.Lapses:
-		return c.passed(r.Updated.Time(), forgetLapsing)
+		return c.passed(r.Updated, forgetLapsing)
 	}
 	return false
 }
@@ -124,28 +113,33 @@ const maxName = 80
 
 // identify fills in who and where the session is.
 func identify(e Evidence) status.Session {
-	s := status.Session{ID: e.ID}
+	s := status.Session{ID: e.ID, Cwd: e.Folder(), Process: e.Process(), Repo: e.Repository.Name, Branch: e.Repository.Branch}
 	if r := e.Record; r != nil {
-		s.Agent, s.Cwd, s.Process, s.Pane, s.Headless = r.Agent, r.Cwd, r.Process, r.Pane, r.Headless || e.Logs.Detached
-		s.NoticedAt = r.Noticed.Time()
+		s.Agent, s.AgentName, s.Pane, s.Headless = r.Agent, r.AgentName, r.Pane, r.Headless || e.Logs.Detached
+		s.NoticedAt = r.Noticed
+		if r.reported() { // a script's id is a name that its author chose
+			s.Alias = text.Clean(r.Session, maxName)
+		}
 	}
 	for _, seen := range e.Observations {
 		s.Agent, s.AgentName = cmp.Or(s.Agent, seen.Agent), cmp.Or(s.AgentName, seen.AgentName)
-		s.Cwd, s.Process = cmp.Or(s.Cwd, seen.Cwd), cmp.Or(s.Process, seen.Process)
 		if len(s.Pane) == 0 {
 			s.Pane = seen.Pane
 		}
 	}
+	if e.Logs.Client().PID != 0 {
+		s.Pane = e.ClientPane
+	}
 	s.Agent, s.PID = text.Clean(s.Agent, maxName), s.Process.PID
-	s.AgentName = text.Clean(cmp.Or(titles[s.Agent], s.AgentName, s.Agent), maxName)
+	s.AgentName = text.Clean(cmp.Or(s.AgentName, s.Agent), maxName)
 	if s.Cwd != "" {
 		s.Project = text.Clean(folderName(s.Cwd), maxName)
 	}
-	if r := e.Record; r != nil && r.Reported() { // a script's id is a name that its author chose
-		s.Alias = text.Clean(r.Session, maxName)
-	}
 	s.Project = cmp.Or(s.Project, s.AgentName)
 	s.Name = cmp.Or(s.Alias, text.Clean(e.Logs.Name, maxName))
+	if e.Repository.IsWorktree { // its folder's name is often made up
+		s.Name = cmp.Or(s.Name, s.Repo)
+	}
 	return s
 }
 
@@ -157,22 +151,24 @@ func folderName(dir string) string {
 	return path.Base(dir)
 }
 
-var titles = func() map[string]string {
-	titles := map[string]string{}
-	for _, agent := range hooks.Agents() {
-		titles[agent.Name] = agent.Title
+// MaxQuiet is the longest snooze or mute.
+const MaxQuiet = 30 * 24 * time.Hour
+
+// QuietUntil returns the end of a snooze or mute that holds now, or else zero.
+// An end further off than anyone could have set silences nothing.
+func QuietUntil(end, now time.Time) time.Time {
+	if end.After(now) && end.Sub(now) <= MaxQuiet+time.Minute {
+		return end
 	}
-	return titles
-}()
+	return time.Time{}
+}
 
 // applyMarks adds what the user and the passing of time have done to a row.
-func applyMarks(s *status.Session, mark evidence.Mark, o Options, c *clock) {
+func applyMarks(s *status.Session, mark Mark, o Options, c *clock) {
 	alias := text.Clean(mark.Alias, maxName)
-	s.Alias, s.Name = cmp.Or(alias, s.Alias), cmp.Or(alias, s.Name, s.Alias)
-	if looked := mark.LookedAt.Time(); looked.After(s.LookedAt) {
-		s.LookedAt = looked
-	}
-	if until := evidence.Quiet(mark.SnoozedUntil, c.now); !until.IsZero() {
+	s.Alias, s.Name = cmp.Or(alias, s.Alias), cmp.Or(alias, s.Name, s.Alias, s.Project)
+	s.LookedAt = latest(s.LookedAt, mark.LookedAt)
+	if until := QuietUntil(mark.SnoozedUntil, c.now); !until.IsZero() {
 		s.SnoozedUntil = until
 		c.wakeAt(until)
 	}
@@ -196,7 +192,7 @@ func faded(since time.Time, o Options, c *clock) bool {
 	return since.Before(o.Presence.FadedBefore) || !o.Presence.Away && c.passed(latest(since, o.Presence.Back), o.StoppedFor)
 }
 
-// verdict is a state with its grounds.
+// verdict is a state with the reason for it.
 type verdict struct {
 	state    status.State
 	kind     status.Kind
@@ -228,4 +224,10 @@ func (v verdict) fill(s *status.Session) {
 	}
 }
 
-func wholeMillis(t time.Time) time.Time { return hooks.MillisOf(t).Time() }
+// wholeMillis gives a time the precision and zone of a record's. One that JSON could not write counts as none.
+func wholeMillis(t time.Time) time.Time {
+	if t.UnixMilli() <= 0 || t.Year() >= 9999 {
+		return time.Time{}
+	}
+	return time.UnixMilli(t.UnixMilli()).UTC()
+}

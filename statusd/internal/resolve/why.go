@@ -2,7 +2,7 @@ package resolve
 
 import "agentlight/internal/status"
 
-// The reasons. Each is a fixed sentence, so that a row changes only when its grounds do.
+// The reasons. Each is a fixed sentence, so that a row changes only when its reason does.
 const (
 	whyNew        = "the session has had no prompt yet"
 	whyThinking   = "the model is working on a prompt"

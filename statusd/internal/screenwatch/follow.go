@@ -15,7 +15,7 @@ import (
 	"agentlight/internal/retry"
 	"agentlight/internal/screenrules"
 	"agentlight/internal/status"
-	"agentlight/statusd/internal/evidence"
+	"agentlight/statusd/internal/resolve"
 )
 
 // View is one reading of a terminal.
@@ -43,7 +43,7 @@ type Terminal struct {
 	Read  func() (View, error)
 	Setup func() (*screenrules.Library, config.Screen)
 	// Publish gets each observation that differs from the last; nil withdraws it.
-	Publish func(*evidence.Observation)
+	Publish func(*resolve.Observation)
 	// Warn, if set, hears of each rule that ran out of time, once.
 	Warn func(error)
 	// Report, if set, hears while Read fails. The last observation stands meanwhile.
@@ -57,8 +57,8 @@ func Follow(ctx context.Context, t Terminal) { run(ctx, t, proc.System) }
 func run(ctx context.Context, t Terminal, table proc.Table) {
 	f := follower{Terminal: t, table: table, reads: retry.Backoff{Report: t.Report}}
 	defer f.reads.Reset()
-	var last *evidence.Observation
-	publish := func(s *evidence.Observation) {
+	var last *resolve.Observation
+	publish := func(s *resolve.Observation) {
 		if !reflect.DeepEqual(s, last) {
 			last = s
 			t.Publish(s)
@@ -123,7 +123,7 @@ type follower struct {
 	agent       program // zero if none leads the terminal
 	turn        turn
 	prompt      openPrompt
-	observation *evidence.Observation
+	observation *resolve.Observation
 	reads       retry.Backoff
 	slow        []string
 }
@@ -153,7 +153,7 @@ func (f *follower) lookBy(at time.Time) {
 }
 
 // look returns what the terminal shows now, or nil.
-func (f *follower) look(now time.Time) *evidence.Observation {
+func (f *follower) look(now time.Time) *resolve.Observation {
 	if f.dirty {
 		f.quietSince = now
 	}
@@ -189,7 +189,7 @@ func (f *follower) look(now time.Time) *evidence.Observation {
 	return f.observation
 }
 
-func (f *follower) forget() *evidence.Observation {
+func (f *follower) forget() *resolve.Observation {
 	f.reads.Reset()
 	f.agent, f.turn, f.prompt, f.observation = program{}, turn{}, openPrompt{}, nil
 	return nil
@@ -210,7 +210,7 @@ func (f *follower) wantsPromptRead(now time.Time, settings config.Screen) bool {
 
 // judge applies the agent's rules. The process alone makes no observation: a rule
 // must have matched once too.
-func (f *follower) judge(now time.Time, library *screenrules.Library, view View) *evidence.Observation {
+func (f *follower) judge(now time.Time, library *screenrules.Library, view View) *resolve.Observation {
 	if f.agent.name == "" {
 		return nil
 	}
@@ -229,7 +229,7 @@ func (f *follower) judge(now time.Time, library *screenrules.Library, view View)
 	if !f.turn.begun() {
 		return nil
 	}
-	return &evidence.Observation{
+	return &resolve.Observation{
 		Source: status.FromScreen, Agent: f.agent.name, AgentName: f.agent.title,
 		Process: f.agent.id, Cwd: f.table.Cwd(f.agent.id.PID), Pane: f.Pane,
 		State: f.turn.state, Kind: f.turn.kind, Since: f.turn.since, RanSeconds: f.turn.ran, Rule: f.turn.rule,

@@ -18,7 +18,7 @@ import (
 	"agentlight/internal/proc"
 	"agentlight/internal/screenrules"
 	"agentlight/internal/status"
-	"agentlight/statusd/internal/evidence"
+	"agentlight/statusd/internal/resolve"
 )
 
 const toyRules = `{"kind": "TOY", "version": 1, "displayName": "Toy", "processNames": ["toy"], "rules": [
@@ -38,7 +38,7 @@ type world struct {
 	start      time.Time
 
 	reads, looks int
-	last         *evidence.Observation
+	last         *resolve.Observation
 	history      []string
 }
 
@@ -130,7 +130,7 @@ func inWorld(t *testing.T, agent string, table []process, play func(w *world)) {
 	})
 }
 
-func (w *world) publish(s *evidence.Observation) {
+func (w *world) publish(s *resolve.Observation) {
 	w.Lock()
 	defer w.Unlock()
 	state := status.State("gone")
@@ -173,7 +173,7 @@ func TestATurnFromStartToExit(t *testing.T) {
 		w.show("", 300*time.Millisecond)
 		w.show("busy", 700*time.Millisecond)
 		w.show("ready", time.Second)
-		want := &evidence.Observation{
+		want := &resolve.Observation{
 			Source: status.FromScreen, Agent: "toy", AgentName: "Toy", Process: proc.ID{PID: 4}, Cwd: "/srv/api", Pane: pane.IDs{"TMUX_PANE": "%1"},
 			State: status.Done, Since: w.start.Add(6800 * time.Millisecond), RanSeconds: 4, Rule: "rests",
 		}

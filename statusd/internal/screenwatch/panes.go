@@ -10,7 +10,7 @@ import (
 	"agentlight/internal/screenrules"
 	"agentlight/internal/terminal"
 	"agentlight/internal/watch"
-	"agentlight/statusd/internal/evidence"
+	"agentlight/statusd/internal/resolve"
 )
 
 const (
@@ -29,7 +29,7 @@ const anyTerminal = ""
 // PaneOptions connect Follow to the daemon. The functions are called from many goroutines.
 type PaneOptions struct {
 	Setup   func() (*screenrules.Library, config.Screen)
-	Publish func(key string, s *evidence.Observation) // nil withdraws
+	Publish func(key string, s *resolve.Observation) // nil withdraws
 	Warn    func(error)
 	// Reporter returns a new Report for a source.
 	Reporter func(source string) retry.Report

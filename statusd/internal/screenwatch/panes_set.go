@@ -12,7 +12,7 @@ import (
 	"agentlight/internal/retry"
 	"agentlight/internal/terminal"
 	"agentlight/internal/watch"
-	"agentlight/statusd/internal/evidence"
+	"agentlight/statusd/internal/resolve"
 )
 
 // set is the panes being followed.
@@ -45,7 +45,7 @@ func (s *set) needsList(tty string) bool {
 	}
 	for _, p := range s.panes {
 		if p.TTY == tty {
-			return !p.root.Alive() || !isOurs(tty)
+			return !proc.Alive(p.root) || !isOurs(tty)
 		}
 	}
 	return isOurs(tty)
@@ -70,7 +70,7 @@ func (s *set) list(ctx context.Context) (stalled error) {
 	}
 	// A server that was too busy to answer has not lost its panes.
 	for key, p := range s.panes {
-		if !answered[p.Server] && p.root.Alive() && isOurs(p.TTY) {
+		if !answered[p.Server] && proc.Alive(p.root) && isOurs(p.TTY) {
 			found[key] = p.Pane
 		}
 	}
@@ -107,7 +107,7 @@ func (s *set) start(all context.Context, pane terminal.Pane, root proc.ID) *foll
 			Root: pane.PID, Pane: pane.IDs, Changed: p.changed, Polled: polled, Setup: s.Setup, Warn: s.Warn, Report: s.Reporter(pane.Host),
 			Arm:     func() { s.signals.arm(pane.TTY, p.changed) },
 			Read:    func() (View, error) { return s.readers.read(all, ctx, pane) },
-			Publish: func(o *evidence.Observation) { s.Publish(key(pane), o) },
+			Publish: func(o *resolve.Observation) { s.Publish(key(pane), o) },
 		}
 		(&retry.Backoff{Report: t.Report}).Until(ctx, func() error { Follow(ctx, t); return nil })
 	}()

@@ -12,7 +12,7 @@ import (
 	"agentlight/internal/config"
 	"agentlight/internal/proc"
 	"agentlight/internal/status"
-	"agentlight/statusd/internal/evidence"
+	"agentlight/statusd/internal/resolve"
 )
 
 const (
@@ -30,7 +30,7 @@ type openPrompt struct {
 }
 
 // plainPrompt returns the observation of a prompt that has waited long enough.
-func (f *follower) plainPrompt(now time.Time, settings config.Screen, view View) *evidence.Observation {
+func (f *follower) plainPrompt(now time.Time, settings config.Screen, view View) *resolve.Observation {
 	found := f.findPrompt(settings, view)
 	if found.wording == nil {
 		f.prompt = openPrompt{}
@@ -45,7 +45,7 @@ func (f *follower) plainPrompt(now time.Time, settings config.Screen, view View)
 		f.lookBy(ripe)
 		return nil
 	}
-	s := &evidence.Observation{
+	s := &resolve.Observation{
 		Source: status.FromPrompt, Agent: found.tool, AgentName: found.tool, Process: found.asker, Pane: f.Pane,
 		State: status.AwaitingInput, Kind: found.wording.kind, Since: found.since, Why: found.wording.why,
 	}

@@ -17,6 +17,7 @@ import (
 	"agentlight/internal/watch"
 	"agentlight/internal/wrapper"
 	"agentlight/statusd/internal/evidence"
+	"agentlight/statusd/internal/resolve"
 )
 
 // Wrapped is the wrapper.Observer of one command. It turns the command's OSC 7501
@@ -56,7 +57,7 @@ type Wrapped struct {
 func NewWrapped(dirs paths.Dirs, agent string) *Wrapped {
 	s := &Wrapped{
 		dirs: dirs, agent: agent,
-		published: published{writer: evidence.NewWriter(dirs, nil), latest: map[status.Source]*evidence.Observation{}},
+		published: published{writer: evidence.NewWriter(dirs, nil), latest: map[status.Source]*resolve.Observation{}},
 		library:   screenrules.Open(assets.Rules(), dirs.Rules()),
 		drawn:     make(chan struct{}, 1), said: make(chan struct{}, 1),
 	}

@@ -15,6 +15,7 @@ import (
 	"agentlight/internal/status"
 	"agentlight/internal/vt"
 	"agentlight/statusd/internal/evidence"
+	"agentlight/statusd/internal/resolve"
 )
 
 // publish writes what the sequences have said. They are folded as they pass, so
@@ -30,7 +31,7 @@ func (s *Wrapped) publish(ctx context.Context) {
 		s.mu.Lock()
 		p, app, ended, directory := s.program, s.program.app(), s.ending, s.directory
 		s.mu.Unlock()
-		if p.state != "" && (p.epoch != epoch || !speaker.Alive()) {
+		if p.state != "" && (p.epoch != epoch || !proc.Alive(speaker.ID)) {
 			speaker, epoch = s.findJob(p.group), p.epoch
 		}
 		s.published.put(status.FromOSC, s.programObservation(p.phase, app, speaker, directory))
@@ -38,7 +39,7 @@ func (s *Wrapped) publish(ctx context.Context) {
 	}
 }
 
-func (s *Wrapped) programObservation(v phase, app string, speaker job, directory vt.Directory) *evidence.Observation {
+func (s *Wrapped) programObservation(v phase, app string, speaker job, directory vt.Directory) *resolve.Observation {
 	if v.state == "" || speaker.PID == 0 || speaker.wrapped {
 		return nil
 	}
@@ -61,7 +62,7 @@ func (s *Wrapped) programObservation(v phase, app string, speaker job, directory
 	return observation
 }
 
-func (s *Wrapped) commandObservation(e ending, directory vt.Directory) *evidence.Observation {
+func (s *Wrapped) commandObservation(e ending, directory vt.Directory) *resolve.Observation {
 	if e.state == "" {
 		return nil
 	}
@@ -75,8 +76,8 @@ func (s *Wrapped) commandObservation(e ending, directory vt.Directory) *evidence
 	return observation
 }
 
-func (s *Wrapped) observation(source status.Source, v phase, agent, title string, process proc.ID) *evidence.Observation {
-	return &evidence.Observation{
+func (s *Wrapped) observation(source status.Source, v phase, agent, title string, process proc.ID) *resolve.Observation {
+	return &resolve.Observation{
 		Source: source, Agent: agent, AgentName: title, Process: process, Pane: s.pane,
 		State: v.state, Kind: v.kind, Since: v.since, RanSeconds: v.ran,
 	}
@@ -111,12 +112,12 @@ type published struct {
 	writer *evidence.Writer
 
 	mu     sync.Mutex
-	latest map[status.Source]*evidence.Observation
+	latest map[status.Source]*resolve.Observation
 	hidden bool
 }
 
 // put writes s, or withdraws the last one if s is nil.
-func (b *published) put(source status.Source, s *evidence.Observation) {
+func (b *published) put(source status.Source, s *resolve.Observation) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if !reflect.DeepEqual(b.latest[source], s) {

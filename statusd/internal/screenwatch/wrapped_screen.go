@@ -12,7 +12,7 @@ import (
 	"agentlight/internal/status"
 	"agentlight/internal/watch"
 	"agentlight/internal/wrapper"
-	"agentlight/statusd/internal/evidence"
+	"agentlight/statusd/internal/resolve"
 )
 
 // A picture that was slow to draw earns a rest, so that under a flood drawing
@@ -33,7 +33,7 @@ func (s *Wrapped) followScreen(ctx context.Context) {
 			rested = time.Now().Add(min(restFactor*time.Since(began), maxRest))
 			return View{Screen: screenrules.Screen{Text: v.Text, Title: v.Title, Alt: v.Modes.Alternate()}, Entered: v.Entered}, nil
 		},
-		Publish: func(observation *evidence.Observation) { s.published.put(status.FromScreen, observation) },
+		Publish: func(observation *resolve.Observation) { s.published.put(status.FromScreen, observation) },
 	})
 }
 

@@ -8,53 +8,54 @@ import (
 	"time"
 
 	"agentlight/hooks"
-	"agentlight/internal/pane"
 	"agentlight/internal/proc"
 	"agentlight/internal/status"
 	"agentlight/statusd/internal/agentlogs"
 	"agentlight/statusd/internal/resolve"
 )
 
-// The polls, for what has no event.
+// The polls, for changes that send no event.
 const (
-	gapPoll     = 200 * time.Millisecond // an approved command's process, while its request is open
-	logPoll     = time.Second            // an agent's log during a turn, where pollsLogs is set
-	suspendPoll = 4 * time.Second        // Ctrl-Z and fg, during a turn in a terminal that is not read
+	approvalPoll = 200 * time.Millisecond // an approved command's process, while its request is open
+	logPoll      = time.Second            // an agent's log during a turn, where pollsLogs is set
+	suspendPoll  = 4 * time.Second        // Ctrl-Z and fg, during a turn in a terminal that is not read
 )
 
 // entry is one row with all that it is made from.
 type entry struct {
-	id      string
-	written *hooks.Record   // by the hooks
-	found   *hooks.Record   // in the agent's own files
-	remote  *status.Session // by another machine
-	seen    []*evidenceFile
-	damaged time.Time // when its file, which is no record, was written
+	id       string
+	written  *hooks.Record   // by the hooks
+	found    *hooks.Record   // in the agent's own files
+	remote   *status.Session // by another machine
+	observed []*evidenceFile // the files whose observations are about it
+	// damagedAt is when its file was written, if that cannot be read as a record.
+	damagedAt time.Time
 
 	reader   agentlogs.Reader
-	logs     agentlogs.Observations
+	logs     agentlogs.Summary
 	stopHook resolve.StopHook
 	// See resolve.Evidence for these two.
-	told, heldUntil time.Time
-	// outside is how the sandboxed process outsideOf appears in this pid namespace.
-	outside   []proc.ID
-	outsideOf proc.ID
+	announcedUntil, heldUntil time.Time
+	// sandboxed holds our ids for a process in another pid namespace, whose id there is sandboxedAs.
+	sandboxed   []proc.ID
+	sandboxedAs proc.ID
 
 	// The keys under which the table indexes it.
-	paths, head        []string
-	processes, helpers []proc.ID
-	anchors            []anchor
-	feed               Feed
-	tty                string
-	label              label
+	paths, head   []string  // the agent's own files; git's HEAD
+	processes     []proc.ID // its own
+	sideProcesses []proc.ID // its clients, and the user's stop hooks
+	anchors       []anchor
+	feed          Feed
+	tty           string
+	label         label
 
 	result resolve.Result
-	name   string
+	name   string         // made unique
 	row    status.Session // as last shown
 	shown  bool
 	due    time.Time
 
-	clockSet time.Duration // how far forward, since it was last resolved
+	clockSet time.Duration // how far the clock was set forward since it was last resolved
 }
 
 func (e *entry) record() *hooks.Record { return cmp.Or(e.written, e.found) }
@@ -84,82 +85,63 @@ func (t *Table) gone(r *hooks.Record) bool {
 // pollsLogs is set on Windows, which reports no write to a file that its writer keeps open.
 var pollsLogs = runtime.GOOS == "windows"
 
-// resolve brings an entry's result up to date.
+// resolve brings an entry's result up to date, and plans the next look at it.
 func (t *Table) resolve(e *entry, now time.Time) {
 	in, before := t.evidenceOf(e, now), e.result
 	options := resolve.Options{StoppedFor: t.settings.Light.StoppedFor, HideHeadless: t.settings.HideHeadless, Presence: t.conditions.Presence}
-	result := resolve.Resolve(in, options, now)
-	if e.logs.Steered && len(e.logs.Clients) > 0 && result.Shown {
-		client, row := e.logs.Clients[0], &result.Session
-		row.Process, row.PID, row.Pane = client, client.PID, pane.FromEnv(t.Processes.Getenv(client.PID))
+	e.result = resolve.Resolve(in, options, now)
+	if e.result.NeedsOrigin {
+		in.Origin = t.originOf(e)
+		e.result = resolve.Resolve(in, options, now)
 	}
-	var tty string
-	if process := result.Session.Process; result.Session.Light == status.Working && process.PID != 0 {
-		// Only a process's parent hears of a suspension, and a screen that loses the agent.
-		info, _ := t.stats.Stat(process.PID)
-		if info.Stopped && !e.logs.Steered {
-			in.Suspended = true
-			result = resolve.Resolve(in, options, now)
-		}
-		if info.Stopped || info.Foreground != 0 && !e.hasSource(status.FromScreen) {
-			// Ctrl-Z and fg both make the shell print.
-			if t.Watcher != nil {
-				tty = t.Watcher.AwaitOutput(process, suspendPoll)
-			}
-			if tty == "" {
-				result.Next = sooner(result.Next, now.Add(suspendPoll))
-			}
-		}
-	}
-	t.byPath.set(e.tty, e, false)
-	if tty != "" {
-		t.byPath.set(tty, e, true)
-	}
-	e.tty = tty
-	if e.logs.Poll && !e.hasSource(status.FromSocket) && result.Session.State == status.AwaitingInput {
-		result.Next = sooner(result.Next, now.Add(gapPoll))
-	}
-	if r, light := e.record(), result.Session.Light; pollsLogs && r != nil && r.Log != "" && (light == status.Working || light == status.Waiting) {
-		result.Next = sooner(result.Next, now.Add(logPoll))
-	}
-	if again := e.logs.Again; again.After(now) {
-		result.Next = sooner(result.Next, again)
-	}
-	if result.Shown && t.startedByAgent(e, result.Session) {
-		result.Shown, result.Session = false, status.Session{}
-	}
-	t.describePlace(e, &result.Session)
-	if before.Shown && !result.Shown {
+	if before.Shown && !e.result.Shown {
 		t.passMarksOn(e)
 	}
-	e.result = result
-	t.schedule(e, cmp.Or(result.Next, t.noteEnd(e, now)))
+	t.schedule(e, cmp.Or(t.nextLook(e, now), t.noteEnd(e, now)))
 }
 
-func (t *Table) evidenceOf(e *entry, now time.Time) resolve.Evidence {
-	if e.result.Held {
-		e.heldUntil = now
+// nextLook is when the entry must be resolved again though no event has come, or zero for never.
+func (t *Table) nextLook(e *entry, now time.Time) time.Time {
+	next := e.result.Next
+	if !t.watchSuspension(e) {
+		next = sooner(next, now.Add(suspendPoll))
 	}
-	in := resolve.Evidence{
-		ID: e.id, Record: e.record(), Remote: e.remote, Logs: e.logs, Mark: t.markOf(e),
-		Answers: e.result.Answers, StopHook: e.stopHook, Told: e.told, HeldUntil: e.heldUntil,
+	if e.logs.Poll && !e.hasSource(status.FromSocket) && e.result.Session.State == status.AwaitingInput {
+		next = sooner(next, now.Add(approvalPoll))
 	}
-	for _, file := range e.seen {
-		seen := *file.Observation
-		if file.foreign {
-			seen.Process = proc.ID{}
-		}
-		in.Observations = append(in.Observations, seen)
+	if r := e.record(); pollsLogs && r != nil && r.Log != "" && e.result.Active {
+		next = sooner(next, now.Add(logPoll))
 	}
-	if r := in.Record; r != nil {
-		in.Gone, in.RunnerGone = t.gone(r), r.Runner.PID != 0 && !t.alive(r.Runner)
+	if again := e.logs.Again; again.After(now) {
+		next = sooner(next, again)
 	}
-	in.Jumps = t.jumps(e, in, now)
-	return in
+	return next
+}
+
+// watchSuspension has a working session resolved again after Ctrl-Z or fg, and returns false if that
+// takes a poll. Only a process's parent is told of those, but both make the shell print.
+func (t *Table) watchSuspension(e *entry) bool {
+	t.byPath.set(e.tty, e, false)
+	e.tty = ""
+	process := e.result.Session.Process
+	if process.PID == 0 || e.result.Session.Light != status.Working && !e.result.Suspended {
+		return true
+	}
+	// A screen that is read loses the agent at Ctrl-Z, which is an event of its own.
+	if info, _ := t.stats.Stat(process.PID); !info.Stopped && (info.Foreground == 0 || e.hasSource(status.FromScreen)) {
+		return true
+	}
+	if t.Watcher != nil {
+		e.tty = t.Watcher.AwaitOutput(process, suspendPoll)
+	}
+	if e.tty != "" {
+		t.byPath.set(e.tty, e, true)
+	}
+	return e.tty != ""
 }
 
 func (e *entry) hasSource(source status.Source) bool {
-	return slices.ContainsFunc(e.seen, func(f *evidenceFile) bool { return f.Observation.Source == source })
+	return slices.ContainsFunc(e.observed, func(f *evidenceFile) bool { return f.Observation.Source == source })
 }
 
 // sooner returns the earlier time. a may be zero for never.

@@ -33,7 +33,7 @@ func (t *Table) loadAllEvidence() {
 }
 
 func (t *Table) loadEvidence(path string) {
-	read, err := evidence.Read(path) // a damaged one says nothing
+	read, err := evidence.Read(path) // a damaged file counts as empty
 	if t.unreadable(err) {
 		return
 	}
@@ -42,15 +42,15 @@ func (t *Table) loadEvidence(path string) {
 	t.dependOn(file, true)
 	lapsed := file.foreign && untouchedFor(path) > forgetForeign
 	if old != nil {
-		t.file(old, false)
+		t.apply(old, false)
 		t.dependOn(old, false)
 	}
 	if !lapsed && !slices.ContainsFunc(file.needs(), func(id proc.ID) bool { return !t.alive(id) }) {
-		t.file(file, true)
+		t.apply(file, true)
 		return
 	}
 	// A command may be in a sandbox, where every writer outside seems dead.
-	if seen := file.Namespace == t.Namespace; (seen || t.Daemon) && file.Writer.PID != 0 && !t.alive(file.Writer) {
+	if ours := file.Namespace == t.Namespace; (ours || t.Daemon) && file.Writer.PID != 0 && !t.alive(file.Writer) {
 		t.orphans = append(t.orphans, path)
 	}
 	t.dependOn(file, false)
@@ -67,7 +67,7 @@ func untouchedFor(path string) time.Duration {
 	return time.Since(info.ModTime())
 }
 
-// needs lists the processes without which the file says nothing.
+// needs lists the processes that must live for the file to count.
 func (f *evidenceFile) needs() []proc.ID {
 	if f.foreign {
 		return nil
@@ -86,8 +86,8 @@ func (t *Table) dependOn(file *evidenceFile, on bool) {
 	}
 }
 
-// file puts what an evidence file says on the table, or takes it off.
-func (t *Table) file(file *evidenceFile, on bool) {
+// apply adds what an evidence file says to the table, or with on unset removes it.
+func (t *Table) apply(file *evidenceFile, on bool) {
 	delete(t.evidence, file.path)
 	delete(t.hosts, file.path)
 	if on {
@@ -111,16 +111,16 @@ func (t *Table) file(file *evidenceFile, on bool) {
 		}
 	}
 	if file.Observation != nil {
-		t.noteObserved(file.anchor())
+		t.noteInTerminal(file.anchor())
 		t.observations.set(file.anchor(), file, on)
 		t.assign(file)
 	}
 }
 
-// noteObserved starts to index an agent's sessions by process, which costs a read of each one's ancestors.
-func (t *Table) noteObserved(a anchor) {
-	if _, hooked := hooks.Find(a.name); hooked && !t.observed[a.name] {
-		t.observed[a.name] = true
+// noteInTerminal starts to index an agent's sessions by process, which costs a read of each one's ancestors.
+func (t *Table) noteInTerminal(a anchor) {
+	if _, hooked := hooks.Find(a.name); hooked && !t.inTerminals[a.name] {
+		t.inTerminals[a.name] = true
 		for _, e := range t.entries {
 			t.dirty[e] = true
 		}
@@ -144,16 +144,16 @@ func (t *Table) assign(file *evidenceFile) {
 		return
 	}
 	if old := file.owner; old != nil {
-		old.seen = slices.DeleteFunc(old.seen, func(f *evidenceFile) bool { return f == file })
+		old.observed = slices.DeleteFunc(old.observed, func(f *evidenceFile) bool { return f == file })
 		t.dirty[old] = true
 		if owner != nil && old.record() != nil && owner.record() == nil {
-			owner.told = file.Observation.Since
+			owner.announcedUntil = file.Observation.Since
 		}
 	}
 	file.owner = owner
 	if owner != nil {
-		owner.seen = append(owner.seen, file)
-		slices.SortFunc(owner.seen, func(a, b *evidenceFile) int { return strings.Compare(a.path, b.path) })
+		owner.observed = append(owner.observed, file)
+		slices.SortFunc(owner.observed, func(a, b *evidenceFile) int { return strings.Compare(a.path, b.path) })
 		t.dirty[owner] = true
 	}
 }
@@ -175,13 +175,13 @@ func (t *Table) ownerOf(file *evidenceFile) *entry {
 		if a.process.PID != 0 && r.Process.PID == 0 && len(r.Candidates) > 0 {
 			unsure = true
 		} else if best == nil || cmp.Or(
-			cmp.Compare(rank(best.record().Ended), rank(r.Ended)), cmp.Compare(depth(best, a), depth(e, a)),
+			cmp.Compare(oneIf(best.record().Ended), oneIf(r.Ended)), cmp.Compare(depth(best, a), depth(e, a)),
 			cmp.Compare(r.Updated, best.record().Updated), cmp.Compare(r.Started, best.record().Started),
 			strings.Compare(e.id, best.id)) > 0 {
 			best = e
 		}
 	}
-	// While a session may belong to this process, a new row could show it twice.
+	// If some session may run in this process, a new row for the observation could show that session twice.
 	unsure = unsure || best == nil && file.foreign && len(t.byAnchor[anchor{name: a.name, namespace: a.namespace}]) > 0
 	if unsure && best != nil && best.record().Ended {
 		return nil
@@ -202,14 +202,14 @@ func (t *Table) ownerOf(file *evidenceFile) *entry {
 	return t.touch(id)
 }
 
-func rank(later bool) int {
-	if later {
+func oneIf(condition bool) int {
+	if condition {
 		return 1
 	}
 	return 0
 }
 
-// depth is how far above the entry's own process the anchor stands.
+// depth is the number of launchers between the entry's own process and the anchor's.
 func depth(e *entry, a anchor) int {
 	return slices.Index(e.anchors, a) - slices.IndexFunc(e.anchors, func(a anchor) bool { return a.process.PID != 0 })
 }

@@ -52,35 +52,35 @@ func (t *Table) ClockSet(forward time.Duration) {
 	}
 }
 
-// jumps returns the clock's jumps in a session's life, with any that shows only now.
-func (t *Table) jumps(e *entry, in resolve.Evidence, now time.Time) []evidence.Jump {
-	in.Jumps = t.marks.Jumps[e.id]
-	if own := t.newJumps[e.id]; own != nil {
-		in.Jumps = own
+// clockChanges lists each time that the clock was set while a session ran, with any that shows only now.
+func (t *Table) clockChanges(e *entry, in resolve.Evidence, now time.Time) []resolve.ClockChange {
+	in.ClockChanges = t.marks.ClockChanges[e.id]
+	if own := t.newClockChanges[e.id]; own != nil {
+		in.ClockChanges = own
 	}
-	jumps, more := resolve.Jumped(in, e.clockSet, now)
+	changes, more := resolve.NoteClockChange(in, e.clockSet, now)
 	if more {
-		t.newJumps[e.id], t.jumpsUnsaved = jumps, true
+		t.newClockChanges[e.id], t.clockChangesUnsaved = changes, true
 	}
 	e.clockSet = 0
-	return jumps
+	return changes
 }
 
-// saveJumps stores new jumps, so that every reader comes to the same verdicts.
+// saveClockChanges stores the new ones, so that every reader comes to the same verdicts.
 // After a failure they still hold in this process.
-func (t *Table) saveJumps(now time.Time) {
-	if !t.jumpsUnsaved {
+func (t *Table) saveClockChanges(now time.Time) {
+	if !t.clockChangesUnsaved {
 		return
 	}
-	t.jumpsUnsaved = false
+	t.clockChangesUnsaved = false
 	err := evidence.UpdateMarks(t.Dirs, now, func(m *evidence.Marks) {
-		if m.Jumps == nil {
-			m.Jumps = map[string][]evidence.Jump{}
+		if m.ClockChanges == nil {
+			m.ClockChanges = map[string][]resolve.ClockChange{}
 		}
-		maps.Copy(m.Jumps, t.newJumps)
+		maps.Copy(m.ClockChanges, t.newClockChanges)
 	})
 	if err == nil {
-		clear(t.newJumps)
+		clear(t.newClockChanges)
 		t.loadMarks()
 	}
 }

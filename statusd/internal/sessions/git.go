@@ -7,6 +7,7 @@ import (
 
 	"agentlight/internal/files"
 	"agentlight/internal/text"
+	"agentlight/statusd/internal/resolve"
 )
 
 // repository is what git's files say of a folder. It is zero outside any.
@@ -14,6 +15,18 @@ type repository struct {
 	name, branch string
 	head         string // the file that changes with the branch
 	worktree     string // the top folder, if it is a linked worktree
+}
+
+// followRepository describes the repository of an entry's folder, and watches it for a change of branch.
+func (t *Table) followRepository(e *entry, folder string) resolve.Repository {
+	folder = filepath.Clean(folder)
+	repo := t.repositoryOf(folder)
+	var head []string
+	if repo.head != "" {
+		head = []string{repo.head}
+	}
+	t.watchFor(e, &e.head, head)
+	return resolve.Repository{Name: repo.name, Branch: repo.branch, IsWorktree: repo.worktree == folder}
 }
 
 func (t *Table) repositoryOf(dir string) repository {

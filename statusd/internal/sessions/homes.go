@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"agentlight/hooks"
+	"agentlight/internal/proc"
 	"agentlight/statusd/internal/agentlogs"
 )
 
@@ -60,7 +61,7 @@ func (t *Table) search(h home) {
 		found := agentlogs.For(h.agent).Find(t.world(), h.dir)
 		slices.SortFunc(found, func(a, b hooks.Record) int { return cmp.Compare(a.Process.Start, b.Process.Start) })
 		for _, r := range found {
-			if t.needsOwnPlace(r, slices.Contains(ids, r.ID())) {
+			if t.needsProcessInID(r, slices.Contains(ids, r.ID())) {
 				r.Place = hooks.PlaceOf(r.Process)
 			}
 			ids = append(ids, r.ID())
@@ -80,9 +81,9 @@ func (t *Table) search(h home) {
 	}
 }
 
-// needsOwnPlace gives a found session the id that its hooks would: the usual one,
-// unless another process holds the conversation too. claimed says that one was just found.
-func (t *Table) needsOwnPlace(r hooks.Record, claimed bool) bool {
+// needsProcessInID is true if another process holds the same conversation, so that the hooks would
+// put the process into this session's id. claimed says that this search has already found the usual id.
+func (t *Table) needsProcessInID(r hooks.Record, claimed bool) bool {
 	placed := r
 	placed.Place = hooks.PlaceOf(r.Process)
 	own, usual := t.entries[placed.ID()], t.entries[r.ID()]
@@ -96,7 +97,7 @@ func (t *Table) needsOwnPlace(r hooks.Record, claimed bool) bool {
 		if holder.Session == r.Session && (holder.Process == r.Process || holder.Process.PID == info.Parent || holder.Process.PID == 0) {
 			return false
 		}
-		claimed = claimed || holder.Session != r.Session || !holder.Ended && holder.Process.AliveIn(t.stats)
+		claimed = claimed || holder.Session != r.Session || !holder.Ended && proc.AliveIn(t.stats, holder.Process)
 	}
 	return claimed || own != nil && own.found != nil
 }

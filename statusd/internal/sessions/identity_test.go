@@ -14,6 +14,7 @@ import (
 	"agentlight/internal/proc/proctest"
 	"agentlight/internal/status"
 	"agentlight/statusd/internal/evidence"
+	"agentlight/statusd/internal/resolve"
 )
 
 // in fires one hook of a session from the given process.
@@ -123,7 +124,7 @@ func TestAttachedBackgroundSessionIsOneRowInTheClientsPane(t *testing.T) {
 	}
 	s.start(101, proctest.Process{Name: "claude", Args: []string{"claude", "attach", "s"}, Env: map[string]string{"TMUX_PANE": "%4"}})
 	s.claudeFile(agentPID, `"kind":"bg",`+claudeAsks)
-	s.observe("screen", evidence.Observation{Source: status.FromScreen, Agent: "claude", Process: s.table.ID(101), State: status.AwaitingInput})
+	s.observe("screen", resolve.Observation{Source: status.FromScreen, Agent: "claude", Process: s.table.ID(101), State: status.AwaitingInput})
 	if row := s.want(status.AwaitingInput); row.Headless || row.PID != 101 || row.Pane["TMUX_PANE"] != "%4" {
 		t.Errorf("attached: %+v", row)
 	}
@@ -136,8 +137,8 @@ func TestClientOfAnOpencodeServerJoinsItsSession(t *testing.T) {
 	for pid, url := range map[int]string{101: "http://localhost:5000", 102: "http://localhost:6000"} {
 		s.start(pid, proctest.Process{Name: "opencode", Args: []string{"opencode", "attach", url}})
 	}
-	s.observe("a", evidence.Observation{Source: status.FromScreen, Agent: "opencode", Process: s.table.ID(101), State: status.AwaitingInput})
-	s.observe("b", evidence.Observation{Source: status.FromScreen, Agent: "opencode", Process: s.table.ID(102), State: status.Idle})
+	s.observe("a", resolve.Observation{Source: status.FromScreen, Agent: "opencode", Process: s.table.ID(101), State: status.AwaitingInput})
+	s.observe("b", resolve.Observation{Source: status.FromScreen, Agent: "opencode", Process: s.table.ID(102), State: status.Idle})
 	s.wantAll(status.AwaitingInput, status.Idle)
 }
 
@@ -162,7 +163,7 @@ func TestLauncherThatOutlivesItsAgentDoesNotAnnounceAgain(t *testing.T) {
 	s.start(90, proctest.Process{Name: "node"})
 	s.start(agentPID, proctest.Process{Name: "codex", Parent: 90})
 	s.send("UserPromptSubmit", "Stop")
-	s.observe("screen", evidence.Observation{Source: status.FromScreen, Agent: "codex", Process: s.table.ID(90), State: status.Done})
+	s.observe("screen", resolve.Observation{Source: status.FromScreen, Agent: "codex", Process: s.table.ID(90), State: status.Done})
 	s.changes = nil
 	s.kill(agentPID)
 	s.wantNoStop()
@@ -180,7 +181,7 @@ func TestAgentInAnotherPidNamespaceFollowsItsHooksAndLapses(t *testing.T) {
 	if row := s.want(status.AwaitingInput); row.PID != 0 || row.Process != (proc.ID{}) {
 		t.Errorf("its pid is offered for keys: %+v", row)
 	}
-	s.observe("screen", evidence.Observation{Source: status.FromScreen, Agent: "claude", Process: s.table.ID(900), State: status.AwaitingInput})
+	s.observe("screen", resolve.Observation{Source: status.FromScreen, Agent: "claude", Process: s.table.ID(900), State: status.AwaitingInput})
 	s.want(status.AwaitingInput)
 	s.kill(900)
 	s.says("busy", "")

@@ -5,12 +5,12 @@ import (
 	"time"
 
 	"agentlight/internal/status"
-	"agentlight/statusd/internal/evidence"
+	"agentlight/statusd/internal/resolve"
 )
 
 // relay passes on what Codex's daemon said at that time.
 func (s session) relay(state status.State, said time.Time) {
-	s.observe("feed", evidence.Observation{Source: status.FromSocket, Agent: "codex", Session: status.ID("codex", "s"), State: state, Since: said})
+	s.observe("feed", resolve.Observation{Source: status.FromSocket, Agent: "codex", Session: status.ID("codex", "s"), State: state, Since: said})
 }
 
 func TestLateStatusOfADaemonDoesNotUndoAnEnd(t *testing.T) {

@@ -14,7 +14,7 @@ import (
 	"agentlight/internal/config"
 	"agentlight/internal/proc/proctest"
 	"agentlight/internal/status"
-	"agentlight/statusd/internal/evidence"
+	"agentlight/statusd/internal/resolve"
 )
 
 // session is one agent in a world, with short ways to say what it does.
@@ -60,7 +60,7 @@ func (s session) says(state, waitingFor string) {
 
 func (s session) screen(state status.State, rule string) {
 	s.pass(200 * time.Millisecond)
-	s.observe("screen", evidence.Observation{Source: status.FromScreen, Agent: s.agent, Process: s.table.ID(agentPID), State: state, Rule: rule})
+	s.observe("screen", resolve.Observation{Source: status.FromScreen, Agent: s.agent, Process: s.table.ID(agentPID), State: state, Rule: rule})
 }
 
 // want requires that, a second from now, there is one row in this state, for
@@ -294,7 +294,7 @@ func TestCodexPromptAfterALimitShowsNoFailureInBetween(t *testing.T) {
 	s := newSession(t, "codex")
 	s.send("UserPromptSubmit")
 	s.pass(100 * time.Millisecond)
-	s.observe("feed", evidence.Observation{Source: status.FromSocket, Agent: "codex", Session: status.ID("codex", "s"), State: status.Error})
+	s.observe("feed", resolve.Observation{Source: status.FromSocket, Agent: "codex", Session: status.ID("codex", "s"), State: status.Error})
 	s.appendLine(s.log(), `{"type":"event_msg","payload":{"type":"task_complete","error":{"codex_error_info":"usage_limit_exceeded"}}}`)
 	s.pass(time.Minute)
 	s.appendLine(s.log(), `{"type":"event_msg","payload":{"type":"task_started"}}`)

@@ -15,7 +15,7 @@ import (
 // and the process that runs the hooks: npx, a shell, node and node again.
 const wrapperDepth = 5
 
-// anchor is what an observation is about: a row's id, or a process of an agent.
+// anchor is the key that joins an observation with its row: the row's id, or an agent's name with a process.
 type anchor struct {
 	name      string
 	process   proc.ID
@@ -31,9 +31,9 @@ func (t *Table) Feeds() []Feed { return slices.Collect(maps.Keys(t.feeds)) }
 // link indexes an entry by the processes, paths and anchors of its record.
 func (t *Table) link(e *entry, now time.Time) {
 	r := e.record()
-	// An ended session keeps its terminal's observations, which would else make a new row.
+	// An ended session keeps its terminal's observations, which would otherwise make a new row.
 	var own []proc.ID
-	if r != nil && (!r.Ended || t.observed[r.Agent]) {
+	if r != nil && (!r.Ended || t.inTerminals[r.Agent]) {
 		own = slices.DeleteFunc(append([]proc.ID{r.Process, r.Runner}, r.Candidates...), func(id proc.ID) bool { return id.PID == 0 })
 	}
 	depend := func(id proc.ID, on bool) { t.depend(id, e, on) }
@@ -41,14 +41,14 @@ func (t *Table) link(e *entry, now time.Time) {
 
 	present := r != nil && !r.Reported() && !t.gone(r)
 	paths, feed := t.readLogs(e, present && !r.Ended, now)
-	var helpers []proc.ID
+	var sideProcesses []proc.ID
 	var anchors []anchor
 	if present {
-		helpers = slices.Concat(e.logs.Clients, t.findStopHooks(e, now))
+		sideProcesses = slices.Concat(e.logs.Clients, t.findStopHooks(e, now))
 		anchors = t.anchorsOf(e, r)
 	}
-	// Each list has a user of its own, since one process may be in both.
-	relink(&e.helpers, helpers, func(id proc.ID, on bool) { t.depend(id, helperOf{e}, on) })
+	// One process may be in e.processes too, so this list counts as another user.
+	relink(&e.sideProcesses, sideProcesses, func(id proc.ID, on bool) { t.depend(id, sideUser{e}, on) })
 	t.watchFor(e, &e.paths, paths)
 	if feed != e.feed {
 		t.feeds[feed]++
@@ -69,7 +69,7 @@ func (t *Table) link(e *entry, now time.Time) {
 func (t *Table) readLogs(e *entry, live bool, now time.Time) (paths []string, feed Feed) {
 	r := e.record()
 	if !live || !t.settings.SideSignals {
-		e.reader, e.logs = nil, agentlogs.Observations{}
+		e.reader, e.logs = nil, agentlogs.Summary{}
 		return nil, Feed{}
 	}
 	signals := agentlogs.For(r.Agent)
@@ -111,14 +111,14 @@ func (t *Table) anchorsOf(e *entry, r *hooks.Record) []anchor {
 		anchors = append(anchors, anchor{name: status.ID(r.Agent, subagent)})
 	}
 	// A headless run is often the tool of another, whose terminal is not its own.
-	if r.Headless || e.logs.Joined || !t.observed[r.Agent] {
+	if r.Headless || e.logs.Joined || !t.inTerminals[r.Agent] {
 		return anchors
 	}
 	starts := slices.Clone(e.logs.Clients)
 	switch {
 	case !r.In(t.Namespace):
 		anchors = append(anchors, anchor{r.Agent, r.Unseen, r.Namespace}, anchor{name: r.Agent, namespace: r.Namespace})
-		starts = append(starts, t.seenFromOutside(e)...)
+		starts = append(starts, t.findSandboxed(e)...)
 	case r.Process.PID != 0:
 		starts = append(starts, r.Process)
 	case !r.Ended:
@@ -132,7 +132,7 @@ func (t *Table) anchorsOf(e *entry, r *hooks.Record) []anchor {
 	return anchors
 }
 
-// relink makes have equal to want, and tells of each item that comes or goes.
+// relink makes have equal to want, and calls tell for each item that comes or goes.
 // The new ones come first, so that a watch which both need is never dropped.
 func relink[T comparable](have *[]T, want []T, tell func(item T, on bool)) {
 	for i, item := range want {

@@ -10,7 +10,7 @@ import (
 )
 
 func (t *Table) loadMarks() {
-	marks, err := evidence.ReadMarks(t.Dirs) // damaged marks hide and silence nothing
+	marks, err := evidence.ReadMarks(t.Dirs) // damaged marks count as none
 	if t.unreadable(err) {
 		return
 	}
@@ -23,14 +23,14 @@ func (t *Table) loadMarks() {
 		}
 	}
 	for id, e := range t.entries {
-		if old.Sessions[id] != marks.Sessions[id] || !reflect.DeepEqual(old.Jumps[id], marks.Jumps[id]) {
+		if old.Sessions[id] != marks.Sessions[id] || !reflect.DeepEqual(old.ClockChanges[id], marks.ClockChanges[id]) {
 			t.dirty[e] = true
 		}
 	}
 }
 
-// markOf returns the entry's mark, with the alias and snooze of the sessions that
-// its process has left behind. An editor's chats inherit nothing from each other.
+// markOf returns the entry's mark, with the alias and snooze of earlier sessions
+// in the same process, as before a /clear. An editor's chats inherit nothing from each other.
 func (t *Table) markOf(e *entry) evidence.Mark {
 	mark, r := t.marks.Sessions[e.id], e.record()
 	if len(t.marked) == 0 || r != nil && (r.Reported() || r.Lapses && !t.hasTerminal(r.Process)) {
@@ -40,7 +40,7 @@ func (t *Table) markOf(e *entry) evidence.Mark {
 	if r != nil {
 		processes = append(processes, r.Process)
 	}
-	for _, file := range e.seen {
+	for _, file := range e.observed {
 		processes = append(processes, file.Observation.Process)
 	}
 	for _, process := range processes {
@@ -71,12 +71,12 @@ func (e *entry) isCurrent() bool {
 	case e == nil:
 		return false
 	case e.record() == nil:
-		return len(e.seen) > 0
+		return len(e.observed) > 0
 	}
 	return !e.record().Ended && !e.logs.Left
 }
 
-// passMarksOn has the other sessions of a process look at the marks of one that has left.
+// passMarksOn resolves the other sessions of a process again, which may inherit the marks of one that has left.
 func (t *Table) passMarksOn(e *entry) {
 	if p := t.processes[t.marks.Sessions[e.id].Process]; p != nil {
 		for user := range p.users {

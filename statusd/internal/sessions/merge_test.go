@@ -11,13 +11,14 @@ import (
 	"agentlight/internal/proc/proctest"
 	"agentlight/internal/status"
 	"agentlight/statusd/internal/evidence"
+	"agentlight/statusd/internal/resolve"
 )
 
 func TestScreenAndHooksAreOneRowThroughALauncher(t *testing.T) {
 	s := newSession(t, "gemini")
 	s.start(90, proctest.Process{Name: "node"})
 	s.start(agentPID, proctest.Process{Name: "node", Parent: 90})
-	trust := evidence.Observation{Source: status.FromScreen, Agent: "gemini", Process: s.table.ID(90), State: status.AwaitingInput, Rule: "trust"}
+	trust := resolve.Observation{Source: status.FromScreen, Agent: "gemini", Process: s.table.ID(90), State: status.AwaitingInput, Rule: "trust"}
 	s.observe("screen", trust)
 	s.want(status.AwaitingInput)
 	s.send("SessionStart", "BeforeAgent")
@@ -67,7 +68,7 @@ func TestTrailingScreenDoesNotReopenAnAnsweredRequest(t *testing.T) {
 
 func TestOSCOutranksTheScreen(t *testing.T) {
 	s := newSession(t, "codex")
-	s.observe("osc", evidence.Observation{Source: status.FromOSC, Agent: "codex", Process: s.table.ID(agentPID), State: status.Done})
+	s.observe("osc", resolve.Observation{Source: status.FromOSC, Agent: "codex", Process: s.table.ID(agentPID), State: status.Done})
 	s.screen(status.AwaitingInput, "approval")
 	s.want(status.Done)
 }

@@ -3,7 +3,6 @@ package sessions
 import (
 	"cmp"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,7 +14,7 @@ import (
 // label is all that a row's name is made from. It is zero for a row that is not shown.
 type label struct {
 	base, branch, place string
-	age                 int64 // orders the numbers, so that they outlast a /clear
+	age                 int64 // the start of its process; numbers go by it, so that a /clear keeps them
 }
 
 // family is the same for all names that could come to read alike.
@@ -24,25 +23,7 @@ func (l label) family() string {
 	return strings.ToLower(stem)
 }
 
-// describePlace adds the repository to a local row, and gives any row its plain name.
-func (t *Table) describePlace(e *entry, row *status.Session) {
-	var head []string
-	if row.Host == "" && row.Cwd != "" {
-		dir := filepath.Clean(row.Cwd)
-		repo := t.repositoryOf(dir)
-		row.Repo, row.Branch = repo.name, repo.branch
-		if repo.head != "" {
-			head = []string{repo.head}
-		}
-		if repo.worktree == dir { // its folder's name is often made up
-			row.Name = cmp.Or(row.Name, repo.name)
-		}
-	}
-	row.Name = cmp.Or(row.Name, row.Project)
-	t.watchFor(e, &e.head, head)
-}
-
-// nameRows names the rows whose labels have changed and their namesakes, which it adds to resolved.
+// nameRows gives unique names to the rows whose labels have changed, and to the rest of their families, which it adds to resolved.
 func (t *Table) nameRows(resolved map[*entry]bool) {
 	changed := map[string]bool{}
 	for e := range resolved {

@@ -8,7 +8,7 @@ import (
 
 	"agentlight/internal/proc/proctest"
 	"agentlight/internal/status"
-	"agentlight/statusd/internal/evidence"
+	"agentlight/statusd/internal/resolve"
 )
 
 const (
@@ -23,7 +23,7 @@ func TestSubagentThatNeverEndedDoesNotHideLaterStops(t *testing.T) {
 
 	s.send("UserPromptSubmit", `SubagentStart "agent_id":"a1"`, "Stop")
 	s.want(status.Executing)
-	s.observe("feed", evidence.Observation{Source: status.FromSocket, Agent: "codex", Session: status.ID("codex", "a1"), State: status.Error})
+	s.observe("feed", resolve.Observation{Source: status.FromSocket, Agent: "codex", Session: status.ID("codex", "a1"), State: status.Error})
 	s.send("UserPromptSubmit", "Stop")
 	s.want(status.Done)
 }

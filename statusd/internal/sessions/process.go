@@ -2,11 +2,11 @@ package sessions
 
 import "agentlight/internal/proc"
 
-// process is one whose end matters to an entry or an evidence file.
+// process is a process whose end matters to some entries or evidence files, its users.
 type process struct {
 	alive   bool
 	lineage []proc.ID    // itself and its launchers, once asked for
-	users   map[any]bool // *entry, helperOf or *evidenceFile
+	users   map[any]bool // *entry, sideUser or *evidenceFile
 }
 
 // statCache is a process table that describes each process only once.
@@ -29,10 +29,11 @@ func (c statCache) Stat(pid int) (proc.Info, error) {
 	return result.info, result.err
 }
 
+// depend adds a user to a process, or with on unset removes it. A process is watched while it has users.
 func (t *Table) depend(id proc.ID, user any, on bool) {
 	p := t.processes[id]
 	if p == nil && on {
-		p = &process{alive: id.AliveIn(t.stats), users: map[any]bool{}}
+		p = &process{alive: proc.AliveIn(t.stats, id), users: map[any]bool{}}
 		t.processes[id] = p
 		t.watchProcess(id, p, true)
 	}
@@ -76,23 +77,23 @@ func (t *Table) lineage(id proc.ID) []proc.ID {
 	return lineage
 }
 
-// seenFromOutside finds a sandboxed session's process by its start time, which is
-// the same in every namespace. That serves only to join it with its terminal.
-func (t *Table) seenFromOutside(e *entry) []proc.ID {
+// findSandboxed finds a sandboxed session's process by its start time, which is
+// the same in every namespace. The result only joins the session with its terminal's observations.
+func (t *Table) findSandboxed(e *entry) []proc.ID {
 	r := e.record()
-	if e.outsideOf != r.Unseen {
-		e.outsideOf, e.outside = r.Unseen, nil
+	if e.sandboxedAs != r.Unseen {
+		e.sandboxedAs, e.sandboxed = r.Unseen, nil
 		for _, p := range t.Processes.All() {
 			if p.Start == r.Unseen.Start && t.Processes.Namespace(p.PID) == r.Namespace {
-				e.outside = append(e.outside, p.ID)
+				e.sandboxed = append(e.sandboxed, p.ID)
 			}
 		}
 	}
-	return e.outside
+	return e.sandboxed
 }
 
-// helperOf is an entry as the user of a client or a stop hook.
-type helperOf struct{ *entry }
+// sideUser stands for an entry among the users of one of its sideProcesses.
+type sideUser struct{ *entry }
 
 // Exited takes note of the end of a watched process.
 func (t *Table) Exited(id proc.ID) {
@@ -108,7 +109,7 @@ func (t *Table) Exited(id proc.ID) {
 		switch user := user.(type) {
 		case *entry:
 			t.dirty[user] = true
-		case helperOf:
+		case sideUser:
 			t.dirty[user.entry] = true
 		case *evidenceFile:
 			files = append(files, user.path)

@@ -16,7 +16,7 @@ import (
 	"agentlight/internal/proc/proctest"
 	"agentlight/internal/status"
 	"agentlight/statusd/internal/agentlogs"
-	"agentlight/statusd/internal/evidence"
+	"agentlight/statusd/internal/resolve"
 )
 
 // player turns the lines of a recording back into hooks, files and processes.
@@ -189,7 +189,7 @@ func (p *player) side(line gjson.Result, what string, value gjson.Result) {
 		p.kill(p.tools[value.Str])
 	case what == "daemon socket notification":
 		if thread, level, ok := agentlogs.CodexStatus(value, p.now); ok {
-			p.observe(thread, evidence.Observation{
+			p.observe(thread, resolve.Observation{
 				Source: status.FromSocket, Agent: "codex", Session: status.ID("codex", thread),
 				State: level.State, Kind: level.Kind, Since: level.Since,
 			})

@@ -48,7 +48,7 @@ func (t *Table) loadRecords() {
 		if pid := results[i].record.Process.PID; pid != 0 {
 			t.stats.known[pid] = results[i].process
 		}
-		t.take(results[i])
+		t.takeRecord(results[i])
 	}
 }
 
@@ -65,23 +65,23 @@ func (t *Table) read(id string) readResult {
 	return readResult{id: id, record: record.SeenFrom(t.Namespace), err: err}
 }
 
-func (t *Table) loadRecord(id string) { t.take(t.read(id)) }
+func (t *Table) loadRecord(id string) { t.takeRecord(t.read(id)) }
 
-func (t *Table) take(r readResult) {
+func (t *Table) takeRecord(r readResult) {
 	e := t.touch(r.id)
 	switch {
 	case r.err == nil:
 		if e.written == nil || e.written.Process != r.record.Process {
 			t.searchAgain = t.searchAgain || len(t.homes) > 0 && (r.record.Place != "" || e.found != nil && e.found.Process != r.record.Process)
 		}
-		e.written, e.damaged = &r.record, time.Time{}
+		e.written, e.damagedAt = &r.record, time.Time{}
 	case errors.Is(r.err, hooks.ErrCorrupt):
 		if info, err := os.Stat(t.records.Path(r.id)); err == nil {
-			e.damaged = info.ModTime()
+			e.damagedAt = info.ModTime()
 		}
 		e.written = nil
 	case errors.Is(r.err, fs.ErrNotExist), errors.Is(r.err, hooks.ErrNewer):
-		e.written, e.damaged = nil, time.Time{}
+		e.written, e.damagedAt = nil, time.Time{}
 	default:
 		t.unreadable(r.err)
 	}

@@ -9,25 +9,18 @@ import (
 	"agentlight/hooks"
 	"agentlight/internal/proc"
 	"agentlight/internal/status"
+	"agentlight/statusd/internal/resolve"
 )
 
-// startedByAgent reports whether the row is a run that another listed agent
-// started as a tool. It is part of that agent's work, and its end is no news.
-func (t *Table) startedByAgent(e *entry, row status.Session) bool {
-	r := e.record()
-	if r == nil || r.Reported() || r.Process.PID == 0 || row.State == status.AwaitingInput {
-		return false
-	}
-	if !r.Headless {
-		// A run that reads its prompt from a pipe has no flag that says so.
-		return !r.Lapses && row.State.Light() == status.Stopped && !t.hasTerminal(r.Process) && t.inheritsSession(e)
-	}
+// originOf looks for another listed agent that may have started the entry's process as a tool.
+func (t *Table) originOf(e *entry) *resolve.Origin {
+	r, origin := e.record(), &resolve.Origin{InheritsSession: t.inheritsSession(e)}
 	for ancestor := range proc.Ancestors(t.stats, r.Process.PID) {
-		if t.runsAgent(ancestor.ID, r.Agent) {
-			return true
+		if origin.BelowAgent = t.runsAgent(ancestor.ID, r.Agent); origin.BelowAgent {
+			break
 		}
 	}
-	return t.inheritsSession(e)
+	return origin
 }
 
 // runsAgent reports whether a process has a row, other than as the launcher of the given agent.
@@ -52,7 +45,7 @@ func (t *Table) runsAgent(id proc.ID, launched string) bool {
 	return false
 }
 
-// inheritsSession finds the parent of a run that has left it, as with nohup, by its environment.
+// inheritsSession is true if the environment of the entry's process names another live session.
 func (t *Table) inheritsSession(e *entry) bool {
 	getenv := t.Processes.Getenv(e.record().Process.PID)
 	return slices.ContainsFunc(hooks.Agents(), func(agent hooks.Agent) bool {
@@ -97,14 +90,14 @@ func (t *Table) findStopHooks(e *entry, now time.Time) []proc.ID {
 		if !started.After(closed.Add(-near)) || !started.Before(until) {
 			continue
 		}
-		// What is unknown does not keep the light green. Our own hook has no command line as it ends.
+		// A process whose variables or command line cannot be read does not count: our own hook has none as it ends.
 		getenv, _ := proc.Inherited(t.Processes, child.PID)
 		line := strings.Join(t.Processes.Args(child.PID), " ")
 		if getenv(agent.HookEnv) != "" && line != "" && !strings.Contains(line, "agentlight-hook") {
 			running = append(running, child.ID)
 		}
 	}
-	// A single look does not wait for a hook to start: it announces nothing.
+	// A table that is read once announces nothing, so it need not wait for a hook to start.
 	e.stopHook.Possible, e.stopHook.Running = t.Watcher != nil, len(running) > 0
 	return running
 }

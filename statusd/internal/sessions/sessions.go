@@ -18,10 +18,11 @@ import (
 	"agentlight/internal/watch"
 	"agentlight/statusd/internal/agentlogs"
 	"agentlight/statusd/internal/evidence"
+	"agentlight/statusd/internal/resolve"
 )
 
-// Watcher hears what the table depends on. In return, its owner calls Changed
-// and Exited. A path that ends in a separator is a whole folder.
+// Watcher is told which paths and processes the table depends on. It calls Changed
+// and Exited when they change. A path that ends in a separator is a whole folder.
 type Watcher interface {
 	WatchPath(path string, on bool)
 	WatchProcess(id proc.ID, on bool)
@@ -37,7 +38,7 @@ type Config struct {
 	Namespace string // the pid namespace of Processes
 	Getenv    func(string) string
 	Home      string  // the user's
-	Watcher   Watcher // nil for a single look
+	Watcher   Watcher // nil if the table is read only once
 	// KeepEnded is how long the files of an ended session stay, for its late events.
 	KeepEnded time.Duration
 	// Daemon lets Sweep delete old files whose writer is in another pid namespace.
@@ -50,12 +51,12 @@ type Table struct {
 	records  hooks.Store
 	settings config.Settings
 	marks    evidence.Marks
-	marked   map[proc.ID][]string // the ids whose marks each process hands on
+	marked   map[proc.ID][]string // the sessions whose alias and snooze pass to the process's next session
 
-	conditions   evidence.Conditions
-	unread       error
-	newJumps     map[string][]evidence.Jump // by session, until they are among the marks
-	jumpsUnsaved bool
+	conditions          evidence.Conditions
+	unread              error
+	newClockChanges     map[string][]resolve.ClockChange // by session, until they are among the marks
+	clockChangesUnsaved bool
 
 	entries map[string]*entry
 	dirty   map[*entry]bool
@@ -68,16 +69,16 @@ type Table struct {
 	expired []*entry
 	orphans []string // evidence files
 
-	evidence  map[string]*evidenceFile // by path
-	hosts     map[string]status.Host   // by the path of their evidence
-	homes     map[home][]string        // config folders searched, with the ids found in each
-	feeds     map[Feed]int
-	observed  map[string]bool // agents seen in a terminal; only their processes' lineage is read
-	processes map[proc.ID]*process
+	evidence    map[string]*evidenceFile // by path
+	hosts       map[string]status.Host   // by the path of their evidence
+	homes       map[home][]string        // config folders searched, with the ids found in each
+	feeds       map[Feed]int
+	inTerminals map[string]bool // the agents seen in a terminal; only their processes' ancestors are read
+	processes   map[proc.ID]*process
 	// What was read since the last Settle, which many rows may share.
 	stats statCache
 	repos map[string]repository // by folder
-	// searchAgain is set when a session's process changes, and so the id of one found in a config folder may.
+	// searchAgain is set when a session moves to another process, which can change the id of one found in a config folder.
 	searchAgain bool
 
 	families     index[string, *entry] // the shown rows whose names could read alike
@@ -89,10 +90,10 @@ type Table struct {
 // New reads everything. The first Settle returns every row as a change.
 func New(c Config, settings config.Settings) *Table {
 	t := &Table{
-		Config: c, records: hooks.NewStore(c.Dirs), settings: settings, newJumps: map[string][]evidence.Jump{},
+		Config: c, records: hooks.NewStore(c.Dirs), settings: settings, newClockChanges: map[string][]resolve.ClockChange{},
 		ended: map[*entry]bool{}, entries: map[string]*entry{}, dirty: map[*entry]bool{},
 		evidence: map[string]*evidenceFile{}, hosts: map[string]status.Host{},
-		homes: map[home][]string{}, feeds: map[Feed]int{}, observed: map[string]bool{}, processes: map[proc.ID]*process{},
+		homes: map[home][]string{}, feeds: map[Feed]int{}, inTerminals: map[string]bool{}, processes: map[proc.ID]*process{},
 		families: index[string, *entry]{}, byPath: index[string, *entry]{}, byAnchor: index[anchor, *entry]{}, observations: index[anchor, *evidenceFile]{},
 	}
 	t.forgetReads()
@@ -164,7 +165,7 @@ func (t *Table) Settle(now time.Time) []status.Change {
 		}
 	}
 	resolved := map[*entry]bool{}
-	// Resolving one entry can hand an observation to another.
+	// Linking one entry can move an observation to another, which must then be resolved too.
 	for len(t.dirty) > 0 {
 		batch := t.dirty
 		t.dirty = map[*entry]bool{}
@@ -182,7 +183,7 @@ func (t *Table) Settle(now time.Time) []status.Change {
 		if change, ok := t.show(e); ok {
 			changes = append(changes, change)
 		}
-		if e.record() == nil && e.remote == nil && len(e.seen) == 0 && !t.ended[e] {
+		if e.record() == nil && e.remote == nil && len(e.observed) == 0 && !t.ended[e] {
 			delete(t.entries, e.id)
 		}
 	}
@@ -200,7 +201,7 @@ func (t *Table) Next(now time.Time) time.Time {
 	if t.due.Len() > 0 {
 		next = t.due.First().due
 	}
-	if muted := evidence.Quiet(t.marks.MutedUntil, now); !muted.IsZero() && (next.IsZero() || muted.Before(next)) {
+	if muted := resolve.QuietUntil(t.marks.MutedUntil.Time(), now); !muted.IsZero() && (next.IsZero() || muted.Before(next)) {
 		return muted
 	}
 	return next
@@ -214,7 +215,7 @@ func (t *Table) Snapshot(limit int, now time.Time) status.Snapshot {
 	}
 	s := status.NewSnapshot(sessions, t.counts)
 	t.conditions.Fill(&s)
-	s.MutedUntil = evidence.Quiet(t.marks.MutedUntil, now)
+	s.MutedUntil = resolve.QuietUntil(t.marks.MutedUntil.Time(), now)
 	for _, host := range t.hosts {
 		s.Hosts = append(s.Hosts, host)
 	}

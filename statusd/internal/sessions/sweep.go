@@ -14,9 +14,9 @@ const maxEnded = 256
 
 // Sweep deletes the files that Settle found to be of no more use: those of
 // sessions that ended long ago, and evidence whose writer has ended. It also
-// stores the jumps of the clock that Settle found.
+// stores the changes of the clock that Settle found.
 func (t *Table) Sweep(now time.Time) {
-	t.saveJumps(now)
+	t.saveClockChanges(now)
 	for _, e := range t.expired {
 		t.retire(e, now)
 	}
@@ -37,7 +37,7 @@ func (t *Table) noteEnd(e *entry, now time.Time) time.Time {
 	delete(t.ended, e)
 	r := e.written
 	// A command in a sandbox cannot tell a quiet session from one that has gone.
-	if over := r != nil && e.result.Over && (r.Ended || r.In(t.Namespace) || t.Daemon); !over && e.damaged.IsZero() {
+	if over := r != nil && e.result.Over && (r.Ended || r.In(t.Namespace) || t.Daemon); !over && e.damagedAt.IsZero() {
 		return time.Time{}
 	}
 	t.ended[e] = true
@@ -53,7 +53,7 @@ func (t *Table) expiry(e *entry) time.Time {
 	if e.written != nil {
 		return e.written.Updated.Time().Add(t.KeepEnded)
 	}
-	return e.damaged.Add(t.KeepEnded)
+	return e.damagedAt.Add(t.KeepEnded)
 }
 
 func (t *Table) retire(e *entry, now time.Time) {

@@ -17,6 +17,7 @@ import (
 	"agentlight/internal/proc/proctest"
 	"agentlight/internal/status"
 	"agentlight/statusd/internal/evidence"
+	"agentlight/statusd/internal/resolve"
 	"agentlight/statusd/internal/sessions"
 )
 
@@ -198,7 +199,7 @@ func (w *world) remove(path string) {
 }
 
 // observe writes evidence as a live daemon or wrapper would.
-func (w *world) observe(key string, s evidence.Observation) {
+func (w *world) observe(key string, s resolve.Observation) {
 	if s.Since.IsZero() {
 		s.Since = w.now
 	}

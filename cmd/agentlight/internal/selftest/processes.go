@@ -32,7 +32,7 @@ func checkProcesses(ctx context.Context, c *Check, folder string) {
 		return
 	}
 	c.report("parent", expect(info.Parent, os.Getpid()))
-	if off := started.Sub(info.StartedAt()); off.Abs() > 3*time.Second {
+	if off := started.Sub(proc.StartedAt(info.ID)); off.Abs() > 3*time.Second {
 		err = fmt.Errorf("it is off by %v", off)
 	}
 	c.report("start", err)
@@ -47,7 +47,7 @@ func checkProcesses(ctx context.Context, c *Check, folder string) {
 	waiting, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	time.AfterFunc(100*time.Millisecond, func() { _ = child.orders.Close() })
-	c.report("exit", expect(proc.WaitExit(waiting, info.ID) && !info.Alive(), true))
+	c.report("exit", expect(proc.WaitExit(waiting, info.ID) && !proc.Alive(info.ID), true))
 }
 
 func checkTerminal(pid int) error {

@@ -4,10 +4,7 @@ import (
 	"testing"
 	"time"
 
-	"agentlight/hooks"
 	"agentlight/internal/status"
-	"agentlight/statusd/internal/agentlogs"
-	"agentlight/statusd/internal/evidence"
 )
 
 var (
@@ -16,35 +13,35 @@ var (
 )
 
 func finishedAt(t time.Time) Evidence {
-	at := hooks.MillisOf(t)
-	return Evidence{Record: &hooks.Record{Agent: "a", Updated: at, Turn: hooks.Turn{Opened: at - 5000, Active: at - 5000, Closed: at, Outcome: status.Done}}}
+	at := t
+	return Evidence{Record: &Record{Agent: "a", Updated: at, Turn: Turn{Opened: at.Add(-5 * time.Second), Active: at.Add(-5 * time.Second), Closed: at, Outcome: status.Done}}}
 }
 
-func TestAStopKeepsItsEpisodeAndAgeThroughJumpsOfTheClock(t *testing.T) {
-	for _, jumps := range [][]time.Duration{{-time.Hour}, {48 * time.Hour}, {-time.Hour, time.Hour}, {time.Hour, -time.Hour}} {
+func TestAStopKeepsItsEpisodeAndAgeWhenTheClockIsSet(t *testing.T) {
+	for _, changes := range [][]time.Duration{{-time.Hour}, {48 * time.Hour}, {-time.Hour, time.Hour}, {time.Hour, -time.Hour}} {
 		e, now := finishedAt(tenOClock), tenOClock
 		want := Resolve(e, tenMinutes, now).Session
-		for _, jump := range jumps {
-			now = now.Add(time.Minute + jump)
-			e.Jumps, _ = Jumped(e, jump, now)
+		for _, change := range changes {
+			now = now.Add(time.Minute + change)
+			e.ClockChanges, _ = NoteClockChange(e, change, now)
 		}
-		age := time.Duration(len(jumps)) * time.Minute
+		age := time.Duration(len(changes)) * time.Minute
 		got := Resolve(e, tenMinutes, now)
 		if s := got.Session; s.Light != status.Stopped || s.Episode != want.Episode || now.Sub(s.Since) != age || got.Next.Sub(now) != 10*time.Minute-age {
-			t.Errorf("%v: %+v", jumps, got)
+			t.Errorf("%v: %+v", changes, got)
 		}
-		if _, again := Jumped(e, 0, now); again {
-			t.Errorf("%v: a known jump is found again", jumps)
+		if _, again := NoteClockChange(e, 0, now); again {
+			t.Errorf("%v: a known change is found again", changes)
 		}
 	}
 }
 
 func TestOnlyAnAnswerFromAfterTheClockWasSetBackEndsARequest(t *testing.T) {
-	at := hooks.MillisOf(tenOClock)
-	e := Evidence{Record: &hooks.Record{Agent: "a", Updated: at, Turn: hooks.Turn{Active: at}, Requests: []hooks.Request{{ID: "q", At: at}}}}
-	e.Logs.Current = agentlogs.Observation{State: status.Thinking, Since: tenOClock.Add(-time.Minute)}
+	at := tenOClock
+	e := Evidence{Record: &Record{Agent: "a", Updated: at, Turn: Turn{Active: at}, Requests: []Request{{ID: "q", At: at}}}}
+	e.Logs.Current = OwnStatus{State: status.Thinking, Since: tenOClock.Add(-time.Minute)}
 	now := tenOClock.Add(-time.Hour)
-	e.Jumps, _ = Jumped(e, 0, now)
+	e.ClockChanges, _ = NoteClockChange(e, 0, now)
 	for _, later := range []time.Duration{0, 2 * time.Hour} {
 		if s := Resolve(e, tenMinutes, now.Add(later)).Session; s.Light != status.Waiting {
 			t.Errorf("after %v with no answer: %+v", later, s)
@@ -58,7 +55,7 @@ func TestOnlyAnAnswerFromAfterTheClockWasSetBackEndsARequest(t *testing.T) {
 
 func TestNoStopFadesWhileTheUserIsAwayOrJustBack(t *testing.T) {
 	now := tenOClock.Add(time.Hour)
-	for presence, want := range map[evidence.Presence]status.Light{
+	for presence, want := range map[Presence]status.Light{
 		{}:                                 status.Off,
 		{Away: true}:                       status.Stopped,
 		{Back: now.Add(-9 * time.Minute)}:  status.Stopped,

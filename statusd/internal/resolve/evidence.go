@@ -1,0 +1,257 @@
+package resolve
+
+import (
+	"cmp"
+	"time"
+
+	"agentlight/internal/pane"
+	"agentlight/internal/proc/procid"
+	"agentlight/internal/status"
+)
+
+// Evidence is all that is known of one row.
+type Evidence struct {
+	ID string
+	// Record is nil for a program that only a terminal has seen.
+	Record       *Record
+	Logs         Logs
+	Observations []Observation
+	// Remote is the row as another machine resolved it. Only marks apply to it.
+	Remote     *status.Session
+	Repository Repository // of Folder
+	Mark       Mark
+
+	// Gone is true once the session's process has ended, and RunnerGone once the one that ran its tools has.
+	Gone, RunnerGone bool
+	// Suspended is true while Process is stopped, as by Ctrl-Z.
+	Suspended   bool
+	HasTerminal bool // of Process
+	// ClientPane is the pane of Logs.Client.
+	ClientPane pane.IDs
+	StopHook   StopHook
+	// Origin is nil until it has been looked up. See Result.NeedsOrigin.
+	Origin *Origin
+
+	// AnnouncedUntil: an earlier row for this terminal already announced everything up to this time.
+	AnnouncedUntil time.Time
+	// HeldUntil is the last time at which Result.Held was true.
+	HeldUntil    time.Time
+	Answers      map[string]Answer // from the last Result
+	ClockChanges []ClockChange     // oldest first
+}
+
+// Over is true if the session has ended, and no terminal shows its program any more.
+func (e Evidence) Over() bool {
+	r := e.Record
+	return e.Remote == nil && (r != nil && e.Gone || (r == nil || r.Ended) && len(e.Observations) == 0)
+}
+
+// Folder is where a session of this machine works.
+func (e Evidence) Folder() (folder string) {
+	if e.Record != nil {
+		folder = e.Record.Cwd
+	}
+	for _, o := range e.Observations {
+		folder = cmp.Or(folder, o.Cwd)
+	}
+	return folder
+}
+
+// Process is the terminal program that takes the session's keys. It is zero if that is not known for sure.
+func (e Evidence) Process() procid.ID {
+	process := e.Logs.Client()
+	if e.Record != nil {
+		process = cmp.Or(process, e.Record.Process)
+	}
+	for _, o := range e.Observations {
+		process = cmp.Or(process, o.Process)
+	}
+	return process
+}
+
+// Record is what the hooks have said of a session. A time is zero where they have said nothing.
+type Record struct {
+	Agent, AgentName string
+	Session          string // the agent's own id
+	Cwd              string
+	Process          procid.ID
+	// Watched is true if a process is known, or at least suspected, whose end would end the session.
+	Watched  bool
+	Pane     pane.IDs
+	Headless bool
+	// Lapses marks an agent that may drop a turn or a session with no event, as editors do.
+	Lapses bool
+
+	Started, Updated time.Time
+	Ended            bool
+
+	Turn      Turn
+	Tools     []string  // of the calls that have not ended, oldest first
+	Requests  []Request // that no hook has seen answered, oldest first
+	Answered  time.Time // when a hook last saw a request answered
+	Subagents []string  // the ids of those that run
+	Handback  time.Time // when a subagent last ended
+	Noticed   time.Time // the last notification of an unknown kind
+	Report    Report    // set instead of all that by `agentlight report`
+}
+
+func (r Record) reported() bool { return r.Report.State != "" }
+
+// Turn is the latest turn that the hooks saw.
+type Turn struct {
+	Opened     time.Time // zero if its start was not seen
+	Active     time.Time // the last event that proves it was running
+	Closed     time.Time
+	Outcome    status.State
+	Cause      status.Cause
+	ResetsAt   time.Time
+	Compacting bool // the turn is only a compaction
+	Refused    bool // the user denied a request, which ends the turn unless another event follows
+}
+
+func (t Turn) open() bool { return !t.Active.IsZero() && t.Closed.IsZero() }
+
+// Request is a dialog that a hook announced.
+type Request struct {
+	ID, Episode string
+	At          time.Time
+	Kind        status.Kind
+	Tool        string
+	Actor       string // the subagent that asks, if one does
+}
+
+// Report is a state that a script gave outright.
+type Report struct {
+	State           status.State
+	Kind            status.Kind
+	Since, ResetsAt time.Time
+}
+
+// Logs is what an agent's own files say of one session, in a form common to all agents.
+type Logs struct {
+	Current OwnStatus
+	End     End
+	// Began is the last start of a turn in the log, which no hook may have seen. Chained is the
+	// start of the first of several turns that the agent ran back to back, as for a goal.
+	Began, Chained time.Time
+	// Hold is how long after a finish the agent may still go on by itself.
+	Hold time.Duration
+	// Name is the name that the user gave the session. It is never one that a model wrote.
+	Name string
+	// Clients are the terminal programs that show a session which runs elsewhere. The first
+	// takes its keys if Steered is set. Detached means that none is attached.
+	Clients           []procid.ID
+	Steered, Detached bool
+	// Answered is when the user last answered: no earlier request is still open.
+	Answered time.Time
+	// Settled holds single requests that are known to be answered, by id.
+	Settled map[string]Answer
+	// Unattended means that permission requests go to a reviewer that is no person.
+	Unattended bool
+	// Left means that the user has moved on to another session in the same process.
+	Left bool
+	// Joined means that the session is a subagent, and its parent's row stands for it.
+	Joined bool
+	// ResetsAt is the end of the usage limit, should the session have hit it.
+	ResetsAt time.Time
+}
+
+// Client is the program that takes the keys for a session which runs elsewhere, or zero.
+func (l Logs) Client() procid.ID {
+	if !l.Steered || len(l.Clients) == 0 {
+		return procid.ID{}
+	}
+	return l.Clients[0]
+}
+
+// OwnStatus is the state that the agent itself gives for a session. State is empty if it gives none.
+type OwnStatus struct {
+	State status.State
+	Kind  status.Kind
+	Since time.Time
+}
+
+// End is the last end of a turn in the agent's log. State is empty if there is none.
+type End struct {
+	State status.State
+	Cause status.Cause
+	At    time.Time
+	Asks  status.Kind // set if the turn ended in a dialog
+}
+
+// Answer is when and how a request was seen answered.
+type Answer struct {
+	At     time.Time
+	Source status.Source
+}
+
+// Observation is what one source sees of one program now. It is stored in this form.
+type Observation struct {
+	Source    status.Source `json:"source"`
+	Agent     string        `json:"agent"`
+	AgentName string        `json:"agent_name,omitempty"`
+	// Session is the id of the row that this is about, if the source knows it.
+	// Such an observation never makes a row by itself.
+	Session string `json:"session,omitempty"`
+	// Process is the program's outermost process. The observation joins the row of
+	// the same agent in or below that process, else it is a row of its own, and
+	// it ends with the process.
+	Process procid.ID `json:"process,omitzero"`
+	Cwd     string    `json:"cwd,omitempty"`
+	Pane    pane.IDs  `json:"pane,omitempty"`
+
+	State status.State `json:"state"`
+	Kind  status.Kind  `json:"kind,omitempty"`
+	// Since is when the source first saw this state, or this request.
+	Since      time.Time `json:"since"`
+	RanSeconds int       `json:"ran_seconds,omitempty"` // how long it worked before it stopped
+	Rule       string    `json:"rule,omitempty"`        // empty when no rule matched and State is a fallback
+	Why        string    `json:"why,omitempty"`         // a fixed sentence; the source's usual one if empty
+}
+
+// Repository is what git's files say of a session's folder. It is zero outside any repository.
+type Repository struct {
+	Name, Branch string
+	IsWorktree   bool // the folder is the top of a linked worktree
+}
+
+// Mark is what the user has said about a session.
+type Mark struct {
+	Seen                   string // the episode that was looked at
+	Alias                  string
+	LookedAt, SnoozedUntil time.Time
+}
+
+// StopHookLimit is the longest that agents let a stop hook run, and so the longest that one holds a finish back.
+const StopHookLimit = 10 * time.Minute
+
+// StopHook describes the user's own hooks that run beside ours at a stop, and may send the agent back to work.
+type StopHook struct {
+	Possible bool // one may be about to start
+	Running  bool
+	Ended    time.Time
+}
+
+// Origin says what started a session's process.
+type Origin struct {
+	BelowAgent bool // it descends from the process of another listed agent
+	// InheritsSession is true if its environment names another live session. That outlasts a nohup.
+	InheritsSession bool
+}
+
+// Options are the settings and conditions that bear on every row.
+type Options struct {
+	StoppedFor   time.Duration
+	HideHeadless bool
+	Presence     Presence
+}
+
+// Presence says whether the user is there, and may be disturbed. It is stored in this form.
+type Presence struct {
+	Away         bool `json:"away,omitempty"`
+	DoNotDisturb bool `json:"do_not_disturb,omitempty"`
+	FullScreen   bool `json:"full_screen,omitempty"`
+	// Back is when the user last returned. Stops from before FadedBefore had faded when they left.
+	Back        time.Time `json:"back,omitzero"`
+	FadedBefore time.Time `json:"faded_before,omitzero"`
+}

@@ -1,0 +1,77 @@
+package sessions
+
+import (
+	"cmp"
+	"time"
+
+	"agentlight/hooks"
+	"agentlight/internal/pane"
+	"agentlight/internal/proc"
+	"agentlight/statusd/internal/resolve"
+)
+
+// evidenceOf gathers what package resolve needs to decide an entry's row.
+func (t *Table) evidenceOf(e *entry, now time.Time) resolve.Evidence {
+	if e.result.Held {
+		e.heldUntil = now
+	}
+	mark := t.markOf(e)
+	in := resolve.Evidence{
+		ID: e.id, Remote: e.remote, Logs: e.logs.Logs,
+		Mark:    resolve.Mark{Seen: mark.Seen, Alias: mark.Alias, LookedAt: mark.LookedAt.Time(), SnoozedUntil: mark.SnoozedUntil.Time()},
+		Answers: e.result.Answers, StopHook: e.stopHook, AnnouncedUntil: e.announcedUntil, HeldUntil: e.heldUntil,
+	}
+	if r := e.record(); r != nil {
+		in.Record, in.Gone, in.RunnerGone = recordInput(r), t.gone(r), r.Runner.PID != 0 && !t.alive(r.Runner)
+	}
+	for _, file := range e.observed {
+		o := *file.Observation
+		o.AgentName = cmp.Or(titleOf(o.Agent), o.AgentName)
+		if file.foreign {
+			o.Process = proc.ID{}
+		}
+		in.Observations = append(in.Observations, o)
+	}
+	var folder string
+	if !in.Over() {
+		folder = in.Folder()
+		if pid := in.Process().PID; pid != 0 {
+			info, _ := t.stats.Stat(pid)
+			in.Suspended, in.HasTerminal = info.Stopped, info.Foreground != 0
+		}
+		if pid := in.Logs.Client().PID; pid != 0 {
+			in.ClientPane = pane.FromEnv(t.Processes.Getenv(pid))
+		}
+	}
+	in.Repository = t.followRepository(e, folder)
+	in.ClockChanges = t.clockChanges(e, in, now)
+	return in
+}
+
+// titleOf is "Claude Code" for "claude", and empty for an agent that has no hooks.
+func titleOf(name string) string {
+	agent, _ := hooks.Find(name)
+	return agent.Title
+}
+
+func recordInput(r *hooks.Record) *resolve.Record {
+	turn, report := r.Turn, r.Report
+	in := &resolve.Record{
+		Agent: r.Agent, AgentName: titleOf(r.Agent), Session: r.Session, Cwd: r.Cwd,
+		Process: r.Process, Watched: r.Process.PID != 0 || len(r.Candidates) > 0, Pane: r.Pane, Headless: r.Headless, Lapses: r.Lapses,
+		Started: r.Started.Time(), Updated: r.Updated.Time(), Ended: r.Ended,
+		Turn: resolve.Turn{
+			Opened: turn.Opened.Time(), Active: turn.Active.Time(), Closed: turn.Closed.Time(),
+			Outcome: turn.Outcome, Cause: turn.Cause, ResetsAt: turn.ResetsAt.Time(), Compacting: turn.Compacting, Refused: turn.Refused,
+		},
+		Answered: r.Answered.Time(), Subagents: r.Subagents, Handback: r.Handback.Time(), Noticed: r.Noticed.Time(),
+		Report: resolve.Report{State: report.State, Kind: report.Kind, Since: report.Since.Time(), ResetsAt: report.ResetsAt.Time()},
+	}
+	for _, call := range r.Calls {
+		in.Tools = append(in.Tools, call.Tool)
+	}
+	for _, q := range r.Requests {
+		in.Requests = append(in.Requests, resolve.Request{ID: q.ID, Episode: q.Episode(), At: q.At.Time(), Kind: q.Kind, Tool: q.Tool, Actor: q.Actor})
+	}
+	return in
+}
