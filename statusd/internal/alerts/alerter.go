@@ -56,7 +56,7 @@ type Alerter struct {
 
 	popIns, notifications, commands worker
 	notifier                        notify.Notifier
-	owed                            owed
+	undelivered                     undelivered
 	outboxes                        map[string]*Outbox // by service
 }
 
@@ -67,7 +67,7 @@ type Step func(Clock) []Ruling
 func Start(ctx context.Context, d Daemon) *Alerter {
 	a := &Alerter{daemon: d, began: time.Now(), steps: make(chan Step), outboxes: map[string]*Outbox{}}
 	a.ctx, a.cancel = context.WithCancel(ctx)
-	a.owed.backoff.Report = d.Reporter("notifications")
+	a.undelivered.backoff.Report = d.Reporter("notifications")
 	a.popIns, a.notifications, a.commands = a.startWorker(), a.startWorker(), a.startWorker()
 	a.words = i18n.System(assets.Words)
 	a.timer = time.AfterFunc(0, func() { a.post(a.policy.Tick) })
@@ -80,7 +80,7 @@ func (a *Alerter) Stop() {
 	a.timer.Stop()
 	a.running.Wait()
 	a.notifier.Close()
-	a.owed.backoff.Reset()
+	a.undelivered.backoff.Reset()
 	for _, outbox := range a.outboxes {
 		outbox.Wait()
 		outbox.Report(nil)

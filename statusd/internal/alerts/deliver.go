@@ -21,8 +21,8 @@ func (a *Alerter) notify(v Ruling) {
 	settings := a.world.Settings
 	a.assign(a.notifications, v, func() {
 		if v.Outcome != Withdraw {
-			a.owe(v, settings)
-		} else if a.forgive(v.Session.ID) || a.notifier.Withdraw(v.Session.ID) {
+			a.showOrRetryLater(v, settings)
+		} else if a.cancelRetry(v.Session.ID) || a.notifier.Withdraw(v.Session.ID) {
 			a.log(v, string(Withdraw), v.Why)
 		}
 	})

@@ -12,47 +12,47 @@ import (
 	"agentlight/internal/status"
 )
 
-// owed holds the notifications that the desktop has not taken yet. A request's
+// undelivered holds the notifications that the desktop has not taken yet. A request's
 // is tried until it is withdrawn, any other for maxAge. Only the worker for
 // notifications uses it.
-type owed struct {
-	debts   []debt // oldest first, and one for a session at most
+type undelivered struct {
+	pending []pendingNotification // oldest first, and one for a session at most
 	backoff retry.Backoff
 	timer   *time.Timer
 	warned  bool // that there is no desktop
 }
 
-type debt struct {
+type pendingNotification struct {
 	Ruling
 	since  time.Time
 	logged bool // its first failure
 }
 
-// owe shows a notification, now or once the service answers.
-func (a *Alerter) owe(v Ruling, settings config.Settings) {
-	a.owed.debts = append(a.without(v.Session.ID), debt{Ruling: v, since: time.Now()})
-	a.pay(settings)
+// showOrRetryLater shows a notification, now or once the service answers.
+func (a *Alerter) showOrRetryLater(v Ruling, settings config.Settings) {
+	a.undelivered.pending = append(a.without(v.Session.ID), pendingNotification{Ruling: v, since: time.Now()})
+	a.retry(settings)
 }
 
-// forgive calls off a session's notification, and reports whether one was owed.
-func (a *Alerter) forgive(session string) bool {
-	before := len(a.owed.debts)
-	a.owed.debts = a.without(session)
-	if len(a.owed.debts) == 0 {
-		a.owed.backoff.Reset()
+// cancelRetry calls off a session's notification, and reports whether one was pending.
+func (a *Alerter) cancelRetry(session string) bool {
+	before := len(a.undelivered.pending)
+	a.undelivered.pending = a.without(session)
+	if len(a.undelivered.pending) == 0 {
+		a.undelivered.backoff.Reset()
 	}
-	return len(a.owed.debts) < before
+	return len(a.undelivered.pending) < before
 }
 
-func (a *Alerter) without(session string) []debt {
-	return slices.DeleteFunc(a.owed.debts, func(d debt) bool { return d.Session.ID == session })
+func (a *Alerter) without(session string) []pendingNotification {
+	return slices.DeleteFunc(a.undelivered.pending, func(d pendingNotification) bool { return d.Session.ID == session })
 }
 
-func (a *Alerter) pay(settings config.Settings) {
-	o := &a.owed
+func (a *Alerter) retry(settings config.Settings) {
+	o := &a.undelivered
 	pause := o.backoff.Try(func() error {
-		for ; len(o.debts) > 0; o.debts = o.debts[1:] {
-			d := &o.debts[0]
+		for ; len(o.pending) > 0; o.pending = o.pending[1:] {
+			d := &o.pending[0]
 			if d.Session.Light != status.Waiting && time.Since(d.since) > maxAge {
 				continue
 			}
@@ -81,19 +81,19 @@ func (a *Alerter) pay(settings config.Settings) {
 		o.timer.Stop()
 	}
 	if pause > 0 {
-		o.timer = time.AfterFunc(pause, func() { a.post(a.payAgain) })
+		o.timer = time.AfterFunc(pause, func() { a.post(a.retryNow) })
 	}
 }
 
-// payAgain goes by the settings and the mute as they are by now.
-func (a *Alerter) payAgain(now Clock) []Ruling {
+// retryNow goes by the settings and the mute as they are by now.
+func (a *Alerter) retryNow(now Clock) []Ruling {
 	settings, muted := a.world.Settings, Quiet(a.world.MutedUntil, now.Wall)
 	select {
 	case a.notifications <- func() {
 		if muted || !settings.Notify.Enabled {
-			a.owed.debts = nil
+			a.undelivered.pending = nil
 		}
-		a.pay(settings)
+		a.retry(settings)
 	}:
 	default: // the jobs that wait will try again
 	}
