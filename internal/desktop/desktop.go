@@ -3,20 +3,21 @@
 package desktop
 
 import (
-	"errors"
 	"os"
 	"runtime"
 	"slices"
 	"strings"
+
+	"agentlight/internal/advice"
 )
 
 // What a session can lack. Each message ends with the next step, but for ErrNoTray, whose cure NoTray adds.
 var (
-	ErrNoDisplay = errors.New("there is no display; start agentlight inside your desktop session for the tray and the pop-in")
-	ErrNoBus     = errors.New("there is no D-Bus session bus, which the tray icon and notifications need; " +
+	ErrNoDisplay = advice.New("there is no display", "start agentlight inside your desktop session for the tray and the pop-in")
+	ErrNoBus     = advice.New("there is no D-Bus session bus, which the tray icon and notifications need",
 		"start your desktop with dbus-run-session, or set DBUS_SESSION_BUS_ADDRESS")
-	ErrNoTray          = errors.New("no panel shows tray icons; the icon will appear as soon as one does")
-	ErrNoNotifications = errors.New("no notification service is running; start one, such as dunst or mako")
+	ErrNoTray          = advice.New("no panel shows tray icons", "the icon will appear as soon as one does")
+	ErrNoNotifications = advice.New("no notification service is running", "start one, such as dunst or mako")
 )
 
 // Report holds nil for each part that is there, and otherwise what is wrong.

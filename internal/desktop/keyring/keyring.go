@@ -12,6 +12,8 @@ import (
 
 	system "github.com/zalando/go-keyring"
 	"golang.org/x/term"
+
+	"agentlight/internal/advice"
 )
 
 const (
@@ -85,9 +87,9 @@ func (i Secret) call(ctx context.Context, wait time.Duration, do func(locked boo
 	case errors.Is(err, system.ErrNotFound):
 		err = ErrNoSecret
 	case errors.Is(err, ErrLocked):
-		err = fmt.Errorf("%w; unlock it", err)
+		err = advice.With(err, "unlock it")
 	case i.Variable != "":
-		err = fmt.Errorf("%w (%w); set %s instead", ErrNoKeyring, err, i.Variable)
+		err = advice.With(fmt.Errorf("%w (%w)", ErrNoKeyring, err), fmt.Sprintf("set %s instead", i.Variable))
 	default:
 		err = fmt.Errorf("%w (%w)", ErrNoKeyring, err)
 	}
@@ -136,7 +138,7 @@ func ReadSecret(in io.Reader, out io.Writer, prompt string) (string, error) {
 	case err != nil:
 		return "", fmt.Errorf("cannot read the token: %w", err)
 	case token == "":
-		return "", errors.New("the token is empty; type it at the prompt, or pipe it in")
+		return "", advice.New("the token is empty", "type it at the prompt, or pipe it in")
 	case len(token) > maxSize || len(data) == 2*maxSize:
 		return "", fmt.Errorf("the token is longer than %d bytes", maxSize)
 	case strings.ContainsFunc(token, func(r rune) bool { return r <= ' ' || r > '~' }):

@@ -3,7 +3,6 @@
 package login
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -12,6 +11,7 @@ import (
 	"strings"
 	"unicode"
 
+	"agentlight/internal/advice"
 	"agentlight/internal/files"
 	"agentlight/internal/paths"
 )
@@ -48,19 +48,19 @@ func AutostartStatus() Autostart {
 	return state
 }
 
-// Caveats lists why an entry that is on may not do what the user expects, each as "cause; next step".
-func (s Autostart) Caveats() []string {
+// Caveats lists why an entry that is on may not do what the user expects.
+func (s Autostart) Caveats() []error {
 	if !s.On {
 		return nil
 	}
-	var caveats []string
+	var caveats []error
 	entered, _ := exec.LookPath(s.Program) // it is on, so it is there
 	if program, err := trayProgram(); err == nil && !files.Same(program, entered) {
-		caveats = append(caveats, "the entry starts another copy, "+paths.Short(entered)+"; run `agentlight autostart on` to start this one")
+		caveats = append(caveats, advice.New("the entry starts another copy, "+paths.Short(entered), "run `agentlight autostart on` to start this one"))
 	}
 	for name := range strings.SplitSeq(os.Getenv("XDG_CURRENT_DESKTOP"), ":") {
 		if name == "sway" || name == "i3" {
-			caveats = append(caveats, name+" does not read the entry by itself; add `exec "+entered+"` to its config")
+			caveats = append(caveats, advice.New(name+" does not read the entry by itself", "add `exec "+entered+"` to its config"))
 		}
 	}
 	return caveats
@@ -70,10 +70,10 @@ func (s Autostart) Caveats() []string {
 func EnableAutostart() error {
 	program, err := trayProgram()
 	if err == nil && !storable(program) {
-		err = fmt.Errorf("the path %q cannot be stored; move the program", program)
+		err = advice.With(fmt.Errorf("the path %q cannot be stored", program), "move the program")
 	}
 	if err == nil && strings.Contains(program, "/AppTranslocation/") {
-		err = errors.New("macOS runs a downloaded app from a path that will be gone; move agentlight.app to Applications first")
+		err = advice.New("macOS runs a downloaded app from a path that will be gone", "move agentlight.app to Applications first")
 	}
 	if err == nil {
 		err = write(program)

@@ -4,6 +4,7 @@ package login
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -53,7 +54,7 @@ func TestAnEntryThatMayDisappointSaysWhy(t *testing.T) {
 		{"/bin/sh", "XFCE", "the entry starts another copy, /bin/sh; run `agentlight autostart on` to start this one"},
 	} {
 		t.Setenv("XDG_CURRENT_DESKTOP", c.desktop)
-		if got := strings.Join(Autostart{On: true, Program: c.program}.Caveats(), "\n"); got != c.want {
+		if got := fmt.Sprint(Autostart{On: true, Program: c.program}.Caveats()); got != "["+c.want+"]" {
 			t.Errorf("%s on %s: got %q", c.program, c.desktop, got)
 		}
 	}

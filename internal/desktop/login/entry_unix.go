@@ -11,6 +11,7 @@ import (
 	"runtime"
 	"syscall"
 
+	"agentlight/internal/advice"
 	"agentlight/internal/files"
 	"agentlight/internal/paths"
 )
@@ -62,7 +63,7 @@ func read() (entry, bool) {
 
 func write(program string) error {
 	if !filepath.IsAbs(place()) {
-		return errors.New("cannot find your home folder; set HOME")
+		return advice.New("cannot find your home folder", "set HOME")
 	}
 	entry := files.Content{Data: []byte(nativeEntry().encode(program, folderVariables())), Exists: true}
 	for _, path := range places() {

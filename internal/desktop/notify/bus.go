@@ -15,6 +15,7 @@ import (
 	"github.com/gen2brain/beeep"
 	"github.com/godbus/dbus/v5"
 
+	"agentlight/internal/advice"
 	"agentlight/internal/desktop"
 )
 
@@ -53,7 +54,7 @@ func (d *Notifier) show(m Notification) error {
 	if refusal, ok := errors.AsType[dbus.Error](err); ok && refusal.Name == "org.freedesktop.DBus.Error.ServiceUnknown" {
 		return desktop.ErrNoNotifications
 	} else if err != nil && !d.conn.Connected() {
-		return errors.New("the notification service did not answer; restart it")
+		return advice.New("the notification service did not answer", "restart it")
 	} else if err != nil {
 		return fmt.Errorf("cannot show a notification: %w", err)
 	}

@@ -18,6 +18,7 @@ import (
 	"sync"
 	"time"
 
+	"agentlight/internal/advice"
 	"agentlight/internal/desktop"
 	"agentlight/internal/desktop/helper"
 )
@@ -29,8 +30,8 @@ const (
 )
 
 var (
-	errRefused   = errors.New("the system does not let agentlight notify; allow it in the settings, under Notifications")
-	errUndecided = errors.New("the system has not been told whether agentlight may notify; run `agentlight notify test` and answer its question")
+	errRefused   = advice.New("the system does not let agentlight notify", "allow it in the settings, under Notifications")
+	errUndecided = advice.New("the system has not been told whether agentlight may notify", "run `agentlight notify test` and answer its question")
 )
 
 // Notifier is the system's notification centre, reached through a helper process.
@@ -204,7 +205,7 @@ func (c *centreClient) stop() {
 func Trouble() error {
 	reply, err := theCentre.ask(centreRequest{})
 	if err != nil {
-		return fmt.Errorf("notifications come without a click and are not withdrawn (%w); %s", err, centreCure)
+		return advice.With(fmt.Errorf("notifications come without a click and are not withdrawn (%w)", err), centreCure)
 	}
 	return reply.Permission.err()
 }

@@ -48,7 +48,7 @@ func printAutostart(cmd *cobra.Command, state login.Autostart) {
 	case state.On:
 		cmd.Println(text.Clean("on: "+paths.Short(state.Place)+" starts "+paths.Short(state.Program), 2000))
 		for _, caveat := range state.Caveats() {
-			cmd.Println("  But " + asStarted(text.Clean(caveat, 2000)) + ".")
+			cmd.Println("  But " + asStarted(text.Clean(caveat.Error(), 2000)) + ".")
 		}
 	case state.Problem != "":
 		cmd.Println(text.Clean("off: "+state.Problem+"; `agentlight autostart on` mends that", 2000))

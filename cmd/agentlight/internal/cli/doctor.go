@@ -6,12 +6,12 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"agentlight/hookinstaller"
+	"agentlight/internal/advice"
 	"agentlight/internal/config"
 	"agentlight/internal/desktop"
 	"agentlight/internal/desktop/login"
@@ -138,7 +138,7 @@ func (d *diagnosis) checkDesktop(ctx context.Context, store *statusd.Store) {
 		d.add("autostart", false, login.Problem, "run `agentlight autostart on`, or `off`")
 	}
 	for _, caveat := range login.Caveats() {
-		problem, fix, _ := strings.Cut(caveat, "; ")
+		problem, fix := advice.Split(caveat)
 		d.add("autostart", false, problem, fix)
 	}
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 
 	"agentlight/assets"
 	"agentlight/hookinstaller"
+	"agentlight/internal/advice"
 	"agentlight/internal/desktop"
 	"agentlight/internal/i18n"
 	"agentlight/internal/paths"
@@ -88,13 +90,11 @@ func either(condition bool, yes, no string) string {
 	return no
 }
 
-// splitAdvice parts an error that reads "cause; next step", or that names its cure.
+// splitAdvice parts an error into its cause and its fix. A Lack names its fix in the catalogue.
 func splitAdvice(err error, otherwise string) (problem, fix string) {
 	if lack, _ := errors.AsType[desktop.Lack](err); lack.Cure != "" {
 		return err.Error(), i18n.For(assets.Words).Say(lack.Cure)
 	}
-	if problem, fix, ok := strings.Cut(err.Error(), "; "); ok {
-		return problem, fix
-	}
-	return err.Error(), otherwise
+	problem, fix = advice.Split(err)
+	return problem, cmp.Or(fix, otherwise)
 }
