@@ -18,6 +18,10 @@ var ErrGone = errors.New("no such process")
 // ID names one process for good.
 type ID = procid.ID
 
+// UnknownNamespace is the Namespace of a process that has ended, or of any in a sandbox with no /proc.
+const UnknownNamespace = "unknown"
+
+
 // Info describes a running process.
 type Info struct {
 	ID

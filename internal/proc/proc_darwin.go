@@ -106,6 +106,12 @@ func Cwd(pid int) string {
 	return unix.ByteSliceToString(buffer[vnodeInfoSize : vnodeInfoSize+pathSize])
 }
 
+// Program returns the file name of a process's program, or "". Here that is its Name.
+func Program(pid int) string {
+	info, _ := Stat(pid)
+	return info.Name
+}
+
 // Namespace returns "": all processes share one set of pids.
 func Namespace(int) string { return "" }
 

@@ -135,6 +135,12 @@ func Cwd(pid int) string {
 	return dir
 }
 
+// Program returns the file name of a process's program, or "". Unlike its Name, a process cannot choose that.
+func Program(pid int) string {
+	path, _ := os.Readlink(entry(pid, "exe"))
+	return strings.TrimSuffix(path[strings.LastIndexByte(path, '/')+1:], " (deleted)") // as after an upgrade
+}
+
 // Namespace names the pid namespace of a process, or of this one for pid 0.
 // A pid means nothing outside its namespace.
 func Namespace(pid int) string {
@@ -144,7 +150,7 @@ func Namespace(pid int) string {
 	}
 	name, err := os.Readlink(path)
 	if err != nil {
-		return "unknown" // as in a sandbox with no /proc
+		return UnknownNamespace
 	}
 	return name
 }

@@ -74,6 +74,12 @@ func All() []Info {
 
 func childLister() func(int) []Info { return tableLister() }
 
+// Program returns the file name of a process's program, or "". Here that is its Name.
+func Program(pid int) string {
+	info, _ := Stat(pid)
+	return info.Name
+}
+
 // Namespace returns "": all processes share one set of pids.
 func Namespace(int) string { return "" }
 
