@@ -22,7 +22,6 @@ type Agent struct {
 	// Oldest is the version to assume when the installed one cannot be told.
 	Oldest string
 	Home   Home
-	Keys   Keys
 	// Lead names the members of a request's input that are shown first, and Omit those that only repeat others.
 	Lead, Omit []string
 	// SessionEnv is the variable that names the session to the commands it runs, and
@@ -36,12 +35,6 @@ type Subscription struct {
 	Since  string // the first version known to have it; empty for all
 	Answer string // the neutral output; empty for none
 	Until  string // the first version that has a better event; empty for none
-}
-
-// Keys allow a call once, or refuse it, in the agent's permission dialog. They are empty if unknown.
-type Keys struct {
-	Yes, No string
-	Except  string // a tool whose dialog grants more than one call by the same key
 }
 
 // Home says where an agent's config folder is.
@@ -135,11 +128,9 @@ func (d definition) compare(other definition) int {
 }
 
 func (d definition) agent() Agent {
-	keys := fields(d.file.get("keys"))
 	a := Agent{
 		Name: d.name, Title: d.file.text("title"), Oldest: d.file.text("oldest"), Home: d.home(),
 		SessionEnv: d.file.get("process").Get("session_env").Text(), HookEnv: d.file.get("process").Get("hook_env").Text(),
-		Keys: Keys{Yes: keys.text("yes"), No: keys.text("no"), Except: keys.text("except")},
 		Lead: d.file.get("details").Get("lead").Texts(), Omit: d.file.get("details").Get("omit").Texts(),
 	}
 	for name := range d.file.get("events").Fields() {

@@ -30,6 +30,8 @@ type Note struct {
 	Input   string `json:"input"` // JSON, which may be cut off
 	Whole   bool   `json:"whole"`
 	Waits   bool   `json:"waits"` // the hook stays connected for the answer
+	// ViaPlugin is set if the hook passes the answer to a plugin. The agent then tells of it by an event.
+	ViaPlugin bool `json:"via_plugin"`
 
 	reply *reply
 }
@@ -74,18 +76,20 @@ func (n Note) encode() []byte {
 	line = appendQuoted(append(line, `,"input":`...), n.Input)
 	line = strconv.AppendBool(append(line, `,"whole":`...), n.Whole)
 	line = strconv.AppendBool(append(line, `,"waits":`...), n.Waits)
+	line = strconv.AppendBool(append(line, `,"via_plugin":`...), n.ViaPlugin)
 	return append(line, "}}\n"...)
 }
 
 // tell hands a note to the daemon if that takes no waiting. Otherwise the note is lost.
-// Only a note with a reply is followed by a wait, and only while the daemon takes answers.
+// Only a note with a reply is followed by a wait, and only if the daemon then says that it takes answers.
 func tell(dirs paths.Dirs, n Note, agent io.Writer) {
 	daemon, err := paths.AtSocket(dirs.RequestSocket(), dial)
 	if err != nil {
 		return
 	}
 	defer daemon.close()
-	n.Waits = n.reply != nil && takesAnswers(dirs)
+	n.Waits = n.reply != nil && !daemon.suspended()
+	n.ViaPlugin = n.Waits && n.reply.viaPlugin
 	if daemon.send(n.encode()) && n.Waits {
 		n.reply.await(daemon, agent)
 	}

@@ -9,8 +9,7 @@ import (
 	"syscall"
 	"time"
 
-	"agentlight/internal/files"
-	"agentlight/internal/paths"
+	"agentlight/internal/peer"
 	"agentlight/internal/proc"
 )
 
@@ -20,6 +19,8 @@ const (
 	// Waiting is the daemon's first line to a hook that should wait. The second is
 	// the answer. In place of either it may hang up, which decides nothing.
 	Waiting = "waiting"
+	// Delivered is the hook's last line, once the agent has been given the answer.
+	Delivered = "delivered"
 	// firstLineWait ends the wait for a daemon that hangs.
 	firstLineWait = time.Second
 	// longestWait is as long as the installed entry's time limit.
@@ -28,8 +29,10 @@ const (
 
 // reply is how an answer is told to an agent.
 type reply struct {
-	begun string                     // printed as the wait begins
-	words func(answer string) string // printed for an answer; "" for one that does not fit
+	// viaPlugin is set if the answer goes to our plugin, which has yet to get it to the agent.
+	viaPlugin bool
+	begun     string                     // printed as the wait begins
+	words     func(answer string) string // printed for an answer; "" for one that does not fit
 }
 
 // replyTo returns nil unless the hook may wait for this request's answer. An agent
@@ -41,15 +44,13 @@ func (d definition) replyTo(e event, p payload, in Invocation) *reply {
 	case d.reply != nil:
 		return d.reply(e, p, in)
 	}
-	return &reply{begun: Waiting + "\n", words: func(answer string) string { return answer + "\n" }}
+	return &reply{viaPlugin: true, begun: Waiting + "\n", words: func(answer string) string { return answer + "\n" }}
 }
 
-// takesAnswers reports whether answers are on, in a daemon that is not suspended.
-func takesAnswers(dirs paths.Dirs) bool {
-	data, err := files.Read(dirs.Answering(), 32)
-	pid, _ := strconv.Atoi(string(data))
-	daemon, _ := proc.Stat(pid)
-	return err == nil && !daemon.Stopped
+// suspended reports whether the daemon is stopped, as by Ctrl-Z. Its socket still takes a connection then.
+func (s socket) suspended() bool {
+	daemon, _ := proc.Stat(peer.OfDescriptor(uintptr(s)))
+	return daemon.Stopped
 }
 
 func (r reply) await(daemon socket, agent io.Writer) {
@@ -58,8 +59,12 @@ func (r reply) await(daemon socket, agent io.Writer) {
 	}
 	signal.Ignore(syscall.SIGPIPE)
 	_, _ = io.WriteString(agent, r.begun)
-	if answer := readLine(daemon, longestWait); answer != "" {
-		_, _ = io.WriteString(agent, r.words(answer))
+	answer := readLine(daemon, longestWait)
+	if answer == "" {
+		return
+	}
+	if n, err := io.WriteString(agent, r.words(answer)); n > 0 && err == nil {
+		daemon.send([]byte(Delivered + "\n"))
 	}
 }
 

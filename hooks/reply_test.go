@@ -10,12 +10,10 @@ import (
 	"net"
 	"os"
 	"os/exec"
-	"strconv"
 	"strings"
 	"syscall"
 	"testing"
 
-	"agentlight/internal/files"
 	"agentlight/internal/paths"
 	"agentlight/internal/proc"
 )
@@ -26,26 +24,20 @@ const (
 	decided    = `{"hookSpecificOutput":{"hookEventName":"PermissionRequest","decision":%s}}`
 )
 
-// mockDaemon listens in a new home, with answers on.
+// mockDaemon listens in a new home.
 func mockDaemon(t *testing.T) (paths.Dirs, net.Listener) {
 	home, err := os.MkdirTemp("", "h") // t.TempDir is too long for a socket on macOS
 	if err != nil {
 		t.Fatal(err)
 	}
 	dirs := paths.Under(home)
-	setAnswering(t, dirs, os.Getpid())
+	_ = os.Mkdir(dirs.Path(paths.Requests), 0o700)
 	listener, err := paths.AtSocket(dirs.RequestSocket(), func(address string) (net.Listener, error) { return net.Listen("unix", address) })
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _, _ = listener.Close(), os.RemoveAll(home) })
 	return dirs, listener
-}
-
-func setAnswering(t *testing.T, dirs paths.Dirs, pid int) {
-	if err := files.Write(dirs.Answering(), []byte(strconv.Itoa(pid)), files.WriteOptions{}); err != nil {
-		t.Fatal(err)
-	}
 }
 
 // says replies to the next note with the given lines, whether or not the hook wants them.
@@ -103,14 +95,12 @@ func TestNoHookWaitsOrDecidesAnywhereElse(t *testing.T) {
 	}
 	for name, change := range map[string]func(*exec.Cmd, paths.Dirs){
 		"the usual entry":   func(cmd *exec.Cmd, _ paths.Dirs) { cmd.Args = cmd.Args[:3] },
-		"answers are off":   func(_ *exec.Cmd, dirs paths.Dirs) { _ = os.Remove(dirs.Answering()) },
 		"Codex":             func(cmd *exec.Cmd, _ paths.Dirs) { cmd.Args[1] = "codex" },
 		"an extension":      with("CLAUDE_CODE_ENTRYPOINT=claude-vscode"),
 		"an older version":  with("CLAUDE_CODE_SESSION_ATTENDED="),
 		"another's session": with("CLAUDE_CODE_SESSION_ID=outer"),
 		"a subagent":        sending("{", `{"agent_id":"a",`),
 		"a plan":            sending("Bash", "ExitPlanMode"),
-		"a stopped daemon":  func(_ *exec.Cmd, dirs paths.Dirs) { setAnswering(t, dirs, stoppedProcess(t)) },
 	} {
 		dirs, listener := mockDaemon(t)
 		notes, cmd := says(listener, "waiting\nallow\n"), inTerminalUI(t, dirs, askedToRun)
@@ -122,17 +112,31 @@ func TestNoHookWaitsOrDecidesAnywhereElse(t *testing.T) {
 	}
 }
 
-func stoppedProcess(t *testing.T) int {
-	cmd := exec.Command("sleep", "600")
-	if err := cmd.Start(); err != nil {
+func TestNoHookWaitsForASuspendedDaemon(t *testing.T) {
+	if os.Getenv("LISTEN_AND_STOP") != "" { // the system names whoever last called listen
+		_, _ = syscall.Listen(3, 8), syscall.Kill(os.Getpid(), syscall.SIGSTOP)
+		select {}
+	}
+	dirs, listener := mockDaemon(t)
+	socket, err := listener.(*net.UnixListener).File()
+	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { _, _ = cmd.Process.Kill(), cmd.Wait() })
-	_ = cmd.Process.Signal(syscall.SIGSTOP)
-	for info := (proc.Info{}); !info.Stopped; {
-		info, _ = proc.Stat(cmd.Process.Pid)
+	daemon := exec.Command(os.Args[0], "-test.run", "^"+t.Name()+"$")
+	daemon.Env, daemon.ExtraFiles = append(os.Environ(), "LISTEN_AND_STOP=1"), []*os.File{socket}
+	if err := daemon.Start(); err != nil {
+		t.Fatal(err)
 	}
-	return cmd.Process.Pid
+	t.Cleanup(func() { _, _, _ = daemon.Process.Kill(), daemon.Wait(), socket.Close() })
+	for info := (proc.Info{}); !info.Stopped; {
+		if info, err = proc.Stat(daemon.Process.Pid); err != nil {
+			t.Fatal(err)
+		}
+	}
+	neutral(t, inTerminalUI(t, dirs, askedToRun), "")
+	if note := <-says(listener, ""); note.Waits || note.Episode == "" {
+		t.Errorf("the note is %+v", note)
+	}
 }
 
 // A hook that hung would meet hookCommand's time limit.

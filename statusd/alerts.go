@@ -5,7 +5,9 @@ import (
 	"time"
 
 	"agentlight/internal/config"
+	"agentlight/internal/status"
 	"agentlight/statusd/internal/alerts"
+	"agentlight/statusd/internal/focus"
 )
 
 type (
@@ -22,10 +24,14 @@ const (
 	PillFailed    = alerts.PillFailed
 )
 
-func runAlerts(ctx context.Context, d *daemon, updates <-chan Update) {
+func runAlerts(ctx context.Context, d *Daemon, updates <-chan Update) {
 	alerter := alerts.Start(ctx, alerts.Daemon{
-		Looking: d.store.Looking, MarkSeen: d.store.MarkSeen, Warn: d.warn, Reporter: d.reporter,
-		Jump: func(ctx context.Context, id string) error { return Complaint(d.store, d.store.jumpToID(ctx, id)) },
+		Looking:  func(ctx context.Context, s status.Session) bool { return len(focus.Check(ctx, s).Looked) > 0 },
+		MarkSeen: func(sessions ...status.Session) error { return markSeen(d.store.dirs, sessions...) },
+		Warn:     d.warn, Reporter: d.reporter,
+		Jump: func(ctx context.Context, id string) error {
+			return Complaint(d.store, d.PopIn().Do(ctx, status.Action{Verb: status.DoJump, Session: id}))
+		},
 		Pill: d.surface.Pill,
 		Log: func(session string, channel alerts.Channel, outcome, why string) {
 			d.store.record(Decision{Time: time.Now(), Session: session, Topic: channel.String(), Outcome: outcome, Why: why})
@@ -58,7 +64,7 @@ type AlertResult struct {
 
 // TestAlerts sends one alert to the desktop, notify.command and each push service
 // that is on, whatever is muted. With push on and notify.enabled off, it spares the desktop.
-func (s *Store) TestAlerts(ctx context.Context, settings config.Settings) (results []AlertResult) {
+func TestAlerts(ctx context.Context, settings config.Settings) (results []AlertResult) {
 	alerts.SendTest(ctx, settings, func(channel string, err error) { results = append(results, AlertResult{channel, err}) })
 	return results
 }

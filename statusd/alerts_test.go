@@ -56,7 +56,7 @@ func (d alertsDaemon) report(id string, state status.State) {
 func (d alertsDaemon) serve(surface Surface) {
 	d.report("before", status.AwaitingInput)
 	served := make(chan error)
-	go func() { served <- d.Serve(d.t.Context(), surface) }()
+	go func() { served <- NewDaemon(d.dirs).Serve(d.t.Context(), surface) }()
 	d.t.Cleanup(func() {
 		if err := <-served; err != nil {
 			d.t.Error(err)
@@ -114,7 +114,7 @@ func TestAHungPopInAndAHungEndpointDelayNothingElse(t *testing.T) {
 	}
 	d.await("a", "push sent: webhook")
 	d.await("b", "push sent: webhook")
-	if err := d.Mute(time.Now().Add(time.Hour)); err != nil {
+	if err := d.do(status.Action{Verb: status.DoMute, Until: time.Now().Add(time.Hour)}); err != nil {
 		t.Fatal(err)
 	}
 	d.await("a", "push withdrawn: ntfy")
@@ -137,7 +137,7 @@ func TestTheCommandGetsTheAlertOnStdinAndNothingInItsLine(t *testing.T) {
 	}
 	d.set("notify.command", "exit 3")
 	settings, _ := config.Load(d.dirs.Settings())
-	results := d.TestAlerts(t.Context(), settings)
+	results := TestAlerts(t.Context(), settings)
 	if last := results[len(results)-1]; last.Channel != "command" || last.Err == nil {
 		t.Errorf("a failing command is tested as %v", results)
 	}

@@ -4,139 +4,146 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
+	"sync"
 	"time"
 
-	"agentlight/internal/proc"
+	"agentlight/internal/retry"
 	"agentlight/internal/status"
-	"agentlight/internal/terminal"
-	"agentlight/statusd/internal/focus"
+	"agentlight/statusd/internal/callers"
+	"agentlight/statusd/internal/gate"
+	"agentlight/statusd/internal/requests"
 )
 
-// ErrNoChannel is wrapped by the errors of Send, Prompt and Peek when the
-// session's terminal cannot be reached from outside. Jump may still work.
-var ErrNoChannel = terminal.ErrNoChannel
+const (
+	// steadyFor is how long a card must have been the same before it takes a yes.
+	steadyFor = 500 * time.Millisecond
+	// deafDialog is how long a new dialog may ignore keys, so that a person's typing cannot approve it.
+	deafDialog = time.Second
+)
 
-// Send presses a key in the session's own pane: one character, or enter, esc,
-// tab, up, down or ctrl+c. Pass the session as the user saw it: nothing is sent
-// if its process, state or request is no longer the same.
-func (s *Store) Send(ctx context.Context, session status.Session, key string) error {
-	press, err := terminal.ParseKey(key)
+var errCardChanged = errors.New("it now asks for something else than was shown; read it again")
+
+// answer sends one answer to the request that the caller was shown, and to no other.
+func (c *core) answer(ctx context.Context, who callers.Identity, a status.Action) error {
+	row, err := c.store.row(a.Session)
 	if err != nil {
-		return err
+		return fmt.Errorf("nothing was sent: %w", err)
 	}
-	p, err := typablePane(ctx, session)
-	if err == nil {
-		err = s.stillThere(session, focus.Unchanged)
+	route, err := c.deliver(ctx, who.Caller, row, a)
+	if err == nil || errors.Is(err, requests.ErrUnconfirmed) {
+		why := fmt.Sprintf("you answered %s in %s, and it went by %s", a.Episode, placeOf(who.Role), route)
+		if err != nil {
+			why += "; the agent was not seen to take it"
+		}
+		c.store.record(Decision{Time: time.Now(), Session: row.ID, Topic: "answer", Outcome: a.Answer, Why: why})
 	}
-	if err == nil {
-		err = p.Press(ctx, press)
-	}
-	if err != nil {
-		return fmt.Errorf("nothing was sent to %s: %w", session.Name, err)
+	switch {
+	case errors.Is(err, requests.ErrUnconfirmed):
+		return fmt.Errorf("%s: %w; look at it before you answer again", row.Name, err)
+	case err != nil:
+		return fmt.Errorf("nothing was sent to %s: %w", row.Name, err)
 	}
 	return nil
 }
 
-// Codex and Gemini CLI take an Enter for a line break until they have digested
-// a paste, which on a busy machine is well after they have drawn it.
-const (
-	drawLimit   = 3 * time.Second
-	drawStep    = 250 * time.Millisecond
-	beforeEnter = 500 * time.Millisecond
-)
-
-// awaitRedraw returns a function that waits until the pane's text has changed and come to rest.
-func (s *Store) awaitRedraw(ctx context.Context, p terminal.Pane) func() {
-	if !s.settings().Screen.Enabled {
-		return func() {}
+// placeOf says for the log where an answer was given.
+func placeOf(role gate.Role) string {
+	if place, named := map[gate.Role]string{gate.PopIn: "the list", gate.Script: "agentlight answer"}[role]; named {
+		return place
 	}
-	before, _ := p.Read(ctx)
-	return func() {
-		last := before
-		for deadline := time.Now().Add(drawLimit); time.Now().Before(deadline); {
-			time.Sleep(drawStep)
-			now, err := p.Read(ctx)
-			if err != nil || now.Text != before.Text && now.Text == last.Text {
-				return
-			}
-			last = now
+	return gate.Caller{Role: role}.String()
+}
+
+func (c *core) deliver(ctx context.Context, caller gate.Caller, row status.Session, a status.Action) (status.Route, error) {
+	p, err := c.answerable(ctx, caller, row, a)
+	if err != nil {
+		return "", err
+	}
+	if wait := time.Until(c.steady.since(caller.Role, p.Card).Add(pauseBefore(p.Route, a.Answer))); wait > 0 {
+		a.Digest = p.Digest
+		retry.Sleep(ctx, wait)
+		if row, err = c.store.row(row.ID); err == nil {
+			p, err = c.answerable(ctx, caller, row, a)
+		}
+		if err != nil {
+			return "", err
 		}
 	}
+	if p.Route == status.ByKeys {
+		return p.Route, c.answerByKeys(ctx, row, p, a.Answer)
+	}
+	if err := gate.Check(caller, gate.AnswerByID, c.switches()); err != nil {
+		return "", err
+	}
+	return p.Route, c.desk.Answer(ctx, row.ID, status.RequestOf(p.Episode), a.Answer, nil)
 }
 
-// Prompt pastes text into the session's own pane and presses Enter, under
-// Send's conditions. It is refused while the session waits for a decision.
-func (s *Store) Prompt(ctx context.Context, session status.Session, text string) error {
-	var p terminal.Pane
-	paste, err := terminal.ParsePaste(text)
-	if session.State == status.AwaitingInput {
-		err = focus.ErrWaiting
+func pauseBefore(route status.Route, answer string) time.Duration {
+	switch {
+	case route == status.ByKeys:
+		return deafDialog
+	case answer == status.Deny:
+		return 0
 	}
-	if err == nil {
-		p, err = typablePane(ctx, session)
-	}
-	var drawn func()
-	if err == nil {
-		drawn = s.awaitRedraw(ctx, p)
-		err = s.stillThere(session, focus.Unchanged)
-	}
-	if err == nil {
-		err = p.Paste(ctx, paste)
-	}
-	if err != nil {
-		return fmt.Errorf("nothing was sent to %s: %w", session.Name, err)
-	}
-	drawn()
-	time.Sleep(beforeEnter)
-	// A turn may end meanwhile, but Enter would approve a dialog that has opened.
-	err = s.stillThere(session, focus.NoDialog)
-	if err == nil {
-		err = p.Press(ctx, terminal.Enter)
-	}
-	if err != nil {
-		return fmt.Errorf("the text was pasted into %s but not submitted: %w", session.Name, err)
-	}
-	return nil
+	return steadyFor
 }
 
-func typablePane(ctx context.Context, session status.Session) (terminal.Pane, error) {
-	if session.Headless {
-		return terminal.Pane{}, fmt.Errorf("%w: it runs without a screen and reads no keys", ErrNoChannel)
+// answerable returns the caller's card as it is now, if that is the one which the action names and it takes the answer.
+func (c *core) answerable(ctx context.Context, caller gate.Caller, row status.Session, a status.Action) (presented, error) {
+	if row.State != status.AwaitingInput {
+		return presented{}, requests.ErrClosed
 	}
-	p, err := paneOf(ctx, session)
-	if err == nil {
-		err = p.Typable()
+	p := c.present(ctx, caller, row, status.Asked)
+	switch {
+	case p.Episode != a.Episode && (!p.held || status.RequestOf(p.Episode) != status.RequestOf(a.Episode)):
+		return p, fmt.Errorf("%w, or its dialog shows another now", requests.ErrClosed)
+	case a.Digest != p.Digest && (a.Digest != "" || caller.Role != gate.Script):
+		return p, errCardChanged
+	case p.Route == "" && row.Host != "":
+		return p, fmt.Errorf("it runs on %s; answer it there", row.Host)
+	case p.Route == "":
+		return p, errors.New(p.NoRoute)
+	case !slices.Contains(p.Answers, a.Answer):
+		return p, fmt.Errorf("this request takes only %s from here", strings.Join(p.Answers, ", "))
 	}
-	return p, err
+	return p, nil
 }
 
-func paneOf(ctx context.Context, session status.Session) (terminal.Pane, error) {
-	target, err := focus.Target(session)
-	if err != nil {
-		return terminal.Pane{}, fmt.Errorf("%w: %w", ErrNoChannel, err)
-	}
-	p, err := new(terminal.Survey).Locate(ctx, target)
-	if errors.Is(err, terminal.ErrNoTerminal) {
-		err = fmt.Errorf("%w: %w", ErrNoChannel, err)
-	}
-	return p, err
+// steadiness remembers since when each kind of caller has been given the same card of a session.
+type steadiness struct {
+	mu    sync.Mutex
+	cards map[viewer]sighting
 }
 
-// stillThere lets judge see a fresh snapshot, and then checks that the
-// session's process is the one that reads the keyboard. It comes last before any key.
-func (s *Store) stillThere(session status.Session, judge func(status.Session, status.Snapshot) error) error {
-	fresh, err := s.Snapshot()
-	if err == nil {
-		err = judge(session, fresh)
+type viewer struct {
+	role    gate.Role
+	session string
+}
+
+type sighting struct {
+	digest string
+	since  time.Time
+}
+
+func (s *steadiness) saw(role gate.Role, card status.Card) {
+	const most = 1024 // forgetting only makes an answer wait again
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.cards == nil || len(s.cards) > most {
+		s.cards = map[viewer]sighting{}
 	}
-	if err != nil {
-		return err
+	if v := (viewer{role, card.Session}); s.cards[v].digest != card.Digest {
+		s.cards[v] = sighting{card.Digest, time.Now()}
 	}
-	info, err := proc.Stat(session.Process.PID)
-	if err != nil || !proc.Alive(session.Process) {
-		return terminal.ErrGone
-	} else if info.Group != info.Foreground {
-		return errors.New("it is not in the foreground of its terminal")
+}
+
+func (s *steadiness) since(role gate.Role, card status.Card) time.Time {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if seen := s.cards[viewer{role, card.Session}]; seen.digest == card.Digest {
+		return seen.since
 	}
-	return nil
+	return time.Now()
 }

@@ -33,8 +33,8 @@ func (s *served) awaitProblems(want ...string) {
 }
 
 func TestAFailingSourceIsListedUntilItsLastUserRecovers(t *testing.T) {
-	daemons := make(chan *daemon, 1)
-	s := serve(t, scratchStore(t), func(_ context.Context, d *daemon, _ <-chan Update) { daemons <- d })
+	daemons := make(chan *Daemon, 1)
+	s := serve(t, scratchStore(t), func(_ context.Context, d *Daemon, _ <-chan Update) { daemons <- d })
 	d := <-daemons
 	first, second := d.reporter("tmux"), d.reporter("tmux")
 	first(errors.New("no answer"))
@@ -76,12 +76,12 @@ func TestARecordThatCannotBeReadKeepsItsRowAndIsReadAgain(t *testing.T) {
 }
 
 func TestDeletedEvidenceAndInboxAreWrittenAgain(t *testing.T) {
-	s := serve(t, scratchStore(t), runInbox, func(_ context.Context, d *daemon, _ <-chan Update) {
+	s := serve(t, scratchStore(t), runInbox, func(_ context.Context, d *Daemon, _ <-chan Update) {
 		d.publishObservation("pane", &resolve.Observation{Source: status.FromScreen, Agent: "bot", Process: proc.Self(), State: status.Thinking})
 	})
 	whole := func() bool {
 		fresh, _ := s.Snapshot()
-		_, err := os.Stat(s.inboxFile().SnapshotPath())
+		_, err := os.Stat(OpenInbox(s.dirs).file().SnapshotPath())
 		return fresh.Counts.Working == 1 && err == nil
 	}
 	for _, folder := range []string{s.dirs.Evidence(), s.dirs.State} {
@@ -96,11 +96,11 @@ func TestAWarningThatCannotBeWrittenDelaysNothingAndQuitEndsTheDaemon(t *testing
 	warned := make(chan struct{})
 	_ = os.MkdirAll(store.dirs.Config, 0o700)
 	_ = os.WriteFile(store.dirs.Settings(), []byte("typo = 1"), 0o600)
-	all := services
-	defer func() { services = all }()
-	services = []service{showSurface}
+	all := parts
+	defer func() { parts = all }()
+	parts = []part{showSurface, serveSocket}
 	go func() {
-		ended <- store.Serve(t.Context(), Surface{
+		ended <- NewDaemon(store.dirs).Serve(t.Context(), Surface{
 			Warn: func(error) { close(warned); <-t.Context().Done() },
 			Show: func(u Update) {
 				if u.Light == status.Waiting {
@@ -112,10 +112,10 @@ func TestAWarningThatCannotBeWrittenDelaysNothingAndQuitEndsTheDaemon(t *testing
 	<-warned
 	store.say(t, "a", status.AwaitingInput, proc.ID{})
 	<-waiting
-	if ran, err := Quit(store); !ran || err != nil || <-ended != nil {
+	if ran, err := Quit(t.Context(), store.dirs); !ran || err != nil || <-ended != nil {
 		t.Errorf("quitting gives %t, %v", ran, err)
 	}
-	if ran, err := Quit(store); ran || err != nil {
+	if ran, err := Quit(t.Context(), store.dirs); ran || err != nil {
 		t.Errorf("quitting again gives %t, %v", ran, err)
 	}
 }

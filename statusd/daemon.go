@@ -10,10 +10,12 @@ import (
 	"time"
 
 	"agentlight/hookinstaller"
+	"agentlight/internal/paths"
 	"agentlight/internal/retry"
 	"agentlight/internal/watch"
 	"agentlight/statusd/internal/evidence"
 	"agentlight/statusd/internal/focus"
+	"agentlight/statusd/internal/gate"
 	"agentlight/statusd/internal/resolve"
 )
 
@@ -23,34 +25,46 @@ type Surface struct {
 	Show func(Update) // its Snapshot holds the first 64 sessions
 	List func(Update) // a second Show, for a pop-in that must not wait for a frozen panel
 	Pill func(Pill)
-	Warn func(error)
+	// OpenList opens the pop-in's list, for `agentlight show`. It must not block.
+	OpenList func()
+	Warn     func(error)
 }
 
 const (
 	surfaceRows = 64
-	// stopWait is how long the services get to withdraw their evidence and alerts.
+	// stopWait is how long the parts get to withdraw their evidence and alerts.
 	stopWait = 3 * time.Second
 )
 
-// service is a part of the daemon. It returns once updates is closed. A slow
+// part is one job of the daemon. It returns once updates is closed. A slow
 // one gets merged Updates, and one that panics is started again.
-type service func(ctx context.Context, d *daemon, updates <-chan Update)
+type part func(ctx context.Context, d *Daemon, updates <-chan Update)
 
-var services = []service{
+var parts = []part{
 	showSurface, showList, runAlerts, runInbox, runFocus, logDecisions,
-	followFeeds, readScreens, runRemotes, runUsage, refreshHook, holdRequests,
+	followFeeds, readScreens, runRemotes, runUsage, refreshHook, holdRequests, serveSocket,
 }
 
-type daemon struct {
+// Daemon is the one long-running process of a state folder: the watch loop and its parts.
+type Daemon struct {
 	*conditions
+	core      *core
 	store     *Store
 	surface   Surface
 	lock      *instanceLock
-	quit      func()
 	evidence  *evidence.Writer
 	user      *focus.Presence
 	published evidence.Conditions
 }
+
+// NewDaemon returns a daemon that has yet to be served.
+func NewDaemon(dirs paths.Dirs) *Daemon {
+	store := Open(dirs)
+	return &Daemon{store: store, core: newCore(store)}
+}
+
+// PopIn returns the Service for the tray that runs the daemon in its own process.
+func (d *Daemon) PopIn() Service { return d.core.as(gate.PopIn) }
 
 // warner passes warnings on without waiting: a terminal under Ctrl+S takes none.
 func warner(warn func(error)) func(error) {
@@ -63,7 +77,7 @@ func warner(warn func(error)) func(error) {
 }
 
 // publish lets other processes see the daemon's conditions.
-func (d *daemon) publish(c evidence.Conditions) {
+func (d *Daemon) publish(c evidence.Conditions) {
 	switch {
 	case reflect.DeepEqual(c, d.published):
 	case len(c.Problems) == 0 && c.Presence == resolve.Presence{}:
@@ -74,10 +88,10 @@ func (d *daemon) publish(c evidence.Conditions) {
 	d.published = c
 }
 
-func showSurface(_ context.Context, d *daemon, updates <-chan Update) {
+func showSurface(_ context.Context, d *Daemon, updates <-chan Update) {
 	showAll(updates, d.surface.Show)
 }
-func showList(_ context.Context, d *daemon, updates <-chan Update) { showAll(updates, d.surface.List) }
+func showList(_ context.Context, d *Daemon, updates <-chan Update) { showAll(updates, d.surface.List) }
 
 func showAll(updates <-chan Update, show func(Update)) {
 	for u := range updates {
@@ -87,24 +101,26 @@ func showAll(updates <-chan Update, show func(Update)) {
 	}
 }
 
-// Serve is the daemon. It runs until ctx ends or Quit is called.
-func (s *Store) Serve(ctx context.Context, surface Surface) error {
-	lock, err := s.lockDaemon()
+// Serve runs the daemon, once, until ctx ends or a caller has it quit.
+func (d *Daemon) Serve(ctx context.Context, surface Surface) error {
+	s := d.store
+	lock, err := lockDaemon(s)
 	if err != nil {
 		return err
 	}
 	defer func() { lock.release() }() // it may have been renewed
-	s.sweepTemp()
+	sweepTemp(s.dirs)
 
 	ctx, cancel := context.WithCancel(ctx)
-	d := &daemon{conditions: newConditions(warner(surface.Warn)), store: s, surface: surface, lock: lock, quit: cancel}
+	d.conditions, d.surface, d.lock = newConditions(warner(surface.Warn)), surface, lock
+	d.core.showList, d.core.quit = surface.OpenList, cancel
 	d.user = focus.NewPresence(ctx, d.setPresence)
 	reportWrites := d.reporter(sourceState)
 	d.evidence = evidence.NewWriter(s.dirs, func(err error) { reportWrites(cannotWrite(err)) })
 	defer d.publish(evidence.Conditions{})
 	var running sync.WaitGroup
-	boxes := make([]*mailbox, len(services))
-	for i, run := range services {
+	boxes := make([]*mailbox, len(parts))
+	for i, run := range parts {
 		boxes[i] = newMailbox()
 		running.Go(func() { d.keepRunning(ctx, run, boxes[i]) })
 	}
@@ -126,8 +142,8 @@ func (s *Store) Serve(ctx context.Context, surface Surface) error {
 	return err
 }
 
-// keepRunning starts a service again after a panic.
-func (d *daemon) keepRunning(ctx context.Context, run service, box *mailbox) {
+// keepRunning starts a part again after a panic.
+func (d *Daemon) keepRunning(ctx context.Context, run part, box *mailbox) {
 	report := d.reporter("daemon")
 	var backoff retry.Backoff
 	for {
@@ -150,17 +166,17 @@ func (d *daemon) keepRunning(ctx context.Context, run service, box *mailbox) {
 }
 
 // sweepTemp removes what writers left behind when they were killed.
-func (s *Store) sweepTemp() {
-	entries, _ := os.ReadDir(s.dirs.Temp())
+func sweepTemp(dirs paths.Dirs) {
+	entries, _ := os.ReadDir(dirs.Temp())
 	for _, entry := range entries {
 		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > time.Minute {
-			_ = os.Remove(filepath.Join(s.dirs.Temp(), entry.Name()))
+			_ = os.Remove(filepath.Join(dirs.Temp(), entry.Name()))
 		}
 	}
 }
 
 // refreshHook renews the installed hook, since no package manager can reach it.
-func refreshHook(_ context.Context, d *daemon, updates <-chan Update) {
+func refreshHook(_ context.Context, d *Daemon, updates <-chan Update) {
 	if err := hookinstaller.New(d.store.dirs).Refresh(); err != nil {
 		d.warn(fmt.Errorf("cannot renew the installed hook: %w", err))
 	}

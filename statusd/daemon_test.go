@@ -37,13 +37,13 @@ func scratchStore(t *testing.T) *Store {
 	return Open(paths.Dirs{Config: filepath.Join(home, "config"), State: filepath.Join(home, "deep", "state")})
 }
 
-func serve(t *testing.T, store *Store, extra ...service) *served {
-	all := services
-	services = append([]service{showSurface}, extra...)
+func serve(t *testing.T, store *Store, extra ...part) *served {
+	all := parts
+	parts = append([]part{showSurface}, extra...)
 	s, ended := &served{Store: store, t: t}, make(chan error, 1)
 	ctx, cancel := context.WithCancel(context.Background())
 	go func() {
-		ended <- store.Serve(ctx, Surface{
+		ended <- NewDaemon(store.dirs).Serve(ctx, Surface{
 			Show: func(u Update) { s.mu.Lock(); s.last = u; s.mu.Unlock() },
 			Warn: func(err error) { s.mu.Lock(); s.warnings = append(s.warnings, err.Error()); s.mu.Unlock() },
 		})
@@ -53,7 +53,7 @@ func serve(t *testing.T, store *Store, extra ...service) *served {
 		if err := <-ended; err != nil {
 			t.Error(err)
 		}
-		services = all
+		parts = all
 	})
 	s.await("the first update", func() bool { return s.last.Version == 1 })
 	return s
@@ -78,6 +78,8 @@ func (s *served) awaitCounts(want status.Counts) {
 	s.await(fmt.Sprintf("%+v", want), func() bool { return s.last.Counts == want })
 }
 
+func (s *Store) do(a status.Action) error { return Connect(s.dirs).Do(context.Background(), a) }
+
 func (s *Store) say(t *testing.T, session string, state status.State, process proc.ID) {
 	t.Helper()
 	if err := hooks.NewStore(s.dirs).Report(hooks.Statement{Agent: "test", Session: session, State: state, Process: process}, time.Now()); err != nil {
@@ -98,7 +100,7 @@ func TestDaemonSurvivesDamagedAndNewerFiles(t *testing.T) {
 	}
 	s.say(t, "a", status.Done, proc.ID{})
 	s.awaitCounts(status.Counts{Done: 1})
-	if err := s.MarkAllSeen(); err == nil || !strings.Contains(err.Error(), "newer agentlight") {
+	if err := s.do(status.Action{Verb: status.DoMark}); err == nil || !strings.Contains(err.Error(), "newer agentlight") {
 		t.Errorf("marking over newer marks gives %v", err)
 	}
 	for name, content := range files {
@@ -127,7 +129,7 @@ func TestSecondDaemonIsRefused(t *testing.T) {
 	if store.Running() {
 		t.Error("running before the start")
 	}
-	if err := serve(t, store).Serve(t.Context(), Surface{}); !errors.Is(err, ErrRunning) {
+	if err := NewDaemon(serve(t, store).dirs).Serve(t.Context(), Surface{}); !errors.Is(err, ErrRunning) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -177,12 +179,12 @@ func TestMarksReachTheDaemonAndNameOneTurn(t *testing.T) {
 	s := serve(t, scratchStore(t))
 	s.say(t, "a", status.Done, proc.ID{})
 	s.say(t, "b", status.AwaitingInput, proc.ID{})
-	if err := errors.Join(s.MarkAllSeen(), s.Mute(time.Now().Add(time.Hour))); err != nil {
+	if err := errors.Join(s.do(status.Action{Verb: status.DoMark}), s.do(status.Action{Verb: status.DoMute, Until: time.Now().Add(time.Hour)})); err != nil {
 		t.Fatal(err)
 	}
 	s.awaitCounts(status.Counts{Waiting: 1, Idle: 1})
 	s.await("the mute", func() bool { return !s.last.MutedUntil.IsZero() })
-	if err := s.Mute(time.Now().AddDate(0, 0, 31)); !errors.Is(err, errTooLong) {
+	if err := s.do(status.Action{Verb: status.DoMute, Until: time.Now().AddDate(0, 0, 31)}); !errors.Is(err, errTooLong) {
 		t.Errorf("a mute of 31 days gives %v", err)
 	}
 }
@@ -207,11 +209,11 @@ func TestVersion1MarksAndDecisionsStillOpen(t *testing.T) {
 	}
 }
 
-func TestStuckOrPanickingServiceDelaysNobody(t *testing.T) {
+func TestStuckOrPanickingPartDelaysNobody(t *testing.T) {
 	restarted, started := make(chan Update, 1), false
 	s := serve(t, scratchStore(t),
-		func(ctx context.Context, _ *daemon, _ <-chan Update) { <-ctx.Done() },
-		func(_ context.Context, _ *daemon, updates <-chan Update) {
+		func(ctx context.Context, _ *Daemon, _ <-chan Update) { <-ctx.Done() },
+		func(_ context.Context, _ *Daemon, updates <-chan Update) {
 			if !started {
 				started = true
 				panic("broken")
@@ -224,7 +226,7 @@ func TestStuckOrPanickingServiceDelaysNobody(t *testing.T) {
 	s.awaitCounts(status.Counts{Working: 100})
 	s.await("a warning and a bounded list", func() bool { return len(s.warnings) == 1 && len(s.last.Sessions) == surfaceRows })
 	if u := <-restarted; !u.First {
-		t.Errorf("the service started again with %+v", u)
+		t.Errorf("the part started again with %+v", u)
 	}
 }
 

@@ -50,7 +50,7 @@ func (s *Store) Decisions() []Decision {
 	return decisions
 }
 
-func logDecisions(_ context.Context, d *daemon, updates <-chan Update) {
+func logDecisions(_ context.Context, d *Daemon, updates <-chan Update) {
 	for u := range updates {
 		for _, change := range u.Changes {
 			before, after := change.Before, change.After

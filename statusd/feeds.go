@@ -19,7 +19,7 @@ import (
 const maxFed = 128
 
 // followFeeds listens to agents' own daemons for as long as they run sessions.
-func followFeeds(ctx context.Context, d *daemon, updates <-chan Update) {
+func followFeeds(ctx context.Context, d *Daemon, updates <-chan Update) {
 	var running sync.WaitGroup
 	defer running.Wait()
 	stops := map[sessions.Feed]context.CancelFunc{}
@@ -40,7 +40,7 @@ func followFeeds(ctx context.Context, d *daemon, updates <-chan Update) {
 	}
 }
 
-func (d *daemon) followFeed(ctx context.Context, feed sessions.Feed) {
+func (d *Daemon) followFeed(ctx context.Context, feed sessions.Feed) {
 	backoff := retry.Backoff{Report: d.reporter(feed.Agent + " daemon")}
 	backoff.Until(ctx, func() error {
 		relay := feedRelay{agent: feed.Agent, writer: d.evidence, told: map[string]resolve.OwnStatus{}}

@@ -2,13 +2,13 @@ package statusd
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"reflect"
 	"slices"
 	"sync"
 	"time"
 
+	"agentlight/internal/paths"
 	"agentlight/internal/retry"
 	"agentlight/internal/status"
 	"agentlight/internal/watch"
@@ -24,58 +24,64 @@ type (
 	Ledger = inbox.Ledger
 )
 
-func (s *Store) inboxFile() inbox.File {
-	settings := s.settings()
-	return inbox.File{Dirs: s.dirs, Private: settings.Notify.Private}
+// InboxStore keeps the user's inbox. It needs no daemon.
+type InboxStore struct{ store *Store }
+
+// OpenInbox returns the inbox in the given folders.
+func OpenInbox(dirs paths.Dirs) InboxStore { return InboxStore{Open(dirs)} }
+
+func (s InboxStore) file() inbox.File {
+	settings := s.store.Settings()
+	return inbox.File{Dirs: s.store.dirs, Private: settings.Notify.Private}
 }
 
 // inboxEdit changes a box that is up to date with the sessions.
 type inboxEdit func(box *inbox.Box, sessions []status.Session, now time.Time) error
 
-// editInbox first brings the box up to date, so that nothing needs a daemon.
+// edit first brings the box up to date, so that nothing needs a daemon.
 // The sessions are read under the box's lock, and so are newer than all it holds.
-func (s *Store) editInbox(file inbox.File, edit inboxEdit) (inbox.Box, error) {
+func (s InboxStore) edit(file inbox.File, change inboxEdit) (inbox.Box, error) {
 	return file.Update(func(box *inbox.Box) error {
-		snapshot, err := s.Snapshot()
+		snapshot, err := s.store.Snapshot()
 		if err != nil {
 			return err
 		}
 		now := time.Now()
 		box.Reconcile(snapshot.Sessions, now)
-		if edit == nil {
+		if change == nil {
 			return nil
 		}
-		return edit(box, snapshot.Sessions, now)
+		return change(box, snapshot.Sessions, now)
 	})
 }
 
-// Inbox returns the newest 60 unread events, or with all set every one that is kept.
-func (s *Store) Inbox(all bool) (Inbox, error) {
-	file := s.inboxFile()
-	box, err := s.editInbox(file, nil)
+// Read returns the newest 60 unread events, or with all set every one that is kept.
+func (s InboxStore) Read(all bool) (Inbox, error) {
+	file := s.file()
+	box, err := s.edit(file, nil)
 	return box.View(all, file.Private), err
 }
 
 // Ledger returns the waits of today and of the week.
-func (s *Store) Ledger() (Ledger, error) {
-	box, err := s.editInbox(s.inboxFile(), nil)
+func (s InboxStore) Ledger() (Ledger, error) {
+	box, err := s.edit(s.file(), nil)
 	return box.Ledger(time.Now()), err
 }
 
 // Ack marks events read. That counts as a look at each session that still
 // shows its event, and never settles a request. An unknown id changes nothing.
-func (s *Store) Ack(ids ...string) error {
+func (s InboxStore) Ack(ids ...string) error {
 	return s.ack(func(box *inbox.Box, now time.Time) ([]inbox.Ref, error) { return box.Ack(now, ids...) })
 }
 
 // AckAll is Ack for every unread event.
-func (s *Store) AckAll() error {
+func (s InboxStore) AckAll() error {
 	return s.ack(func(box *inbox.Box, now time.Time) ([]inbox.Ref, error) { return box.AckAll(now), nil })
 }
 
-func (s *Store) ack(pick func(*inbox.Box, time.Time) ([]inbox.Ref, error)) error {
+func (s InboxStore) ack(pick func(*inbox.Box, time.Time) ([]inbox.Ref, error)) error {
 	var seen []status.Session
-	_, err := s.editInbox(s.inboxFile(), func(box *inbox.Box, sessions []status.Session, now time.Time) error {
+	_, err := s.edit(s.file(), func(box *inbox.Box, sessions []status.Session, now time.Time) error {
 		refs, err := pick(box, now)
 		for _, session := range sessions {
 			if slices.ContainsFunc(refs, func(r inbox.Ref) bool { return r.Session == session.ID && r.Episode.Named(session) }) {
@@ -87,24 +93,24 @@ func (s *Store) ack(pick func(*inbox.Box, time.Time) ([]inbox.Ref, error)) error
 	if err != nil || len(seen) == 0 {
 		return err
 	}
-	return s.MarkSeen(seen...)
+	return markSeen(s.store.dirs, seen...)
 }
 
-// ClearInbox removes the read events, or all of them, and returns how many.
-func (s *Store) ClearInbox(all bool) (cleared int, err error) {
-	_, err = s.editInbox(s.inboxFile(), func(box *inbox.Box, _ []status.Session, now time.Time) error {
+// Clear removes the read events, or all of them, and returns how many.
+func (s InboxStore) Clear(all bool) (cleared int, err error) {
+	_, err = s.edit(s.file(), func(box *inbox.Box, _ []status.Session, now time.Time) error {
 		cleared = box.Clear(now, all)
 		return nil
 	})
 	return cleared, err
 }
 
-// JumpToEvent goes to an event's session and, once there, marks the event read.
+// Jump goes to an event's session and, once there, marks the event read.
 // With no id it takes the oldest unread request, or else the newest unread
 // event, of a session that is still there.
-func (s *Store) JumpToEvent(ctx context.Context, id string) error {
+func (s InboxStore) Jump(ctx context.Context, service Service, id string) error {
 	var ref inbox.Ref
-	_, err := s.editInbox(s.inboxFile(), func(box *inbox.Box, sessions []status.Session, _ time.Time) (err error) {
+	_, err := s.edit(s.file(), func(box *inbox.Box, sessions []status.Session, _ time.Time) (err error) {
 		if id != "" {
 			ref, err = box.Find(id)
 		} else {
@@ -113,7 +119,7 @@ func (s *Store) JumpToEvent(ctx context.Context, id string) error {
 		return err
 	})
 	if err == nil {
-		err = s.jumpToID(ctx, ref.Session)
+		err = service.Do(ctx, status.Action{Verb: status.DoJump, Session: ref.Session})
 	}
 	if err != nil {
 		return err
@@ -121,28 +127,16 @@ func (s *Store) JumpToEvent(ctx context.Context, id string) error {
 	return s.Ack(ref.Event)
 }
 
-func (s *Store) jumpToID(ctx context.Context, id string) error {
-	snapshot, err := s.Snapshot()
-	if err != nil {
-		return err
-	}
-	at := slices.IndexFunc(snapshot.Sessions, func(session status.Session) bool { return session.ID == id })
-	if at < 0 {
-		return errors.New("the session has ended")
-	}
-	return s.Jump(ctx, snapshot.Sessions[at])
-}
-
-func runInbox(_ context.Context, d *daemon, updates <-chan Update) {
-	d.store.keepInbox(updates, d.reporter("inbox"))
+func runInbox(_ context.Context, d *Daemon, updates <-chan Update) {
+	InboxStore{d.store}.keep(updates, d.reporter("inbox"))
 }
 
 // inboxPause is the least time between two writes. What happens within it is saved together.
 const inboxPause = 250 * time.Millisecond
 
-// keepInbox saves the changes that matter to the inbox, until updates is closed.
-func (s *Store) keepInbox(updates <-chan Update, report retry.Report) {
-	file := inbox.File{Dirs: s.dirs}
+// keep saves the changes that matter to the inbox, until updates is closed.
+func (s InboxStore) keep(updates <-chan Update, report retry.Report) {
+	file := inbox.File{Dirs: s.store.dirs}
 	var samples []inbox.Sample
 	var dirty, whole bool
 	restarts := 0
@@ -150,7 +144,7 @@ func (s *Store) keepInbox(updates <-chan Update, report retry.Report) {
 	defer backoff.Reset()
 	save := func() (err error) {
 		if whole {
-			_, err = s.editInbox(file, nil)
+			_, err = s.edit(file, nil)
 		} else {
 			_, err = file.Update(func(box *inbox.Box) error { box.Observe(samples, time.Now()); return nil })
 		}
@@ -183,14 +177,14 @@ func (s *Store) keepInbox(updates <-chan Update, report retry.Report) {
 	}
 }
 
-// WatchInbox calls show with Inbox(all) at once and after each change, until ctx ends.
-func (s *Store) WatchInbox(ctx context.Context, all bool, show func(Inbox)) error {
+// Watch calls show with Read(all) at once and after each change, until ctx ends.
+func (s InboxStore) Watch(ctx context.Context, all bool, show func(Inbox)) error {
 	files := watch.NewFiles()
 	defer files.Close()
-	file := s.inboxFile()
+	file := s.file()
 	files.AddFile(file.Path())
 	files.AddFile(file.SnapshotPath()) // it alone changes with notify.private
-	last, err := s.Inbox(all)
+	last, err := s.Read(all)
 	if err != nil {
 		return err
 	}
@@ -201,9 +195,9 @@ func (s *Store) WatchInbox(ctx context.Context, all bool, show func(Inbox)) erro
 	var running sync.WaitGroup
 	defer func() { fail(nil); running.Wait() }()
 	mail := newMailbox()
-	running.Go(func() { fail(s.Watch(watching, mail.put)) })
+	running.Go(func() { fail(s.store.Watch(watching, mail.put)) })
 	running.Go(func() {
-		s.keepInbox(mail.deliver(watching), func(err error) {
+		s.keep(mail.deliver(watching), func(err error) {
 			if err != nil {
 				fail(err)
 			}
@@ -223,7 +217,7 @@ func (s *Store) WatchInbox(ctx context.Context, all bool, show func(Inbox)) erro
 		}
 		// A damaged store is set aside by the next writer.
 		if box, err := file.Read(); err == nil {
-			if now := box.View(all, s.inboxFile().Private); !reflect.DeepEqual(now, last) {
+			if now := box.View(all, s.file().Private); !reflect.DeepEqual(now, last) {
 				last = now
 				show(now)
 			}

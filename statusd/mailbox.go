@@ -13,7 +13,7 @@ import (
 // foldPast is the number of waiting changes past which those of one row become one.
 const foldPast = 4096
 
-// mailbox passes Updates to one service without ever blocking the sender.
+// mailbox passes Updates to one part without ever blocking the sender.
 type mailbox struct {
 	mu      sync.Mutex
 	waiting []Update // the first Update on its own, and all later ones merged
@@ -42,7 +42,7 @@ func (m *mailbox) put(u Update) {
 	watch.Wake(m.ready)
 }
 
-// rewind makes the next Update a first one, for a service that starts again.
+// rewind makes the next Update a first one, for a part that starts again.
 func (m *mailbox) rewind() {
 	m.mu.Lock()
 	defer m.mu.Unlock()

@@ -1,6 +1,7 @@
 package statusd
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -8,22 +9,24 @@ import (
 	"unicode/utf8"
 
 	"agentlight/hooks"
+	"agentlight/internal/paths"
 	"agentlight/internal/status"
 	"agentlight/internal/text"
+	"agentlight/statusd/internal/callers"
 	"agentlight/statusd/internal/evidence"
 	"agentlight/statusd/internal/resolve"
 )
 
 const maxAlias = 40
 
-// MarkSeen notes that the user has looked at the sessions as they are given: a
+// markSeen notes that the user has looked at the sessions as they are given: a
 // turn that ended later is still unseen. It never settles a request.
-func (s *Store) MarkSeen(sessions ...status.Session) error {
+func markSeen(dirs paths.Dirs, sessions ...status.Session) error {
 	if len(sessions) == 0 {
 		return nil
 	}
 	now := time.Now()
-	return evidence.UpdateMarks(s.dirs, now, func(m *evidence.Marks) {
+	return evidence.UpdateMarks(dirs, now, func(m *evidence.Marks) {
 		for _, session := range sessions {
 			m.Edit(session.ID, now, func(mark *evidence.Mark) {
 				mark.LookedAt = hooks.MillisOf(now)
@@ -35,48 +38,58 @@ func (s *Store) MarkSeen(sessions ...status.Session) error {
 	})
 }
 
-// MarkAllSeen marks every session that has stopped or waits.
-func (s *Store) MarkAllSeen() error {
-	snapshot, err := s.Snapshot()
+func (c *core) mark(_ context.Context, _ callers.Identity, a status.Action) error {
+	if a.Session != "" {
+		return markSeen(c.store.dirs, status.Session{ID: a.Session, State: a.State, Episode: a.Episode})
+	}
+	snapshot, err := c.store.Snapshot()
 	if err != nil {
 		return err
 	}
-	return s.MarkSeen(slices.DeleteFunc(snapshot.Sessions, func(s status.Session) bool { return s.Episode == "" })...)
+	return markSeen(c.store.dirs, slices.DeleteFunc(snapshot.Sessions, func(s status.Session) bool { return s.Episode == "" })...)
 }
 
-// Rename gives a session an alias. An empty one restores its project's name.
-func (s *Store) Rename(session status.Session, alias string) error {
-	if utf8.RuneCountInString(alias) > maxAlias {
+// rename gives a session an alias. An empty one restores its project's name.
+func (c *core) rename(_ context.Context, _ callers.Identity, a status.Action) error {
+	if utf8.RuneCountInString(a.Text) > maxAlias {
 		return fmt.Errorf("an alias has at most %d characters", maxAlias)
 	}
-	now := time.Now()
-	return evidence.UpdateMarks(s.dirs, now, func(m *evidence.Marks) {
-		m.Edit(session.ID, now, func(mark *evidence.Mark) {
-			mark.Alias, mark.NamedAt, mark.Process = text.Clean(alias, maxAlias), hooks.MillisOf(now), session.Process
-		})
+	return c.editMark(a.Session, func(mark *evidence.Mark, now hooks.Millis) {
+		mark.Alias, mark.NamedAt = text.Clean(a.Text, maxAlias), now
 	})
 }
 
 var errTooLong = errors.New("a mute or a snooze lasts at most 30 days")
 
-// Snooze quiets one session's alerts until the given time. The zero time ends that.
-func (s *Store) Snooze(session status.Session, until time.Time) error {
-	return s.quiet(until, func(m *evidence.Marks, now time.Time) {
-		m.Edit(session.ID, now, func(mark *evidence.Mark) {
-			mark.SnoozedUntil, mark.SnoozedAt, mark.Process = hooks.MillisOf(until), hooks.MillisOf(now), session.Process
-		})
+// snooze quiets one session's alerts.
+func (c *core) snooze(_ context.Context, _ callers.Identity, a status.Action) error {
+	if time.Until(a.Until) > resolve.MaxQuiet {
+		return errTooLong
+	}
+	return c.editMark(a.Session, func(mark *evidence.Mark, now hooks.Millis) {
+		mark.SnoozedUntil, mark.SnoozedAt = hooks.MillisOf(a.Until), now
 	})
 }
 
-// Mute quiets all alerts until the given time. The zero time ends that.
-func (s *Store) Mute(until time.Time) error {
-	return s.quiet(until, func(m *evidence.Marks, _ time.Time) { m.MutedUntil = hooks.MillisOf(until) })
-}
-
-func (s *Store) quiet(until time.Time, change func(*evidence.Marks, time.Time)) error {
-	now := time.Now()
-	if until.Sub(now) > resolve.MaxQuiet {
+// mute quiets all alerts.
+func (c *core) mute(_ context.Context, _ callers.Identity, a status.Action) error {
+	if time.Until(a.Until) > resolve.MaxQuiet {
 		return errTooLong
 	}
-	return evidence.UpdateMarks(s.dirs, now, func(m *evidence.Marks) { change(m, now) })
+	return evidence.UpdateMarks(c.store.dirs, time.Now(), func(m *evidence.Marks) { m.MutedUntil = hooks.MillisOf(a.Until) })
+}
+
+// editMark also notes the session's process, so that the mark passes to the next session there.
+func (c *core) editMark(id string, edit func(mark *evidence.Mark, now hooks.Millis)) error {
+	row, err := c.store.row(id)
+	if err != nil {
+		return err
+	}
+	now := time.Now()
+	return evidence.UpdateMarks(c.store.dirs, now, func(m *evidence.Marks) {
+		m.Edit(id, now, func(mark *evidence.Mark) {
+			mark.Process = row.Process
+			edit(mark, hooks.MillisOf(now))
+		})
+	})
 }

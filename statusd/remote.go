@@ -3,6 +3,7 @@ package statusd
 import (
 	"context"
 
+	"agentlight/internal/paths"
 	"agentlight/internal/watch"
 	"agentlight/statusd/internal/remote"
 )
@@ -12,23 +13,23 @@ import (
 type Remote = remote.Remote
 
 // Remotes lists the remotes. Snapshot.Hosts tells how each connection is doing.
-func (s *Store) Remotes() ([]Remote, error) { return remote.Load(s.dirs) }
+func Remotes(dirs paths.Dirs) ([]Remote, error) { return remote.Load(dirs) }
 
 // AddRemote stores a remote, in the place of one with its name. A running daemon connects at once.
-func (s *Store) AddRemote(r Remote) error { return remote.Add(s.dirs, r) }
+func AddRemote(dirs paths.Dirs, r Remote) error { return remote.Add(dirs, r) }
 
 // RemoveRemote forgets a remote, and with it its sessions.
-func (s *Store) RemoveRemote(name string) error { return remote.Remove(s.dirs, name) }
+func RemoveRemote(dirs paths.Dirs, name string) error { return remote.Remove(dirs, name) }
 
 // runRemotes keeps one connection to each remote in the list.
-func runRemotes(ctx context.Context, d *daemon, updates <-chan Update) {
+func runRemotes(ctx context.Context, d *Daemon, updates <-chan Update) {
 	fleet := remote.Fleet{Evidence: d.evidence}
 	defer fleet.Apply(ctx, nil)
 	report := d.reporter("remotes")
 	defer report(nil)
 	apply := func() {
 		// A list that cannot be read, as in mid-edit, leaves the connections as they are.
-		remotes, err := d.store.Remotes()
+		remotes, err := Remotes(d.store.dirs)
 		report(err)
 		if err == nil {
 			fleet.Apply(ctx, remotes)

@@ -11,7 +11,6 @@ import (
 	"agentlight/internal/screenrules"
 	"agentlight/internal/status"
 	"agentlight/internal/watch"
-	"agentlight/internal/wrapper"
 	"agentlight/statusd/internal/evidence"
 	"agentlight/statusd/internal/resolve"
 	"agentlight/statusd/internal/screenwatch"
@@ -24,7 +23,7 @@ type screenSetup struct {
 }
 
 // readScreens follows the terminals' panes while screen.enabled is on.
-func readScreens(ctx context.Context, d *daemon, updates <-chan Update) {
+func readScreens(ctx context.Context, d *Daemon, updates <-chan Update) {
 	for u := range updates {
 		if u.Settings.Screen.Enabled {
 			d.readScreensWhileOn(ctx, u.Settings.Screen, updates)
@@ -32,7 +31,7 @@ func readScreens(ctx context.Context, d *daemon, updates <-chan Update) {
 	}
 }
 
-func (d *daemon) readScreensWhileOn(ctx context.Context, settings config.Screen, updates <-chan Update) {
+func (d *Daemon) readScreensWhileOn(ctx context.Context, settings config.Screen, updates <-chan Update) {
 	overrides := watch.NewFiles()
 	defer overrides.Close()
 	overrides.Add(d.store.dirs.Rules())
@@ -83,29 +82,16 @@ func (d *daemon) readScreensWhileOn(ctx context.Context, settings config.Screen,
 	}
 }
 
-func (d *daemon) warnOfOverrides(library *screenrules.Library) {
+func (d *Daemon) warnOfOverrides(library *screenrules.Library) {
 	for _, warning := range library.Warnings() {
 		d.warn(warning)
 	}
 }
 
-func (d *daemon) publishObservation(key string, o *resolve.Observation) {
+func (d *Daemon) publishObservation(key string, o *resolve.Observation) {
 	if o == nil {
 		d.evidence.Remove(key)
 	} else {
 		d.evidence.Put(key, evidence.File{Observation: o})
 	}
-}
-
-// Wrap runs a command on a terminal of its own, and keeps what that shows as
-// evidence until the command ends. agent names the command's agent, if its
-// process does not give it away. With no terminal, the command just runs.
-func (s *Store) Wrap(command wrapper.Command, agent string) (wrapper.Exit, error) {
-	if !wrapper.Available() {
-		return wrapper.Plain(command)
-	}
-	session := screenwatch.NewWrapped(s.dirs, agent)
-	defer session.Close()
-	command.Env = append(command.Env, session.Env())
-	return wrapper.Run(command, session)
 }

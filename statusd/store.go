@@ -1,11 +1,14 @@
-// Package statusd is agentlight's headless core. It resolves the files that
-// hooks and terminals write into one Snapshot, and keeps the user's marks and
-// inbox. Everything but Serve works with or without a daemon.
+// Package statusd is agentlight's headless core. Store resolves the files that hooks and
+// terminals write into one Snapshot, Daemon keeps watch over them, and Service is the one way
+// to read a request or to act. Everything but Daemon works with or without one.
 package statusd
 
 import (
+	"cmp"
+	"errors"
 	"math"
 	"os"
+	"slices"
 	"time"
 
 	"agentlight/internal/config"
@@ -22,17 +25,7 @@ const (
 	readerKeepsEnded = 24 * time.Hour
 )
 
-// Public names for the types in this package's signatures.
-type (
-	// Dirs names the folders for settings, state and the installed hook.
-	Dirs = paths.Dirs
-	// Session is one row of the list.
-	Session = status.Session
-	// Snapshot is everything that a surface draws, and the document of `status --json`.
-	Snapshot = status.Snapshot
-)
-
-// Store is one user's agentlight. It is safe for concurrent use.
+// Store reads one user's files. It is safe for concurrent use.
 type Store struct {
 	dirs   paths.Dirs
 	keeper config.Keeper
@@ -49,8 +42,8 @@ func (s *Store) tableConfig(keepEnded time.Duration) sessions.Config {
 	}
 }
 
-// settings leaves it to the commands and the watch loop to say what is wrong with them.
-func (s *Store) settings() config.Settings {
+// Settings returns the settings as they are now. It leaves it to the commands and the watch loop to say what is wrong with them.
+func (s *Store) Settings() config.Settings {
 	settings, _ := s.keeper.Load(s.dirs.Settings())
 	return settings
 }
@@ -64,13 +57,24 @@ func (s *Store) look(now time.Time) (*sessions.Table, []status.Problem) {
 
 // Snapshot resolves every session from the files as they are now. It changes nothing.
 func (s *Store) Snapshot() (status.Snapshot, error) {
-	snapshot, _, err := Look(s)
+	snapshot, _, err := s.Look()
 	return snapshot, err
+}
+
+var errGone = errors.New("the session has ended")
+
+// row resolves one session from the files as they are now.
+func (s *Store) row(id string) (status.Session, error) {
+	snapshot, err := s.Snapshot()
+	if at := slices.IndexFunc(snapshot.Sessions, func(row status.Session) bool { return row.ID == id }); at >= 0 {
+		return snapshot.Sessions[at], err
+	}
+	return status.Session{}, cmp.Or(err, errGone)
 }
 
 // Look is Snapshot for a command that also tidies up, as one must where no
 // daemon runs. Calling sweep deletes the files of sessions that ended long ago.
-func Look(s *Store) (snapshot status.Snapshot, sweep func(), err error) {
+func (s *Store) Look() (snapshot status.Snapshot, sweep func(), err error) {
 	now := time.Now()
 	table, problems := s.look(now)
 	snapshot = table.Snapshot(math.MaxInt, now)

@@ -11,6 +11,7 @@ import (
 
 	"agentlight/hooks"
 	"agentlight/internal/desktop/keyring"
+	"agentlight/internal/paths"
 	"agentlight/internal/watch"
 	"agentlight/statusd/internal/usage"
 )
@@ -32,26 +33,32 @@ type UsageProvider struct {
 	Consent string `json:"consent,omitempty"`
 }
 
-func (s *Store) usageReader() usage.Reader {
-	settings := s.settings()
+// UsageStore keeps the usage meters. It needs no daemon.
+type UsageStore struct{ store *Store }
+
+// OpenUsage returns the meters in the given folders.
+func OpenUsage(dirs paths.Dirs) UsageStore { return UsageStore{Open(dirs)} }
+
+func (s UsageStore) reader() usage.Reader {
+	settings := s.store.Settings()
 	home, _ := os.UserHomeDir()
 	return usage.Reader{
-		Dirs: s.dirs, Settings: settings, Home: home, OS: runtime.GOOS, Getenv: os.Getenv, Now: time.Now,
-		Reported: hooks.NewStore(s.dirs).Quotas,
+		Dirs: s.store.dirs, Settings: settings, Home: home, OS: runtime.GOOS, Getenv: os.Getenv, Now: time.Now,
+		Reported: hooks.NewStore(s.store.dirs).Quotas,
 		Keyring: func(ctx context.Context, service, account string) (string, error) {
 			return keyring.Secret{Service: service, Account: account}.Get(ctx)
 		},
 	}
 }
 
-// Usage returns the meters. It reads only files.
-func (s *Store) Usage() Usage { return s.usageReader().Read() }
+// Read returns the meters. It reads only files.
+func (s UsageStore) Read() Usage { return s.reader().Read() }
 
-// FetchUsage asks each provider that has the user's consent, unless it was asked
+// Fetch asks each provider that has the user's consent, unless it was asked
 // too recently. Call it only when the user asks, since it may open the keyring.
-// A provider's own failure is no error: it shows in Usage.
-func (s *Store) FetchUsage(ctx context.Context) error {
-	reader, providers := s.usageReader(), usage.Providers()
+// A provider's own failure is no error: it shows in Read.
+func (s UsageStore) Fetch(ctx context.Context) error {
+	reader, providers := s.reader(), usage.Providers()
 	reader.Attended = true
 	errs := make([]error, len(providers))
 	var fetches sync.WaitGroup
@@ -62,9 +69,9 @@ func (s *Store) FetchUsage(ctx context.Context) error {
 	return errors.Join(errs...)
 }
 
-// UsageProviders lists every provider.
-func (s *Store) UsageProviders() []UsageProvider {
-	reader := s.usageReader()
+// Providers lists every provider.
+func (s UsageStore) Providers() []UsageProvider {
+	reader := s.reader()
 	var providers []UsageProvider
 	for _, p := range usage.Providers() {
 		enabled := reader.Settings.Usage.Enabled && (p.Consent == "" || reader.Consented(p))
@@ -83,29 +90,29 @@ func UsageOnRequest() (agents []string) {
 	return agents
 }
 
-// ConsentToUsage records the user's answer to a provider's Consent. Withdrawing
+// Consent records the user's answer to a provider's Consent. Withdrawing
 // it also forgets the provider's figures.
-func (s *Store) ConsentToUsage(agent string, given bool) error {
+func (s UsageStore) Consent(agent string, given bool) error {
 	p, err := usage.OnRequest(agent)
 	if err != nil {
 		return err
 	}
-	return s.usageReader().Consent(p, given)
+	return s.reader().Consent(p, given)
 }
 
-// WatchUsage calls show at once and whenever the meters change, until ctx ends.
+// Watch calls show at once and whenever the meters change, until ctx ends.
 // Its only timer is for the next reset.
-func (s *Store) WatchUsage(ctx context.Context, show func(Usage)) error {
+func (s UsageStore) Watch(ctx context.Context, show func(Usage)) error {
 	watch := watch.NewFiles()
 	defer watch.Close()
-	watch.Add(usage.Folder(s.dirs))
-	watch.Add(hooks.NewStore(s.dirs).QuotaFolder())
-	watch.AddFile(s.dirs.Settings())
+	watch.Add(usage.Folder(s.store.dirs))
+	watch.Add(hooks.NewStore(s.store.dirs).QuotaFolder())
+	watch.AddFile(s.store.dirs.Settings())
 	var shown Usage
 	var scanned []any
 	for {
 		// The agents' own files are read again only if something that bears on them changed.
-		reader := s.usageReader()
+		reader := s.reader()
 		read := reader.Stored
 		if inputs := []any{reader.Settings.Usage, reader.Settings.SideSignals, reader.Reported()}; !reflect.DeepEqual(inputs, scanned) {
 			read, scanned = reader.Read, inputs
@@ -133,7 +140,7 @@ func (s *Store) WatchUsage(ctx context.Context, show func(Usage)) error {
 
 // runUsage refreshes an agent's meters after that agent did something, so it
 // neither reads nor asks at rest.
-func runUsage(ctx context.Context, d *daemon, updates <-chan Update) {
+func runUsage(ctx context.Context, d *Daemon, updates <-chan Update) {
 	var plan usage.Plan
 	for {
 		var due <-chan time.Time
@@ -148,7 +155,7 @@ func runUsage(ctx context.Context, d *daemon, updates <-chan Update) {
 				plan.Note(update.Changes, time.Now())
 			}
 		case <-due:
-			if err := plan.Run(ctx, d.store.usageReader()); err != nil {
+			if err := plan.Run(ctx, (UsageStore{d.store}).reader()); err != nil {
 				d.warn(err)
 			}
 		}

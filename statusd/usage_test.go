@@ -24,12 +24,12 @@ func TestWatchUsageLearnsOfAnotherReadersFiguresAndOfSettings(t *testing.T) {
 	const event = `{"timestamp":"2026-12-25T08:00:00Z","type":"event_msg","payload":{"type":"token_count","rate_limits":{"primary":{"used_percent":22}}}}`
 	var counts []int
 	var failed error
-	err := Open(dirs).WatchUsage(ctx, func(usage Usage) {
+	err := OpenUsage(dirs).Watch(ctx, func(usage Usage) {
 		switch counts = append(counts, len(usage.Meters)); len(counts) {
 		case 1:
 			sessions := filepath.Join(home, "sessions")
 			failed = errors.Join(os.Mkdir(sessions, 0o700), os.WriteFile(filepath.Join(sessions, "rollout-1.jsonl"), []byte(event+"\n"), 0o600))
-			Open(dirs).Usage()
+			OpenUsage(dirs).Read()
 		case 2:
 			failed = errors.Join(failed, config.Set(dirs, "side_signals", "false"))
 		default:

@@ -33,7 +33,7 @@ type Update struct {
 
 	feeds []sessions.Feed
 	// restarts grows when the state folder is usable again after a failure or a
-	// deletion. A service should then make up for what it may have lost.
+	// deletion. A part of the daemon should then make up for what it may have lost.
 	restarts int
 }
 
@@ -52,7 +52,7 @@ type watchLoop struct {
 	keepEnded  time.Duration
 	show       func(Update)
 	conditions *conditions
-	daemon     *daemon // nil for a reader
+	daemon     *Daemon // nil for a reader
 
 	ctx     context.Context
 	table   *sessions.Table
@@ -91,7 +91,7 @@ func (w *watchLoop) run(ctx context.Context) error {
 	w.files.AddFile(dirs.Settings())
 	if w.daemon != nil {
 		w.files.AddFile(w.store.daemonLock())
-		w.files.AddFile(w.store.quitLock())
+		w.files.AddFile(dirs.DaemonSocket())
 	}
 	w.loadSettings()
 	surroundings := w.store.tableConfig(w.keepEnded)
@@ -178,11 +178,7 @@ func (w *watchLoop) changed(path string) {
 	}
 	w.daemon.evidence.Changed(path)
 	switch path {
-	case w.store.quitLock():
-		if held(path) {
-			w.daemon.quit()
-		}
-	case w.store.daemonLock(), w.store.dirs.Sessions():
+	case w.store.daemonLock(), w.store.dirs.DaemonSocket(), w.store.dirs.Sessions():
 		w.checkSoon()
 	}
 }
@@ -202,7 +198,8 @@ func (w *watchLoop) checkState() error {
 	}
 	err, renewed := w.store.stateTrouble(w.table), false
 	if w.daemon != nil {
-		renewed = w.daemon.lock.renew()
+		_, noSocket := os.Lstat(w.store.dirs.DaemonSocket())
+		renewed = w.daemon.lock.renew() || noSocket != nil && !w.failing
 		err = cmp.Or(err, w.store.writable())
 	}
 	if renewed || w.failing && err == nil {

@@ -41,17 +41,21 @@ type actions interface {
 }
 
 func (t *tray) jump(s status.Session) {
-	if err := statusd.Complaint(t.store, t.store.Jump(t.ctx, s)); err != nil {
+	if err := statusd.Complaint(t.store, t.service.Do(t.ctx, s.Action(status.DoJump))); err != nil {
 		t.complain(s.Title(), err)
 	}
 }
 
 func (t *tray) showSessions() { t.popin.Cue(t.ctx, func(s *popin.Scene) { s.List = true }, nil) }
-func (t *tray) markAllSeen()  { t.check(t.store.MarkAllSeen()) }
+func (t *tray) markAllSeen()  { t.do(status.Action{Verb: status.DoMark}) }
 func (t *tray) leave()        { t.quit() }
 
-func (t *tray) mute(span time.Duration)                     { t.check(t.store.Mute(after(span))) }
-func (t *tray) snooze(s status.Session, span time.Duration) { t.check(t.store.Snooze(s, after(span))) }
+func (t *tray) mute(span time.Duration) { t.do(status.Action{Verb: status.DoMute, Until: after(span)}) }
+func (t *tray) snooze(s status.Session, span time.Duration) {
+	t.do(s.Action(status.DoSnooze).WithEnd(after(span)))
+}
+
+func (t *tray) do(a status.Action) { t.check(t.service.Do(t.ctx, a)) }
 
 func (t *tray) set(key, value string) {
 	_, err := hookinstaller.New(t.dirs).Set(key, value)

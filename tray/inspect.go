@@ -20,7 +20,7 @@ type Inspector interface {
 
 // RehearsePopIn shows a pill, hovers over it and clicks it, and reports each step. shown is called while
 // the pill is up. It must be called on the main goroutine, and is the last work of its process.
-func RehearsePopIn(dirs Dirs, shown func(), report func(step string, err error)) error {
+func RehearsePopIn(dirs paths.Dirs, shown func(), report func(step string, err error)) error {
 	defaults := config.Defaults()
 	sessions := []status.Session{{
 		ID: "selftest", Name: "selftest", AgentName: "agentlight", State: status.AwaitingInput, Light: status.Waiting, Since: time.Now(),

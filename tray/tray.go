@@ -14,7 +14,6 @@ import (
 	"agentlight/internal/desktop/notify"
 	"agentlight/internal/i18n"
 	"agentlight/internal/paths"
-	"agentlight/internal/watch"
 	"agentlight/statusd"
 	"agentlight/tray/internal/popin"
 	"agentlight/tray/internal/trayicon"
@@ -27,9 +26,6 @@ const PopInCommand = "pop-in"
 // PopIn is the whole work of a pop-in process, given its stdin and stdout.
 // It must be called on the main goroutine.
 func PopIn(in io.Reader, out io.Writer) error { return popin.Play(in, out) }
-
-// Dirs names the folders for settings, state and the installed hook.
-type Dirs = paths.Dirs
 
 // Options adjust Run. Each may be left out.
 type Options struct {
@@ -57,13 +53,14 @@ type Options struct {
 func Run(ctx context.Context, dirs paths.Dirs, options Options) (err error) {
 	ctx, quit := context.WithCancel(ctx)
 	defer quit()
+	daemon := statusd.NewDaemon(dirs)
 	t := &tray{
-		ctx: ctx, quit: quit, dirs: dirs, options: options, store: statusd.Open(dirs), words: i18n.System(assets.Words),
-		news: make(chan func(*facts)), recheck: make(chan struct{}, 1), relist: make(chan struct{}, 1),
+		ctx: ctx, quit: quit, dirs: dirs, options: options, store: statusd.Open(dirs), service: daemon.PopIn(), words: i18n.System(assets.Words),
+		news: make(chan func(*facts)), recheck: make(chan struct{}, 1),
 	}
 	defer t.notices.Close()
 	t.popin = popin.Controller{
-		Args: []string{PopInCommand}, Clicked: t.jump, Accepted: t.installFound, Failed: t.popInFailed, Opened: t.followDetails, Answered: t.answer,
+		Args: []string{PopInCommand}, Clicked: t.jump, Accepted: t.installFound, Failed: t.popInFailed, Opened: t.followCards, Answered: t.answer,
 	}
 	t.popin.Update(func(s *popin.Scene) {
 		defaults := config.Defaults() // a cue may overtake the first update
@@ -71,9 +68,9 @@ func Run(ctx context.Context, dirs paths.Dirs, options Options) (err error) {
 	})
 	surface := statusd.Surface{List: t.list, Warn: t.warn}
 	if desktop.HasDisplay() {
-		surface.Pill = t.showPill
+		surface.Pill, surface.OpenList = t.showPill, t.showSessions
 	} else if !desktop.UsesBus {
-		return t.store.Serve(ctx, surface)
+		return daemon.Serve(ctx, surface)
 	}
 	surface.Show = func(u statusd.Update) { t.tell(func(f *facts) { f.Update, f.known = u, true }) }
 	trayicon.Run(func(item *trayicon.Item) {
@@ -85,7 +82,7 @@ func Run(ctx context.Context, dirs paths.Dirs, options Options) (err error) {
 		if options.SetUp {
 			go t.watchSetUp()
 		}
-		err = t.store.Serve(ctx, surface)
+		err = daemon.Serve(ctx, surface)
 		quit()
 	})
 	return err
@@ -98,13 +95,13 @@ type tray struct {
 	dirs    paths.Dirs
 	options Options
 	store   *statusd.Store
+	service statusd.Service
 	words   i18n.Catalogue
 	popin   popin.Controller
 	notices notify.Notifier
 
 	news    chan func(*facts) // to present, which alone holds the facts
 	recheck chan struct{}     // wakes watchSetUp
-	relist  chan struct{}     // wakes followDetails
 
 	started, toldOfPopIn sync.Once
 }
@@ -132,10 +129,8 @@ func (t *tray) list(u statusd.Update) {
 		s.Light, s.Popin, s.Snapshot = u.Settings.Light, u.Settings.Popin, u.Snapshot
 		s.Detailed = u.Settings.Details.Enabled
 	})
-	watch.Wake(t.relist)
 	if u.First && desktop.HasDisplay() {
 		t.started.Do(func() {
-			go t.answerShow()
 			go t.offerHooks(u, t.offerExtension)
 			if t.options.SetUp {
 				go t.fitIn()
@@ -148,7 +143,7 @@ func (t *tray) list(u statusd.Update) {
 }
 
 func (t *tray) followUsage() {
-	if err := t.store.WatchUsage(t.ctx, func(u statusd.Usage) { t.tell(func(f *facts) { f.meters = u.Meters }) }); err != nil {
+	if err := statusd.OpenUsage(t.dirs).Watch(t.ctx, func(u statusd.Usage) { t.tell(func(f *facts) { f.meters = u.Meters }) }); err != nil {
 		t.warn(err)
 	}
 }

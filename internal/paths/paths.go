@@ -85,12 +85,14 @@ const (
 	InboxSnapshot
 	Requests
 	Editors
+	daemonSocket
 )
 
 var entryNames = [...]string{
 	sessions: "sessions", evidence: "evidence", temp: "tmp", logs: "logs", LastEvents: "last-event", Quotas: "quotas",
 	Usage: "usage", Fonts: "fonts", Marks: "marks.json", Jump: "jump.json", Offers: "offers.json",
 	Inbox: "inbox.json", InboxSnapshot: "inbox-snapshot.json", Requests: "requests", Editors: "editors",
+	daemonSocket: "daemon.socket",
 }
 
 // Path is where an entry is kept.

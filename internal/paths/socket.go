@@ -7,23 +7,31 @@ import (
 	"strconv"
 )
 
-// RequestSocket is where the daemon takes the text of requests. It lies in the
-// state folder, since another user could take over a name in a shared one.
+// DaemonSocket is where the daemon serves its interface. It lies in the state folder, since another
+// user could take over a name in a shared one, and at its top, where a full disk needs no new folder.
+func (d Dirs) DaemonSocket() string { return d.Path(daemonSocket) }
+
+// RequestSocket is where hooks hand the daemon the text of requests.
 func (d Dirs) RequestSocket() string { return filepath.Join(d.Path(Requests), "socket") }
 
-// RequestsChanged is an empty file that the daemon touches when it holds something new.
-func (d Dirs) RequestsChanged() string { return filepath.Join(d.Path(Requests), "changed") }
-
-// Answering holds the daemon's pid while answers.enabled is on. Without it, no hook waits.
-func (d Dirs) Answering() string { return filepath.Join(d.Path(Requests), "answering") }
-
-// AtSocket calls use with an address for the socket at path. An address holds
-// about 100 bytes; Linux reaches a longer path through its open folder.
+// AtSocket calls use with an address for the socket at path. An address holds about 100 bytes. Linux
+// reaches a longer path through its open folder, and the other systems through a short-lived link.
 func AtSocket[T any](path string, use func(address string) (T, error)) (T, error) {
-	if len(path) > 100 && runtime.GOOS == "linux" {
-		if folder, err := os.Open(filepath.Dir(path)); err == nil {
-			defer func() { _ = folder.Close() }()
-			path = "/proc/self/fd/" + strconv.Itoa(int(folder.Fd())) + "/" + filepath.Base(path)
+	folder, name := filepath.Split(path)
+	switch {
+	case len(path) <= 100:
+	case runtime.GOOS == "linux":
+		if open, err := os.Open(folder); err == nil {
+			defer func() { _ = open.Close() }()
+			path = "/proc/self/fd/" + strconv.Itoa(int(open.Fd())) + "/" + name
+		}
+	default:
+		if short, err := os.MkdirTemp("", "al"); err == nil {
+			link := filepath.Join(short, "s")
+			defer func() { _, _ = os.Remove(link), os.Remove(short) }()
+			if os.Symlink(folder, link) == nil {
+				path = filepath.Join(link, name)
+			}
 		}
 	}
 	return use(path)

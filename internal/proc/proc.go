@@ -21,7 +21,6 @@ type ID = procid.ID
 // UnknownNamespace is the Namespace of a process that has ended, or of any in a sandbox with no /proc.
 const UnknownNamespace = "unknown"
 
-
 // Info describes a running process.
 type Info struct {
 	ID

@@ -14,10 +14,8 @@ func (t tmux) press(ctx context.Context, p Pane, key Key) error {
 	}
 	args = append(args, "send-keys", "-t", p.ID)
 	switch {
-	case key == Up: // tmux knows the pane's cursor mode
-		args = append(args, "Up")
-	case key == Down:
-		args = append(args, "Down")
+	case arrows[key] != "": // tmux knows the pane's cursor mode
+		args = append(args, arrows[key])
 	case len(key) == 1:
 		args = append(args, "-H", fmt.Sprintf("%02x", key[0]))
 	default:

@@ -16,18 +16,24 @@ type Key string
 
 // The keys that have names.
 const (
-	Enter Key = "\r"
-	Esc   Key = "\x1b"
-	Tab   Key = "\t"
-	Up    Key = "\x1b[A"
-	Down  Key = "\x1b[B"
-	CtrlC Key = "\x03"
+	Enter     Key = "\r"
+	Esc       Key = "\x1b"
+	Tab       Key = "\t"
+	Up        Key = "\x1b[A"
+	Down      Key = "\x1b[B"
+	CtrlC     Key = "\x03"
+	Left      Key = "\x1b[D"
+	Right     Key = "\x1b[C"
+	Backspace Key = "\x7f"
 )
 
 // KeyNames lists the names that ParseKey knows.
-var KeyNames = []string{"enter", "esc", "tab", "up", "down", "ctrl+c"}
+var KeyNames = []string{"enter", "esc", "tab", "up", "down", "left", "right", "backspace", "ctrl+c"}
 
-var namedKeys = [...]Key{Enter, Esc, Tab, Up, Down, CtrlC}
+var namedKeys = [...]Key{Enter, Esc, Tab, Up, Down, Left, Right, Backspace, CtrlC}
+
+// arrows has tmux's name for each key whose bytes depend on the cursor mode.
+var arrows = map[Key]string{Up: "Up", Down: "Down", Left: "Left", Right: "Right"}
 
 // ParseKey reads one character, which keeps its case, or a key's name in any case.
 func ParseKey(name string) (Key, error) {

@@ -34,7 +34,7 @@ func (wrapped) read(ctx context.Context, p Pane) (Screen, error) {
 }
 
 func (wrapped) press(ctx context.Context, p Pane, key Key) error {
-	if key == Up || key == Down {
+	if arrows[key] != "" {
 		modes, err := wrapper.ReadScreen(ctx, p.Address)
 		if err != nil {
 			return err

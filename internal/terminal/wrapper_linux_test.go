@@ -18,6 +18,8 @@ type fakeWrapper struct {
 func (w fakeWrapper) Identity() wrapper.Identity { return wrapper.Identity{Wrapper: w.who} }
 func (w fakeWrapper) Screen() wrapper.Screen     { return w.modes }
 
+func (fakeWrapper) RightsOf(int) wrapper.Rights { return wrapper.Rights{Read: true, Type: true} }
+
 func (w fakeWrapper) Type(data []byte, _ time.Time) error {
 	w.typed <- string(data)
 	return nil

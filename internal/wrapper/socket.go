@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"syscall"
 	"time"
 
 	"agentlight/internal/proc"
@@ -126,6 +127,8 @@ func exchange(ctx context.Context, path string, req request) (r reply, err error
 	}
 	if err != nil && ctx.Err() != nil {
 		return r, fmt.Errorf("no answer; it may be suspended: %w", ctx.Err())
+	} else if errors.Is(err, io.EOF) || errors.Is(err, syscall.ECONNRESET) || errors.Is(err, syscall.EPIPE) {
+		return r, errors.New("it hung up, as it does on a caller that may not do this")
 	}
 	return r, err
 }

@@ -10,14 +10,23 @@ import (
 	"time"
 
 	"agentlight/internal/files"
+	"agentlight/internal/peer"
 )
 
 // Served is what a Server answers for. Its methods are called concurrently.
 type Served interface {
+	// RightsOf says what the process at the other end may do. A pid of 0 is one that cannot be named.
+	RightsOf(pid int) Rights
 	Identity() Identity
 	Screen() Screen
 	// Type hands data to the program in one piece, or fails by the deadline.
 	Type(data []byte, deadline time.Time) error
+}
+
+// Rights are what one caller may do. The server hangs up on a caller that asks for more, and at once on one that has none.
+type Rights struct {
+	Read bool // the identity and the screen
+	Type bool
 }
 
 // Server is a socket in a folder that only this user can enter.
@@ -88,20 +97,37 @@ func (s *Server) Serve(t Served) {
 				_ = conn.Close()
 				<-slots
 			}()
-			deadline := time.Now().Add(timeLimit)
-			_ = conn.SetDeadline(deadline)
-			var req request
-			err := decode(conn, maxRequest, &req)
-			r := reply{Version: version}
-			if err == nil {
-				err = answer(t, req, deadline, &r)
-			}
-			if err != nil {
-				r.Error = err.Error()
-			}
-			_ = json.NewEncoder(conn).Encode(r)
+			serveOne(t, conn)
 		}()
 	}
+}
+
+// askWait is how long a caller that may only read has for its short request.
+const askWait = time.Second
+
+func serveOne(t Served, conn net.Conn) {
+	deadline := time.Now().Add(timeLimit)
+	rights := t.RightsOf(peer.Of(conn))
+	if rights == (Rights{}) {
+		return
+	}
+	_ = conn.SetDeadline(deadline)
+	if !rights.Type {
+		_ = conn.SetReadDeadline(time.Now().Add(askWait))
+	}
+	var req request
+	err := decode(conn, maxRequest, &req)
+	if writes := err != nil || req.Ask == askWrite; writes && !rights.Type || !writes && !rights.Read {
+		return
+	}
+	r := reply{Version: version}
+	if err == nil {
+		err = answer(t, req, deadline, &r)
+	}
+	if err != nil {
+		r.Error = err.Error()
+	}
+	_ = json.NewEncoder(conn).Encode(r)
 }
 
 func answer(t Served, req request, deadline time.Time, r *reply) error {

@@ -16,12 +16,22 @@ import (
 	"agentlight/internal/proc"
 )
 
-type fake struct{ typed chan []byte }
+type fake struct {
+	typed  chan []byte
+	rights Rights
+}
 
 var (
 	identity = Identity{Wrapper: proc.ID{PID: 10, Start: 1}, Child: proc.ID{PID: 11, Start: 2}}
 	shown    = Screen{Text: "一\ntwo", Title: "a;b", Alternate: true, BracketedPaste: true, ApplicationCursor: true}
 )
+
+func (f fake) RightsOf(pid int) Rights {
+	if pid != os.Getpid() {
+		return Rights{}
+	}
+	return f.rights
+}
 
 func (fake) Identity() Identity { return identity }
 func (fake) Screen() Screen     { return shown }
@@ -46,7 +56,7 @@ func listen(t *testing.T) *Server {
 
 func serve(t *testing.T) (path string, typed chan []byte) {
 	t.Helper()
-	s, f := listen(t), fake{make(chan []byte, 1)}
+	s, f := listen(t), fake{make(chan []byte, 1), Rights{Read: true, Type: true}}
 	go s.Serve(f)
 	return s.Path(), f.typed
 }
@@ -151,10 +161,22 @@ func FuzzRequest(f *testing.F) {
 		if decode(bytes.NewReader(data), maxRequest, &req) != nil || string(req.Data) == "panic" {
 			return
 		}
-		terminal := fake{make(chan []byte, 1)}
+		terminal := fake{make(chan []byte, 1), Rights{Read: true, Type: true}}
 		err := answer(terminal, req, time.Now().Add(time.Hour), new(reply))
 		if typed := len(terminal.typed) == 1; typed != (err == nil && req.Ask == askWrite) {
 			t.Errorf("typed = %v for %+v, error %v", typed, req, err)
 		}
 	})
+}
+
+func TestTheServerHangsUpOnWhatACallerMayNotDo(t *testing.T) {
+	for _, rights := range []Rights{{}, {Read: true}} {
+		s, f := listen(t), fake{make(chan []byte, 1), rights}
+		go s.Serve(f)
+		_, unread := ReadScreen(t.Context(), s.Path())
+		untyped := WriteKeys(t.Context(), s.Path(), []byte("y"))
+		if rights.Read != (unread == nil) || untyped == nil || !strings.Contains(untyped.Error(), "hung up") || len(f.typed) > 0 {
+			t.Errorf("with %+v, reading gives %v and typing %v", rights, unread, untyped)
+		}
+	}
 }

@@ -121,7 +121,7 @@ func BenchmarkMillionEventsLeaveNothingBehind(b *testing.B) {
 	ctx, stop := context.WithCancel(b.Context())
 	served := make(chan error)
 	go func() {
-		served <- statusd.Open(w.Dirs).Serve(ctx, statusd.Surface{Show: func(u statusd.Update) { counts.Store(&u.Counts) }})
+		served <- statusd.NewDaemon(w.Dirs).Serve(ctx, statusd.Surface{Show: func(u statusd.Update) { counts.Store(&u.Counts) }})
 	}()
 	defer func() {
 		stop()

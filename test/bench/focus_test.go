@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"agentlight/internal/terminal"
 	"agentlight/statusd"
 	"agentlight/test/rig"
 )
@@ -52,8 +53,7 @@ func BenchmarkJumpAndLookingInTmux(b *testing.B) {
 	w := focusWorld(b)
 	b.Setenv("DISPLAY", w.Getenv("DISPLAY"))
 	b.Setenv("DBUS_SESSION_BUS_ADDRESS", w.Getenv("DBUS_SESSION_BUS_ADDRESS"))
-	store := statusd.Open(w.Dirs)
-	snapshot, err := store.Snapshot()
+	snapshot, err := statusd.Open(w.Dirs).Snapshot()
 	if err != nil || len(snapshot.Sessions) != 20 {
 		b.Fatalf("%d sessions are listed: %v", len(snapshot.Sessions), err)
 	}
@@ -62,7 +62,7 @@ func BenchmarkJumpAndLookingInTmux(b *testing.B) {
 		for _, session := range snapshot.Sessions {
 			jumps = append(jumps, timeRun(b, w.Command("agentlight", "jump", session.ID)))
 			start := time.Now()
-			if !store.Looking(b.Context(), session) {
+			if !new(terminal.Survey).Look(b.Context(), terminal.Target{Process: session.Process, IDs: session.Pane, Folder: session.Cwd}).Looking {
 				b.Fatalf("%s is not in view after a jump", session.ID)
 			}
 			looks = append(looks, time.Since(start))

@@ -27,7 +27,7 @@ func BenchmarkHookWithAStoppedDaemon(b *testing.B) {
 	w := rig.New(b)
 	w.Set("answers.enabled", "true")
 	daemon := w.Daemon()
-	w.Until("the daemon listens", func() bool { return w.ReadFile(w.Dirs.Answering()) != "" })
+	w.Until("the daemon listens", func() bool { _, err := os.Stat(w.Dirs.RequestSocket()); return err == nil })
 	if err := syscall.Kill(daemon.PID, syscall.SIGSTOP); err != nil {
 		b.Fatal(err)
 	}

@@ -96,14 +96,13 @@ func TestAScriptDrivesRealAgents(t *testing.T) {
 			if name == "claude" { // its hook can trail its status file, and send refuses a request that changes
 				w.Until("the hook has named the tool", func() bool { return w.Row(name).Tool == "Bash" })
 			}
-			store := statusd.Open(w.Dirs)
-			snapshot, _ := store.Snapshot()
+			snapshot, _ := statusd.Open(w.Dirs).Snapshot()
 			session, _ := snapshot.Find(name)
-			line, err := store.Peek(t.Context(), session)
-			if err != nil || line == "" || !strings.Contains(agent.Screen(), line) {
-				t.Errorf("the evidence is %q: %v", line, err)
+			pane, err := statusd.Connect(w.Dirs).Card(t.Context(), session.Query(status.PaneOnly))
+			if err != nil || pane.Line == "" || !strings.Contains(agent.Screen(), pane.Line) {
+				t.Errorf("the evidence is %q: %v", pane.Line, err)
 			}
-			if got, want := store.Location(session), "tmux "+agent.Session+":0.0"; got != want {
+			if got, want := statusd.Location(session), "tmux "+agent.Session+":0.0"; got != want {
 				t.Errorf("the location is %q, want %q", got, want)
 			}
 			w.Run("agentlight", "send", name, "--key", yes)

@@ -28,25 +28,25 @@ func answering(t *testing.T, agent string) *rig.World {
 }
 
 func awaitAnswering(w *rig.World) {
-	w.Until("the daemon takes answers", func() bool { return w.ReadFile(w.Dirs.Answering()) != "" })
+	w.Until("the daemon listens to hooks", func() bool { _, err := os.Stat(w.Dirs.RequestSocket()); return err == nil })
 }
 
 // awaitRequest waits until peek shows a request with these words that can be answered by the route.
-func awaitRequest(w *rig.World, words string, route status.Route) (d status.Detail) {
+func awaitRequest(w *rig.World, words string, route status.Route) (d status.Card) {
 	w.Until("peek offers "+words+" by "+string(route), func() bool {
 		out, _ := w.Try("agentlight", "peek", "api", "--json")
-		d = status.Detail{}
+		d = status.Card{}
 		return json.Unmarshal([]byte(out), &d) == nil && d.Whole && strings.Contains(d.Text, words) && d.Route == route
 	})
 	return d
 }
 
-func answer(w *rig.World, d status.Detail, choice string) error {
+func answer(w *rig.World, d status.Card, choice string) error {
 	_, err := w.Try("agentlight", "answer", d.Session, choice, "--episode", d.Episode)
 	return err
 }
 
-func mustAnswer(w *rig.World, d status.Detail, choice string) {
+func mustAnswer(w *rig.World, d status.Card, choice string) {
 	w.Run("agentlight", "answer", d.Session, choice, "--episode", d.Episode)
 }
 
@@ -71,7 +71,7 @@ func TestTheFirstAnswerWinsAndNothingElseDecides(t *testing.T) {
 			daemon := w.Daemon()
 			awaitAnswering(w)
 			agent, tool := w.Agent(name, rig.Launch{}), w.Tool()
-			tooLate := func(d status.Detail, choice string) {
+			tooLate := func(d status.Card, choice string) {
 				t.Helper()
 				w.Until("no hook waits", func() bool { return !hookWaits(agent.PID) })
 				if err := answer(w, d, choice); err == nil || !strings.Contains(err.Error(), "nothing was sent") {
@@ -122,7 +122,7 @@ func TestTwoRequestsAtOnceEachGetTheirOwnAnswer(t *testing.T) {
 			w.WriteFile("other.txt", "The other file.\n")
 			agent := w.Agent(name, rig.Launch{})
 			agent.Prompt("TWO")
-			var first status.Detail
+			var first status.Card
 			w.Until("both are open", func() bool { first = awaitRequest(w, ".txt", route); return first.Others == 1 })
 			// Either may be the newer one.
 			order := []string{"other.txt", "outside.txt"}

@@ -125,6 +125,10 @@ func TestSocketTellsWhoShowsTheScreenAndTypes(t *testing.T) {
 	if want := (wrapper.Screen{Text: "Shall I?", Title: "a;b", Alternate: true, BracketedPaste: true, ApplicationCursor: true}); got != want || err != nil {
 		t.Errorf("%+v, %v", got, err)
 	}
+	if err := wrapper.WriteKeys(t.Context(), said[2], []byte("no\r")); err == nil {
+		t.Error("a script typed without control.enabled")
+	}
+	h.set("control.enabled", "true")
 	_ = wrapper.WriteKeys(t.Context(), said[2], []byte("yes\r")) // the wrapper may end before it replies
 	term.Await("got yes")
 }

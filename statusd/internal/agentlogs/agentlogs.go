@@ -109,7 +109,7 @@ type Signals struct {
 type Pending struct {
 	// Input is what the daemon will act on, as JSON, if that says more than the hook did. It is content.
 	Input string
-	// Reply sends one of a status.Detail's Answers.
+	// Reply sends one of a status.Card's Answers, and returns once the agent has taken it.
 	Reply func(ctx context.Context, answer string) error
 }
 

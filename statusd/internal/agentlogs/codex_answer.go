@@ -50,6 +50,7 @@ func attendCodex(ctx context.Context, r hooks.Record, q hooks.Request, offer fun
 					select { // hanging up at once could lose the answer
 					case <-resolved:
 					case <-ctx.Done():
+						return ctx.Err()
 					}
 				}
 				return err

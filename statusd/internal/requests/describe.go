@@ -16,11 +16,12 @@ import (
 const maxOptions = 9
 
 // describe turns a request's input, which is JSON and may be cut off, into text for a person.
-func describe(agent hooks.Agent, kind status.Kind, input string, whole bool) status.Detail {
+// lead is the part by which the agent's dialog for it can be known, or "".
+func describe(agent hooks.Agent, kind status.Kind, input string, whole bool) (_ status.Card, lead string) {
 	if input == "" {
-		return status.Detail{}
+		return status.Card{}, ""
 	}
-	d, cut := status.Detail{Source: status.FromHook, Whole: whole}, len(input) >= hooks.MaxInput
+	d, cut := status.Card{Source: status.FromHook, Whole: whole}, len(input) >= hooks.MaxInput
 	if cut {
 		input = strings.TrimRight(input, `\`) + `"` // a string without its end would be skipped
 	}
@@ -28,24 +29,30 @@ func describe(agent hooks.Agent, kind status.Kind, input string, whole bool) sta
 	switch questions := value.Get("questions"); {
 	case kind == status.Question && questions.IsArray():
 		d.Text, d.Options = describeQuestions(questions.Array())
+		lead = questions.Get("0.question").Str
 	case value.IsObject():
-		d.Text = describeMembers(agent, value)
+		d.Text, lead = describeMembers(agent, value), value.Get(leadOf(agent, value)).Str
 	default:
-		d.Text = plain(value)
+		d.Text, lead = plain(value), value.Str
 	}
 	if cut {
 		d.Text, d.Whole = d.Text+"…", false
 	}
-	return d
+	return d, lead
+}
+
+// leadOf names the member of an input that is shown first, or is "".
+func leadOf(agent hooks.Agent, input gjson.Result) string {
+	if i := slices.IndexFunc(agent.Lead, func(name string) bool { return input.Get(name).Exists() }); i >= 0 {
+		return agent.Lead[i]
+	}
+	return ""
 }
 
 // describeMembers leaves out nothing that could change what a call does: the
 // member that leads comes first and bare, and each other one after its name.
 func describeMembers(agent hooks.Agent, input gjson.Result) string {
-	var lead string
-	if i := slices.IndexFunc(agent.Lead, func(name string) bool { return input.Get(name).Exists() }); i >= 0 {
-		lead = agent.Lead[i]
-	}
+	lead := leadOf(agent, input)
 	var lines []string
 	input.ForEach(func(name, value gjson.Result) bool {
 		switch {

@@ -27,8 +27,9 @@ func TestARequestIsDescribedInFull(t *testing.T) {
 		{status.Question, `{"questions":[{"question":"Q","multiSelect":true,` + options + `}]}`, "Q\n1. A: first\n2. B‹U+001B›", nil},
 		{status.Question, `{"questions":[{"question":"Q",` + options + `},{"question":"R"}]}`, "Q\n1. A: first\n2. B‹U+001B›\nR", nil},
 	} {
-		want := status.Detail{Text: c.text, Options: c.options, Source: status.FromHook, Whole: true}
-		if diff := cmp.Diff(want, describe(agent, c.kind, c.input, true)); diff != "" {
+		want := status.Card{Text: c.text, Options: c.options, Source: status.FromHook, Whole: true}
+		got, _ := describe(agent, c.kind, c.input, true)
+		if diff := cmp.Diff(want, got); diff != "" {
 			t.Errorf("%s (-want +got):\n%s", c.input, diff)
 		}
 	}
@@ -36,7 +37,7 @@ func TestARequestIsDescribedInFull(t *testing.T) {
 
 func TestACutIsMarked(t *testing.T) {
 	input := (`{"command":"echo ` + strings.Repeat("x", hooks.MaxInput))[:hooks.MaxInput]
-	d := describe(hooks.Agent{Lead: []string{"command"}}, status.Permission, input, false)
+	d, _ := describe(hooks.Agent{Lead: []string{"command"}}, status.Permission, input, false)
 	if d.Whole || !strings.HasPrefix(d.Text, "echo xxx") || !strings.HasSuffix(d.Text, "xxx…") {
 		t.Errorf("whole is %t, and the text %.20q…%q", d.Whole, d.Text, d.Text[max(len(d.Text)-20, 0):])
 	}

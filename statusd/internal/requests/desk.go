@@ -3,15 +3,15 @@
 package requests
 
 import (
-	"context"
 	"net"
-	"os"
 	"slices"
 	"sync"
 	"time"
 
 	"agentlight/hooks"
 	"agentlight/internal/paths"
+	"agentlight/internal/peer"
+	"agentlight/internal/proc"
 	"agentlight/internal/status"
 	"agentlight/internal/text"
 )
@@ -26,9 +26,10 @@ const (
 
 // Desk is the daemon's end. Its methods are safe for concurrent use.
 type Desk struct {
-	dirs    paths.Dirs
-	records hooks.Store
-	decide  func(context.Context, Order) error
+	dirs     paths.Dirs
+	settings func() Allowed
+	records  hooks.Store
+	announce func() // has whoever shows cards ask for them again; it must not block
 
 	mu      sync.Mutex
 	allowed Allowed
@@ -39,20 +40,20 @@ type Desk struct {
 
 // request is one open request.
 type request struct {
-	detail status.Detail
+	card status.Card
+	lead string // see Request.Lead
 	// due is set once a row has shown the request, or has had the time to.
 	due bool
 
-	kind     status.Kind
 	route    *route
 	attended bool // the agent's daemon has been tried
 	claimed  bool // by an answer
 }
 
-// NewDesk returns an empty desk. decide judges the answers that come over the socket, and carries them out.
-func NewDesk(dirs paths.Dirs, decide func(context.Context, Order) error) *Desk {
+// NewDesk returns an empty desk, which calls changed whenever it has learnt or forgotten something.
+func NewDesk(dirs paths.Dirs, settings func() Allowed, changed func()) *Desk {
 	return &Desk{
-		dirs: dirs, records: hooks.NewStore(dirs), decide: decide,
+		dirs: dirs, records: hooks.NewStore(dirs), settings: settings, announce: changed,
 		held: map[string][]*request{}, titles: map[string]string{}, waiting: map[string]string{},
 	}
 }
@@ -69,7 +70,7 @@ func (d *Desk) See(changes []status.Change) {
 		}
 		delete(d.waiting, id)
 		if change.After.State == status.AwaitingInput {
-			d.waiting[id] = change.After.Episode
+			d.waiting[id] = status.RequestOf(change.After.Episode)
 		}
 		d.review(id)
 	}
@@ -84,8 +85,8 @@ func (d *Desk) review(session string) {
 	record, _ := d.records.Read(session) // without one, nothing is open
 	shown, waits := d.waiting[session]
 	d.forget(session, func(r *request) bool {
-		r.due = r.due || r.detail.Episode == shown
-		_, open := requestIn(record, r.detail.Episode)
+		r.due = r.due || r.card.Episode == shown
+		_, open := requestIn(record, r.card.Episode)
 		return !open || r.due && !waits
 	})
 	if r := d.find(session, shown); r != nil {
@@ -127,12 +128,13 @@ func (d *Desk) clear() {
 	clear(d.titles)
 }
 
-// keep takes in a hook's note. It returns the request, if the hook should wait on conn for its answer.
-func (d *Desk) keep(n hooks.Note, conn net.Conn) *request {
+// keep takes in a hook's note. If the hook waits on conn for its answer, the function that it returns waits with it.
+func (d *Desk) keep(n hooks.Note, conn net.Conn) (attend func()) {
 	record, err := d.records.Read(n.Session)
-	if err != nil {
+	if err != nil || !mayBeHookOf(record, peer.Of(conn)) {
 		return nil
 	}
+	d.Recheck() // answers may have been turned on just before this request
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.keepTitle(n.Session, text.Clean(n.Title, maxTitle))
@@ -142,20 +144,20 @@ func (d *Desk) keep(n hooks.Note, conn net.Conn) *request {
 	}
 	defer d.announce()
 	agent, _ := hooks.Find(record.Agent)
-	detail := describe(agent, asked.Kind, n.Input, n.Whole)
-	detail.Session, detail.Episode = n.Session, n.Episode
+	card, lead := describe(agent, asked.Kind, n.Input, n.Whole)
+	card.Session, card.Episode, card.Kind, card.Tool = n.Session, n.Episode, asked.Kind, text.Clean(asked.Tool, maxTitle)
 	if r := d.find(n.Session, n.Episode); r != nil {
-		// The hooks could not tell two dialogs apart, so keys might reach either.
-		if r.route == nil && detail.Text != "" && detail.Text != r.detail.Text {
-			r.detail, r.detail.Whole = detail, false
+		// The hooks could not tell two dialogs apart, so neither text can be vouched for.
+		if r.route == nil && card.Text != "" && card.Text != r.card.Text {
+			r.card, r.lead, r.card.Whole = card, "", false
 		}
 		return nil
 	}
-	r := &request{detail: detail, kind: asked.Kind}
-	waits := n.Waits && d.allowed.Answers && AnswersTo(r.kind, detail) != nil
-	if waits {
-		r.route = hookRoute(conn)
+	r := &request{card: card, lead: lead}
+	if n.Waits && d.allowed.Answers && AnswersTo(card) != nil {
+		r.route = d.hookRoute(conn, n)
 	}
+	waiting := r.route
 	d.held[n.Session] = append(d.held[n.Session], r)
 	d.review(n.Session)
 	time.AfterFunc(rowLag, func() {
@@ -164,10 +166,20 @@ func (d *Desk) keep(n hooks.Note, conn net.Conn) *request {
 		r.due = true
 		d.review(n.Session)
 	})
-	if !waits {
+	if waiting == nil {
 		return nil
 	}
-	return r
+	return func() {
+		waiting.listen()
+		d.lose(r, waiting)
+	}
+}
+
+// mayBeHookOf keeps a process in one sandbox from speaking for a session outside it. A
+// hook that does not wait has often ended by now, and then nothing can be told of it.
+func mayBeHookOf(record hooks.Record, pid int) bool {
+	namespace := proc.Namespace(pid)
+	return pid == 0 || namespace == proc.UnknownNamespace || record.Namespace == proc.UnknownNamespace || record.In(namespace)
 }
 
 func (d *Desk) keepTitle(session, title string) {
@@ -183,35 +195,44 @@ func (d *Desk) keepTitle(session, title string) {
 
 func (d *Desk) find(session, episode string) *request {
 	for _, r := range d.held[session] {
-		if r.detail.Episode == episode {
+		if r.card.Episode == episode {
 			return r
 		}
 	}
 	return nil
 }
 
-// announce has whoever shows details ask for them again.
-func (d *Desk) announce() { _ = os.Chtimes(d.dirs.RequestsChanged(), time.Time{}, time.Now()) }
-
-// Held is what a Desk has of one session in one episode.
-type Held struct {
-	status.Detail
-	// Open is set if the desk has the request, and nobody has answered it from here.
-	Open bool `json:"open"`
+// Request is one of a session's open requests. Its card is empty but for the names if no hook told the desk of it.
+type Request struct {
+	status.Card
+	// Lead is its command, question or path as the agent gave it, by which its dialog can be known.
+	Lead string
 }
 
-// Look returns what the desk has.
-func (d *Desk) Look(session, episode string) Held {
+// Unanswered lists the session's open requests that nobody has answered from here, oldest first.
+// A card's Route is set if there is a way to answer it by id.
+func (d *Desk) Unanswered(session string) (open []Request) {
+	record, _ := d.records.Read(session) // without one, nothing is open
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	var h Held
-	if r := d.find(session, episode); r != nil {
-		h = Held{Detail: r.detail, Open: !r.claimed}
-		h.Others = len(d.held[session]) - 1
-		if h.Open && r.route != nil && r.route.send != nil {
-			h.Route = r.route.name
+	for _, asked := range record.Requests {
+		switch r := d.find(session, asked.Episode()); {
+		case r == nil:
+			open = append(open, Request{Card: status.Card{Session: session, Episode: asked.Episode(), Kind: asked.Kind}})
+		case !r.claimed:
+			request := Request{r.card, r.lead}
+			if r.route != nil && r.route.send != nil {
+				request.Route = r.route.name
+			}
+			open = append(open, request)
 		}
 	}
-	h.Title = d.titles[session]
-	return h
+	return open
+}
+
+// Title returns what the session's hooks last called it.
+func (d *Desk) Title(session string) string {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.titles[session]
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"os"
 	"sync"
@@ -25,6 +26,7 @@ type office struct {
 	t    *testing.T
 	dirs paths.Dirs
 	stop func()
+	off  atomic.Bool
 }
 
 var session = status.ID("claude", "s")
@@ -35,13 +37,12 @@ func newOffice(t *testing.T) *office {
 		t.Fatal(err)
 	}
 	o := &office{t: t, dirs: paths.Under(home)}
-	o.Desk = NewDesk(o.dirs, nil)
+	o.Desk = NewDesk(o.dirs, func() Allowed { return Allowed{Answers: !o.off.Load()} }, func() {})
 	stop, err := o.Listen(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
 	o.stop = sync.OnceFunc(stop)
-	o.Allow(Allowed{Answers: true})
 	t.Cleanup(func() { o.stop(); _ = os.RemoveAll(home) })
 	return o
 }
@@ -97,6 +98,7 @@ func (h hook) hears() <-chan string {
 	heard := make(chan string, 1)
 	go func() {
 		line, _ := h.lines.ReadString('\n')
+		_, _ = io.WriteString(h, hooks.Delivered+"\n")
 		_ = h.Close()
 		heard <- line
 	}()
@@ -104,12 +106,16 @@ func (h hook) hears() <-chan string {
 }
 
 func (o *office) answer(ctx context.Context, episode, answer string) error {
-	return o.Answer(ctx, Order{Session: session, Episode: episode, Answer: answer}, status.ByHook, nil)
+	return o.Answer(ctx, session, episode, answer, nil)
 }
 
 func (o *office) held(episode string) (text string, route status.Route) {
-	h := o.Look(session, episode)
-	return h.Text, h.Route
+	for _, r := range o.Unanswered(session) {
+		if r.Episode == episode {
+			return r.Text, r.Route
+		}
+	}
+	return "", ""
 }
 
 func (o *office) await(what string, holds func() bool) {
@@ -161,13 +167,13 @@ func TestRequestsThatAreOpenTogetherEachGetTheirOwnAnswer(t *testing.T) {
 	racing.Wait()
 }
 
-func TestAnAnswerThatRacesTheEndOfItsRequestIsEitherHeardOrRefused(t *testing.T) {
+func TestAnAnswerThatRacesTheEndOfItsRequestNeverMisreportsItsOutcome(t *testing.T) {
 	for name, end := range map[string]func(o *office){
 		"the call ends": func(o *office) {
 			o.event("PostToolUse", "make")
 			o.See([]status.Change{{After: status.Session{ID: session, State: status.Thinking}}})
 		},
-		"answers go off":  func(o *office) { o.Allow(Allowed{}) },
+		"answers go off":  func(o *office) { o.off.Store(true); o.Recheck() },
 		"the daemon ends": func(o *office) { o.stop() },
 	} {
 		for range 10 {
@@ -176,7 +182,7 @@ func TestAnAnswerThatRacesTheEndOfItsRequestIsEitherHeardOrRefused(t *testing.T)
 			heard, result := h.hears(), make(chan error)
 			go func() { result <- o.answer(t.Context(), h.episode, status.Allow) }()
 			end(o)
-			if err, got := <-result, <-heard; (err == nil) != (got == "allow\n") {
+			if err, got := <-result, <-heard; !errors.Is(err, ErrUnconfirmed) && (err == nil) != (got == "allow\n") {
 				t.Fatalf("%s: the hook heard %q, and the answer gives %v", name, got, err)
 			}
 		}
@@ -245,4 +251,18 @@ func TestReadersNeverSeeOneRequestsTextUnderAnothersEpisode(t *testing.T) {
 	}
 	cancel()
 	readers.Wait()
+}
+
+func TestAnAnswerThatTheHookNeverPassedOnIsUnconfirmedAndNotSentAgain(t *testing.T) {
+	o := newOffice(t)
+	h := o.ask("make")
+	go func() { _, _ = h.lines.ReadString('\n'); _ = h.Close() }() // it is killed with the answer in hand
+	if err := o.answer(t.Context(), h.episode, status.Allow); !errors.Is(err, ErrUnconfirmed) {
+		t.Errorf("the answer gives %v", err)
+	}
+	pressed := false
+	err := o.Answer(t.Context(), session, h.episode, status.Allow, func() error { pressed = true; return nil })
+	if record, _ := hooks.NewStore(o.dirs).Read(session); err == nil || pressed || len(record.Requests) != 1 {
+		t.Errorf("a second answer gives %v, and the requests are %v", err, record.Requests)
+	}
 }

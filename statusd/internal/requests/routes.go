@@ -1,16 +1,17 @@
 package requests
 
 import (
+	"bufio"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"net"
-	"os"
 	"strconv"
 	"time"
 
 	"agentlight/hooks"
-	"agentlight/internal/files"
+	"agentlight/internal/retry"
 	"agentlight/internal/status"
 	"agentlight/statusd/internal/agentlogs"
 )
@@ -18,11 +19,29 @@ import (
 // ErrClosed refuses an answer that comes second.
 var ErrClosed = errors.New("that request is over")
 
+// ErrUnconfirmed means that an answer has left, and may or may not have had its effect.
+var ErrUnconfirmed = errors.New("the answer was sent, but the agent was not seen to take it")
+
+// takeWait is how long an agent may take to confirm an answer.
+const takeWait = 5 * time.Second
+
+// InTime fails once whoever asked has given up. It reads the clock itself: in a
+// process that was suspended, the context's timer may not have run yet.
+func InTime(ctx context.Context) error {
+	if deadline, set := ctx.Deadline(); ctx.Err() != nil || set && time.Now().After(deadline) {
+		return errors.New("it came too late")
+	}
+	return nil
+}
+
 // route is a way to the agent that is open for one request.
 type route struct {
 	name status.Route
-	send func(ctx context.Context, answer string) error // nil until the way is open
-	end  func()                                         // decides nothing
+	// send returns once the agent has taken the answer. It is nil until the way is open.
+	send func(ctx context.Context, answer string) error
+	end  func() // decides nothing
+	// listen returns once a waiting hook has gone.
+	listen func()
 }
 
 func (r *request) endRoute() {
@@ -38,16 +57,15 @@ type Allowed struct {
 	Sockets bool // connect to agents' own daemons
 }
 
-// Allow ends the routes that are no longer allowed, and tells the hooks whether to wait.
-func (d *Desk) Allow(allowed Allowed) {
+// Recheck reads the settings, and ends the routes that they no longer allow.
+func (d *Desk) Recheck() {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.allowed = allowed
-	if allowed.Answers { // if this fails, no hook waits
-		_ = files.Write(d.dirs.Answering(), []byte(strconv.Itoa(os.Getpid())), files.WriteOptions{})
-	} else {
-		_ = os.Remove(d.dirs.Answering())
+	allowed := d.settings()
+	if allowed == d.allowed {
+		return
 	}
+	d.allowed = allowed
 	for session, held := range d.held {
 		for _, r := range held {
 			if r.route != nil && (!allowed.Answers || !allowed.Sockets && r.route.name == status.BySocket) {
@@ -61,8 +79,8 @@ func (d *Desk) Allow(allowed Allowed) {
 }
 
 // AnswersTo lists what may be said to a request. Only a no needs no reading.
-func AnswersTo(kind status.Kind, d status.Detail) (answers []string) {
-	switch {
+func AnswersTo(d status.Card) (answers []string) {
+	switch kind := d.Kind; {
 	case kind == status.Permission && d.Whole:
 		return []string{status.Allow, status.Deny}
 	case kind == status.Permission:
@@ -76,25 +94,49 @@ func AnswersTo(kind status.Kind, d status.Detail) (answers []string) {
 }
 
 // hookRoute tells the hook on conn to wait.
-func hookRoute(conn net.Conn) *route {
+func (d *Desk) hookRoute(conn net.Conn, n hooks.Note) *route {
 	_, _ = io.WriteString(conn, hooks.Waiting+"\n") // if it has gone, so will the route
 	_ = conn.SetDeadline(time.Time{})
+	delivered := make(chan bool, 1)
 	return &route{
 		name: status.ByHook, end: func() { _ = conn.Close() },
-		send: func(_ context.Context, answer string) error {
+		listen: func() {
+			line, _ := bufio.NewReader(io.LimitReader(conn, 64)).ReadString('\n')
+			delivered <- line == hooks.Delivered+"\n"
+		},
+		send: func(ctx context.Context, answer string) error {
 			if _, err := io.WriteString(conn, answer+"\n"); err != nil {
 				return ErrClosed
 			}
-			return nil
+			select {
+			case ok := <-delivered:
+				if ok && (!n.ViaPlugin || d.closes(ctx, n)) {
+					return nil
+				}
+			case <-ctx.Done():
+			}
+			return ErrUnconfirmed
 		},
 	}
 }
 
+// closes waits for the agent's own event that ends the request.
+func (d *Desk) closes(ctx context.Context, n hooks.Note) bool {
+	for {
+		record, _ := d.records.Read(n.Session)
+		if _, open := requestIn(record, n.Episode); !open {
+			return true
+		} else if !retry.Sleep(ctx, 20*time.Millisecond) {
+			return false
+		}
+	}
+}
+
 // lose ends a route whose other end has gone.
-func (d *Desk) lose(r *request, lost func(*route) bool) {
+func (d *Desk) lose(r *request, lost *route) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if r.route != nil && lost(r.route) {
+	if r.route == lost {
 		r.endRoute()
 		d.announce()
 	}
@@ -109,54 +151,61 @@ func (d *Desk) attend(r *request, record hooks.Record) {
 	ctx, cancel := context.WithCancel(context.Background())
 	way := &route{name: status.BySocket, end: cancel}
 	r.route, r.attended = way, true
-	asked, _ := requestIn(record, r.detail.Episode)
+	asked, _ := requestIn(record, r.card.Episode)
 	agent, _ := hooks.Find(record.Agent)
 	go func() {
-		defer d.lose(r, func(current *route) bool { return current == way })
+		defer d.lose(r, way)
 		// Whatever goes wrong, the request keeps its dialog and merely has no buttons.
 		_ = join(ctx, record, asked, func(pending agentlogs.Pending) {
 			d.mu.Lock()
 			defer d.mu.Unlock()
-			way.send = pending.Reply
+			way.send = func(ctx context.Context, answer string) error {
+				if err := pending.Reply(ctx, answer); err != nil {
+					return fmt.Errorf("%w: %w", ErrUnconfirmed, err)
+				}
+				return nil
+			}
 			if pending.Input != "" {
-				told := describe(agent, r.kind, pending.Input[:min(len(pending.Input), hooks.MaxInput)], true)
-				told.Session, told.Episode, told.Source = r.detail.Session, r.detail.Episode, status.FromSocket
-				r.detail = told
+				told, _ := describe(agent, asked.Kind, pending.Input[:min(len(pending.Input), hooks.MaxInput)], true)
+				r.card.Text, r.card.Options, r.card.Whole, r.card.Source = told.Text, told.Options, told.Whole, status.FromSocket
 			}
 			d.announce()
 		})
 	}()
 }
 
-// Answer sends the first answer to a request, by the given route. press is how to send it by keys.
-func (d *Desk) Answer(ctx context.Context, o Order, by status.Route, press func() error) error {
-	if ctx.Err() != nil {
-		return errors.New("the answer came too late")
+// Answer sends the first answer to a request, and returns once the agent has taken it.
+// It goes by the request's own route, or else by calling press if that is given.
+func (d *Desk) Answer(ctx context.Context, session, episode, answer string, press func() error) error {
+	if err := InTime(ctx); err != nil {
+		return err
 	}
 	d.mu.Lock()
-	r := d.find(o.Session, o.Episode)
-	send := func(context.Context, string) error { return press() }
-	if r != nil && r.route != nil && r.route.name == by {
-		send = r.route.send
-	} else if by != status.ByKeys {
-		send = nil
-	}
-	if r == nil || r.claimed || send == nil {
+	r, byID := d.find(session, episode), press == nil
+	if r == nil || r.claimed || byID && (r.route == nil || r.route.send == nil) {
 		d.mu.Unlock()
 		return ErrClosed
+	}
+	if byID {
+		ctx, cancel := context.WithTimeout(ctx, takeWait)
+		defer cancel()
+		send := r.route.send
+		press = func() error { return send(ctx, answer) }
 	}
 	r.claimed = true
 	d.mu.Unlock()
 
-	err := send(ctx, o.Answer)
-	// A key may be ignored, so the light waits for the agent's own word of it.
-	if record, unread := d.records.Read(o.Session); err == nil && unread == nil && by != status.ByKeys {
-		_ = d.records.Settle(record, o.Episode, time.Now()) // or the end of the call will
+	err := press()
+	// A no by keys interrupts the turn. Settling it first would show green for a moment.
+	if record, unread := d.records.Read(session); err == nil && unread == nil && (byID || answer != status.Deny) {
+		_ = d.records.Settle(record, episode, time.Now()) // or the end of the call will
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	r.claimed = err == nil
-	r.endRoute()
+	r.claimed = err == nil || byID && errors.Is(err, ErrUnconfirmed) // nothing is sent twice
+	if byID || err == nil {
+		r.endRoute()
+	}
 	d.announce()
 	return err
 }

@@ -34,6 +34,7 @@ type Wrapped struct {
 	ctx       context.Context
 	stop      context.CancelFunc
 	keeper    config.Keeper
+	gate      Gate
 
 	// Each holds one signal: there was output; a sequence changed what is below.
 	drawn, said chan struct{}
@@ -53,10 +54,14 @@ type Wrapped struct {
 	directory vt.Directory
 }
 
+// Gate says what a process may do on the socket at the given path. dialogShows
+// tells it whether the terminal shows a dialog of the named agent's.
+type Gate func(pid int, socket string, dialogShows func(agent string) bool) wrapper.Rights
+
 // NewWrapped prepares to follow a command. Close it when the command has ended.
-func NewWrapped(dirs paths.Dirs, agent string) *Wrapped {
+func NewWrapped(dirs paths.Dirs, agent string, gate Gate) *Wrapped {
 	s := &Wrapped{
-		dirs: dirs, agent: agent,
+		dirs: dirs, agent: agent, gate: gate,
 		published: published{writer: evidence.NewWriter(dirs, nil), latest: map[status.Source]*resolve.Observation{}},
 		library:   screenrules.Open(assets.Rules(), dirs.Rules()),
 		drawn:     make(chan struct{}, 1), said: make(chan struct{}, 1),

@@ -54,6 +54,15 @@ func (s *Wrapped) setup() (*screenrules.Library, config.Screen) {
 // control answers on the socket.
 type control struct{ *Wrapped }
 
+func (c control) RightsOf(pid int) wrapper.Rights {
+	return c.gate(pid, c.socketPath(), func(agent string) bool {
+		library, _ := c.setup()
+		rules, err := library.Rules(agent)
+		now := c.screen.Look()
+		return err == nil && rules.Judge(screenrules.Screen{Text: now.Text, Title: now.Title, Alt: now.Modes.Alternate()}).State == screenrules.Blocked
+	})
+}
+
 func (c control) Identity() wrapper.Identity {
 	return wrapper.Identity{Wrapper: proc.Self(), Child: c.child}
 }

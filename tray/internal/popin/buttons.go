@@ -17,15 +17,11 @@ const (
 	steadyFor = 500 * time.Millisecond
 )
 
-// answer is what a button says to which request.
-type answer struct{ Session, Episode, Answer string }
-
 // button is an answer on a sheet. Two are equal if a person could not tell them apart.
 type button struct {
-	answer
-	asked      string // the text above it
-	box        draw.Rect
-	sheetWidth float64 // the list is centred, so a new width moves everything
+	status.Action // the answer, to the very card above it
+	box           draw.Rect
+	sheetWidth    float64 // the list is centred, so a new width moves everything
 }
 
 // label is a button that has yet to be placed.
@@ -36,7 +32,7 @@ type label struct {
 
 // labels sets the answers that a card offers. Deny comes last, so that it has
 // the same place with or without Allow.
-func (r Renderer) labels(d status.Detail, inView bool, width float64) (labels []label) {
+func (r Renderer) labels(d status.Card, inView bool, width float64) (labels []label) {
 	room := (width+buttonGap)/float64(max(len(d.Answers), 1)) - buttonGap - 2*buttonPad - 1
 	for _, a := range d.Answers {
 		words := r.Words.Say("request." + a)
@@ -58,7 +54,7 @@ func (r Renderer) drawButtons(sheet *Sheet, e Entry, labels []label, box draw.Re
 	}
 	for _, l := range labels {
 		b := button{
-			answer: answer{e.ID, e.Episode, l.answer}, asked: e.Detail.Text, sheetWidth: sheet.width,
+			Action: e.Card.Answer(l.answer), sheetWidth: sheet.width,
 			box: draw.Rect{X: x, Y: box.Y, W: l.words.Width + 2*buttonPad, H: buttonHeight},
 		}
 		ground, ink := r.Theme.Colour(status.Waiting), draw.Panel

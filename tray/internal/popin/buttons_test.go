@@ -11,7 +11,7 @@ import (
 	"agentlight/tray/internal/overlay"
 )
 
-func answerable(text string) status.Detail {
+func answerable(text string) status.Card {
 	d := asking(text)
 	d.Route, d.Answers = status.ByHook, []string{status.Allow, status.Deny}
 	return d
@@ -20,7 +20,7 @@ func answerable(text string) status.Detail {
 // Where the buttons of a first row with one line of text are.
 const allowX, denyX, buttonY = 470, 540, 141
 
-const allowed = `{"Answered":{"Session":"first","Episode":"e1","Answer":"allow"}}`
+const allowed = `{"Answered":{"verb":"answer","session":"first","episode":"e1","digest":"make","answer":"allow"}}`
 
 func newRequestStage() *stage {
 	s := newStage(func(s *Scene) {
@@ -54,7 +54,7 @@ func TestAButtonTakesOneClickOnceItHasStoodStill(t *testing.T) {
 		s = newRequestStage()
 		s.clickAfter(steadyFor, allowX)
 		s.clickAfter(100*time.Millisecond, allowX)
-		s.scene.Details = nil
+		s.scene.Cards = nil
 		s.scenes <- s.scene
 		s.clickAfter(100*time.Millisecond, allowX) // nor is it a jump
 		s.answered(t, allowed)
@@ -84,7 +84,7 @@ func TestAllowIsOfferedOnlyForAWholeRequestInView(t *testing.T) {
 	part := answerable("make")
 	part.Whole = false
 	for name, c := range map[string]struct {
-		detail status.Detail
+		detail status.Card
 		height float64
 		want   string
 	}{

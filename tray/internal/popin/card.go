@@ -27,7 +27,7 @@ type card struct {
 }
 
 // newCard sets a request within a width and a height. It is empty if not one line fits.
-func (r Renderer) newCard(s status.Session, d status.Detail, width, height float64) card {
+func (r Renderer) newCard(s status.Session, d status.Card, width, height float64) card {
 	var c card
 	limit := min(cardLines, int((height-4*cardPad-buttonHeight)/lineHeight))
 	if s.Light != status.Waiting || d.Source == "" || limit < 1 {
@@ -42,8 +42,8 @@ func (r Renderer) newCard(s status.Session, d status.Detail, width, height float
 		return c
 	}
 	asked := d.Text
-	if s.Kind == status.Permission && s.Tool != "" {
-		asked = strings.TrimSuffix(s.Tool+": "+asked, ": ")
+	if d.Kind == status.Permission && d.Tool != "" {
+		asked = strings.TrimSuffix(d.Tool+": "+asked, ": ")
 	}
 	var inView bool
 	c.lines, inView = r.wrap(asked, width-2*cardPad, limit)

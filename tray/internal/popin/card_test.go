@@ -11,17 +11,17 @@ import (
 	"agentlight/tray/internal/overlay"
 )
 
-func asking(text string) status.Detail {
-	return status.Detail{Text: text, Source: status.FromHook, Whole: true}
+func asking(text string) status.Card {
+	return status.Card{Text: text, Source: status.FromHook, Whole: true}
 }
 
 // detailed gives each session of a scene its detail, in order.
-func detailed(scene *Scene, details ...status.Detail) {
-	scene.Details = map[string]status.Detail{}
+func detailed(scene *Scene, details ...status.Card) {
+	scene.Cards = map[string]status.Card{}
 	for i, d := range details {
 		s := scene.Snapshot.Sessions[i]
-		d.Session, d.Episode = s.ID, s.Episode
-		scene.Details[s.ID] = d
+		d.Session, d.Episode, d.RowEpisode, d.Kind, d.Tool, d.Digest = s.ID, s.Episode, s.Episode, s.Kind, s.Tool, d.Text
+		scene.Cards[s.ID] = d
 	}
 }
 
@@ -34,7 +34,7 @@ func TestGoldenRequests(t *testing.T) {
 	question.Options, question.Answers = []string{"Postgres", "SQLite"}, []string{"1", "2"}
 	detailed(&scene,
 		answerable("rm -rf node_modules && npm ci --ignore-scripts -> 10x2 Il0O ‹U+202E›\ndescription: Reinstall the packages"), question,
-		answerable("/src/web/notes.txt\ncontent: "+strings.Repeat("a line of the file¶\n", 20)), status.Detail{Title: "Speed up the search index"})
+		answerable("/src/web/notes.txt\ncontent: "+strings.Repeat("a line of the file¶\n", 20)), status.Card{Title: "Speed up the search index"})
 	list := r.List(scene.Snapshot, scene.holdRows(nil), Sheet{}, now)
 	golden(t, "requests", board(dark, []*image.RGBA{r.Frame(list, Sheet{}, 1, "").Image}))
 }
@@ -73,7 +73,7 @@ func TestARowKeepsItsHeightUnderThePointer(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := newStage(func(s *Scene) { detailed(s, asking("make")) })
 		s.point(overlay.Move, 28)
-		s.scene.Details = nil
+		s.scene.Cards = nil
 		s.scenes <- s.scene
 		s.point(overlay.Click, 102)
 		s.end(t, 0, `{"Cue":1} {"Clicked":"first"}`)

@@ -33,7 +33,7 @@ type cells struct {
 // Entry is a session in the list.
 type Entry struct {
 	status.Session
-	Detail status.Detail
+	Card   status.Card
 	Height float64 // the least for its row, so that those below it stay where they are
 }
 
@@ -67,7 +67,7 @@ func (r Renderer) List(snapshot status.Snapshot, sessions []Entry, from Sheet, n
 		width = max(width, r.widest()-room+names+contexts+states, min(440, r.widest()))
 		height += 2 * listPad
 	}
-	if slices.ContainsFunc(sessions, func(s Entry) bool { return s.Light == status.Waiting && s.Detail.Source != "" }) {
+	if slices.ContainsFunc(sessions, func(s Entry) bool { return s.Light == status.Waiting && s.Card.Source != "" }) {
 		width = max(width, min(cardWidth, r.widest()))
 	}
 	more := snapshot.Counts.Total()
@@ -76,7 +76,7 @@ func (r Renderer) List(snapshot status.Snapshot, sessions []Entry, from Sheet, n
 			sessions = sessions[:i]
 			break
 		}
-		table[i].card = r.newCard(s.Session, s.Detail, width-rowText-textPad, tallest-rowHeight)
+		table[i].card = r.newCard(s.Session, s.Card, width-rowText-textPad, tallest-rowHeight)
 		table[i].height = max(rowHeight+table[i].card.height(), min(s.Height, tallest))
 		height, tallest = height+table[i].height, tallest-table[i].height
 		if s.State != ended {
@@ -122,10 +122,10 @@ func (r Renderer) List(snapshot status.Snapshot, sessions []Entry, from Sheet, n
 
 // context adds the session's title, except above a request, which says more.
 func (e Entry) context() string {
-	if e.Light == status.Waiting && e.Detail.Source != "" {
+	if e.Light == status.Waiting && e.Card.Source != "" {
 		return e.Session.Context()
 	}
-	return status.Line(e.Session.Context(), status.Beside(e.Name, e.Detail.Title))
+	return status.Line(e.Session.Context(), status.Beside(e.Name, e.Card.Title))
 }
 
 // hairline is the thinnest line that is sharp and still seen.

@@ -176,7 +176,7 @@ func (p *player) click(at draw.Point, now time.Time) {
 func (p *player) press(b button, now time.Time) {
 	if p.steady.takes(b, now) && p.pointer != nil && !p.machine.dismissed {
 		p.changedAt = now
-		_ = p.reports.Encode(report{Answered: &b.answer})
+		_ = p.reports.Encode(report{Answered: &b.Action})
 	}
 }
 

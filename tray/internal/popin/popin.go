@@ -21,22 +21,22 @@ import (
 
 // report is a line from the child.
 type report struct {
-	Cue       int     `json:",omitempty"` // it has acted on this cue
-	Opened    bool    `json:",omitempty"` // the list, which wants its details
-	Clicked   string  `json:",omitempty"` // a session's id
-	Answered  *answer `json:",omitempty"`
-	Accepted  bool    `json:",omitempty"` // the offer
-	Dismissed bool    `json:",omitempty"`
+	Cue       int            `json:",omitempty"` // it has acted on this cue
+	Opened    bool           `json:",omitempty"` // the list, which wants its details
+	Clicked   string         `json:",omitempty"` // a session's id
+	Answered  *status.Action `json:",omitempty"`
+	Accepted  bool           `json:",omitempty"` // the offer
+	Dismissed bool           `json:",omitempty"`
 }
 
 // Controller is the tray's end. Its methods never wait for the child.
 type Controller struct {
 	Args     []string // what makes this program call Play
 	Clicked  func(status.Session)
-	Answered func(s status.Session, answer string) // s has the episode that the user saw
-	Accepted func()                                // a click on an offer
+	Answered func(s status.Session, answer status.Action)
+	Accepted func() // a click on an offer
 	Failed   func(Scene, error)
-	// Opened keeps Scene.Details current until ctx ends, which is when the list has gone.
+	// Opened keeps Scene.Cards current until ctx ends, which is when the list has gone.
 	Opened func(ctx context.Context)
 
 	mu      sync.Mutex
@@ -140,8 +140,7 @@ func (r *Controller) runChild(ctx context.Context, changed <-chan struct{}) (las
 		}
 		if a := news.Answered; a != nil {
 			if session, ok := r.Scene().find(a.Session); ok {
-				session.Episode = a.Episode
-				go r.Answered(session, a.Answer)
+				go r.Answered(session, *a)
 			}
 			continue
 		}
@@ -161,7 +160,7 @@ func (r *Controller) runChild(ctx context.Context, changed <-chan struct{}) (las
 	close(ended)
 	closed()
 	feeder.Wait()
-	r.Update(func(s *Scene) { s.Details = nil })
+	r.Update(func(s *Scene) { s.Cards = nil })
 	return last, err
 }
 

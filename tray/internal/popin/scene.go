@@ -14,8 +14,8 @@ type Scene struct {
 	Language  string
 	FontIndex string // a folder for the index of the system's fonts
 	Snapshot  status.Snapshot
-	// Details are by session. They are there only if Detailed is set, and once the list has opened.
-	Details  map[string]status.Detail
+	// Cards are by session. They are there only if Detailed is set, and once the list has opened.
+	Cards    map[string]status.Card
 	Detailed bool
 	Subjects []status.Session // what the pill announces, most urgent first
 	Cue      int              // goes up for each call to appear
@@ -65,9 +65,9 @@ func (s Scene) holdRows(rows []Entry) []Entry {
 		rows = append(rows, Entry{Session: session})
 	}
 	for i, row := range rows {
-		rows[i].Detail = s.Details[row.ID]
-		if !rows[i].Detail.IsOf(row.Session) {
-			rows[i].Detail = status.Detail{Title: rows[i].Detail.Title}
+		rows[i].Card = s.Cards[row.ID]
+		if !rows[i].Card.IsOf(row.Session) {
+			rows[i].Card = status.Card{Title: rows[i].Card.Title}
 		}
 	}
 	return rows

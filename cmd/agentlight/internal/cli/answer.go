@@ -6,7 +6,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"agentlight/internal/status"
-	"agentlight/statusd"
 )
 
 func answerCommand(a *app) *cobra.Command {
@@ -20,16 +19,11 @@ func answerCommand(a *app) *cobra.Command {
 			if !regexp.MustCompile(`^(allow|deny|[1-9])$`).MatchString(args[1]) {
 				return usagef("%q is no answer; use allow, deny or an option's number", args[1])
 			}
-			if err := a.needControl(cmd); err != nil {
-				return err
-			}
-			store := statusd.Open(a.dirs)
-			session, err := findSession(store, args[0])
+			session, err := a.findSession(args[0])
 			if err != nil {
 				return err
 			}
-			session.Episode = episode
-			return statusd.Answer(cmd.Context(), store, session, args[1], statusd.FromCommand)
+			return a.do(cmd, status.Action{Verb: status.DoAnswer, Session: session.ID, Episode: episode, Answer: args[1]})
 		},
 	}
 	cmd.Flags().StringVar(&episode, "episode", "", "the request that you read, as peek gives it")

@@ -14,7 +14,7 @@ func daemonCommand(a *app) *cobra.Command {
 			outliveOutput()
 			ctx, stop := untilInterrupted(cmd)
 			defer stop()
-			return statusd.Open(a.dirs).Serve(ctx, statusd.Surface{
+			return statusd.NewDaemon(a.dirs).Serve(ctx, statusd.Surface{
 				Show: func(u statusd.Update) {
 					if u.First {
 						cmd.PrintErrln("agentlight: the daemon is running; `agentlight status` lists the sessions")
@@ -30,7 +30,7 @@ func quitCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use: "quit", Short: "End the tray or the daemon", GroupID: groupLight, Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			ran, err := statusd.Quit(statusd.Open(a.dirs))
+			ran, err := statusd.Quit(cmd.Context(), a.dirs)
 			if !ran {
 				cmd.Println("agentlight is not running.")
 			}

@@ -154,7 +154,7 @@ func (d *diagnosis) checkFiles(a *app) {
 }
 
 func (d *diagnosis) checkSources(store *statusd.Store, dirs paths.Dirs) {
-	snapshot, sweep, err := statusd.Look(store)
+	snapshot, sweep, err := store.Look()
 	defer sweep()
 	if err != nil {
 		d.add("state", true, err.Error(), "make "+paths.Short(dirs.State)+" readable, or move it away")
@@ -170,7 +170,7 @@ func (d *diagnosis) checkSources(store *statusd.Store, dirs paths.Dirs) {
 			d.add(p.Source, true, p.Cause, cmp.Or(p.Fix, "the daemon keeps trying"))
 		}
 	}
-	if _, err := store.Remotes(); err != nil {
+	if _, err := statusd.Remotes(dirs); err != nil {
 		d.add("remotes", true, err.Error(), "remove that file, and add the remotes again")
 	}
 	for _, host := range snapshot.Hosts {
@@ -178,7 +178,7 @@ func (d *diagnosis) checkSources(store *statusd.Store, dirs paths.Dirs) {
 			d.add("remotes", false, host.Name+" is lost: "+host.Problem, "check that it can be reached without a prompt; the daemon keeps trying")
 		}
 	}
-	for _, problem := range store.Usage().Problems {
+	for _, problem := range statusd.OpenUsage(dirs).Read().Problems {
 		d.add("usage", false, problem.AgentName+": "+problem.Message, "see `agentlight usage`; the light does not depend on it")
 	}
 	for _, problem := range store.SideProblems() {

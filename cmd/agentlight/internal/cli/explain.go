@@ -26,7 +26,7 @@ func explainCommand(a *app) *cobra.Command {
 		GroupID: groupLight, Args: cobra.MaximumNArgs(1), ValidArgsFunction: completeSession,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			store := statusd.Open(a.dirs)
-			snapshot, sweep, err := statusd.Look(store)
+			snapshot, sweep, err := store.Look()
 			defer sweep()
 			if err != nil {
 				return err

@@ -20,7 +20,7 @@ func inboxCommand(a *app) *cobra.Command {
 	cmd := parent("inbox", "List what wants your attention", groupAlerts,
 		inboxAckCommand(a), inboxClearCommand(a), inboxJumpCommand(a), inboxWatchCommand(a), inboxLedgerCommand(a))
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		inbox, err := statusd.Open(a.dirs).Inbox(all)
+		inbox, err := statusd.OpenInbox(a.dirs).Read(all)
 		switch {
 		case err != nil:
 			return err
@@ -86,9 +86,9 @@ func inboxAckCommand(a *app) *cobra.Command {
 			if all == (len(ids) > 0) {
 				return usagef("name the events, or else give --all")
 			} else if all {
-				return statusd.Open(a.dirs).AckAll()
+				return statusd.OpenInbox(a.dirs).AckAll()
 			}
-			return statusd.Open(a.dirs).Ack(ids...)
+			return statusd.OpenInbox(a.dirs).Ack(ids...)
 		},
 	}
 	cmd.Flags().BoolVar(&all, "all", false, "mark every event read")
@@ -100,7 +100,7 @@ func inboxClearCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "clear", Short: "Remove the events that are read", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			cleared, err := statusd.Open(a.dirs).ClearInbox(all)
+			cleared, err := statusd.OpenInbox(a.dirs).Clear(all)
 			if err == nil {
 				cmd.Printf("Events removed: %d\n", cleared)
 			}
@@ -116,14 +116,14 @@ func inboxJumpCommand(a *app) *cobra.Command {
 		Use: "jump [ID]", Short: "Go to an event's pane; by default, the oldest unread request's",
 		Args: cobra.MaximumNArgs(1), ValidArgsFunction: completeEvent,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return statusd.Open(a.dirs).JumpToEvent(cmd.Context(), strings.Join(args, ""))
+			return statusd.OpenInbox(a.dirs).Jump(cmd.Context(), statusd.Connect(a.dirs), strings.Join(args, ""))
 		},
 	}
 }
 
 func completeEvent(*cobra.Command, []string, string) (words []cobra.Completion, _ cobra.ShellCompDirective) {
 	if dirs, err := paths.Default(); err == nil {
-		inbox, _ := statusd.Open(dirs).Inbox(false) // with no inbox there is nothing to offer
+		inbox, _ := statusd.OpenInbox(dirs).Read(false) // with no inbox there is nothing to offer
 		for _, e := range inbox.Events {
 			words = append(words, cobra.CompletionWithDesc(e.ID, text.Clean(e.Who()+", "+e.What(), 100)))
 		}
@@ -140,7 +140,7 @@ func inboxWatchCommand(a *app) *cobra.Command {
 			onReaderGone(cmd.OutOrStdout(), stop)
 			var known map[string]bool
 			var unwritten error
-			err := statusd.Open(a.dirs).WatchInbox(ctx, true, func(inbox statusd.Inbox) {
+			err := statusd.OpenInbox(a.dirs).Watch(ctx, true, func(inbox statusd.Inbox) {
 				kept := map[string]bool{}
 				for _, e := range slices.Backward(inbox.Events) {
 					kept[e.ID] = true
@@ -170,7 +170,7 @@ func inboxLedgerCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "ledger", Short: "Tell how long agents waited for you", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			ledger, err := statusd.Open(a.dirs).Ledger()
+			ledger, err := statusd.OpenInbox(a.dirs).Ledger()
 			if err != nil {
 				return err
 			} else if asJSON {

@@ -23,18 +23,18 @@ func jumpCommand(a *app) *cobra.Command {
 			case anyUnseen && back, len(args) > 0 && (anyUnseen || back):
 				return usagef("give only one of SESSION, --any and --back")
 			case back:
-				return statusd.JumpBack(cmd.Context(), store)
+				return a.do(cmd, status.Action{Verb: status.DoJumpBack})
 			case anyUnseen:
-				session, err = statusd.NextUnseen(store)
+				session, err = store.NextUnseen()
 			case len(args) == 0:
 				session, err = store.NextWaiting()
 			default:
-				session, err = findSession(store, args[0])
+				session, err = a.findSession(args[0])
 			}
 			if err != nil {
 				return err
 			}
-			return store.Jump(cmd.Context(), session)
+			return a.do(cmd, session.Action(status.DoJump))
 		},
 	}
 	cmd.Flags().BoolVar(&anyUnseen, "any", false, "go to the next request, or else to the next unseen stop")

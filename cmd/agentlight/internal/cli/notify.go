@@ -34,7 +34,7 @@ func notifyCommand(a *app) *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			until, err := quietUntil(args[0])
 			if err == nil {
-				err = statusd.Open(a.dirs).Mute(until)
+				err = a.do(cmd, status.Action{Verb: status.DoMute, Until: until})
 			}
 			if err == nil {
 				cmd.Printf("Muted until %s. The light and the inbox carry on.\n", quietEnd(until))
@@ -44,7 +44,7 @@ func notifyCommand(a *app) *cobra.Command {
 	}
 	unmute := &cobra.Command{
 		Use: "unmute", Short: "End a mute", Args: cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error { return statusd.Open(a.dirs).Mute(time.Time{}) },
+		RunE: func(cmd *cobra.Command, _ []string) error { return a.do(cmd, status.Action{Verb: status.DoMute}) },
 	}
 	return parent("notify", "Switch, mute and test notifications", groupAlerts,
 		set("on", "Show desktop notifications", "notify.enabled", "true"),
@@ -70,7 +70,7 @@ func notifyTestCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use: "test", Short: "Send a test alert to the desktop, each push service and notify.command", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (failed error) {
-			for _, result := range statusd.Open(a.dirs).TestAlerts(cmd.Context(), a.settings(cmd)) {
+			for _, result := range statusd.TestAlerts(cmd.Context(), a.settings(cmd)) {
 				if result.Err != nil {
 					warn(cmd, fmt.Errorf("%s: %w", result.Channel, result.Err))
 					failed = exitStatus(1)

@@ -8,7 +8,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"agentlight/cmd/agentlight/internal/panel"
-	"agentlight/statusd"
 )
 
 func panelCommand(a *app) *cobra.Command {
@@ -27,7 +26,7 @@ func panelCommand(a *app) *cobra.Command {
 			}
 			ctx, stop := untilInterrupted(cmd)
 			defer stop()
-			return panel.Run(ctx, statusd.Open(a.dirs), options)
+			return panel.Run(ctx, a.dirs, options)
 		},
 	}
 	cmd.Flags().StringVar(&tab, "tab", panel.Tabs[0], "the tab to start on: "+strings.Join(panel.Tabs, ", "))

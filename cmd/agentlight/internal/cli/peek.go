@@ -15,9 +15,7 @@ import (
 type peeked struct {
 	Version int          `json:"version"`
 	State   status.State `json:"state"`
-	Kind    status.Kind  `json:"kind,omitempty"`
-	Tool    string       `json:"tool,omitempty"`
-	status.Detail
+	status.Card
 }
 
 func peekCommand(a *app) *cobra.Command {
@@ -29,14 +27,16 @@ func peekCommand(a *app) *cobra.Command {
 			if !a.settings(cmd).Details.Enabled {
 				return errors.New("details are turned off\nTo show them: agentlight config set details.enabled true")
 			}
-			store := statusd.Open(a.dirs)
-			session, err := findSession(store, args[0])
+			session, err := a.findSession(args[0])
 			if err != nil {
 				return err
 			}
-			d := statusd.Preview(cmd.Context(), store, session)
+			d, err := statusd.Connect(a.dirs).Card(cmd.Context(), session.Query(status.AskedOrPane))
+			if err != nil {
+				return err
+			}
 			if asJSON {
-				return printJSON(cmd, peeked{1, session.State, session.Kind, session.Tool, d})
+				return printJSON(cmd, peeked{1, session.State, d})
 			}
 			cmd.Print(peekText(session, d))
 			return nil
@@ -46,12 +46,12 @@ func peekCommand(a *app) *cobra.Command {
 	return cmd
 }
 
-func peekText(s status.Session, d status.Detail) string {
+func peekText(s status.Session, d status.Card) string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "%s · %s (%s)\n", s.Place(), s.AgentName, s.ID)
 	var rows [][]string
 	for _, fact := range [][2]string{
-		{"title", d.Title}, {"state", strings.TrimSpace(string(s.State) + "  " + s.Notes())}, {"episode", s.Episode},
+		{"title", d.Title}, {"state", strings.TrimSpace(string(s.State) + "  " + s.Notes())}, {"episode", d.Episode},
 		{"answers", strings.Join(d.Answers, ", ")},
 	} {
 		if fact[1] != "" {
@@ -75,7 +75,10 @@ func peekText(s status.Session, d status.Detail) string {
 		out.WriteString("  " + strings.ReplaceAll(d.Text, "\n", "\n  ") + "\n")
 	}
 	if d.Others > 0 {
-		fmt.Fprintf(&out, "Its other open requests: %d. Its dialog may show one of those.\n", d.Others)
+		fmt.Fprintf(&out, "Its other open requests: %d.\n", d.Others)
+	}
+	if d.NoRoute != "" && s.State == status.AwaitingInput {
+		fmt.Fprintf(&out, "No answer from here: %s.\n", d.NoRoute)
 	}
 	return out.String()
 }

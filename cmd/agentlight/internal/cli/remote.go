@@ -18,14 +18,14 @@ func remoteCommand(a *app) *cobra.Command {
 	remove := &cobra.Command{
 		Use: "remove NAME", Short: "Stop watching a remote", Args: cobra.ExactArgs(1),
 		ValidArgsFunction: func(*cobra.Command, []string, string) (names []cobra.Completion, _ cobra.ShellCompDirective) {
-			remotes, _ := statusd.Open(a.dirs).Remotes()
+			remotes, _ := statusd.Remotes(a.dirs)
 			for _, r := range remotes {
 				names = append(names, r.Name)
 			}
 			return names, cobra.ShellCompDirectiveNoFileComp
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
-			err := statusd.Open(a.dirs).RemoveRemote(args[0])
+			err := statusd.RemoveRemote(a.dirs, args[0])
 			if err == nil {
 				cmd.Printf("Removed %s.\n", text.Clean(args[0], 100))
 			}
@@ -57,7 +57,7 @@ func remoteAddCommand(a *app) *cobra.Command {
 				return usageError{err}
 			}
 			store := statusd.Open(a.dirs)
-			if err := store.AddRemote(r); err != nil {
+			if err := statusd.AddRemote(a.dirs, r); err != nil {
 				return err
 			}
 			cmd.Printf("Added %s.\n", r.Name)
@@ -118,7 +118,7 @@ func remoteListCommand(a *app) *cobra.Command {
 		Use: "list", Short: "List the remotes and how each is doing", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			store := statusd.Open(a.dirs)
-			remotes, err := store.Remotes()
+			remotes, err := statusd.Remotes(a.dirs)
 			if err != nil {
 				return err
 			}

@@ -30,7 +30,7 @@ func runCommand(a *app) *cobra.Command {
 					warn(cmd, fmt.Errorf("%w\nonly its OSC 7501 reports are followed", err))
 				}
 			}
-			exit, err := statusd.Open(a.dirs).Wrap(wrapper.Command{Args: args, Env: os.Environ()}, agent)
+			exit, err := statusd.Wrap(a.dirs, wrapper.Command{Args: args, Env: os.Environ()}, agent)
 			return endAs(cmd, exit, err)
 		},
 	}

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -12,10 +11,6 @@ import (
 	"agentlight/internal/terminal"
 	"agentlight/statusd"
 )
-
-// deafDialog is how long a new dialog may ignore answers, so that a person's
-// typing cannot approve it. Only a script is that quick on purpose.
-const deafDialog = time.Second
 
 func sendCommand(a *app) *cobra.Command {
 	var key, episode string
@@ -27,21 +22,14 @@ func sendCommand(a *app) *cobra.Command {
 			if _, err := terminal.ParseKey(key); err != nil {
 				return usageError{err}
 			}
-			if err := a.needControl(cmd); err != nil {
-				return err
-			}
-			store := statusd.Open(a.dirs)
-			session, err := findSession(store, args[0])
+			session, err := a.findSession(args[0])
 			if err != nil {
 				return err
 			}
-			if cmd.Flags().Changed("episode") && session.Episode != episode {
-				return fmt.Errorf("nothing was sent to %s: that request or stop is over", session.Name)
+			if cmd.Flags().Changed("episode") {
+				session.Episode = episode
 			}
-			if session.State == status.AwaitingInput {
-				time.Sleep(min(deafDialog, time.Until(session.Since.Add(deafDialog))))
-			}
-			return offerJump(store.Send(cmd.Context(), session, key), session.ID)
+			return offerJump(a.do(cmd, session.Action(status.DoSend).WithText(key)), session.ID)
 		},
 	}
 	cmd.Flags().StringVar(&key, "key", "", "one character, or "+strings.Join(terminal.KeyNames, ", "))
@@ -53,15 +41,6 @@ func sendCommand(a *app) *cobra.Command {
 
 const controlHelp = "It is refused until `agentlight config set control.enabled true`, because one\n" +
 	"agent could use it to answer another's dialog."
-
-// needControl guards the commands that act on agents for a script.
-func (a *app) needControl(cmd *cobra.Command) error {
-	if a.settings(cmd).Control.Enabled {
-		return nil
-	}
-	return fmt.Errorf("%s is turned off, because one agent could use it to steer another\n"+
-		"To allow it: agentlight config set control.enabled true", cmd.Name())
-}
 
 func offerJump(err error, id string) error {
 	if errors.Is(err, statusd.ErrNoChannel) {

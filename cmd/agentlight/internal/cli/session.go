@@ -9,13 +9,18 @@ import (
 )
 
 // findSession resolves a SESSION argument.
-func findSession(store *statusd.Store, name string) (status.Session, error) {
-	snapshot, sweep, err := statusd.Look(store)
+func (a *app) findSession(name string) (status.Session, error) {
+	snapshot, sweep, err := statusd.Open(a.dirs).Look()
 	defer sweep()
 	if err != nil {
 		return status.Session{}, err
 	}
 	return snapshot.Find(name)
+}
+
+// do has the daemon carry out an action, or does it here if none runs.
+func (a *app) do(cmd *cobra.Command, action status.Action) error {
+	return statusd.Connect(a.dirs).Do(cmd.Context(), action)
 }
 
 // completeSession completes a first argument that is a SESSION.

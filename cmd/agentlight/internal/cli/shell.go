@@ -52,7 +52,7 @@ func runShell(a *app, cmd *cobra.Command, args []string) (wrapper.Exit, error) {
 			command.Args, command.Env = slices.Concat(args, launch.Args), slices.Concat(command.Env, launch.Env)
 		}
 	}
-	return statusd.Open(a.dirs).Wrap(command, "")
+	return statusd.Wrap(a.dirs, command, "")
 }
 
 // shellCommandLine turns the arguments of `agentlight shell` into a command. They

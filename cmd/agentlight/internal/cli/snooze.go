@@ -3,9 +3,9 @@ package cli
 import (
 	"time"
 
-	"github.com/spf13/cobra"
+	"agentlight/internal/status"
 
-	"agentlight/statusd"
+	"github.com/spf13/cobra"
 )
 
 func snoozeCommand(a *app) *cobra.Command {
@@ -23,10 +23,9 @@ func snoozeCommand(a *app) *cobra.Command {
 					return err
 				}
 			}
-			store := statusd.Open(a.dirs)
-			session, err := findSession(store, args[0])
+			session, err := a.findSession(args[0])
 			if err == nil {
-				err = store.Snooze(session, until)
+				err = a.do(cmd, session.Action(status.DoSnooze).WithEnd(until))
 			}
 			if err == nil && !wake {
 				cmd.Printf("Snoozed %s until %s.\n", session.ID, quietEnd(until))

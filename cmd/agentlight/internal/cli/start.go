@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"os/exec"
 	"slices"
@@ -24,8 +25,9 @@ func startCommand(a *app) *cobra.Command {
 			if err != nil {
 				return usageError{err}
 			}
-			if err := a.needControl(cmd); err != nil {
-				return err
+			if !a.settings(cmd).Control.Enabled {
+				return errors.New("start is turned off, because one agent could use it to steer another\n" +
+					"To allow it: agentlight config set control.enabled true")
 			}
 			for _, name := range agent.ProcessNames {
 				if program, err := exec.LookPath(name); err == nil {

@@ -33,7 +33,7 @@ func statusCommand(a *app) *cobra.Command {
 			}
 			if !watch {
 				debug.SetGCPercent(800) // the process is about to end
-				snapshot, sweep, err := statusd.Look(store)
+				snapshot, sweep, err := store.Look()
 				defer sweep()
 				if err != nil {
 					return err

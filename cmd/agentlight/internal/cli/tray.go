@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"agentlight/internal/desktop"
+	"agentlight/internal/status"
 	"agentlight/internal/watch"
 	"agentlight/statusd"
 	"agentlight/tray"
@@ -21,7 +22,7 @@ func trayCommand(a *app) *cobra.Command {
 			"With no desktop, the sessions are shown live in the terminal.",
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if statusd.Open(a.dirs).Running() {
-				if desktop.HasDisplay() && tray.Show(a.dirs) == nil {
+				if desktop.HasDisplay() && a.do(cmd, status.Action{Verb: status.DoShow}) == nil {
 					return fmt.Errorf("%w, and has opened its list", statusd.ErrRunning)
 				}
 				return statusd.ErrRunning
@@ -72,7 +73,7 @@ func doctorsFindings(ctx context.Context, a *app) []byte {
 func showCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use: "show", Short: "Open the pop-in's list of sessions", GroupID: groupLight, Args: cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error { return tray.Show(a.dirs) },
+		RunE: func(cmd *cobra.Command, _ []string) error { return a.do(cmd, status.Action{Verb: status.DoShow}) },
 	}
 }
 

@@ -95,10 +95,9 @@ func unregister(cmd *cobra.Command, options hookinstaller.Options) error {
 
 // quitFirst ends the daemon, which would write its state again.
 func quitFirst(cmd *cobra.Command, a *app, options hookinstaller.Options) (err error) {
-	store := statusd.Open(a.dirs)
-	ran := store.Running()
+	ran := statusd.Open(a.dirs).Running()
 	if !options.DryRun {
-		ran, err = statusd.Quit(store)
+		ran, err = statusd.Quit(cmd.Context(), a.dirs)
 	}
 	if ran && err == nil {
 		printDone(cmd, "Quit the running agentlight", options)

@@ -24,10 +24,10 @@ func usageCommand(a *app) *cobra.Command {
 		Use: "disable AGENT", Short: "Stop asking a provider, and forget its figures",
 		Args: cobra.ExactArgs(1), ValidArgs: statusd.UsageOnRequest(),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			store := statusd.Open(a.dirs)
+			store := statusd.OpenUsage(a.dirs)
 			p, err := findUsageProvider(store, args[0])
 			if err == nil {
-				err = store.ConsentToUsage(p.Agent, false)
+				err = store.Consent(p.Agent, false)
 			}
 			if err == nil {
 				cmd.Printf("%s is no longer asked, and its figures are forgotten.\n", p.Name)
@@ -42,11 +42,11 @@ func usageCommand(a *app) *cobra.Command {
 func showUsage(cmd *cobra.Command, a *app, asJSON bool) error {
 	ctx, stop := untilInterrupted(cmd)
 	defer stop()
-	store, settings := statusd.Open(a.dirs), a.settings(cmd)
-	if err := store.FetchUsage(ctx); err != nil {
+	store, settings := statusd.OpenUsage(a.dirs), a.settings(cmd)
+	if err := store.Fetch(ctx); err != nil {
 		warn(cmd, err)
 	}
-	usage, now := store.Usage(), time.Now()
+	usage, now := store.Read(), time.Now()
 	switch {
 	case asJSON:
 		return printJSON(cmd, usage)
@@ -77,7 +77,7 @@ func usageProvidersCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "providers", Short: "List where figures can come from", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			providers := statusd.Open(a.dirs).UsageProviders()
+			providers := statusd.OpenUsage(a.dirs).Providers()
 			if asJSON {
 				return printJSON(cmd, map[string]any{"version": 1, "providers": providers})
 			}
@@ -105,7 +105,7 @@ func usageEnableCommand(a *app) *cobra.Command {
 		Use: "enable AGENT", Short: "Let agentlight ask a provider that needs your login",
 		Args: cobra.ExactArgs(1), ValidArgs: statusd.UsageOnRequest(),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			store := statusd.Open(a.dirs)
+			store := statusd.OpenUsage(a.dirs)
 			p, err := findUsageProvider(store, args[0])
 			if err != nil {
 				return err
@@ -116,7 +116,7 @@ func usageEnableCommand(a *app) *cobra.Command {
 					return errors.New("nothing was turned on; answer y, or pass --yes")
 				}
 			}
-			if err := store.ConsentToUsage(p.Agent, true); err != nil {
+			if err := store.Consent(p.Agent, true); err != nil {
 				return err
 			}
 			return showUsage(cmd, a, false)
@@ -135,8 +135,8 @@ func agrees(cmd *cobra.Command) bool {
 	return slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(in.Text())))
 }
 
-func findUsageProvider(store *statusd.Store, agent string) (statusd.UsageProvider, error) {
-	for _, p := range store.UsageProviders() {
+func findUsageProvider(store statusd.UsageStore, agent string) (statusd.UsageProvider, error) {
+	for _, p := range store.Providers() {
 		if p.Agent == agent {
 			return p, nil
 		}

@@ -16,8 +16,14 @@ import (
 	"agentlight/statusd"
 )
 
+// leaveKey ends the mode in which keys go to the agent. No dialog has a use for it.
+const leaveKey = "ctrl+]"
+
 // keyNames holds the keys with a name that can be sent, and how each is shown.
-var keyNames = map[string]string{"enter": "Enter", "esc": "Esc", "tab": "Tab", "up": "↑", "down": "↓", "ctrl+c": "Ctrl+C"}
+var keyNames = map[string]string{
+	"enter": "Enter", "esc": "Esc", "tab": "Tab", "backspace": "Backspace", "ctrl+c": "Ctrl+C",
+	"up": "↑", "down": "↓", "left": "←", "right": "→",
+}
 
 // agentKey handles a key on the list.
 func (m *model) agentKey(key string) tea.Cmd {
@@ -28,12 +34,13 @@ func (m *model) agentKey(key string) tea.Cmd {
 		return nil
 	}
 	action := map[string]func(status.Session) tea.Cmd{
-		"y": m.answer("y"), "n": m.answer("n"), "enter": m.answer("enter"), "esc": m.answer("esc"),
-		"shift+up": m.answer("up"), "K": m.answer("up"), "shift+down": m.answer("down"), "J": m.answer("down"),
 		"x": func(s status.Session) tea.Cmd { return m.send(s, "ctrl+c") },
-		"a": func(status.Session) tea.Cmd { m.agents.answering = true; return nil },
-		"v": m.view, "f": m.focus, "p": m.prompt, "e": m.explain, "r": m.rename, "s": m.snooze, "m": m.markSeen,
+		"a": m.beginTyping, "v": m.view, "enter": m.view,
+		"f": m.focus, "p": m.prompt, "e": m.explain, "r": m.rename, "s": m.snooze, "m": m.markSeen,
 	}[key]
+	if answer := answerOf(key); answer != "" {
+		action = func(s status.Session) tea.Cmd { return m.answer(s, answer) }
+	}
 	if action == nil {
 		return nil
 	}
@@ -58,40 +65,25 @@ func (a *agents) current(s status.Session) (status.Session, error) {
 	return s, fmt.Errorf("%s has gone, so nothing was sent", s.Name)
 }
 
-// answer sends a key only to an agent that waits, so that a stray Enter or Esc does no harm.
-func (m *model) answer(key string) func(status.Session) tea.Cmd {
-	return func(s status.Session) tea.Cmd {
-		if s.Light != status.Waiting {
-			m.fail(fmt.Errorf("%s is not waiting; press a to send it keys anyway", s.Name))
-			return nil
-		}
-		if key == "up" || key == "down" {
-			return m.send(s, key)
-		}
-		if cmd, handled := m.answerRequest(s, key); handled {
-			return cmd
-		}
-		if last := &m.agents.replied; last.doubles(s, key, m.now()) {
-			last.at = m.now() // a held key never gets through
-			m.fail(fmt.Errorf("%s has just been answered; if it still asks, wait a second and press the key again", s.Name))
-			return nil
-		}
-		if !m.now().Before(m.agents.unreadUntil) {
-			m.agents.replied = reply{s.ID, s.Episode, key, m.now()}
-		}
-		return m.send(s, keyFor(s, key))
-	}
+// beginTyping passes every key to the session from now on, with its pane in view.
+func (m *model) beginTyping(status.Session) tea.Cmd {
+	m.agents.answering = true
+	return m.tick()
 }
 
-// answerKey handles a key while all of them go to the agent.
-func (m *model) answerKey(key string) tea.Cmd {
+// typeKey handles a key while all of them go to the agent.
+func (m *model) typeKey(key string) tea.Cmd {
 	if key == "space" {
 		key = " "
 	}
-	if key == "left" || key == "q" {
+	switch s := m.agents.chosen; {
+	case key == leaveKey:
 		m.agents.answering = false
-	} else if keyNames[key] != "" || utf8.RuneCountInString(key) == 1 {
-		return m.send(m.agents.chosen, key)
+	case keyNames[key] == "" && utf8.RuneCountInString(key) != 1:
+	case m.card().Source == "":
+		m.fail(fmt.Errorf("the pane of %s is not in view yet, so nothing was sent", s.Name))
+	default:
+		return m.send(s, key)
 	}
 	return nil
 }
@@ -102,7 +94,9 @@ func (m *model) send(s status.Session, key string) tea.Cmd {
 		return nil
 	}
 	return m.start(job{
-		do:   func(ctx context.Context) error { return offerFocus(m.store.Send(ctx, s, key), s) },
+		do: func(ctx context.Context) error {
+			return offerFocus(m.store.Do(ctx, s.Action(status.DoSend).WithText(key)), s)
+		},
 		done: fmt.Sprintf("Sent %s to %s.", cmp.Or(keyNames[key], key), s.Name),
 	})
 }
@@ -116,11 +110,11 @@ func offerFocus(err error, s status.Session) error {
 }
 
 func (m *model) focus(s status.Session) tea.Cmd {
-	return m.jump(func(ctx context.Context) error { return m.store.Jump(ctx, s) })
+	return m.jump(m.do(s.Action(status.DoJump), "").do)
 }
 
 func (m *model) markSeen(s status.Session) tea.Cmd {
-	return m.start(job{do: func(context.Context) error { return m.store.MarkSeen(s) }})
+	return m.start(m.do(s.Action(status.DoMark), ""))
 }
 
 func (m *model) prompt(s status.Session) tea.Cmd {
@@ -130,7 +124,9 @@ func (m *model) prompt(s status.Session) tea.Cmd {
 			err = errors.New("type a prompt first, or press Esc")
 		}
 		return job{
-			do:   func(ctx context.Context) error { return offerFocus(m.store.Prompt(ctx, now, text), s) },
+			do: func(ctx context.Context) error {
+				return offerFocus(m.store.Do(ctx, now.Action(status.DoPrompt).WithText(text)), s)
+			},
 			done: "Sent the prompt to " + s.Name + ".",
 		}, err
 	}}
@@ -139,7 +135,7 @@ func (m *model) prompt(s status.Session) tea.Cmd {
 
 func (m *model) rename(s status.Session) tea.Cmd {
 	m.box = &box{title: "Rename " + s.Project + " (empty restores it)", verb: "rename", submit: func(alias string) (job, error) {
-		return job{do: func(context.Context) error { return m.store.Rename(s, strings.TrimSpace(alias)) }}, nil
+		return m.do(s.Action(status.DoRename).WithText(strings.TrimSpace(alias)), ""), nil
 	}}
 	m.insert(s.Alias)
 	return nil
@@ -156,7 +152,7 @@ func (m *model) snooze(s status.Session) tea.Cmd {
 			}
 			until = m.now().Add(d)
 		}
-		return job{do: func(context.Context) error { return m.store.Snooze(s, until) }}, nil
+		return m.do(s.Action(status.DoSnooze).WithEnd(until), ""), nil
 	}}
 	if !s.SnoozedUntil.After(m.now()) {
 		m.insert("30m")

@@ -2,7 +2,6 @@ package panel
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -11,8 +10,8 @@ import (
 )
 
 const (
-	// A request that takes another's place within swapWithin cannot be answered
-	// for readFor: a second y, meant for the first, must not approve it unread.
+	// A request that takes another's place within swapWithin takes no raw key
+	// for readFor: one that was meant for the first must not approve it unread.
 	swapWithin, readFor = time.Second, 500 * time.Millisecond
 	lookEvery           = 2 * time.Second
 	typingPause         = time.Second
@@ -28,7 +27,6 @@ type agents struct {
 	answering   bool // every key goes to the chosen session
 	settledAt   time.Time
 	unreadUntil time.Time
-	replied     reply
 	// typingUntil is when keys count as commands again, after answering was cut short.
 	typingUntil time.Time
 
@@ -150,13 +148,9 @@ func (m *model) look() tea.Cmd {
 		previews := previewsMsg{}
 		for _, s := range rows {
 			found := preview{of: momentOf(s), location: m.store.Location(s)}
-			if s.Light == status.Waiting {
-				if d := m.store.Preview(m.ctx, s); d.Source != status.FromScreen && !keysMayMiss(d) {
-					found.line, _, _ = strings.Cut(d.Text, "\n")
-				}
-			}
-			if found.line == "" && s.Host == "" && s.State != status.Idle {
-				found.line, _ = m.store.Peek(m.ctx, s) // without a readable pane the row shows Why
+			if s.Host == "" && s.State != status.Idle {
+				card, _ := m.store.Card(m.ctx, s.Query(status.AskedOrPane)) // without one the row shows Why
+				found.line = card.Line
 			}
 			previews[s.ID] = found
 		}

@@ -47,7 +47,7 @@ func (m *model) agentLines(height int) []line {
 	if m.width >= wide {
 		each, head = 1, []line{{}}
 	}
-	preview := m.previewLines(m.previewRoom())
+	preview, _ := m.preview()
 	height -= len(preview)
 	// The list comes first: the roll-ups take only what three rows leave.
 	if height-len(summary) < len(head)+each*min(len(a.Sessions), 3) {

@@ -29,17 +29,18 @@ func (m *model) act(key string) tea.Cmd {
 	case m.box != nil:
 		return m.boxKey(key)
 	case m.agents.answering:
-		return m.answerKey(key)
+		return m.typeKey(key)
 	case m.now().Before(m.agents.typingUntil):
-		// As a command, a y or an Enter that was meant as text would approve a dialog unread.
+		// As a command, a y or a digit that was meant as text would approve a dialog unread.
 		m.agents.typingUntil = m.now().Add(typingPause)
 		m.fail(fmt.Errorf("%s has moved on, so keys no longer go to it; stop typing for a second", m.agents.chosen.Name))
 		return nil
 	case key == "ctrl+c", key == "q" && m.page == nil:
 		return tea.Quit
-	case m.page != nil && m.page.request && m.answerFor(key) != "":
-		cmd, _ := m.answerRequest(m.agents.chosen, key)
-		return cmd
+	case m.page != nil && m.page.request && answerOf(key) != "":
+		return m.agentKey(key)
+	case m.page != nil && m.page.request && key == "enter": // a doubled Enter does not close what the first one opened
+		return nil
 	case m.page != nil:
 		if !m.move(key) {
 			m.page = nil
@@ -53,8 +54,6 @@ func (m *model) act(key string) tea.Cmd {
 		return m.show(m.tab + 1)
 	case "shift+tab", "left":
 		return m.show(m.tab - 1)
-	case "1", "2", "3":
-		return m.show(int(key[0] - '1'))
 	case "?":
 		m.page = &page{}
 		return nil

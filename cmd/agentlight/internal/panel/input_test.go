@@ -18,79 +18,57 @@ var (
 )
 
 func TestAnswersGoOnlyToASelectedAgentThatWaits(t *testing.T) {
-	u := newUser(t, api, web, cli)
-	u.presses("y", "down", "J", "enter", "esc")
-	u.caused("send api e1 y", "send web e1 down", "send web e1 enter", "send web e1 esc")
-	u.presses("down", "y", "enter", "esc")
+	u := newAnswerer(t, permission("make"), web, cli)
+	u.presses("down", "down", "y", "n", "esc")
 	u.caused()
 	u.sees("cli is not waiting")
 	u.presses("x", "w", "n", "w", "w", "f")
-	u.caused("send cli e1 ctrl+c", "send api e1 n", "jump api")
+	u.caused("send cli e1 ctrl+c", "answer api e1 deny to make", "jump api")
 }
 
 func TestSelectionStaysWithItsSessionAndDoesNotPassOn(t *testing.T) {
-	u := newUser(t, api)
+	u := newAnswerer(t, permission("make"))
 	u.lists(web, api)
 	u.presses("y")
-	u.caused("send api e1 y")
+	u.caused("answer api e1 allow to make")
 	u.lists(web)
+	u.waits(swapWithin)
 	u.presses("y")
 	u.caused()
 	u.sees("api has gone, so nothing was sent")
-	u.presses("down", "y")
-	u.caused("send web e1 y")
+	u.presses("down")
+	u.waits(readFor)
+	u.presses("y")
+	u.caused("answer web e1 allow to make")
 }
 
-func TestSecondYesCannotApproveTheNextRequestUnread(t *testing.T) {
+func TestASecondRawKeyCannotApproveTheNextRequestUnread(t *testing.T) {
 	u := newUser(t, api)
-	u.presses("y")
+	u.presses("a", "1")
 	next := api
 	next.Episode = "e2"
-	u.lists(session("api", status.Executing))
 	u.lists(next)
-	u.presses("y")
-	u.caused("send api e1 y")
-	u.time = noon.Add(readFor)
-	u.presses("y")
-	u.caused("send api e2 y")
-}
-
-func TestARequestThatIsStillListedTakesNoSecondAnswer(t *testing.T) {
-	known := api
-	known.Agent, known.Kind, known.Source = "claude", status.Permission, status.FromHook
-	u := newUser(t, known, web)
-	u.presses("y", "enter")
-	for range 5 {
-		u.time = u.time.Add(swapWithin / 2)
-		u.presses("y")
-	}
+	u.presses("1")
 	u.caused("send api e1 1")
-	u.sees("api has just been answered")
-	u.time = u.time.Add(swapWithin)
-	u.presses("n")
-	u.caused("send api e1 esc")
-
-	// An unknown dialog may want a whole line, and a key that failed may be tried again.
-	u.presses("down", "y", "y", "enter", "J", "J")
-	u.caused("send web e1 y", "send web e1 enter", "send web e1 down", "send web e1 down")
-	u.refuse = errors.New("tmux did not answer")
-	u.presses("n", "n")
-	u.caused("send web e1 n", "send web e1 n")
+	u.waits(readFor)
+	u.presses("1")
+	u.caused("send api e2 1")
 }
 
 func TestTypingToAnAgentDoesNotRunOnIntoItsNewDialog(t *testing.T) {
 	u := newUser(t, cli)
 	u.presses("a", "t", "r")
+	u.asked = permission("make")
 	u.lists(session("cli", status.AwaitingInput))
 	for _, name := range []string{"y", "x", "enter"} {
-		u.time = u.time.Add(typingPause / 2)
+		u.waits(typingPause / 2)
 		u.presses(name)
 	}
 	u.caused("send cli e1 t", "send cli e1 r")
 	u.sees("keys no longer go to it")
-	u.time = u.time.Add(typingPause)
+	u.waits(typingPause)
 	u.presses("y")
-	u.caused("send cli e1 y")
+	u.caused("answer cli e1 allow to make")
 
 	u.presses("a")
 	u.lists(web)
@@ -100,7 +78,8 @@ func TestTypingToAnAgentDoesNotRunOnIntoItsNewDialog(t *testing.T) {
 
 func TestKeysGoInOrderAndStopAtTheFirstFailure(t *testing.T) {
 	u := newUser(t, api)
-	first := u.handle(key("J"))
+	u.presses("a")
+	first := u.handle(key("down"))
 	if u.handle(key("enter")) != nil {
 		t.Fatal("Enter did not wait for ↓")
 	}
@@ -112,15 +91,26 @@ func TestKeysGoInOrderAndStopAtTheFirstFailure(t *testing.T) {
 	u.seesNo("the pane is gone")
 }
 
-func TestEveryKeyGoesToTheAgentUntilItsRequestIsSettled(t *testing.T) {
+func TestEveryKeyGoesToTheAgentUntilItsRequestIsSettledOrTheUserLeaves(t *testing.T) {
 	u := newUser(t, api, web)
-	u.presses("a", "down", "2", "ctrl+c")
-	u.caused("send api e1 down", "send api e1 2", "send api e1 ctrl+c")
+	u.presses("a", "down", "q", "left", "backspace", "ctrl+c")
+	u.sees("the whole pane", "Ctrl+] back")
+	u.presses("ctrl+]", "z", "a")
+	u.caused("send api e1 down", "send api e1 q", "send api e1 left", "send api e1 backspace", "send api e1 ctrl+c")
 	u.lists(web, session("api", status.Thinking))
 	u.presses("ctrl+c")
 	if u.caused(); !u.quit {
 		t.Error("Ctrl+C did not quit")
 	}
+}
+
+func TestNoRawKeyGoesToAPaneThatIsNotInView(t *testing.T) {
+	u := newUser(t, api)
+	u.pane = status.Card{NoRoute: "screen.enabled is off"}
+	u.presses("a")
+	u.sees("screen.enabled is off")
+	u.presses("y", "enter")
+	u.caused()
 }
 
 func TestPromptIsEditedSentWholeAndKeptWhenRefused(t *testing.T) {
@@ -149,37 +139,21 @@ func TestRenameAndSnooze(t *testing.T) {
 }
 
 func TestMouseSelectsAnswersAndChangesTab(t *testing.T) {
-	u := newUser(t, api, web)
+	u := newAnswerer(t, permission("make"), web)
 	u.gets(statusd.Inbox{Events: []statusd.InboxEvent{{ID: "e-2", Title: "second"}, {ID: "e-1", Title: "first"}}})
 	u.clicks("web")
-	u.clicks("yes")
+	u.waits(readFor)
+	u.clicks("allow")
+	u.waits(swapWithin)
 	u.gets(tea.MouseWheelMsg{Button: tea.MouseWheelUp})
-	u.clicks("no ")
+	u.clicks("deny")
 	u.clicks("Inbox")
 	u.clicks("first")
 	u.presses("m")
 	u.popup = true
 	u.clicks("second")
 	u.clicks("second")
-	if u.caused("send web e1 y", "send api e1 n", "ack e-1", "jump e-2"); !u.quit {
+	if u.caused("answer web e1 allow to make", "answer api e1 deny to make", "ack e-1", "jump e-2"); !u.quit {
 		t.Error("the popup stayed over the agent")
-	}
-}
-
-func TestYesAndNoBecomeADialogsOwnKeysOnlyWhereItIsKnown(t *testing.T) {
-	for want, s := range map[string][]status.Session{
-		"1 esc": {{Agent: "claude", Kind: status.Permission, Source: status.FromHook, Tool: "Bash"}},
-		"y n": {
-			{Agent: "claude", Kind: status.Permission, Source: status.FromHook, Tool: "ExitPlanMode"},
-			{Agent: "claude", Kind: status.Permission, Source: status.FromScreen},
-			{Agent: "claude", Kind: status.Question, Source: status.FromHook},
-			{Agent: "aider", Kind: status.Permission, Source: status.FromHook},
-		},
-	} {
-		for _, s := range s {
-			if got := keyFor(s, "y") + " " + keyFor(s, "n"); got != want {
-				t.Errorf("%+v: %s, want %s", s, got, want)
-			}
-		}
 	}
 }

@@ -4,11 +4,13 @@ import (
 	"context"
 	"time"
 
+	"agentlight/internal/status"
+
 	tea "charm.land/bubbletea/v2"
 )
 
 const (
-	jobTimeout = 15 * time.Second
+	jobTimeout = 30 * time.Second
 	maxJobs    = 16
 )
 
@@ -46,12 +48,11 @@ func (m *model) finish(msg jobMsg) tea.Cmd {
 	if msg.err != nil {
 		m.fail(msg.err)
 		finished = m.jobs // the later ones counted on this one
-		m.agents.replied = reply{}
 	} else if done := finished[0].done; done != "" {
 		m.say(done)
 	}
 	m.jobs = m.jobs[len(finished):]
-	m.agents.lookedAt = time.Time{}
+	m.readAgain()
 	var cmds []tea.Cmd
 	for _, j := range finished {
 		if j.then != nil {
@@ -62,6 +63,11 @@ func (m *model) finish(msg jobMsg) tea.Cmd {
 		cmds = append(cmds, m.run(m.jobs[0]))
 	}
 	return tea.Batch(cmds...)
+}
+
+// do returns the job that has the Service carry out an action.
+func (m *model) do(a status.Action, done string) job {
+	return job{do: func(ctx context.Context) error { return m.store.Do(ctx, a) }, done: done}
 }
 
 // jump runs a job that moves the focus.

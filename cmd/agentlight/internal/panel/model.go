@@ -2,6 +2,7 @@ package panel
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -25,6 +26,8 @@ const (
 	noticeFor = 5 * time.Second
 	// The clock ticks only as fast as something on the screen can change.
 	fastTick, slowTick = time.Second, 20 * time.Second
+	// typingTick is how often the pane is read while keys go to it.
+	typingTick = 200 * time.Millisecond
 )
 
 type model struct {
@@ -34,23 +37,25 @@ type model struct {
 	after         func(time.Duration, func(time.Time) tea.Msg) tea.Cmd
 	popup         bool
 	theme         theme
-	settings      config.Settings
+	news          newsMsg // the last, without its sessions
 	width, height int
 
 	tab     int
 	agents  agents
 	reading reading
 	sight   sight
-	inbox   inbox
-	usage   usage
-	box     *box  // the open text box, if any
-	page    *page // a request, explain or help, over the tab
-	notice  notice
-	jobs    []job // the first one is running
-	ticker  int   // numbers the one tick that counts
-	fast    bool
-	clicked click
-	fatal   error
+	// answeredAt is when an answer's key was last pressed.
+	answeredAt time.Time
+	inbox      inbox
+	usage      usage
+	box        *box  // the open text box, if any
+	page       *page // a request, explain or help, over the tab
+	notice     notice
+	jobs       []job // the first one is running
+	ticker     int   // numbers the one tick that counts
+	fast       bool
+	clicked    click
+	fatal      error
 }
 
 // notice is the status line.
@@ -61,8 +66,14 @@ type notice struct {
 }
 
 type (
-	tickMsg  int
-	fatalMsg struct{ err error }
+	newsMsg struct {
+		status.News
+		settings config.Settings
+	}
+	tickMsg int
+	// redrawMsg comes when a card has been steady for long enough to offer its yes.
+	redrawMsg struct{}
+	fatalMsg  struct{ err error }
 	// doneMsg is the outcome of work that nothing else waits for.
 	doneMsg struct{ err error }
 )
@@ -79,8 +90,7 @@ func (m *model) Init() tea.Cmd {
 }
 
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
-	cmd := m.handle(msg)
-	m.followReading()
+	cmd := tea.Batch(m.handle(msg), m.followReading())
 	if !m.fast && m.lively() {
 		cmd = tea.Batch(cmd, m.tick())
 	}
@@ -103,11 +113,13 @@ func (m *model) handle(msg tea.Msg) tea.Cmd {
 		}
 	case tea.MouseMsg:
 		return m.mouse(msg)
-	case statusd.Update:
-		m.theme.hues = msg.Settings.Light
-		m.reading.stale = m.reading.stale || msg.Settings != m.settings
-		m.settings = msg.Settings
+	case newsMsg:
+		m.theme.hues = msg.settings.Light
+		if msg.settings != m.news.settings || msg.CardChanges != m.news.CardChanges {
+			m.readAgain()
+		}
 		m.agents.update(msg.Snapshot, m.now())
+		m.news, m.news.Sessions = msg, nil
 	case statusd.Inbox:
 		m.inbox.update(msg)
 		return m.loadLedger()
@@ -117,10 +129,8 @@ func (m *model) handle(msg tea.Msg) tea.Cmd {
 		m.usage.Usage = msg
 	case previewsMsg:
 		m.agents.saw(msg)
-	case status.Detail:
-		m.reading.Detail, m.reading.busy = msg, false
-	case staleMsg:
-		m.reading.stale, m.agents.lookedAt = true, time.Time{}
+	case cardMsg:
+		m.takeCard(msg)
 	case historyMsg:
 		if m.page != nil && m.page.session == msg.session {
 			m.page.history = msg.decisions
@@ -145,7 +155,7 @@ func (m *model) lively() bool {
 	now := m.now()
 	young := func(t time.Time) bool { return now.Sub(t) < time.Minute }
 	switch {
-	case m.notice.until.After(now):
+	case m.notice.until.After(now), m.agents.answering:
 		return true
 	case m.tab == inboxTab:
 		return m.inbox.ledger.WaitingNow > 0 || len(m.inbox.Events) > 0 && young(m.inbox.Events[0].Time)
@@ -164,7 +174,9 @@ func (m *model) tick() tea.Cmd {
 	m.ticker++
 	id, wait := tickMsg(m.ticker), slowTick
 	m.fast = m.lively()
-	if m.fast {
+	if m.agents.answering {
+		wait = typingTick
+	} else if m.fast {
 		wait = fastTick
 	}
 	return m.after(wait, func(time.Time) tea.Msg { return id })
@@ -197,6 +209,6 @@ func (m *model) say(text string) { m.notice = notice{text: text, until: m.now().
 
 func (m *model) fail(err error) {
 	if err != nil {
-		m.notice = notice{text: err.Error(), failed: true, until: m.now().Add(noticeFor)}
+		m.notice = notice{text: strings.ReplaceAll(err.Error(), "\n", ". "), failed: true, until: m.now().Add(noticeFor)}
 	}
 }

@@ -78,15 +78,15 @@ func (m *model) pageLines() (lines []line) {
 func (m *model) helpLines() (lines []line) {
 	for _, entry := range [][2]string{
 		{"", "Answer the selected agent"},
-		{"y n Enter Esc", "send that key, if it waits; with answers on, y allows and n denies"},
-		{"Shift+↑ ↓, K J", "send ↑ or ↓, if it waits"},
+		{"y n", "allow once, or deny, where the request is one of yes or no"},
+		{"1 … 9", "pick that option of a question"},
+		{"Enter, v", "view the request in full; a yes needs every line to have been in view"},
 		{"x", "send Ctrl+C"},
-		{"a", "send every key, ↑ ↓ and Ctrl+C too, until q"},
+		{"a", "show its pane and send it every key, until Ctrl+]"},
 		{"p", "write a prompt"},
 		{"", "Agents"},
 		{"f, double click", "focus its pane"},
 		{"w", "select the next one that waits"},
-		{"v", "view its request in full; there, with answers on, a digit picks an option"},
 		{"e", "explain its state"},
 		{"r s m", "rename, snooze, mark as seen"},
 		{"", "Inbox"},
@@ -94,7 +94,7 @@ func (m *model) helpLines() (lines []line) {
 		{"m M c", "mark read, mark all read, clear read"},
 		{"", "Everywhere"},
 		{"↑ ↓, k j, wheel", "move"},
-		{"Tab ← →, 1 2 3", "change tab"},
+		{"Tab ← →", "change tab"},
 		{"q, Ctrl+C", "quit"},
 	} {
 		if entry[0] == "" {

@@ -6,28 +6,21 @@ import (
 	"context"
 	"errors"
 	"os"
-	"time"
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
 
+	"agentlight/internal/paths"
 	"agentlight/internal/status"
 	"agentlight/statusd"
 )
 
-// store is what the panel asks of statusd.Store.
+// store is what the panel asks of statusd.
 type store interface {
-	Jump(context.Context, status.Session) error
-	Send(ctx context.Context, s status.Session, key string) error
-	Prompt(ctx context.Context, s status.Session, text string) error
-	Peek(context.Context, status.Session) (string, error)
-	Preview(context.Context, status.Session) status.Detail
-	Answer(ctx context.Context, s status.Session, answer string) error
+	Card(context.Context, status.CardQuery) (status.Card, error)
+	Do(context.Context, status.Action) error
 	Location(status.Session) string
 	Decisions() []statusd.Decision
-	MarkSeen(...status.Session) error
-	Rename(s status.Session, alias string) error
-	Snooze(s status.Session, until time.Time) error
 
 	Ledger() (statusd.Ledger, error)
 	Ack(ids ...string) error
@@ -40,14 +33,24 @@ type store interface {
 }
 
 // live is the real store.
-type live struct{ *statusd.Store }
-
-func (l live) Preview(ctx context.Context, s status.Session) status.Detail {
-	return statusd.Preview(ctx, l.Store, s)
+type live struct {
+	statusd.Service
+	files *statusd.Store
+	inbox statusd.InboxStore
+	usage statusd.UsageStore
 }
 
-func (l live) Answer(ctx context.Context, s status.Session, answer string) error {
-	return statusd.Answer(ctx, l.Store, s, answer, statusd.FromPanel)
+func (live) Location(s status.Session) string       { return statusd.Location(s) }
+func (l live) Decisions() []statusd.Decision        { return l.files.Decisions() }
+func (l live) Ledger() (statusd.Ledger, error)      { return l.inbox.Ledger() }
+func (l live) Ack(ids ...string) error              { return l.inbox.Ack(ids...) }
+func (l live) AckAll() error                        { return l.inbox.AckAll() }
+func (l live) ClearInbox(all bool) (int, error)     { return l.inbox.Clear(all) }
+func (l live) Usage() statusd.Usage                 { return l.usage.Read() }
+func (l live) FetchUsage(ctx context.Context) error { return l.usage.Fetch(ctx) }
+
+func (l live) JumpToEvent(ctx context.Context, id string) error {
+	return l.inbox.Jump(ctx, l.Service, id)
 }
 
 // Options are the command's flags.
@@ -60,10 +63,11 @@ type Options struct {
 const framesPerSecond = 20
 
 // Run shows the panel until the user quits or ctx ends.
-func Run(ctx context.Context, s *statusd.Store, options Options) error {
+func Run(ctx context.Context, dirs paths.Dirs, options Options) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	m := newModel(ctx, live{s}, options)
+	s := live{statusd.Connect(dirs), statusd.Open(dirs), statusd.OpenInbox(dirs), statusd.OpenUsage(dirs)}
+	m := newModel(ctx, s, options)
 	m.theme.guess(os.Getenv("COLORFGBG"))
 	settings := []tea.ProgramOption{tea.WithContext(ctx), tea.WithFPS(framesPerSecond), tea.WithoutSignalHandler()}
 	if os.Getenv("NO_COLOR") != "" { // Bubble Tea by itself takes only 1 or true
@@ -72,15 +76,14 @@ func Run(ctx context.Context, s *statusd.Store, options Options) error {
 	program := tea.NewProgram(m, settings...)
 	go func() {
 		// Without the list there is nothing true left to show.
-		program.Send(fatalMsg{s.Watch(ctx, func(u statusd.Update) { program.Send(u) })})
+		program.Send(fatalMsg{s.Watch(ctx, func(news status.News) { program.Send(newsMsg{news, s.files.Settings()}) })})
 	}()
 	go func() {
-		program.Send(doneMsg{err: s.WatchInbox(ctx, true, func(inbox statusd.Inbox) { program.Send(inbox) })})
+		program.Send(doneMsg{err: s.inbox.Watch(ctx, true, func(inbox statusd.Inbox) { program.Send(inbox) })})
 	}()
 	go func() {
-		program.Send(doneMsg{err: s.WatchUsage(ctx, func(usage statusd.Usage) { program.Send(usage) })})
+		program.Send(doneMsg{err: s.usage.Watch(ctx, func(usage statusd.Usage) { program.Send(usage) })})
 	}()
-	go statusd.WatchDetails(ctx, s, func() { program.Send(staleMsg{}) })
 	if _, err := program.Run(); err != nil && !errors.Is(err, context.Canceled) {
 		return err
 	}

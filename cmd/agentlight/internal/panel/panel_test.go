@@ -1,6 +1,7 @@
 package panel
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -23,7 +24,8 @@ type fake struct {
 	calls  []string
 	refuse error
 	screen string
-	asked  status.Detail
+	asked  status.Card
+	pane   status.Card
 	ledger statusd.Ledger
 	usage  statusd.Usage
 }
@@ -33,35 +35,33 @@ func (f *fake) did(words ...string) error {
 	return f.refuse
 }
 
-func (f *fake) Send(_ context.Context, s status.Session, key string) error {
-	return f.did("send", s.ID, s.Episode, key)
+func (f *fake) Do(_ context.Context, a status.Action) error {
+	return f.did(append([]string{string(a.Verb), a.Session}, map[status.Verb][]string{
+		status.DoAnswer: {a.Episode, a.Answer, "to", a.Digest}, status.DoSend: {a.Episode, a.Text}, status.DoPrompt: {a.Text},
+		status.DoRename: {a.Text}, status.DoSnooze: {a.Until.Format(time.TimeOnly)},
+	}[a.Verb]...)...)
 }
-func (f *fake) Prompt(_ context.Context, s status.Session, text string) error {
-	return f.did("prompt", s.ID, text)
+
+// Card uses a card's first line for its digest.
+func (f *fake) Card(_ context.Context, q status.CardQuery) (status.Card, error) {
+	card := f.asked
+	card.Digest, _, _ = strings.Cut(card.Text, "\n")
+	card.Line = cmp.Or(f.screen, card.Digest)
+	if q.Scope == status.PaneOnly {
+		card = f.pane
+	}
+	card.Session, card.Episode, card.RowEpisode = q.Session, q.Episode, q.Episode
+	return card, nil
 }
-func (f *fake) Snooze(s status.Session, until time.Time) error {
-	return f.did("snooze", s.ID, until.Format(time.TimeOnly))
-}
-func (f *fake) Preview(_ context.Context, s status.Session) status.Detail {
-	d := f.asked
-	d.Session, d.Episode = s.ID, s.Episode
-	return d
-}
-func (f *fake) Answer(_ context.Context, s status.Session, answer string) error {
-	return f.did("answer", s.ID, s.Episode, answer)
-}
-func (f *fake) Jump(_ context.Context, s status.Session) error       { return f.did("jump", s.ID) }
-func (f *fake) JumpToEvent(_ context.Context, id string) error       { return f.did("jump", id) }
-func (f *fake) MarkSeen(s ...status.Session) error                   { return f.did("seen", s[0].ID) }
-func (f *fake) Rename(s status.Session, alias string) error          { return f.did("rename", s.ID, alias) }
-func (f *fake) Ack(ids ...string) error                              { return f.did("ack", ids[0]) }
-func (f *fake) AckAll() error                                        { return f.did("ack all") }
-func (f *fake) ClearInbox(all bool) (int, error)                     { return 0, f.did("clear", fmt.Sprint(all)) }
-func (f *fake) Peek(context.Context, status.Session) (string, error) { return f.screen, nil }
-func (f *fake) Location(status.Session) string                       { return "tmux main:1" }
-func (f *fake) Ledger() (statusd.Ledger, error)                      { return f.ledger, nil }
-func (f *fake) Usage() statusd.Usage                                 { return f.usage }
-func (f *fake) FetchUsage(context.Context) error                     { return nil }
+
+func (f *fake) JumpToEvent(_ context.Context, id string) error { return f.did("jump", id) }
+func (f *fake) Ack(ids ...string) error                        { return f.did("ack", ids[0]) }
+func (f *fake) AckAll() error                                  { return f.did("ack all") }
+func (f *fake) ClearInbox(all bool) (int, error)               { return 0, f.did("clear", fmt.Sprint(all)) }
+func (f *fake) Location(status.Session) string                 { return "tmux main:1" }
+func (f *fake) Ledger() (statusd.Ledger, error)                { return f.ledger, nil }
+func (f *fake) Usage() statusd.Usage                           { return f.usage }
+func (f *fake) FetchUsage(context.Context) error               { return nil }
 func (f *fake) Decisions() []statusd.Decision {
 	return []statusd.Decision{{Session: "api", Topic: "notify", Outcome: "held", Why: "you were looking"}, {Session: "web", Why: "another's"}}
 }
@@ -76,7 +76,7 @@ type user struct {
 }
 
 func newUser(t *testing.T, sessions ...status.Session) *user {
-	u := &user{fake: new(fake), t: t, time: noon}
+	u := &user{fake: &fake{pane: status.Card{Text: "the whole pane", Source: status.FromScreen}}, t: t, time: noon}
 	u.model = newModel(t.Context(), u.fake, Options{})
 	u.now = func() time.Time { return u.time }
 	u.after = func(time.Duration, func(time.Time) tea.Msg) tea.Cmd { return nil }
@@ -111,8 +111,16 @@ func (u *user) lists(sessions ...status.Session) {
 	for _, s := range sessions {
 		counts.Add(s, 1)
 	}
-	u.gets(statusd.Update{Snapshot: status.NewSnapshot(sessions, counts), Settings: config.Defaults()})
+	u.gets(newsMsg{status.News{Snapshot: status.NewSnapshot(sessions, counts)}, config.Defaults()})
 }
+
+// isAsked changes the card, as the daemon tells of that.
+func (u *user) isAsked(card status.Card) {
+	u.asked = card
+	u.gets(newsMsg{status.News{Snapshot: u.agents.Snapshot, CardChanges: u.news.CardChanges + 1}, config.Defaults()})
+}
+
+func (u *user) waits(d time.Duration) { u.time = u.time.Add(d) }
 
 func key(name string) tea.KeyPressMsg {
 	if named, ok := map[string]tea.KeyPressMsg{

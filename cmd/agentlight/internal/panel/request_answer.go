@@ -1,7 +1,6 @@
 package panel
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strconv"
@@ -13,104 +12,100 @@ import (
 	"agentlight/internal/text"
 )
 
-// sight is how much of a request the user has had on the screen.
+// sight is how much of a card the user has had on the screen.
 type sight struct {
-	of    shown
-	since time.Time
-	lines int // from the first, with none skipped
+	session, digest string
+	width           int
+	since           time.Time
+	lines           int // from the first, with none skipped
 }
 
-// shown tells one request on the screen from another.
-type shown struct {
-	session, episode, text string
-	route                  status.Route
-	width                  int
-}
-
-// followReading notes what of the chosen request is on the screen now.
-func (m *model) followReading() {
-	d := m.detail()
-	if !m.settings.Answers.Enabled || m.tab != agentsTab || m.page != nil && !m.page.request {
+// followReading notes what of the chosen card is on the screen now.
+func (m *model) followReading() (redraw tea.Cmd) {
+	card := m.card()
+	if card.Digest == "" || m.tab != agentsTab || m.page != nil && !m.page.request {
 		m.sight = sight{}
-		return
+		return nil
 	}
-	if now := (shown{d.Session, d.Episode, d.Text, d.Route, m.width}); now != m.sight.of {
-		m.sight = sight{of: now, since: m.now()}
+	if card.Session != m.sight.session || card.Digest != m.sight.digest || m.width != m.sight.width {
+		m.sight = sight{session: card.Session, digest: card.Digest, width: m.width}
+		redraw = m.restartSteadiness()
 	}
-	all := len(m.detailLines())
 	if m.page == nil {
-		if len(m.previewLines(m.previewRoom())) == all+1 && m.previewRoom() > all {
-			m.sight.lines = all
+		if _, whole := m.preview(); whole {
+			m.sight.lines = len(m.cardLines())
 		}
-		return
+		return redraw
 	}
 	// The page's first line is its rule.
 	page := scroll(m.requestPage(), &m.page.top, m.bodyHeight())
 	if m.page.top-1 <= m.sight.lines {
 		m.sight.lines = max(m.sight.lines, m.page.top+len(page)-1)
 	}
+	return redraw
 }
 
-// wholeInView is false also for text that is only the start of a request.
-func (m *model) wholeInView() bool { return m.detail().Whole && m.sight.lines >= len(m.detailLines()) }
-
-// answerFor returns the answer that a key gives to the chosen request, or "".
-// Digits count only on the request's page: elsewhere they change the tab.
-func (m *model) answerFor(key string) string {
-	answer := map[string]string{"y": status.Allow, "n": status.Deny}[key]
-	if _, err := strconv.Atoi(key); err == nil && m.page != nil {
-		answer = key
-	}
-	if !slices.Contains(m.detail().Answers, answer) {
-		return ""
-	}
-	return answer
+func (m *model) restartSteadiness() tea.Cmd {
+	m.sight.since = m.now()
+	return m.after(readFor, func(time.Time) tea.Msg { return redrawMsg{} })
 }
 
-// answerRequest handles a key for a waiting session while answers are on. If
-// handled is false, the key may go to the pane as it does while they are off.
-func (m *model) answerRequest(s status.Session, key string) (cmd tea.Cmd, handled bool) {
-	d, answer := m.detail(), m.answerFor(key)
-	agrees := key != "n" && key != "esc"
+func (m *model) allInView() bool { return m.sight.lines >= len(m.cardLines()) }
+func (m *model) steady() bool    { return m.now().Sub(m.sight.since) >= readFor }
+
+// answerOf returns the answer that a key stands for, or "".
+func answerOf(key string) string {
+	if len(key) == 1 && key >= "1" && key <= "9" {
+		return key
+	}
+	return map[string]string{"y": status.Allow, "n": status.Deny}[key]
+}
+
+// answer gives an answer to the card on the screen. The Service refuses it if that is no longer the session's card.
+func (m *model) answer(s status.Session, answer string) tea.Cmd {
+	card, agrees := m.card(), answer != status.Deny
+	repeated := m.now().Sub(m.answeredAt) < swapWithin || len(m.jobs) > 0
 	switch {
-	case !m.settings.Answers.Enabled:
-		return nil, false
-	case !d.IsOf(s) || m.now().Sub(m.sight.since) < readFor:
-		m.sight.since = m.now() // a held key never gets through
+	case s.Light != status.Waiting:
+		m.fail(fmt.Errorf("%s is not waiting; press a to send it keys anyway", s.Name))
+	case repeated:
+		m.answeredAt = m.now() // a held key never gets through
+		m.fail(fmt.Errorf("an answer has only just been given; if %s still asks, wait a second and press the key again", s.Name))
+	case card.Digest == "" && m.reading.err == nil, agrees && !m.steady():
 		m.fail(fmt.Errorf("%s has a new request; read it and press the key again", s.Name))
-	case agrees && keysMayMiss(d):
-		m.fail(fmt.Errorf("%s has several requests open, and a key may answer another one; press f to open it", s.Name))
-	case agrees && d.Source != "" && d.Source != status.FromScreen && !m.wholeInView():
-		m.fail(fmt.Errorf("not all that %s asks is in view; press v and scroll through it, or f to open it", s.Name))
-	case answer == "" && d.Route != "" && len(d.Options) > 0 && (key == "y" || key == "n"):
-		m.fail(fmt.Errorf("%s has a question; press v and then an option's number", s.Name))
-	case answer == "" && s.Kind == status.Permission && (key == "y" || key == "enter") && !m.wholeInView():
-		m.fail(fmt.Errorf("what %s asks is not known in full; press f to open it, or a to send it keys", s.Name))
-	case answer == "":
-		return nil, false
+		return m.restartSteadiness()
+	case !slices.Contains(card.Answers, answer):
+		m.fail(fmt.Errorf("%s does not take that answer from here; press f to open it, or a to send it keys", s.Name))
+	case agrees && !m.allInView():
+		m.fail(fmt.Errorf("not all that %s asks has been in view; press Enter and scroll through it, or f to open it", s.Name))
 	default:
-		m.page, m.sight.since = nil, m.now()
-		m.agents.replied = reply{s.ID, s.Episode, key, m.now()}
-		return m.start(job{
-			do:   func(ctx context.Context) error { return m.store.Answer(ctx, s, answer) },
-			done: fmt.Sprintf("Sent %s to %s.", answer, s.Name),
-		}), true
+		m.page, m.answeredAt = nil, m.now()
+		done := map[string]string{status.Allow: "Allowed the request of %s.", status.Deny: "Denied the request of %s."}[answer]
+		if done == "" {
+			done = "Answered the question of %s."
+		}
+		// The next card may look the same, and must be read all the same.
+		j := m.do(card.Answer(answer), fmt.Sprintf(done, s.Name))
+		j.then = func(error) tea.Cmd { m.sight = sight{}; return nil }
+		return m.start(j)
 	}
-	return nil, true
+	return nil
 }
 
-// answerHints offers what the chosen request takes, and a yes only once all of it has been in view.
+// answerHints offers what the chosen request takes, and a yes only once it may be given.
 func (m *model) answerHints() (hints []hint) {
-	d := m.detail()
-	for _, answer := range d.Answers {
+	card := m.card()
+	for _, answer := range card.Answers {
 		switch number, _ := strconv.Atoi(answer); {
 		case answer == status.Deny:
 			hints = append(hints, hint{"n", answer})
-		case !m.wholeInView():
+		case !m.allInView() || !m.steady():
 		case answer == status.Allow:
 			hints = append(hints, hint{"y", answer})
-		case number > 0 && number <= len(d.Options):
-			hints = append(hints, hint{answer, text.Clean(d.Options[number-1], 16)})
+		case number <= len(card.Options):
+			hints = append(hints, hint{answer, text.Clean(card.Options[number-1], 16)})
+		default:
+			hints = append(hints, hint{answer, ""})
 		}
 	}
 	return hints

@@ -3,51 +3,66 @@ package panel
 import (
 	"testing"
 
-	"agentlight/internal/config"
+	tea "charm.land/bubbletea/v2"
+
 	"agentlight/internal/status"
-	"agentlight/statusd"
 )
 
-func permission(text string) status.Detail {
-	return status.Detail{Text: text, Source: status.FromHook, Whole: true, Route: status.ByHook, Answers: []string{status.Allow, status.Deny}}
+func permission(text string) status.Card {
+	return status.Card{Text: text, Source: status.FromHook, Whole: true, Route: status.ByHook, Answers: []string{status.Allow, status.Deny}}
 }
 
-// newAnswerer has answers on, and has had a request on the screen for long enough.
-func newAnswerer(t *testing.T, asked status.Detail) *user {
-	u := newUser(t)
-	u.asked = asked
-	settings := config.Defaults()
-	settings.Answers.Enabled = true
-	u.gets(statusd.Update{Snapshot: status.NewSnapshot([]status.Session{api}, status.Counts{Waiting: 1}), Settings: settings})
-	u.time = u.time.Add(readFor)
+// newAnswerer has had a request on the screen for long enough.
+func newAnswerer(t *testing.T, asked status.Card, sessions ...status.Session) *user {
+	u := newUser(t, append([]status.Session{api}, sessions...)...)
+	u.isAsked(asked)
+	u.waits(readFor)
 	return u
 }
 
-func TestYAndNTakeTheRequestsRouteOnce(t *testing.T) {
-	for key, answer := range map[string]string{"y": "allow", "n": "deny"} {
+func TestYAndNAnswerTheCardOnTheScreenOnce(t *testing.T) {
+	for key, want := range map[string][2]string{"y": {"allow", "Allowed"}, "n": {"deny", "Denied"}} {
 		u := newAnswerer(t, permission("make"))
 		u.sees("y allow", "n deny")
-		u.presses(key, key)
-		u.caused("answer api e1 " + answer)
+		u.presses(key)
+		u.sees(want[1])
+		for range 5 { // a held key
+			u.waits(swapWithin - 1)
+			u.presses(key)
+		}
+		u.caused("answer api e1 " + want[0] + " to make")
 	}
 }
 
-func TestARequestThatHasJustChangedTakesNoKey(t *testing.T) {
+func TestACardThatHasJustChangedTakesANoButNoYes(t *testing.T) {
 	u := newAnswerer(t, permission("make"))
-	u.asked = permission("rm x")
-	u.gets(staleMsg{})
+	u.isAsked(permission("rm x"))
 	for range 5 {
-		u.time = u.time.Add(readFor - 1)
+		u.seesNo("y allow")
+		u.waits(readFor - 1)
 		u.presses("y")
 	}
 	u.caused()
 	u.sees("has a new request")
+	u.presses("n")
+	u.caused("answer api e1 deny to rm x")
+}
+
+func TestACardCountsAsUnreadAfterItWasOutOfView(t *testing.T) {
+	for _, away := range [][]string{{"?", "q"}, {"down", "up"}, {"tab", "left"}} {
+		u := newAnswerer(t, permission("make"), cli)
+		u.presses(away[0])
+		u.isAsked(permission("rm x"))
+		u.asked = permission("make")
+		u.presses(away[1], "y")
+		u.caused()
+	}
 }
 
 func TestALongRequestIsAllowedOnlyOnceEveryLineWasInView(t *testing.T) {
 	u := newAnswerer(t, permission(numbered(60)))
 	u.seesNo("y allow")
-	u.presses("y", "enter", "v", "y", "G", "y")
+	u.presses("y", "enter", "y", "G", "y")
 	u.caused()
 	u.presses("g")
 	for range 60 {
@@ -55,40 +70,43 @@ func TestALongRequestIsAllowedOnlyOnceEveryLineWasInView(t *testing.T) {
 	}
 	u.sees("y allow")
 	u.presses("y")
-	u.caused("answer api e1 allow")
+	u.caused("answer api e1 allow to line 1.")
 }
 
-func TestADigitPicksAnOptionOnlyOnTheRequestsPage(t *testing.T) {
-	u := newAnswerer(t, status.Detail{
+func TestAPanelWithNoRoomForTheCardTakesNoYes(t *testing.T) {
+	u := newAnswerer(t, status.Card{})
+	u.gets(tea.WindowSizeMsg{Width: 120, Height: 6})
+	u.isAsked(permission("make\ninstall"))
+	u.waits(readFor)
+	u.presses("y")
+	u.caused()
+}
+
+func TestADigitPicksAnOptionAndChangesNoTab(t *testing.T) {
+	u := newAnswerer(t, status.Card{
 		Text: "Which?\n1. Tabs\n2. Spaces", Source: status.FromHook, Whole: true,
 		Options: []string{"Tabs", "Spaces"}, Route: status.ByHook, Answers: []string{"1", "2"},
 	})
-	u.presses("y", "1", "v")
+	u.seesNo("y allow")
+	u.presses("y", "n", "3")
 	u.caused()
 	u.clicks("2 Spaces")
-	u.caused("answer api e1 2")
+	u.caused("answer api e1 2 to Which?")
 }
 
-func TestWithNoRouteAKeyGoesToThePaneUnlessItMayMiss(t *testing.T) {
-	asked := status.Detail{Text: "make", Source: status.FromHook, Whole: true}
-	u := newAnswerer(t, asked)
-	u.presses("y")
-	u.caused("send api e1 y")
-
-	asked.Others = 1
-	u = newAnswerer(t, asked)
-	u.sees("several requests open")
-	u.presses("y")
-	u.caused()
+func TestWhileAKeyWouldGoToThePaneItsDialogIsInView(t *testing.T) {
+	for _, text := range []string{"make", numbered(60)} {
+		card := permission(text)
+		card.Route, card.Dialog = status.ByKeys, numbered(30)+"\n1. Yes\n2. No"
+		newAnswerer(t, card).sees("1. Yes", "2. No", "n deny")
+	}
 }
 
-func TestWithAnswersOnARequestThatIsOnlyOnTheScreenTakesNoYes(t *testing.T) {
-	u := newAnswerer(t, status.Detail{Text: "Press enter to confirm", Source: status.FromScreen})
-	asking := api
-	asking.Kind = status.Permission
-	u.gets(statusd.Update{Snapshot: status.NewSnapshot([]status.Session{asking}, status.Counts{Waiting: 1}), Settings: u.settings})
-	u.time = u.time.Add(readFor)
-	u.presses("y", "enter")
+func TestWithNoRouteNoKeyIsSentAndThePanelSaysWhy(t *testing.T) {
+	u := newAnswerer(t, status.Card{Text: "The plan", Source: status.FromHook, Whole: true, NoRoute: "its dialog has no such key"})
+	u.sees("its dialog has no such key")
+	u.seesNo("y allow")
+	u.presses("y", "n", "1", "esc", "J", "K", "enter", "enter")
 	u.caused()
-	u.sees("not known in full")
+	u.sees("The plan", "q back")
 }

@@ -18,23 +18,21 @@ func numbered(count int) string {
 
 func TestThePreviewShowsTheRequestOrTheEndOfThePane(t *testing.T) {
 	u := newUser(t)
-	u.screen = "Press enter to confirm"
-	u.asked = status.Detail{Title: "Tidy the build", Text: "rm -rf node_modules\ndescription: Tidy", Source: status.FromHook, Whole: true}
+	u.asked = status.Card{Title: "Tidy the build", Text: "rm -rf node_modules\ndescription: Tidy", Source: status.FromHook, Whole: true}
 	u.lists(api)
 	u.sees("api · Tidy the build", "tmux main:1  rm -rf node_modules", "description: Tidy")
-	u.seesNo("Press enter")
 
-	u.asked = status.Detail{Text: numbered(40), Source: status.FromScreen}
-	u.gets(staleMsg{})
+	u.screen = "Press enter to confirm"
+	u.isAsked(status.Card{Text: numbered(40), Source: status.FromScreen})
 	u.sees("the end of its pane", "line 40.", "Press enter to confirm")
 	u.seesNo("line 1.")
 }
 
 func TestALongRequestIsMarkedAsCutAndHasAPage(t *testing.T) {
 	u := newUser(t)
-	u.asked = status.Detail{Text: numbered(40), Source: status.FromHook, Whole: true}
+	u.asked = status.Card{Text: numbered(40), Source: status.FromHook, Whole: true}
 	u.lists(api)
-	u.sees("line 11.", "… 29 more lines; press v")
+	u.sees("line 11.", "… 29 more lines; press Enter")
 	u.presses("v", "G")
 	u.sees("line 40.")
 }

@@ -40,6 +40,8 @@ func (m *model) layout() []line {
 	var body []line
 	switch {
 	case height <= 0:
+	case m.agents.answering:
+		body = m.paneLines(height)
 	case m.page != nil:
 		body = scroll(m.pageLines(), &m.page.top, height)
 	case m.tab == agentsTab:
@@ -137,7 +139,7 @@ func (m *model) hints() []hint {
 	case m.box != nil:
 		return []hint{{"enter", m.box.verb}, {"esc", "cancel"}}
 	case m.agents.answering:
-		return []hint{{"y", ""}, {"n", ""}, {"1", ""}, {"2", ""}, {"3", ""}, {"enter", ""}, {"esc", ""}, {"up", ""}, {"down", ""}, {"ctrl+c", ""}, {"q", "back"}}
+		return []hint{{"enter", ""}, {"esc", ""}, {"up", ""}, {"down", ""}, {"ctrl+c", ""}, {leaveKey, "back"}}
 	case m.page != nil && m.page.request:
 		return append(m.answerHints(), hint{"down", "scroll"}, hint{"q", "back"})
 	case m.page != nil:
@@ -152,12 +154,8 @@ func (m *model) hints() []hint {
 	first := []hint{{"f", "focus"}, {"p", "prompt"}, {"a", "keys"}}
 	if m.agents.chosen.Host != "" { // only its own machine reaches its pane
 		first = []hint{{"m", "seen"}}
-	} else if d := m.detail(); d.Route != "" && len(d.Options) > 0 {
-		first = []hint{{"v", "choose"}, {"f", "focus"}}
-	} else if d.Route != "" {
-		first = append(m.answerHints(), hint{"v", "view"}, hint{"f", "focus"})
 	} else if m.agents.chosen.Light == status.Waiting {
-		first = []hint{{"y", "yes"}, {"n", "no"}, {"enter", ""}, {"esc", ""}, {"a", "keys"}, {"f", "focus"}, {"v", "view"}}
+		first = append(m.answerHints(), hint{"enter", "view"}, hint{"f", "focus"}, hint{"a", "keys"})
 	}
 	return append(first, hint{"w", "next waiting"}, hint{"e", "explain"}, hint{"r", "rename"}, hint{"s", "snooze"}, hint{"q", "quit"}, more)
 }
@@ -169,7 +167,7 @@ func (m *model) hintLine() line {
 			name = shown
 		}
 		return []span{
-			{text: " "}, {text: strings.Replace(name, "ctrl+j", "Ctrl+J", 1), style: m.theme.accent().Bold(true), key: h.key},
+			{text: " "}, {text: strings.NewReplacer("ctrl+j", "Ctrl+J", leaveKey, "Ctrl+]").Replace(name), style: m.theme.accent().Bold(true), key: h.key},
 			{text: strings.TrimRight(" "+h.does, " "), style: m.theme.dim(), key: h.key}, {text: " "},
 		}
 	}

@@ -28,7 +28,7 @@ func TestRowShowsTheLiveLineOfItsOwnStateOnly(t *testing.T) {
 	u.screen, u.time = "Really?", noon.Add(lookEvery)
 	u.gets(tickMsg(u.ticker))
 	u.sees("Really?")
-	u.handle(statusd.Update{Snapshot: status.Snapshot{Sessions: []status.Session{session("api", status.Done)}}})
+	u.handle(newsMsg{News: status.News{Snapshot: status.Snapshot{Sessions: []status.Session{session("api", status.Done)}}}})
 	u.sees("the hook says so")
 }
 
@@ -61,9 +61,9 @@ func TestExplainShowsOnlyThatSessionsDecisions(t *testing.T) {
 
 func TestLedgerAndMeters(t *testing.T) {
 	u := busyUser(t, "x")
-	u.presses("2")
+	u.presses("tab")
 	u.sees("Waited today  1h05m", "Median        40s", "██████", "Fri")
-	u.presses("3")
+	u.presses("tab")
 	u.sees("━", " 42%", "resets in 2h00m · 3m ago, stale", "unknown", "$4.20")
 	u.seesNo(" 0%")
 }

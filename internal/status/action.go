@@ -1,0 +1,64 @@
+package status
+
+import "time"
+
+// Action is one thing that a caller asks agentlight to do.
+type Action struct {
+	Verb    Verb   `json:"verb"`
+	Session string `json:"session,omitempty"`
+	// Episode, State and PID are the session as the caller saw it. No key is sent once they are no longer true.
+	Episode string `json:"episode,omitempty"`
+	State   State  `json:"state,omitempty"`
+	PID     int    `json:"pid,omitempty"`
+	// Digest is that of the card which a surface drew. A script has only the episode.
+	Digest string `json:"digest,omitempty"`
+	Answer string `json:"answer,omitempty"`
+	// Text is the key, the prompt or the alias.
+	Text string `json:"text,omitempty"`
+	// Until ends a snooze or a mute. The zero time ends it now.
+	Until time.Time `json:"until,omitzero"`
+	// OnlyAsk does nothing, and fails if the caller would be refused.
+	OnlyAsk bool `json:"only_ask,omitempty"`
+}
+
+// Verb is what an Action does.
+type Verb string
+
+// The verbs.
+const (
+	DoAnswer   Verb = "answer"
+	DoSend     Verb = "send" // one raw key
+	DoPrompt   Verb = "prompt"
+	DoJump     Verb = "jump"
+	DoJumpBack Verb = "jump-back"
+	DoMark     Verb = "mark" // as seen; with no session, every one that has stopped or waits
+	DoRename   Verb = "rename"
+	DoSnooze   Verb = "snooze"
+	DoMute     Verb = "mute"
+	DoShow     Verb = "show" // the pop-in's list
+	DoQuit     Verb = "quit"
+)
+
+// Action returns an action on the session as it is seen.
+func (s Session) Action(verb Verb) Action {
+	return Action{Verb: verb, Session: s.ID, Episode: s.Episode, State: s.State, PID: s.PID}
+}
+
+// WithText adds the key, the prompt or the alias.
+func (a Action) WithText(text string) Action {
+	a.Text = text
+	return a
+}
+
+// WithEnd adds the end of a snooze or a mute.
+func (a Action) WithEnd(until time.Time) Action {
+	a.Until = until
+	return a
+}
+
+// News is what a watcher gets after each change.
+type News struct {
+	Snapshot
+	// CardChanges goes up whenever a card may have changed although its row has not.
+	CardChanges uint64 `json:"card_changes,omitempty"`
+}

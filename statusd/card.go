@@ -1,0 +1,191 @@
+package statusd
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"slices"
+	"strings"
+
+	"agentlight/hooks"
+	"agentlight/internal/screenrules"
+	"agentlight/internal/status"
+	"agentlight/internal/text"
+	"agentlight/statusd/internal/agentlogs"
+	"agentlight/statusd/internal/gate"
+	"agentlight/statusd/internal/keyboard"
+	"agentlight/statusd/internal/requests"
+)
+
+// presented is a card, with what an answer to it needs.
+type presented struct {
+	status.Card
+	held bool // it shows a request of the desk's
+	// For the route by keys: the pane, and the dialog as it was read.
+	view   paneView
+	dialog screenrules.Dialog
+}
+
+// present makes the card that a caller gets for a row. Showing and answering both
+// go through it, so an answer is judged by the very card that its caller would see now.
+func (c *core) present(ctx context.Context, caller gate.Caller, row status.Session, scope status.Scope) (p presented) {
+	settings := c.store.Settings()
+	switch {
+	case row.Host != "":
+	case !settings.Details.Enabled:
+		p.NoRoute = "details.enabled is off, and nothing is answered unread"
+	case scope == status.PaneOnly:
+		p = c.presentPane(ctx, row, wholePane)
+	case row.State == status.AwaitingInput:
+		p = c.presentRequest(ctx, caller, row)
+	case scope == status.AskedOrPane:
+		p = c.presentPane(ctx, row, endOfPane)
+		p.NoRoute = "" // there is nothing to answer
+	}
+	p.Session, p.RowEpisode = row.ID, row.Episode
+	if !p.held || p.Episode == status.RequestOf(row.Episode) {
+		p.Episode, p.Kind, p.Tool = row.Episode, row.Kind, row.Tool
+	}
+	if settings.Details.Enabled && row.Host == "" {
+		p.Title = c.titleOf(row, settings.SideSignals)
+	}
+	if row.State == status.AwaitingInput && scope != status.PaneOnly {
+		p.Digest = digestOf(p.Card)
+		c.steady.saw(caller.Role, p.Card)
+	}
+	return p
+}
+
+func (c *core) titleOf(row status.Session, readsFiles bool) string {
+	if title := agentlogs.For(row.Agent).Title; title != nil && readsFiles {
+		if record, err := hooks.NewStore(c.store.dirs).Read(row.ID); err == nil && record.Home != "" {
+			return text.Clean(title(record), 200)
+		}
+	}
+	return c.desk.Title(row.ID)
+}
+
+// digestOf covers all that a person would judge, and leaves out what may change while they read.
+func digestOf(card status.Card) string {
+	card.Title, card.Line, card.Others, card.NoRoute = "", "", 0, ""
+	data, _ := json.Marshal(card) // it holds only plain values
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:16])
+}
+
+func (c *core) presentPane(ctx context.Context, row status.Session, excerpt func(string) string) (p presented) {
+	view, err := c.viewPane(ctx, row)
+	if err != nil {
+		p.NoRoute = whyUnreadable(err)
+		return p
+	}
+	p.Text, p.Source, p.Line = excerpt(view.screen.Text), status.FromScreen, view.evidence(row)
+	return p
+}
+
+// presentRequest prefers a route by id. Failing that, the card follows the
+// agent's live dialog, since that is what a key would answer.
+func (c *core) presentRequest(ctx context.Context, caller gate.Caller, row status.Session) presented {
+	// A script learns what it could answer also while control.enabled is off.
+	on := c.switches()
+	on.Control = true
+	mayUseID, keysRefusal := gate.Check(caller, gate.AnswerByID, on) == nil, gate.Check(caller, gate.AnswerByKeys, on)
+
+	open := c.desk.Unanswered(row.ID)
+	at := slices.IndexFunc(open, func(r requests.Request) bool { return r.Episode == status.RequestOf(row.Episode) })
+	var newest presented
+	if at >= 0 {
+		newest = presentHeld(open, at, mayUseID)
+	}
+	if newest.Route != "" || newest.held && keysRefusal != nil {
+		return newest.orWhyNot(keysRefusal)
+	}
+
+	view, err := c.viewPane(ctx, row)
+	if err != nil {
+		return newest.orWhyNot(errors.New(whyUnreadable(err)))
+	}
+	dialog, shows := view.dialog()
+	var p presented
+	switch shown := requestShownBy(dialog, open); {
+	case shown >= 0 && (open[shown].Whole || caller.Role != gate.Panel):
+		p = presentHeld(open, shown, mayUseID)
+	case newest.held && (!shows || caller.Role != gate.Panel):
+		return newest.orWhyNot(errors.New("its screen does not show this request's dialog now, and a key could answer another; jump to it"))
+	case shows:
+		// Only the panel draws a screen faithfully enough for it to count as whole.
+		p.Text, p.Source, p.Whole = visibleRows(dialog.Text), status.FromScreen, dialog.Whole && caller.Role == gate.Panel
+		p.Line, p.Others = view.evidence(row), max(len(open)-1, 0)
+	default:
+		p.Text, p.Source, p.Line = endOfPane(view.screen.Text), status.FromScreen, view.evidence(row)
+		return p.orWhyNot(errors.New("no screen rule knows the keys of this dialog; jump to it"))
+	}
+	if p.Route == "" && keysRefusal == nil {
+		keysRefusal = p.offerKeys(caller, view, dialog)
+	}
+	return p.orWhyNot(keysRefusal)
+}
+
+func presentHeld(open []requests.Request, at int, mayUseID bool) presented {
+	p := presented{Card: open[at].Card, held: open[at].Source != ""}
+	p.Others = len(open) - 1
+	p.Line, _, _ = strings.Cut(p.Text, "\n")
+	if mayUseID && p.Route != "" {
+		p.held, p.Answers = true, requests.AnswersTo(p.Card)
+	}
+	if len(p.Answers) == 0 {
+		p.Route = ""
+	}
+	return p
+}
+
+// requestShownBy returns the index of the open request that the dialog is for, or -1.
+func requestShownBy(dialog screenrules.Dialog, open []requests.Request) int {
+	for i, r := range slices.Backward(open) {
+		var others []string
+		for j, other := range open {
+			if j != i && other.Text != r.Text {
+				others = append(others, other.Lead)
+			}
+		}
+		if r.Kind == dialog.Kind && keyboard.Shows(dialog, r.Lead, others) {
+			return i
+		}
+	}
+	return -1
+}
+
+// offerKeys gives the card the answers for which the dialog has a key now, or says why there are none.
+func (p *presented) offerKeys(caller gate.Caller, view paneView, dialog screenrules.Dialog) error {
+	if err := view.pane.Typable(); err != nil {
+		return errors.New(whyUnreadable(err))
+	}
+	if !p.held && p.Others > 0 && caller.Role == gate.Script { // it sends no digest, and an episode cannot say which it read
+		return errors.New("it has several requests open, and a key could answer any of them; jump to it")
+	}
+	if p.held && caller.Role == gate.Panel {
+		p.Dialog = visibleRows(dialog.Text)
+	}
+	for answer := range dialog.Keys {
+		fits := slices.Contains(requests.AnswersTo(p.Card), answer)
+		if p.held && fits || !p.held && (p.Whole || answer == status.Deny) {
+			p.Answers = append(p.Answers, answer)
+		}
+	}
+	if len(p.Answers) == 0 {
+		return errors.New("its dialog has no key now that means just yes or no; jump to it")
+	}
+	slices.Sort(p.Answers)
+	p.Route, p.view, p.dialog = status.ByKeys, view, dialog
+	return nil
+}
+
+// orWhyNot notes why a card has no route.
+func (p presented) orWhyNot(reason error) presented {
+	if p.Route == "" && reason != nil {
+		p.NoRoute = text.Clean(strings.ReplaceAll(reason.Error(), "\n", ". "), 400)
+	}
+	return p
+}

@@ -1,0 +1,28 @@
+package tray
+
+import (
+	"context"
+	"time"
+
+	"agentlight/internal/status"
+	"agentlight/tray/internal/popin"
+)
+
+// followCards gives the opened list its cards until ctx ends. A pill alone never asks for them.
+func (t *tray) followCards(ctx context.Context) {
+	var changes popin.BurstMeter
+	_ = t.service.Watch(ctx, func(news status.News) { // the pop-in may always watch
+		woke, cards := time.Now(), map[string]status.Card{}
+		for _, s := range popin.Listed(news.Snapshot) {
+			cards[s.ID], _ = t.service.Card(ctx, s.Query(status.Asked)) // a session that has just ended has none
+		}
+		t.popin.Update(func(s *popin.Scene) { s.Cards = cards })
+		time.Sleep(changes.Pause(woke, time.Now()))
+	})
+}
+
+func (t *tray) answer(s status.Session, answer status.Action) {
+	if err := t.service.Do(t.ctx, answer); err != nil {
+		t.complain(s.Title(), err)
+	}
+}
