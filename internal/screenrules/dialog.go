@@ -64,9 +64,9 @@ type keyRule struct {
 // Dialog reads the live dialog at the bottom of a screen. A dialog that only
 // Judge knows has no subject and no keys, and is not whole.
 func (r *Rules) Dialog(s Screen) (d Dialog, ok bool) {
-	rows := rowsOf(s)
+	rows, drawn := r.view(s)
 	for i := range r.dialogs {
-		if d, ok := r.dialogs[i].read(rows); ok {
+		if d, ok := r.dialogs[i].read(rows, drawn); ok {
 			return d, true
 		}
 	}
@@ -77,7 +77,7 @@ func (r *Rules) Dialog(s Screen) (d Dialog, ok bool) {
 	return Dialog{Kind: cmp.Or(verdict.Kind, status.Permission), Text: textAround(string(rows), verdict.Line)}, true
 }
 
-func (r *dialogRule) read(rows []rune) (Dialog, bool) {
+func (r *dialogRule) read(rows []rune, drawn looks) (Dialog, bool) {
 	found, ok := r.shape.groups(rows, span{0, len(rows)})
 	if !ok || !found.has("body") || !found.has("choices") {
 		return Dialog{}, false
@@ -98,9 +98,12 @@ func (r *dialogRule) read(rows []rune) (Dialog, bool) {
 			break
 		}
 	}
+	if found.has("below") {
+		d.Whole, d.Lead.CutBelow = false, true
+	}
 	// The body is the model's to write, so no key is read from it.
 	if controls := (span{choices.start, len(rows)}); r.typing.absent(rows[controls.start:]) {
-		d.Keys = r.keys(rows, controls)
+		d.Keys = r.keys(rows, drawn, controls)
 	}
 	return d, true
 }
@@ -122,13 +125,14 @@ func (d *Dialog) readSubject(bare []rune, parts groups) {
 
 var rowBreak = regexp.MustCompile(`\n *`)
 
-func (r *dialogRule) keys(rows []rune, controls span) map[string]string {
+func (r *dialogRule) keys(rows []rune, drawn looks, controls span) map[string]string {
 	keys := map[string]string{}
 	for answer, rule := range map[string]*keyRule{Allow: r.allow, Deny: r.deny} {
 		if rule == nil {
 			continue
 		}
-		if _, ok := rule.shown.groups(rows, controls); ok {
+		found, ok := rule.shown.groups(rows, controls)
+		if ok && (!found.has("chosen") || drawn.highlighted(found["chosen"][0], found["other"])) {
 			keys[answer] = rule.key
 		}
 	}

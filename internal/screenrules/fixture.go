@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"agentlight/internal/paths"
 	"agentlight/internal/text"
 )
@@ -32,7 +34,7 @@ func ReadFixture(path string) (Fixture, error) {
 }
 
 // ParseFixture reads the `#!` headers at the top and takes the rest as the
-// screen, so plain text is a fixture too. Unknown headers are ignored.
+// screen, so plain text is a fixture too. The screen may hold colours. Unknown headers are ignored.
 func ParseFixture(path string, data []byte) (Fixture, error) {
 	data, err := decode(path, data)
 	if err != nil {
@@ -64,6 +66,9 @@ func ParseFixture(path string, data []byte) (Fixture, error) {
 		}
 	}
 	f.Text = rest
+	if strings.Contains(rest, "\x1b[") {
+		f.Text, f.Styled = ansi.Strip(rest), rest
+	}
 	return f, nil
 }
 

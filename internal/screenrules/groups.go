@@ -4,6 +4,9 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode/utf8"
+
+	"github.com/charmbracelet/x/ansi"
 )
 
 // span is a stretch of a screen's characters.
@@ -38,13 +41,29 @@ func (p *Pattern) absent(text []rune) bool {
 	return at < 0 && err == nil
 }
 
-// rowsOf returns a screen's rows without their trailing blanks, down to the last that is not blank.
-func rowsOf(s Screen) []rune {
-	rows := strings.Split(strings.ReplaceAll(trimRow(s.Text), "\u00a0", " "), "\n")
-	for i := range rows {
-		rows[i] = trimRow(rows[i])
+// view returns the rows that dialogs and the input line are read from, and how
+// each character is drawn. A side bar is cut off, and so are trailing blanks.
+func (r *Rules) view(s Screen) (rows []rune, drawn looks) {
+	lines := strings.Split(strings.ReplaceAll(trimRow(s.Text), "\u00a0", " "), "\n")
+	for i := range lines {
+		lines[i] = trimRow(lines[i])
 	}
-	return []rune(strings.Join(rows, "\n"))
+	all := []rune(strings.Join(lines, "\n"))
+	allDrawn := looksOf(all, s.Styled)
+	if r.sideBar == nil {
+		return all, allDrawn
+	}
+	found, _ := r.sideBar.groups(all, span{0, len(all)})
+	if !found.has("left") {
+		return all, allDrawn
+	}
+	width, at := ansi.StringWidth(string(all[found["left"][0].start:found["left"][0].end])), 0
+	for _, line := range lines {
+		kept := []rune(trimRow(ansi.Truncate(line, width, "")))
+		rows, drawn = append(append(rows, kept...), '\n'), append(append(drawn, allDrawn[at:at+len(kept)]...), look{})
+		at += utf8.RuneCountInString(line) + 1
+	}
+	return []rune(trimRow(string(rows))), drawn
 }
 
 // without returns text with blanks in place of the marks, and of all that frame

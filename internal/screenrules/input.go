@@ -7,7 +7,7 @@ type Input struct {
 	Text string
 	// Pasted is true if Text is only the agent's mark for one paste.
 	Pasted bool
-	// Menu is true if a list of completions is open, from which Enter would pick.
+	// Menu is true if a menu or a list of completions is open beside it, from which Enter would pick.
 	Menu bool
 }
 
@@ -29,7 +29,7 @@ func (r *Rules) Input(s Screen) (in Input, ok bool) {
 	if r.input == nil {
 		return Input{}, false
 	}
-	rows := rowsOf(s)
+	rows, drawn := r.view(s)
 	found, ok := r.input.shape.groups(rows, span{0, len(rows)})
 	if !ok || !found.has("text") {
 		return Input{}, false
@@ -39,10 +39,11 @@ func (r *Rules) Input(s Screen) (in Input, ok bool) {
 		return Input{}, false
 	}
 	in = Input{Text: tidy(bare, found["text"]...), Menu: !r.input.menu.absent(rows)}
-	if r.input.placeholder.covers(in.Text) {
+	in.Pasted = r.input.pasted.covers(in.Text)
+	// A suggested prompt may have any words, and differs from a draft only by being faint.
+	if !in.Pasted && (r.input.placeholder.covers(in.Text) || drawn.faint(bare, found["text"])) {
 		in.Text = ""
 	}
-	in.Pasted = r.input.pasted.covers(in.Text)
 	return in, true
 }
 

@@ -102,7 +102,7 @@ func (r *Rules) completedBy(bundled func() (*Rules, error)) (*Rules, error) {
 	if r.dialogs == nil {
 		r.dialogs = other.dialogs
 	}
-	r.input = cmp.Or(r.input, other.input)
+	r.input, r.sideBar = cmp.Or(r.input, other.input), cmp.Or(r.sideBar, other.sideBar)
 	return r, nil
 }
 

@@ -39,7 +39,7 @@ func parse(path string, data []byte, wrongKind func(*Rules) string) (*Rules, err
 	}
 	file := d.object(root, "the file",
 		"kind", "version", "comment", "displayName", "processNames", "scriptPaths", "fallbackState", "counter", "rules",
-		"dialogs", "input")
+		"dialogs", "input", "sideBar")
 	file.require("kind", "version", "rules")
 	file.integer("version")
 	file.string("comment")
@@ -68,7 +68,7 @@ func parse(path string, data []byte, wrongKind func(*Rules) string) (*Rules, err
 	if counter := d.pattern(file.fields["counter"], "counter", "counter"); counter != nil {
 		r.counter, r.depth = &rule{anyLine: []*Pattern{counter}, lines: counterLines}, max(r.depth, counterLines)
 	}
-	r.dialogs, r.input = parseDialogs(file), parseInput(file)
+	r.dialogs, r.input, r.sideBar = parseDialogs(file), parseInput(file), file.search("sideBar", "left")
 	if d.err != nil {
 		return nil, d.err
 	}

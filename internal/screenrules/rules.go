@@ -59,6 +59,7 @@ type Rules struct {
 	depth    int
 	dialogs  []dialogRule
 	input    *inputRule
+	sideBar  *Pattern
 }
 
 type rule struct {

@@ -15,6 +15,9 @@ type Screen struct {
 	Text  string
 	Title string
 	Alt   bool // the alternate screen is on
+	// Styled is Text with the escape sequences of its colours, where the terminal
+	// tells them. Only Dialog and Input look at it.
+	Styled string
 }
 
 // LastLine returns the lowest line that is not blank.

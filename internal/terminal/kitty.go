@@ -105,6 +105,10 @@ func (k kitty) read(ctx context.Context, p Pane) (Screen, error) {
 	return Screen{Text: lines, Title: w.Title, Alt: w.Alt, AtLineStart: strings.Contains(cursor, ";1H")}, err
 }
 
+func (kitty) readStyled(ctx context.Context, p Pane) (string, error) {
+	return kittyCall(ctx, p.Server, "get-text", map[string]any{"match": "id:" + p.ID, "extent": "screen", "ansi": true})
+}
+
 func (kitty) send(ctx context.Context, p Pane, data, bracket string) error {
 	_, err := kittyCall(ctx, p.Server, "send-text", map[string]any{
 		"match": "id:" + p.ID, "data": "base64:" + base64.StdEncoding.EncodeToString([]byte(data)), "bracketed_paste": bracket,

@@ -58,6 +58,10 @@ type reader interface {
 	read(ctx context.Context, p Pane) (Screen, error)
 }
 
+type styledReader interface {
+	readStyled(ctx context.Context, p Pane) (string, error)
+}
+
 // Panes lists the server's panes. It changes nothing and never starts a server.
 func (s Server) Panes(ctx context.Context) ([]Pane, error) {
 	if h, ok := hostNamed(s.Host).(lister); ok {
@@ -74,6 +78,15 @@ func (p Pane) Read(ctx context.Context) (Screen, error) {
 	}
 	screen, err := h.read(ctx, p)
 	return screen.trimmed(), err
+}
+
+// ReadStyled returns the pane's visible lines with the escape sequences of their
+// colours, or "" if its host does not tell them.
+func (p Pane) ReadStyled(ctx context.Context) (string, error) {
+	if h, ok := hostNamed(p.Host).(styledReader); ok {
+		return h.readStyled(ctx, p)
+	}
+	return "", nil
 }
 
 // trimmed drops the blanks that end each row, and the empty rows at the bottom.

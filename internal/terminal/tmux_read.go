@@ -49,6 +49,10 @@ func (t tmux) read(ctx context.Context, p Pane) (Screen, error) {
 	return screens[0], nil
 }
 
+func (t tmux) readStyled(ctx context.Context, p Pane) (string, error) {
+	return t.command(p, "capture-pane", "-p", "-e", "-J", "-t", p.ID).Output(ctx)
+}
+
 func (t tmux) readMany(ctx context.Context, panes []Pane) ([]Screen, error) {
 	mark := rand.Text() // no program can put it on its screen
 	var args []string

@@ -112,6 +112,10 @@ func (w wezterm) read(ctx context.Context, p Pane) (Screen, error) {
 	return Screen{Text: lines, Title: entry.Title, AtLineStart: entry.Column != nil && *entry.Column == 0}, err
 }
 
+func (w wezterm) readStyled(ctx context.Context, p Pane) (string, error) {
+	return w.command(p, "get-text", "--pane-id", p.ID, "--escapes").Output(ctx)
+}
+
 func (w wezterm) send(ctx context.Context, p Pane, text string, flags ...string) error {
 	command := w.command(p, append([]string{"send-text", "--pane-id", p.ID}, flags...)...)
 	command.Input = text

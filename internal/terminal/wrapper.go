@@ -33,6 +33,11 @@ func (wrapped) read(ctx context.Context, p Pane) (Screen, error) {
 	return Screen{Text: screen.Text, Title: screen.Title, Alt: screen.Alternate}, err
 }
 
+func (wrapped) readStyled(ctx context.Context, p Pane) (string, error) {
+	screen, err := wrapper.ReadScreen(ctx, p.Address)
+	return screen.Styled, err
+}
+
 func (wrapped) press(ctx context.Context, p Pane, key Key) error {
 	if arrows[key] != "" {
 		modes, err := wrapper.ReadScreen(ctx, p.Address)

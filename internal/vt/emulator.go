@@ -115,3 +115,13 @@ func (t *Terminal) Look() View {
 	}
 	return view
 }
+
+// Styled returns the rows that Look last drew, with the escape sequences of their colours.
+func (t *Terminal) Styled() string {
+	t.drawing.Lock()
+	defer t.drawing.Unlock()
+	if t.canvas.emulator == nil {
+		return ""
+	}
+	return t.canvas.emulator.Render()
+}

@@ -36,7 +36,8 @@ type Identity struct {
 
 // Screen is what the terminal shows now, and the modes that change how keys are spelled.
 type Screen struct {
-	Text              string `json:"text"` // the visible rows, joined by \n
+	Text              string `json:"text"`             // the visible rows, joined by \n
+	Styled            string `json:"styled,omitempty"` // the same, with their colours
 	Title             string `json:"title,omitempty"`
 	Alternate         bool   `json:"alternate,omitempty"`
 	BracketedPaste    bool   `json:"bracketed_paste,omitempty"`

@@ -22,6 +22,11 @@ type Pane interface {
 	Press(ctx context.Context, key terminal.Key) error
 }
 
+// styledPane is a Pane that can tell its colours too.
+type styledPane interface {
+	ReadStyled(ctx context.Context) (string, error)
+}
+
 // Every error of Prompt wraps one of these, and its cause.
 var (
 	ErrNotTyped     = errors.New("nothing was typed")
@@ -36,7 +41,7 @@ var (
 	errDialog  = errors.New("the agent is waiting for a decision")
 	errNoInput = errors.New("the agent's input line is not on its screen; a menu or its shell mode may be open")
 	errDraft   = errors.New("the agent's input line already holds text")
-	errMenu    = errors.New("a list of completions is open, and Enter would pick from it")
+	errMenu    = errors.New("a menu or a list of completions is open, and Enter would pick from it")
 	errOther   = errors.New("the agent's input line does not show it")
 	errStays   = errors.New("its input line has not emptied")
 )
@@ -54,11 +59,15 @@ const (
 
 // Read returns what a pane shows, in the form that Rules.Dialog and Rules.Input read.
 func Read(ctx context.Context, pane Pane) (screenrules.Screen, error) {
+	var styled string
+	if p, ok := pane.(styledPane); ok {
+		styled, _ = p.ReadStyled(ctx) // without colours the rules only offer less
+	}
 	s, err := pane.Read(ctx)
 	if err != nil {
 		return screenrules.Screen{}, fmt.Errorf("its screen cannot be read: %w", err)
 	}
-	return screenrules.Screen{Text: s.Text, Title: s.Title, Alt: s.Alt}, nil
+	return screenrules.Screen{Text: s.Text, Title: s.Title, Alt: s.Alt, Styled: styled}, nil
 }
 
 // Prompt types text into the agent's empty input line, presses Enter once it
@@ -204,11 +213,14 @@ func (t typist) typed(s screenrules.Screen) error {
 // place before it is seen empty: a request, or a command's menu. That proves
 // nothing if the agent was at work, since it may then have asked by itself.
 func (t typist) taken(s screenrules.Screen, wasAtRest bool) error {
-	in, err := t.input(s)
+	if in, ok := t.rules.Input(s); ok && in.Text == "" {
+		return nil
+	}
+	_, err := t.input(s)
 	switch {
 	case wasAtRest && errors.Is(err, errDialog), wasAtRest && errors.Is(err, errNoInput) && strings.HasPrefix(t.text, "/"):
 		return nil
-	case err == nil && in.Text != "":
+	case err == nil:
 		return errStays
 	}
 	return err

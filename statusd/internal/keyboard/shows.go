@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/charmbracelet/x/ansi"
 
@@ -19,7 +20,7 @@ import (
 // Another request with the same text does no harm, unless that text is only a
 // path: two edits of one file differ in what the path does not say.
 func Shows(d screenrules.Dialog, request string, others []string) bool {
-	if strings.TrimSpace(request) == "" {
+	if strings.TrimSpace(request) == "" || canDraw(request) || slices.ContainsFunc(others, canDraw) {
 		return false
 	}
 	if d.Lead.Text == "" {
@@ -39,6 +40,14 @@ func Shows(d screenrules.Dialog, request string, others []string) bool {
 			return other == "" || strings.Contains(squeezed(other), shown)
 		}
 		return squeezed(other) == shown // wrapping may hide how the two differ
+	})
+}
+
+// canDraw reports whether a text has control characters. Kimi Code and pi pass
+// them on to the terminal, so that such a request can look like any other.
+func canDraw(text string) bool {
+	return strings.ContainsFunc(strings.ReplaceAll(text, "\r\n", "\n"), func(r rune) bool {
+		return unicode.IsControl(r) && r != '\n' && r != '\t'
 	})
 }
 

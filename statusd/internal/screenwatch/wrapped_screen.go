@@ -70,7 +70,7 @@ func (c control) Identity() wrapper.Identity {
 func (c control) Screen() wrapper.Screen {
 	v := c.screen.Look()
 	return wrapper.Screen{
-		Text: v.Text, Title: v.Title,
+		Text: v.Text, Styled: c.screen.Styled(), Title: v.Title,
 		Alternate: v.Modes.Alternate(), BracketedPaste: v.Modes.BracketedPaste(), ApplicationCursor: v.Modes.ApplicationCursor(),
 	}
 }
