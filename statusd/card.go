@@ -85,6 +85,8 @@ func (c *core) presentPane(ctx context.Context, row status.Session, excerpt func
 	return p
 }
 
+var errNoKey = errors.New("its dialog has no key now that means just yes or no; jump to it")
+
 // presentRequest prefers a route by id. Failing that, the card follows the
 // agent's live dialog, since that is what a key would answer.
 func (c *core) presentRequest(ctx context.Context, caller gate.Caller, row status.Session) presented {
@@ -108,11 +110,15 @@ func (c *core) presentRequest(ctx context.Context, caller gate.Caller, row statu
 		return newest.orWhyNot(errors.New(whyUnreadable(err)))
 	}
 	dialog, shows := view.dialog()
+	// The panel can answer a dialog as the screen has it, where the hooks' text does not serve.
+	standsAlone := caller.Role == gate.Panel && dialog.Whole && len(dialog.Keys) > 0
 	var p presented
 	switch shown := requestShownBy(dialog, open); {
-	case shown >= 0 && (open[shown].Whole || caller.Role != gate.Panel):
+	case shown >= 0 && (open[shown].Whole || !standsAlone):
 		p = presentHeld(open, shown, mayUseID)
-	case newest.held && (!shows || caller.Role != gate.Panel):
+	case newest.held && shows && len(dialog.Keys) == 0:
+		return newest.orWhyNot(errNoKey)
+	case newest.held && !standsAlone:
 		return newest.orWhyNot(errors.New("its screen does not show this request's dialog now, and a key could answer another; jump to it"))
 	case shows:
 		// Only the panel draws a screen faithfully enough for it to count as whole.
@@ -175,7 +181,7 @@ func (p *presented) offerKeys(caller gate.Caller, view paneView, dialog screenru
 		}
 	}
 	if len(p.Answers) == 0 {
-		return errors.New("its dialog has no key now that means just yes or no; jump to it")
+		return errNoKey
 	}
 	slices.Sort(p.Answers)
 	p.Route, p.view, p.dialog = status.ByKeys, view, dialog

@@ -207,6 +207,8 @@ type Observation struct {
 	RanSeconds int       `json:"ran_seconds,omitempty"` // how long it worked before it stopped
 	Rule       string    `json:"rule,omitempty"`        // empty when no rule matched and State is a fallback
 	Why        string    `json:"why,omitempty"`         // a fixed sentence; the source's usual one if empty
+	// MovedOn is set if a screen's dialog took the place of one that asked for something else.
+	MovedOn bool `json:"moved_on,omitempty"`
 }
 
 // Repository is what git's files say of a session's folder. It is zero outside any repository.

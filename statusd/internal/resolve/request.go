@@ -70,6 +70,10 @@ func (f facts) answer(q Request, own Observation, c *clock) (Answer, bool) {
 func (f facts) waiting(c *clock) (verdict, bool) {
 	v, ok := f.request(c)
 	v.agree = f.agreeing(status.AwaitingInput)
+	// An episode names one dialog. With several requests open, only the screen tells when the agent goes from one to the next.
+	if ok && f.screen.MovedOn && f.screen.Since.Sub(v.since) > sameDialogWithin {
+		v.episode = status.LaterDialog(v.episode, status.Hash(episode("request", f.screen.Since)))
+	}
 	return v, ok
 }
 

@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"testing"
+	"time"
 
 	"agentlight/internal/pane"
 	"agentlight/internal/proc/procid"
@@ -58,5 +59,22 @@ func TestARowIsNamedByItsAliasOrItsWorktreesRepositoryOrItsFolder(t *testing.T) 
 		if got := Resolve(e, tenMinutes, tenOClock).Session.Name; got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
+	}
+}
+
+func TestTheEpisodeChangesWhenTheDialogMovesOnToAnotherOpenRequest(t *testing.T) {
+	episodeWith := func(screen Observation) string {
+		e := workingIn("/src/api")
+		e.Record.Requests = []Request{{ID: "a", Episode: "request-a", At: tenOClock}, {ID: "b", Episode: "request-b", At: tenOClock}}
+		screen.Source, screen.State = status.FromScreen, status.AwaitingInput
+		e.Observations = []Observation{screen}
+		return Resolve(e, tenMinutes, tenOClock.Add(time.Minute)).Session.Episode
+	}
+	drawnLate := episodeWith(Observation{Since: tenOClock.Add(5 * time.Second)})
+	ownDialog := episodeWith(Observation{Since: tenOClock.Add(sameDialogWithin / 2), MovedOn: true})
+	second := episodeWith(Observation{Since: tenOClock.Add(5 * time.Second), MovedOn: true})
+	third := episodeWith(Observation{Since: tenOClock.Add(9 * time.Second), MovedOn: true})
+	if drawnLate != "request-b" || ownDialog != "request-b" || second == drawnLate || third == second || status.RequestOf(third) != "request-b" {
+		t.Errorf("the episodes are %s, %s, %s and %s", drawnLate, ownDialog, second, third)
 	}
 }

@@ -225,13 +225,17 @@ func (f *follower) judge(now time.Time, library *screenrules.Library, view View)
 			f.Warn(fmt.Errorf("the screen rule %q of %s ran out of time and was skipped; simplify its pattern", id, f.agent.name))
 		}
 	}
-	f.lookBy(f.turn.see(now, sample{Finding: verdict, atPrompt: verdict.Rule != "" || !rules.KnowsPrompt(), words: digest(view.Text), input: readInput(view.Text)}))
+	seen := sample{Finding: verdict, atPrompt: verdict.Rule != "" || !rules.KnowsPrompt(), words: digest(view.Text), input: readInput(view.Text)}
+	if seen.State == screenrules.Blocked {
+		seen.asks = subjectOf(rules, view.Screen)
+	}
+	f.lookBy(f.turn.see(now, seen))
 	if !f.turn.begun() {
 		return nil
 	}
 	return &resolve.Observation{
 		Source: status.FromScreen, Agent: f.agent.name, AgentName: f.agent.title,
 		Process: f.agent.id, Cwd: f.table.Cwd(f.agent.id.PID), Pane: f.Pane,
-		State: f.turn.state, Kind: f.turn.kind, Since: f.turn.since, RanSeconds: f.turn.ran, Rule: f.turn.rule,
+		State: f.turn.state, Kind: f.turn.kind, Since: f.turn.since, RanSeconds: f.turn.ran, Rule: f.turn.rule, MovedOn: f.turn.movedOn,
 	}
 }

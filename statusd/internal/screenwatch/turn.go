@@ -2,6 +2,7 @@ package screenwatch
 
 import (
 	"cmp"
+	"strings"
 	"time"
 	"unicode"
 
@@ -28,6 +29,27 @@ type sample struct {
 	atPrompt bool   // an IDLE verdict saw the prompt, not just a lack of anything else
 	words    uint64 // see digest
 	input    input
+	asks     subject // of a dialog for permission
+}
+
+// subject is what a dialog asks, without blanks, so that wrapping does not change it. It is content.
+type subject struct {
+	text  string
+	whole bool
+}
+
+func subjectOf(rules *screenrules.Rules, screen screenrules.Screen) subject {
+	dialog, _ := rules.Dialog(screen)
+	if dialog.Kind != status.Permission { // the next question of several is still the same request
+		return subject{}
+	}
+	return subject{strings.Join(strings.Fields(dialog.Subject), ""), dialog.Whole}
+}
+
+// differsFrom is false if either is unknown, or if one may only be more of the other.
+func (s subject) differsFrom(other subject) bool {
+	overlap := strings.Contains(s.text, other.text) || strings.Contains(other.text, s.text)
+	return s.text != "" && other.text != "" && s.text != other.text && (!overlap || s.whole && other.whole)
 }
 
 // digest changes when a screen's letters do. Spinners, clocks and counters do not move it.
@@ -47,6 +69,9 @@ type turn struct {
 	rule  string
 	since time.Time
 	ran   int
+	// asks is what the open dialog asks. movedOn is set if it took the place of a dialog for something else.
+	asks    subject
+	movedOn bool
 
 	author   author
 	declared bool      // the state is a DONE rule's, not inferred
@@ -86,10 +111,12 @@ func (t *turn) see(now time.Time, v sample) (again time.Time) {
 		t.started, t.worked, t.asked = cmp.Or(t.started, now), now, false
 		t.enter(now, status.Thinking)
 	case screenrules.Blocked:
-		if v.Rule != t.rule {
+		movedOn := v.asks.differsFrom(t.asks)
+		if v.Rule != t.rule || movedOn {
 			t.state = "" // another dialog is another request
 		}
 		t.enter(now, status.AwaitingInput)
+		t.asks, t.movedOn = cmp.Or(v.asks, t.asks), t.movedOn || movedOn
 		t.kind, t.asked = cmp.Or(v.Kind, status.Permission), true
 	case screenrules.Limited:
 		t.stop(now, stoppedAt, status.Limited)
@@ -162,5 +189,6 @@ func (t *turn) stop(now, stoppedAt time.Time, state status.State) {
 func (t *turn) enter(now time.Time, state status.State) {
 	if t.state != state {
 		t.state, t.since, t.kind, t.ran, t.declared = state, now, "", 0, false
+		t.asks, t.movedOn = subject{}, false
 	}
 }

@@ -13,6 +13,9 @@ import (
 var samples = map[string]sample{
 	"work":        {Finding: screenrules.Finding{State: screenrules.Working, Rule: "work"}},
 	"ask":         {Finding: screenrules.Finding{State: screenrules.Blocked, Rule: "ask"}},
+	"make":        {Finding: screenrules.Finding{State: screenrules.Blocked, Rule: "ask"}, asks: subject{"make", true}},
+	"makeall":     {Finding: screenrules.Finding{State: screenrules.Blocked, Rule: "ask"}, asks: subject{"makeall", true}},
+	"mak":         {Finding: screenrules.Finding{State: screenrules.Blocked, Rule: "ask"}, asks: subject{"mak", false}},
 	"login":       {Finding: screenrules.Finding{State: screenrules.Blocked, Rule: "login", Kind: status.Auth}},
 	"limit":       {Finding: screenrules.Finding{State: screenrules.Limited, Rule: "limit"}},
 	"finished":    {Finding: screenrules.Finding{State: screenrules.Done, Rule: "finished"}},
@@ -44,6 +47,8 @@ func TestTurns(t *testing.T) {
 		{"unknown changes nothing", "work unknown unknown prompt prompt unknown", "thinking@0 done@4/3s"},
 		{"except that a dialog has gone", "ask unknown work ask ask unknown", "permission@0 idle@1 thinking@2 permission@4 thinking@5"},
 		{"another dialog is another request", "login login ask", "auth@0 permission@2"},
+		{"so is the same dialog for another command", "make make ask makeall makeall", "permission@0 permission@3"},
+		{"but not one that shows less of the same", "make mak make", "permission@0"},
 		{"a limit ends the turn", "work limit limit prompt", "thinking@0 limited@2/1s idle@3"},
 		{"a DONE rule needs no work", "finished finished prompt", "done@0 idle@2"},
 	} {
