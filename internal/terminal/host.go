@@ -54,6 +54,8 @@ type view struct {
 
 	// focused is set if the host knows that this place has the keyboard.
 	focused bool
+	// detached is set for a client that is attached to another session than the pane's.
+	detached bool
 	// caller is set if this process seems to have been started from this place.
 	caller bool
 	// tracksWindows is set if showing already tells the host's windows apart.

@@ -91,7 +91,7 @@ func (t tmux) views(ctx context.Context, sv *Survey, _ seat, p Pane) ([]view, er
 		at := slices.IndexFunc(places, func(o tmuxPane) bool { return o.session == c.session })
 		place := places[max(at, 0)]
 		v := view{
-			client: c.pid, showing: known(c.pane == p.ID),
+			client: c.pid, showing: known(c.pane == p.ID), detached: at < 0,
 			focused: c.focused && time.Since(c.activity) < trustFocusFor,
 			caller:  i == 0 && socket != "" && followLinks(socket) == p.Address && time.Since(c.activity) < trustFocusFor,
 			show: func(ctx context.Context) error {

@@ -13,14 +13,27 @@ import (
 	"agentlight/test/rig/model"
 )
 
+// promptRecorder keeps every byte that it is sent, and draws Claude Code's input line for the one prompt of the test below.
+const promptRecorder = `#!/bin/sh
+stty raw -echo
+rule=────────────────────────────────────────
+draw() { printf '\033[?2004h\033[H\033[2Jrecording\r\n%s\r\n❯ %b\r\n%s' $rule "$1" $rule; }
+take() { dd bs=1 count=$1 >>~/agent.keys 2>/dev/null; }
+draw ''
+echo $$ >~/agent.pid
+take 44; draw 'one; #{pid}[201~\r\n  two'
+take 1; draw ''
+take 100
+`
+
 func TestKeysAndPromptsReachOnlyTheSessionsOwnPane(t *testing.T) {
 	for name, prefix := range map[string][]string{"tmux": nil, "wrapper": {"agentlight", "run", "--"}} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			w := rig.New(t)
 			w.Set("control.enabled", "true")
-			agent := w.Pane(append(prefix, jumpRecorder(w), "agent")...)
-			w.Tmux("split-window", "-t", agent.ID, w.Path("record"), "neighbour")
+			agent := w.Pane(append(prefix, w.WriteFile("prompted", promptRecorder))...)
+			w.Tmux("split-window", "-t", agent.ID, jumpRecorder(w), "neighbour")
 			jumpPID(w, "neighbour")
 			s := newJumpSession(t, w, "web", jumpPID(w, "agent"))
 			agent.Await("recording")

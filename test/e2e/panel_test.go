@@ -21,13 +21,11 @@ func panelPrompt(w *rig.World, panel *rig.Pane, text string) {
 	panel.Press("Enter")
 }
 
-// panelAsks waits until the panel shows the hook's request and will take an
-// answer. On a busy machine Claude Code's status file tells of it before the hook
-// does, and the panel refuses keys for half a second after one replaces the other.
+// panelAsks waits until the panel will take an answer. On a busy machine Claude Code's status file tells
+// of a request before its hook does, and the panel takes no yes for half a second after one replaces the other.
 func panelAsks(w *rig.World, panel *rig.Pane) {
 	// The hints return once the prompt box has closed.
-	const asking = `permission .* api .* Bash · Do you want to proceed(?s:.*) y yes`
-	panel.Await(asking)
+	panel.Await(`permission .* api .* Bash · (?s:.*)Do you want to proceed(?s:.*) y allow`)
 	w.Holds("the request stays", rig.Hold, func() bool { return panel.Shows(`permission .* api`) })
 }
 
@@ -49,7 +47,7 @@ func TestPanelPromptsApprovesAndDeniesARealClaudeCode(t *testing.T) {
 	panelPrompt(w, panel, "1")
 	panel.Await(`nothing was sent to api`)
 	panel.Press("Escape")
-	panel.Await(`y yes`)
+	panel.Await(`y allow`)
 	panel.Press("y")
 	w.Until("the approved command has run", func() bool { return w.ReadFile("api/yes.txt") == "approved\n" })
 	panel.Await(`done .* api`)
@@ -82,7 +80,7 @@ func TestPanelRefusesAKeyForAPaneWhoseAgentHasGone(t *testing.T) {
 	w.Run("sh", "-c", `kill -9 "$0"`, strconv.Itoa(w.Row("api").PID))
 	claude.Await(`listening`)
 	panel.Press("y")
-	panel.Await(`nothing was sent`)
+	panel.Await(`nothing was sent|does not take that answer|has a new request`)
 	claude.Enter("end")
 	w.Until("the pane has read a line", func() bool { return strings.HasSuffix(w.ReadFile("api/typed.txt"), "end\n") })
 	if got := w.ReadFile("api/typed.txt"); strings.Contains(got, "y") {

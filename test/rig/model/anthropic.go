@@ -71,7 +71,8 @@ func anthropicOrder(x *exchange) (o order) {
 func claudeCalls(o order) []call {
 	shell := call{"Bash", object{"command": o.argument, "description": "Do as told"}}
 	return o.calls(map[string][]call{
-		"RUN": {shell},
+		"RUN":  {shell},
+		"EACH": each(o.argument, func(command string) call { return call{shell.tool, object{"command": command}} }),
 		// Claude Code overlaps only calls that write nothing, so a read outside the project asks in the command's place.
 		"PARALLEL": {{"Read", object{"file_path": "../outside.txt"}}, {"Bash", object{"command": "sleep 1"}}},
 		"TWO":      {{"Read", object{"file_path": "../outside.txt"}}, {"Read", object{"file_path": "../other.txt"}}},

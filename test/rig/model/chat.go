@@ -104,5 +104,6 @@ func chatTools(agent, argument string) map[string][]call {
 	}
 	return map[string][]call{
 		"RUN": {shell(argument)}, "PARALLEL": {shell(argument), shell("echo free")}, "EDIT": {edit}, "ASK": {ask}, "SUBAGENT": {subagent},
+		"EACH": each(argument, shell),
 	}
 }

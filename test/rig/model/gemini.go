@@ -55,6 +55,7 @@ func geminiCalls(x *exchange, o order) []call {
 	calls := o.calls(map[string][]call{
 		"RUN":      {shell},
 		"PARALLEL": {{"list_directory", object{"dir_path": "."}}, shell},
+		"EACH":     each(o.argument, func(command string) call { return call{shell.tool, object{"command": command}} }),
 		"EDIT":     {{"write_file", object{"file_path": "notes.txt", "content": "a note\n"}}},
 		"ASK":      {{"ask_user", object{"questions": []object{{"type": "choice", "header": "Style", "question": question, "options": choices}}}}},
 		"SUBAGENT": {{"invoke_agent", object{"agent_name": "generalist", "prompt": o.argument}}},

@@ -6,6 +6,7 @@
 //	HOLD [label]      text, with the label, streamed until Release
 //	RUN command       a shell call; one that writes, such as `touch x`, needs approval
 //	PARALLEL command  the same beside a call that needs none
+//	EACH A + B        the commands A and B at once, each a call of its own
 //	TWO               two calls that both need approval, for Claude Code and Codex
 //	EDIT              writes notes.txt
 //	ASK               the question tool (Codex allows it only in Plan mode)

@@ -9,7 +9,7 @@ import (
 )
 
 // `opencode run` puts the prompt in quotes, and Cline and VS Code in a tag.
-var orderLine = regexp.MustCompile(`(?m)^(?:"|<user_input.*?>|<userRequest>)?(SAY|SLOW|HOLD|RUN|PARALLEL|TWO|EDIT|ASK|SUBAGENT|FAIL)\b *(.*?)(?:"|</user_input>|</userRequest>)?$`)
+var orderLine = regexp.MustCompile(`(?m)^(?:"|<user_input.*?>|<userRequest>)?(SAY|SLOW|HOLD|RUN|PARALLEL|TWO|EACH|EDIT|ASK|SUBAGENT|FAIL)\b *(.*?)(?:"|</user_input>|</userRequest>)?$`)
 
 // order is what the latest prompt asks for. The zero order is a plain reply.
 type order struct {
@@ -70,6 +70,14 @@ func (o order) calls(byVerb map[string][]call) []call {
 		return nil
 	}
 	return byVerb[o.verb]
+}
+
+// each makes one call for each of the commands, which " + " separates.
+func each(commands string, shell func(command string) call) (calls []call) {
+	for command := range strings.SplitSeq(commands, " + ") {
+		calls = append(calls, shell(command))
+	}
+	return calls
 }
 
 const question = "Tabs or spaces?"

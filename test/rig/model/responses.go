@@ -69,6 +69,7 @@ func codexItems(o order) (items []object) {
 	calls := o.calls(map[string][]call{
 		"RUN":      {shell},
 		"PARALLEL": {shell, {"exec_command", object{"cmd": "ls"}}},
+		"EACH":     each(o.argument, escalated),
 		"TWO":      {escalated("touch outside.txt"), escalated("touch other.txt")},
 		"EDIT":     {{"apply_patch", nil}},
 		"ASK":      {{"request_user_input", object{"questions": []object{{"id": "style", "header": "Style", "question": question, "options": choices}}}}},

@@ -66,6 +66,8 @@ func (a *agents) update(snapshot status.Snapshot, now time.Time) {
 		a.answering = false
 		if a.chosen.ID == "" {
 			a.move(0)
+		} else if at := slices.IndexFunc(a.Sessions, func(s status.Session) bool { return s.PID == a.chosen.PID && s.Host == a.chosen.Host }); at >= 0 && a.chosen.PID != 0 {
+			a.choose(a.Sessions[at].ID) // the same program has a new row, as at its first hook
 		}
 		return
 	}

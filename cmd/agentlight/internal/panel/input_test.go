@@ -42,6 +42,15 @@ func TestSelectionStaysWithItsSessionAndDoesNotPassOn(t *testing.T) {
 	u.caused("answer web e1 allow to make")
 }
 
+func TestSelectionFollowsAProgramToItsNextRow(t *testing.T) {
+	before, after := api, web
+	before.PID, after.PID = 7, 7
+	u := newUser(t, before)
+	u.lists(cli, after)
+	u.presses("f")
+	u.caused("jump web")
+}
+
 func TestASecondRawKeyCannotApproveTheNextRequestUnread(t *testing.T) {
 	u := newUser(t, api)
 	u.presses("a", "1")
