@@ -18,6 +18,16 @@ func (r *Record) digest(e event) string {
 		strconv.FormatUint(e.input, 36))
 }
 
+// wording is the digest of what a request says, where that is all there is to know it by.
+func (r *Record) wording(e event) string {
+	said := cmp.Or(e.content.detail, e.content.summary)
+	if e.input != 0 || e.request != "" || said == "" {
+		return ""
+	}
+	e.input = fingerprint(said)
+	return r.digest(e)
+}
+
 func (r *Record) startCall(e event, now Millis) {
 	call := Call{Tool: e.tool, Digest: r.digest(e), Actor: e.actor, Delegates: e.delegates}
 	call.ID = cmp.Or(e.call, call.Digest)
@@ -93,12 +103,12 @@ func (r *Record) setAside(e event, now Millis) {
 }
 
 func (r *Record) newRequest(e event, now Millis) Request {
-	return Request{ID: e.request, At: now, Kind: e.asks, Tool: e.tool, Digest: r.digest(e), Actor: e.actor}
+	return Request{ID: e.request, At: now, Kind: e.asks, Tool: e.tool, Digest: r.digest(e), Wording: r.wording(e), Actor: e.actor}
 }
 
 // ownID is the agent's id for the request, or else one made of what tells it apart.
 func (q Request) ownID() string {
-	return cmp.Or(q.ID, status.Hash(strconv.FormatInt(int64(q.At), 36)+q.Digest+string(q.Kind)))
+	return cmp.Or(q.ID, status.Hash(strconv.FormatInt(int64(q.At), 36)+q.Digest+q.Wording+string(q.Kind)))
 }
 
 // soleCall finds the actor's only open call of the event's tool.
@@ -169,7 +179,9 @@ func (q Request) repeats(older Request) bool {
 		return q.ID == older.ID
 	}
 	sameCall := q.Digest == older.Digest || len(q.Calls) > 0 && (q.Digest == "" || older.Digest == "")
-	return q.Kind == older.Kind && sameCall && slices.Equal(q.Calls, older.Calls)
+	// One call may ask twice in other words, but not at the same moment.
+	openedTogether := q.Wording != "" && older.Wording != "" && q.Wording != older.Wording && q.At-older.At <= repeatWithin
+	return q.Kind == older.Kind && sameCall && slices.Equal(q.Calls, older.Calls) && !openedTogether
 }
 
 // approve settles the request of a call that has now begun. Its input may have

@@ -305,3 +305,13 @@ func FuzzPayload(f *testing.F) {
 		}
 	})
 }
+
+func TestDialogsThatGeminiAnnouncesTogetherAreEachARequest(t *testing.T) {
+	b := newBench(t)
+	for _, command := range []string{"a", "b", "b"} {
+		b.send("gemini", "Notification", `{"session_id":"s","notification_type":"ToolPermission","details":{"type":"exec","command":"`+command+`"}}`)
+	}
+	if open := b.record("gemini", "s").Requests; len(open) != 2 || open[0].Episode() == open[1].Episode() {
+		t.Errorf("the requests are %+v", open)
+	}
+}

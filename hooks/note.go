@@ -60,9 +60,9 @@ func (r *Record) openedBy(e event) (Request, bool) {
 	if e.asks == "" || e.kind != ask && e.kind != toolStart {
 		return Request{}, false
 	}
-	digest := r.digest(e)
+	digest, wording := r.digest(e), r.wording(e)
 	for _, q := range slices.Backward(r.Requests) {
-		if e.request != "" && q.ID == e.request || e.request == "" && q.Digest == digest && q.Kind == e.asks && q.Actor == e.actor {
+		if e.request != "" && q.ID == e.request || e.request == "" && q.Digest == digest && (q.Wording == wording || q.Wording == "" || wording == "") && q.Kind == e.asks && q.Actor == e.actor {
 			return q, true
 		}
 	}

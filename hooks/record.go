@@ -117,7 +117,9 @@ type Request struct {
 	Kind   status.Kind `json:"kind"`
 	Tool   string      `json:"tool,omitempty"`
 	Digest string      `json:"digest,omitempty"`
-	Actor  string      `json:"actor,omitempty"`
+	// Wording is a digest of what the dialog says, for a request that has no Digest. It tells apart those that open together.
+	Wording string `json:"wording,omitempty"`
+	Actor   string `json:"actor,omitempty"`
 	// Calls are those that may have asked. The end of the last one settles it.
 	Calls []string `json:"calls,omitempty"`
 }

@@ -71,6 +71,7 @@ func (q *Request) fields(c *codec) {
 	word(c, "kind", &q.Kind)
 	word(c, "tool", &q.Tool)
 	word(c, "digest", &q.Digest)
+	word(c, "wording", &q.Wording)
 	word(c, "actor", &q.Actor)
 	c.words("calls", &q.Calls)
 }

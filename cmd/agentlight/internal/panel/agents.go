@@ -56,6 +56,7 @@ func (a *agents) index() int {
 }
 
 func (a *agents) update(snapshot status.Snapshot, now time.Time) {
+	listed := a.Sessions
 	a.Snapshot = snapshot
 	a.Sessions = snapshot.ByAttention()
 	i := a.index()
@@ -66,8 +67,8 @@ func (a *agents) update(snapshot status.Snapshot, now time.Time) {
 		a.answering = false
 		if a.chosen.ID == "" {
 			a.move(0)
-		} else if at := slices.IndexFunc(a.Sessions, func(s status.Session) bool { return s.PID == a.chosen.PID && s.Host == a.chosen.Host }); at >= 0 && a.chosen.PID != 0 {
-			a.choose(a.Sessions[at].ID) // the same program has a new row, as at its first hook
+		} else if at := slices.IndexFunc(a.Sessions, func(s status.Session) bool { return succeeds(s, a.chosen, listed) }); at >= 0 {
+			a.choose(a.Sessions[at].ID)
 		}
 		return
 	}
@@ -91,6 +92,18 @@ func (a *agents) update(snapshot status.Snapshot, now time.Time) {
 		}
 		a.answering = false
 	}
+}
+
+// succeeds reports whether a row that was not listed before stands for the same program as one that has
+// left. So it is when an agent's first hook replaces the row that its screen made.
+func succeeds(row, left status.Session, listed []status.Session) bool {
+	for name, id := range left.Pane { // a hook knows more of them than a screen does
+		if row.Pane[name] != id {
+			return false
+		}
+	}
+	return row.Agent == left.Agent && row.Cwd == left.Cwd && row.Host == left.Host && len(left.Pane) > 0 &&
+		!slices.ContainsFunc(listed, func(s status.Session) bool { return s.ID == row.ID })
 }
 
 func (a *agents) move(by int) {

@@ -44,7 +44,8 @@ func TestSelectionStaysWithItsSessionAndDoesNotPassOn(t *testing.T) {
 
 func TestSelectionFollowsAProgramToItsNextRow(t *testing.T) {
 	before, after := api, web
-	before.PID, after.PID = 7, 7
+	before.Pane = map[string]string{"TMUX_PANE": "%1"}
+	after.Pane = before.Pane
 	u := newUser(t, before)
 	u.lists(cli, after)
 	u.presses("f")
