@@ -309,6 +309,7 @@ func FuzzPayload(f *testing.F) {
 func TestDialogsThatGeminiAnnouncesTogetherAreEachARequest(t *testing.T) {
 	b := newBench(t)
 	for _, command := range []string{"a", "b", "b"} {
+		b.now = b.now.Add(-1990 * time.Millisecond) // send moves the clock on by two seconds
 		b.send("gemini", "Notification", `{"session_id":"s","notification_type":"ToolPermission","details":{"type":"exec","command":"`+command+`"}}`)
 	}
 	if open := b.record("gemini", "s").Requests; len(open) != 2 || open[0].Episode() == open[1].Episode() {
