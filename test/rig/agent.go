@@ -223,6 +223,7 @@ func (a *Agent) Interrupt() (pressed time.Time) {
 		}
 		stopped := poll(Patience/10, func() bool { return !a.Shows(a.driver.busy) })
 		if !stopped {
+			a.w.logRepeat(a.Name+" takes the second Esc", Patience/10)
 			press()
 		}
 		return stopped

@@ -65,14 +65,10 @@ var codex = driver{
 		return []string{"RIG_KEY=" + fakeKey}, []string{"codex"}
 	},
 	greet: func(p *Pane) {
-		// One key for each screen, so that a key that was lost is pressed again.
-		if p.Shows(`› 1\. Review hooks`) {
-			p.Press("Down")
-			poll(Patience/30, func() bool { return !p.Shows(`› 1\. Review hooks`) })
-		} else if p.Shows(`› 2\. Trust all`) {
-			p.Press("Enter")
-		} else if p.Shows(`› 3\. Continue without trusting`) {
-			p.Press("Up")
+		for choice, key := range map[string]string{`1\. Review hooks`: "Down", `2\. Trust all`: "Enter", `3\. Continue without trusting`: "Up"} {
+			if selected := "› " + choice; p.Shows(selected) {
+				p.pressUntil(key, Patience/30, "codex takes "+key+" in its question about hooks", func() bool { return !p.Shows(selected) })
+			}
 		}
 	},
 }

@@ -25,13 +25,22 @@ func (w *World) Holds(what string, span time.Duration, condition func() bool) {
 }
 
 // repeatUntil gives input that a program may ignore, and gives it again
-// after each interval in which the condition has not come true.
+// after each interval in which the condition has not come true. Each repeat
+// is logged, since a user's key or one of agentlight's would have been lost there.
 func (w *World) repeatUntil(input func(), interval time.Duration, what string, condition func() bool) {
 	w.t.Helper()
+	given := 0
 	w.Until(what, func() bool {
+		if given++; given > 1 {
+			w.logRepeat(what, interval)
+		}
 		input()
 		return poll(interval, condition)
 	})
+}
+
+func (w *World) logRepeat(what string, waited time.Duration) {
+	w.t.Logf("repeating input that had no effect in %v, until %s", waited, what)
 }
 
 func poll(span time.Duration, condition func() bool) bool {
