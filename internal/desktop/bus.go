@@ -60,11 +60,31 @@ func SessionBus() (*dbus.Conn, error) {
 	return conn, nil
 }
 
-// HasOwner reports whether a program holds the name now.
-func HasOwner(conn *dbus.Conn, name string) bool {
-	var owned bool
-	return askBus(conn, "NameHasOwner", &owned, name) == nil && owned
+// SharedBus returns the one connection that systray and go-keyring use. Called before them,
+// it keeps them from running dbus-launch, as they would with no address in the environment.
+func SharedBus() (*dbus.Conn, error) {
+	address := BusAddress()
+	if address == "" {
+		return nil, ErrNoBus
+	}
+	if err := os.Setenv("DBUS_SESSION_BUS_ADDRESS", address); err != nil {
+		return nil, err
+	}
+	conn, err := dbus.SessionBus()
+	if err != nil {
+		return nil, fmt.Errorf("%w (%w)", ErrNoBus, err)
+	}
+	return conn, nil
 }
+
+// Owner returns the connection that holds the name now, or "".
+func Owner(conn *dbus.Conn, name string) (owner string) {
+	_ = askBus(conn, "GetNameOwner", &owner, name) // it fails if there is none
+	return owner
+}
+
+// HasOwner reports whether a program holds the name now.
+func HasOwner(conn *dbus.Conn, name string) bool { return Owner(conn, name) != "" }
 
 // activatable reports whether the bus would start a program for the name.
 func activatable(conn *dbus.Conn, name string) bool {

@@ -1,7 +1,7 @@
 #!/bin/sh
 # build.sh FOLDER
 # Builds a Linux agentlight whose pop-in, notifications and list of applications are the
-# macOS ones, over GNUstep. The tray item stays Linux's, since systray needs Apple's compiler.
+# macOS ones, over GNUstep. The tray item stays Linux's, since systray's for macOS needs Apple's compiler.
 set -eu
 out=$(cd "$1" && pwd)
 cd "$(dirname "$0")/../.."

@@ -3,9 +3,11 @@
 package e2e
 
 import (
+	"image"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"agentlight/internal/proc"
 	"agentlight/test/rig"
@@ -97,6 +99,58 @@ func TestTrayIconReturnsWithALateOrRestartedPanelAndBus(t *testing.T) {
 	shows(rig.Red)
 	w.Tray().Click("Mark all seen")
 	w.Until("the menu works on the new bus", func() bool { return desktop.IconColour() == rig.Grey })
+}
+
+func TestTrayTellsThePanelOnlyOfTheEntriesThatChange(t *testing.T) {
+	t.Parallel()
+	w := rig.New(t)
+	w.X11()
+	w.Set("popin.on", "never")
+	w.StandIn("web").Send("UserPromptSubmit")
+	session := w.StandIn("api")
+	session.Send("UserPromptSubmit")
+	w.Start("agentlight", "tray")
+	tray := w.Tray()
+	w.Until("the menu is whole", trayOffers(tray, "Lights > Minimal", false))
+	tray.Click("Start at login") // its tick shows that the tray has looked at all that it sets up
+	w.Until("it starts at login", trayOffers(tray, "Start at login", true))
+
+	changes := tray.MenuChanges()
+	w.Run("agentlight", "autostart", "off")
+	w.Until("it no longer does", trayOffers(tray, "Start at login", false))
+	w.Until("the panel is told", func() bool { return len(changes) > 0 })
+	w.Holds("it is told once", rig.Hold, func() bool { return len(changes) == 1 })
+	if label := <-changes; label != "Start at login" {
+		t.Errorf("the panel was told of %q", label)
+	}
+}
+
+// Xfce loses the entries of a submenu that it meets in the wrong order, though the bus has them all.
+func TestXfceDrawsTheSubmenusAlsoAfterItsPanelRestarts(t *testing.T) {
+	t.Parallel()
+	w := rig.New(t)
+	desktop := w.X11()
+	w.Set("popin.on", "never")
+	w.Start("agentlight", "tray")
+	session := w.StandIn("api")
+	session.Send("UserPromptSubmit")
+	w.Until("the icon is green", func() bool { return desktop.IconColour() == rig.Green })
+	limits := map[string]any{"five_hour": map[string]any{"used_percentage": 42, "resets_at": time.Now().Add(time.Hour).Unix()}}
+	if err := session.Hook("StatusLine", map[string]any{"rate_limits": limits}).Run(); err != nil {
+		t.Fatal(err)
+	}
+	for _, panel := range []string{"first", "second"} {
+		w.Until("the icon is green", func() bool { return desktop.IconColour() == rig.Green })
+		tray := w.Tray()
+		for path, least := range map[string]image.Point{"Usage": {300, 20}, "Snooze > api · Claude Code": {100, 60}, "Lights > Stopped": {60, 60}} {
+			w.Until("the "+panel+" panel fills "+path, func() bool {
+				size := desktop.OpenSubmenu(tray, path, panel+"-"+strings.Fields(path)[0])
+				return size.X >= least.X && size.Y >= least.Y
+			})
+		}
+		desktop.StopPanel()
+		desktop.StartPanel()
+	}
 }
 
 func TestTrayOffersHooksOnATerminalAndLoginOnlyOnce(t *testing.T) {

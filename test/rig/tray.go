@@ -84,6 +84,30 @@ func (t *Tray) IconChanges() <-chan time.Time {
 	return changes
 }
 
+// MenuChanges delivers the label of each entry whose properties the panel is told of.
+func (t *Tray) MenuChanges() <-chan string {
+	t.w.t.Helper()
+	t.w.check(t.w.Bus().AddMatchSignal(dbus.WithMatchInterface(menuInterface), dbus.WithMatchMember("ItemsPropertiesUpdated")))
+	signals, labels := make(chan *dbus.Signal, 64), make(chan string, 1024)
+	t.w.Bus().Signal(signals)
+	go func() {
+		for signal := range signals {
+			var entries []struct {
+				ID         int32
+				Properties map[string]dbus.Variant
+			}
+			if signal.Name != menuInterface+".ItemsPropertiesUpdated" || dbus.Store(signal.Body[:1], &entries) != nil {
+				continue
+			}
+			for _, entry := range entries {
+				label, _ := entry.Properties["label"].Value().(string)
+				labels <- label
+			}
+		}
+	}()
+	return labels
+}
+
 // Tooltip is the text shown on hover.
 func (t *Tray) Tooltip() string {
 	t.w.t.Helper()

@@ -2,7 +2,12 @@
 
 package rig
 
-import "strings"
+import (
+	"fmt"
+	"image"
+	"maps"
+	"strings"
+)
 
 // One panel along the top edge: a spacer that grows, then the tray.
 const xfcePanel = `<channel name="xfce4-panel" version="1.0">
@@ -48,4 +53,62 @@ func (w *World) X11(without ...Without) *Desktop {
 		return strings.Contains(out, "window id")
 	})
 	return d.finish(without)
+}
+
+// OpenSubmenu clicks the icon and walks with the arrow keys into a submenu, such as "Lights > Stopped". It
+// returns the size at which Xfce draws that, or zero if it does not open. shot names a screenshot of it.
+func (d *Desktop) OpenSubmenu(tray *Tray, path, shot string) (size image.Point) {
+	d.w.t.Helper()
+	closed := d.panelWindows()
+	opens := func(input ...string) bool {
+		before := d.panelWindows()
+		d.Xdotool(input...)
+		return poll(Patience/30, func() bool {
+			for id, drawn := range d.panelWindows() {
+				if _, was := before[id]; !was {
+					size = drawn
+					return true
+				}
+			}
+			return false
+		})
+	}
+	defer d.w.Until("the menu has closed", func() bool {
+		d.Xdotool("key", "Escape")
+		return maps.Equal(d.panelWindows(), closed)
+	})
+	if !opens("mousemove", "1263", "16", "click", "1", "mousemove", "20", "700") { // a pointer that stays brings a tooltip
+		return image.Point{}
+	}
+	above := ""
+	for label := range strings.SplitSeq(path, " > ") {
+		keys := []string{"key", "Home"}
+		for _, item := range tray.Menu() {
+			if rest, below := strings.CutPrefix(item.Label, above); rest == label {
+				break
+			} else if below && item.Enabled && !strings.Contains(rest, " > ") {
+				keys = append(keys, "Down")
+			}
+		}
+		d.Xdotool(keys...)
+		if above += label + " > "; !opens("key", "Right") {
+			return image.Point{}
+		}
+	}
+	d.Screenshot(shot)
+	return size
+}
+
+// panelWindows returns the size of each window that the panel's tray shows, menus among them.
+func (d *Desktop) panelWindows() map[int]image.Point {
+	out, _ := d.w.Try("xdotool", "search", "--onlyvisible", "--class", "wrapper", "getwindowgeometry", "--shell", "%@") // it fails if there is none
+	sizes := map[int]image.Point{}
+	for window := range strings.SplitSeq(out, "WINDOW=") {
+		var id int
+		var at, size image.Point
+		if _, err := fmt.Sscanf(window, "%d\nX=%d\nY=%d\nWIDTH=%d\nHEIGHT=%d", &id, &at.X, &at.Y, &size.X, &size.Y); err == nil {
+			sizes[id] = size
+		}
+	}
+	return sizes
 }

@@ -5,7 +5,6 @@ package keyring
 import (
 	"context"
 	"errors"
-	"os"
 
 	"github.com/godbus/dbus/v5"
 
@@ -15,14 +14,9 @@ import (
 // probe makes sure that go-keyring will find a bus, as it would run dbus-launch
 // otherwise, and says whether the collection that it uses is locked.
 func probe(ctx context.Context) (locked bool, err error) {
-	conn, err := desktop.SessionBus()
+	conn, err := desktop.SharedBus()
 	if err != nil {
 		return false, errors.New("there is no D-Bus session bus")
-	}
-	defer func() { _ = conn.Close() }()
-	// godbus does not look in XDG_RUNTIME_DIR.
-	if err := os.Setenv("DBUS_SESSION_BUS_ADDRESS", desktop.BusAddress()); err != nil {
-		return false, err
 	}
 	ask := func(collection string) error {
 		return conn.Object("org.freedesktop.secrets", "/org/freedesktop/secrets/"+dbus.ObjectPath(collection)).

@@ -13,8 +13,9 @@ import (
 // Icon is a picture in the system's own format. Icons are compared by pointer,
 // so keep them.
 type Icon struct {
-	data   []byte
-	pixmap pixmap
+	data []byte
+	// forPanel is a tray icon as systray needs it on D-Bus.
+	forPanel []byte
 }
 
 // TrayIcon encodes a square picture, which draw makes at the size it is given, for the bar.
@@ -30,26 +31,38 @@ func trayIconFor(goos string, draw func(size int) *image.RGBA) *Icon {
 	case "windows":
 		return &Icon{data: wrapICO(encodePNG(draw(32)), 32)}
 	}
-	picture := draw(64)
-	return &Icon{data: encodePNG(picture), pixmap: pixmapOf(picture)}
+	return &Icon{data: encodePNG(draw(64)), forPanel: encodePNG(inLowBytes(draw(panelIconSize)))}
 }
 
-// pixmap is a picture as a panel on D-Bus takes it: straight alpha, then red, green and blue.
-// godbus encodes a list item by item, and a list of words is the same on the wire as one of their bytes.
-type pixmap struct {
-	Width, Height int32
-	ARGB          []uint32
-}
+// panelIconSize is a panel's usual 22 pixels on a screen of twice the density. systray
+// sends each new icon byte by byte before it tells the panel, so a larger one comes later.
+const panelIconSize = 44
 
-func pixmapOf(img *image.RGBA) pixmap {
-	p := pixmap{int32(img.Rect.Dx()), int32(img.Rect.Dy()), make([]uint32, 0, len(img.Pix)/4)}
+// inLowBytes makes a picture whose half-clear pixels survive systray. A panel wants straight
+// 8-bit colour, and on D-Bus systray sends it the low byte of premultiplied 16-bit colour. So each
+// channel keeps its high byte, which is what the picture looks like, and gets the straight value as its low one.
+func inLowBytes(img *image.RGBA) *image.NRGBA64 {
+	out := image.NewNRGBA64(img.Rect)
 	for y := range img.Rect.Dy() {
 		for x := range img.Rect.Dx() {
-			c := color.NRGBAModel.Convert(img.RGBAAt(x, y)).(color.NRGBA)
-			p.ARGB = append(p.ARGB, binary.NativeEndian.Uint32([]byte{c.A, c.R, c.G, c.B}))
+			pixel := img.RGBAAt(x, y)
+			if pixel.A == 0 {
+				continue
+			}
+			straight, alpha := color.NRGBAModel.Convert(pixel).(color.NRGBA), uint32(pixel.A)*0x101
+			channel := func(high, low byte) uint16 {
+				wanted := uint32(high)<<8 | uint32(low)
+				if wanted > alpha {
+					wanted -= 0x100
+				}
+				return uint16((wanted*0xffff + alpha - 1) / alpha) // rounded up, since premultiplying rounds down
+			}
+			out.SetNRGBA64(x, y, color.NRGBA64{
+				R: channel(pixel.R, straight.R), G: channel(pixel.G, straight.G), B: channel(pixel.B, straight.B), A: uint16(alpha),
+			})
 		}
 	}
-	return p
+	return out
 }
 
 // Making a compressor takes a megabyte, and the first menu has a dozen pictures.

@@ -5,42 +5,22 @@ package trayicon
 import (
 	"slices"
 	"testing"
+
+	"fyne.io/systray"
 )
 
-func TestOnlyANewShapeMakesThePanelReadTheMenuAgain(t *testing.T) {
-	menu := func(first string, spare bool) []Entry {
-		return []Entry{{Label: first}, {Label: "spare", Hidden: !spare, Entries: []Entry{{Label: "inside"}}}, {Label: "quit"}}
+func TestOnlyAnEntryThatIsOfferedTakesAClick(t *testing.T) {
+	defer systray.ResetMenu()
+	clicked := make(chan int, 4)
+	click := func(n int) func() { return func() { clicked <- n } }
+	var m menu
+	m.set([]Entry{{Click: click(0), Disabled: true}, {Hidden: true, Entries: []Entry{{Click: click(1)}}}, {Separator: true}, {Click: click(2)}})
+	var takes []bool
+	for _, leaf := range []*node{m[0], m[1].children[0], m[3]} {
+		takes = append(takes, *leaf.click.Load() != nil)
+		leaf.item.ClickedCh <- struct{}{}
 	}
-	var m busMenu
-	for i, step := range []struct {
-		entries  []Entry
-		changed  []int32
-		reshaped bool
-		shown    int
-	}{
-		{menu("a", false), nil, true, 3},
-		{menu("a", false), nil, false, 3},
-		{menu("b", false), []int32{1}, false, 3},
-		{menu("c", true), []int32{1}, true, 5},
-	} {
-		rows, reshaped := m.replace(step.entries)
-		var changed []int32
-		for _, row := range rows {
-			changed = append(changed, row.ID)
-		}
-		if shown := len(m.shown(nil)); !slices.Equal(changed, step.changed) || reshaped != step.reshaped || shown != step.shown {
-			t.Errorf("step %d: changed %v, reshaped %v, %d rows shown", i, changed, reshaped, shown)
-		}
-	}
-}
-
-func TestOnlyARowThatIsOfferedTakesAClick(t *testing.T) {
-	var m busMenu
-	click := func() {}
-	m.replace([]Entry{{Click: click}, {Click: click, Disabled: true}, {Hidden: true, Entries: []Entry{{Click: click}}}})
-	for id, want := range map[int32]bool{-1: false, 1: true, 2: false, 4: false, 5: false} {
-		if got := m.row(id).click() != nil; got != want {
-			t.Errorf("row %d takes a click: %v", id, got)
-		}
+	if got := <-clicked; got != 2 || !slices.Equal(takes, []bool{false, false, true}) {
+		t.Errorf("entry %d ran, and these take a click: %v", got, takes)
 	}
 }

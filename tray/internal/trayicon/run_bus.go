@@ -4,6 +4,7 @@ package trayicon
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"time"
 
@@ -11,6 +12,7 @@ import (
 
 	"agentlight/internal/desktop"
 	"agentlight/internal/desktop/presence"
+	"agentlight/internal/retry"
 	"agentlight/internal/watch"
 )
 
@@ -21,18 +23,24 @@ const (
 	// busPatience is how long a lost bus is looked for by the clock. After
 	// that only a change of the light prompts another try, so rest stays free.
 	busPatience = time.Minute
+	// menuPause is the least time between two changes of a panel's menu. The
+	// panel answers each by reading the whole menu again, which delays the icon.
+	menuPause = time.Second
 )
 
-// system is the item as the bus has it.
+// system is the item as the bus has it. At most one host draws it: our GNOME extension, or else a panel.
 type system struct {
 	poke chan struct{} // the face has changed
 
 	mu      sync.Mutex
-	conn    *dbus.Conn // nil while there is no bus
 	face    Face
-	inShell bool // our GNOME extension draws the item
-	menu    busMenu
-	opened  busMenu // the menu that the extension shows
+	entries []Entry
+	conn    *dbus.Conn // our own, on which the extension is served; nil while there is no bus
+	inShell bool       // the extension draws the item
+	panel   *panelItem // set while a panel does
+
+	menuSent time.Time   // when the panel was last given the entries
+	menuDue  *time.Timer // gives it them again
 }
 
 func run(it *Item, work func(*Item)) {
@@ -43,14 +51,7 @@ func run(it *Item, work func(*Item)) {
 	work(it)
 }
 
-// emit needs the lock. A bus that has gone is noticed elsewhere.
-func (s *system) emit(path dbus.ObjectPath, signal string, values ...any) {
-	if s.conn != nil {
-		_ = s.conn.Emit(path, signal, values...)
-	}
-}
-
-// stayOnBus exports the item on the session bus, and on its successors.
+// stayOnBus offers the item on the session bus, and on its successors.
 func (it *Item) stayOnBus(ctx context.Context) {
 	select {
 	case <-it.poke: // a panel that first meets an item with no icon may keep it blank
@@ -63,12 +64,12 @@ func (it *Item) stayOnBus(ctx context.Context) {
 		} else {
 			lost = time.Now()
 		}
-		var retry <-chan time.Time
+		var again <-chan time.Time
 		if away := time.Since(lost); away < busPatience && desktop.BusAddress() != "" {
-			retry = time.After(50*time.Millisecond + away/4)
+			again = time.After(50*time.Millisecond + away/4)
 		}
 		select {
-		case <-retry:
+		case <-again:
 		case <-it.poke:
 		case <-ctx.Done():
 		}
@@ -85,39 +86,40 @@ func (it *Item) serveBus(ctx context.Context) error {
 	hosts := make(chan *dbus.Signal, 8)
 	conn.Signal(hosts)
 	for _, name := range []string{desktop.TrayWatcher, desktop.ShellExtension} {
-		if err := conn.AddMatchSignal(dbus.WithMatchMember("NameOwnerChanged"), dbus.WithMatchArg(0, name)); err != nil {
+		if err := conn.AddMatchSignal(desktop.OwnerChanges(name)...); err != nil {
 			return err
 		}
 	}
-	for _, export := range []func(*dbus.Conn) error{it.exportItem, it.exportMenu, it.exportToShell} {
-		if err := export(conn); err != nil {
-			return err
-		}
+	if err := it.exportToShell(conn); err != nil {
+		return err
 	}
-	it.setConn(conn)
-	defer it.setConn(nil)
-	it.followHosts(ctx, conn, hosts)
-	return nil
+	defer it.setShell(nil, false)
+	defer it.leavePanel()
+	return it.followHosts(ctx, conn, hosts)
 }
 
-func (s *system) setConn(conn *dbus.Conn) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.conn = conn
-}
-
-// followHosts offers the item to each panel that appears, and to our extension.
-func (it *Item) followHosts(ctx context.Context, conn *dbus.Conn, hosts <-chan *dbus.Signal) {
-	for panel := ""; ; {
-		inShell := desktop.HasOwner(conn, desktop.ShellExtension)
-		it.setInShell(inShell)
-		var owner string
-		_ = conn.BusObject().Call("org.freedesktop.DBus.GetNameOwner", 0, desktop.TrayWatcher).Store(&owner) // it fails if there is none
-		// Some panels answer a second registration by dropping the item and adding it anew.
-		if owner != "" && owner != panel {
-			go register(ctx, conn, owner)
+// followHosts hands the item to our extension, or to each panel that appears.
+func (it *Item) followHosts(ctx context.Context, conn *dbus.Conn, hosts <-chan *dbus.Signal) error {
+	var joined string        // the panel that has the item
+	var lost <-chan struct{} // closes with systray's connection
+	for {
+		inShell, panel := desktop.HasOwner(conn, desktop.ShellExtension), ""
+		if !inShell {
+			panel = desktop.Owner(conn, desktop.TrayWatcher)
 		}
-		panel = owner
+		it.setShell(conn, inShell)
+		if panel != joined {
+			it.leavePanel()
+			joined, lost = "", nil
+		}
+		if panel != joined {
+			awaitPanel(ctx, conn, panel)
+			item, err := it.joinPanel()
+			if err != nil {
+				return err
+			}
+			joined, lost = panel, item.conn.Context().Done()
+		}
 		var missed <-chan time.Time
 		if inShell || panel != "" {
 			it.report(nil)
@@ -132,48 +134,88 @@ func (it *Item) followHosts(ctx context.Context, conn *dbus.Conn, hosts <-chan *
 				}
 			case signal, open := <-hosts:
 				if !open {
-					return
+					return nil
 				}
-				waiting = signal.Name != "org.freedesktop.DBus.NameOwnerChanged"
+				waiting = signal.Name != desktop.NameOwnerChanged
+			case <-lost:
+				return nil
 			case <-ctx.Done():
-				return
+				return nil
 			}
 		}
 	}
 }
 
-// register tries a few times, as a panel may take its name before it can answer.
-func register(ctx context.Context, conn *dbus.Conn, panel string) {
-	for pause := 100 * time.Millisecond; pause < panelGrace; pause *= 2 {
-		call := conn.Object(panel, "/StatusNotifierWatcher").CallWithContext(ctx, desktop.TrayWatcher+".RegisterStatusNotifierItem", 0, string(itemPath))
-		if call.Err == nil {
+// awaitPanel gives a panel time to answer. It may take its name before it can, and systray asks only once.
+func awaitPanel(ctx context.Context, conn *dbus.Conn, panel string) {
+	ctx, cancel := context.WithTimeout(ctx, panelGrace)
+	defer cancel()
+	for {
+		if _, err := listedItems(ctx, conn, panel); err == nil || !retry.Sleep(ctx, 100*time.Millisecond) {
 			return
 		}
-		time.Sleep(pause)
 	}
 }
 
-// SetFace sends what differs from the last face, the icon first.
+func listedItems(ctx context.Context, conn *dbus.Conn, panel string) (items []string, err error) {
+	err = conn.Object(panel, "/StatusNotifierWatcher").
+		CallWithContext(ctx, "org.freedesktop.DBus.Properties.Get", 0, desktop.TrayWatcher, "RegisteredStatusNotifierItems").Store(&items)
+	return items, err
+}
+
+func (s *system) joinPanel() (item *panelItem, err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.panel, err = newPanelItem(s.face, s.entries)
+	s.menuSent = time.Now()
+	s.sendMenuSoon()
+	return s.panel, err
+}
+
+func (s *system) leavePanel() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.panel != nil {
+		s.panel.close()
+		s.panel = nil
+	}
+}
+
+// SetFace sends what differs from the last face. SetMenu must have been called before.
 func (it *Item) SetFace(face Face) {
 	it.mu.Lock()
 	defer it.mu.Unlock()
-	changed := false
-	for _, part := range []struct {
-		differs bool
-		signal  string
-	}{
-		{face.Icon != it.face.Icon, ".NewIcon"},
-		{tooltipFor("linux", face) != tooltipFor("linux", it.face), ".NewToolTip"},
-		{face.Spoken != it.face.Spoken, ".NewTitle"},
-	} {
-		changed = changed || part.differs
-		if part.differs && !it.inShell {
-			it.emit(itemPath, itemInterface+part.signal) // the panel's question waits for the lock
+	if face.Icon != it.face.Icon || face.Spoken != it.face.Spoken || !slices.Equal(face.Tooltip, it.face.Tooltip) {
+		it.face = face
+		it.showInShell()
+		if it.panel != nil {
+			it.panel.setFace(face)
 		}
 	}
-	it.face = face
-	if changed {
-		it.showInShell()
-	}
 	watch.Wake(it.poke)
+}
+
+// SetMenu sends a panel what differs from the last menu. Changes within menuPause of the last are sent together.
+func (it *Item) SetMenu(entries []Entry) {
+	it.mu.Lock()
+	defer it.mu.Unlock()
+	it.entries = entries
+	it.sendMenuSoon()
+}
+
+// sendMenuSoon needs the lock.
+func (s *system) sendMenuSoon() {
+	if s.menuDue != nil {
+		s.menuDue.Stop()
+	}
+	if panel := s.panel; panel != nil {
+		s.menuDue = time.AfterFunc(menuPause-time.Since(s.menuSent), func() {
+			s.mu.Lock()
+			defer s.mu.Unlock()
+			if s.panel == panel {
+				panel.menu.set(s.entries)
+				s.menuSent = time.Now()
+			}
+		})
+	}
 }

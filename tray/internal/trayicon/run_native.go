@@ -25,7 +25,7 @@ type system struct {
 	mu      sync.Mutex
 	icon    *Icon
 	tooltip string
-	menu    []*node
+	menu    menu
 }
 
 func run(it *Item, work func(*Item)) {
@@ -65,6 +65,13 @@ func (it *Item) SetFace(face Face) {
 		it.tooltip = tooltip
 		systray.SetTooltip(tooltip)
 	}
+}
+
+// SetMenu sends what differs from the last menu.
+func (it *Item) SetMenu(entries []Entry) {
+	it.mu.Lock()
+	defer it.mu.Unlock()
+	it.menu.set(entries)
 }
 
 // Locate asks the system whether it has the item.

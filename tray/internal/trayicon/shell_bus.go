@@ -13,27 +13,19 @@ import (
 
 // Our GNOME extension is sent each face, and asks for the menu only when the user opens it.
 
-// setInShell hands the item to the extension, or back to the panel.
-func (s *system) setInShell(inShell bool) {
+const shellMenuPath, shellMenuInterface = "/org/agentlight/Menu", "org.agentlight.Menu"
+
+// setShell says on which connection the extension is served, and whether it runs.
+func (s *system) setShell(conn *dbus.Conn, runs bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.inShell != inShell {
-		s.inShell = inShell
-		s.emit(itemPath, itemInterface+".NewStatus", s.status())
-		if !inShell { // the panel was told nothing meanwhile
-			for _, signal := range []string{".NewIcon", ".NewToolTip", ".NewTitle"} {
-				s.emit(itemPath, itemInterface+signal)
-			}
-			s.emitRows(s.menu.shown(nil))
-			s.emit(menuPath, menuInterface+".LayoutUpdated", s.menu.revision, int32(0))
-		}
-	}
+	s.conn, s.inShell = conn, runs
 	s.showInShell()
 }
 
 // showInShell needs the lock, and does not wait for a busy shell.
 func (s *system) showInShell() {
-	if s.inShell && s.conn != nil {
+	if s.inShell {
 		s.conn.Object(desktop.ShellExtension, desktop.ShellExtensionPath).Go(desktop.ShellExtension+".Show",
 			dbus.FlagNoAutoStart|dbus.FlagNoReplyExpected, nil, s.face.Icon.data, s.face.Spoken, strings.Join(s.face.Tooltip, "\n"))
 	}
@@ -50,35 +42,48 @@ type shellEntry struct {
 	Entries   []shellEntry `json:"entries,omitempty"`
 }
 
-func (m *busMenu) forShell(parent int32) (entries []shellEntry) {
-	for _, id := range m.row(parent).children {
-		r := m.row(id)
-		e := shellEntry{ID: id, Label: r.Label, Separator: r.Separator, Checked: r.Checked, Disabled: r.Disabled, Entries: m.forShell(id)}
-		if r.Icon != nil {
-			e.Icon = r.Icon.data
+// shellClicks holds, by id, what each entry of an opened menu does.
+type shellClicks map[int32]func()
+
+// describe leaves out the hidden entries, and notes the clicks of those that the user can choose.
+func (c shellClicks) describe(entries []Entry, reachable bool) []shellEntry {
+	described := []shellEntry{}
+	for _, e := range entries {
+		if e.Hidden {
+			continue
 		}
-		entries = append(entries, e)
+		id, offered := int32(len(c)+1), reachable && !e.Disabled
+		c[id] = nil
+		if offered {
+			c[id] = e.Click
+		}
+		entry := shellEntry{ID: id, Label: e.Label, Separator: e.Separator, Checked: e.Checked, Disabled: e.Disabled, Entries: c.describe(e.Entries, offered)}
+		if e.Icon != nil {
+			entry.Icon = e.Icon.data
+		}
+		described = append(described, entry)
 	}
-	return entries
+	return described
 }
 
 // exportToShell keeps the menu as it was opened, so that a click does what its row says.
 func (s *system) exportToShell(conn *dbus.Conn) error {
+	var opened shellClicks
 	return conn.ExportMethodTable(map[string]any{
 		"Open": func() (string, *dbus.Error) {
 			s.mu.Lock()
 			defer s.mu.Unlock()
-			s.opened = s.menu
-			document, _ := json.Marshal(append([]shellEntry{}, s.opened.forShell(0)...))
+			opened = shellClicks{}
+			document, _ := json.Marshal(opened.describe(s.entries, true))
 			return string(document), nil
 		},
 		"Click": func(id int32) *dbus.Error {
 			s.mu.Lock()
 			defer s.mu.Unlock()
-			if click := s.opened.row(id).click(); click != nil {
+			if click := opened[id]; click != nil {
 				go click()
 			}
 			return nil
 		},
-	}, "/org/agentlight/Menu", "org.agentlight.Menu")
+	}, shellMenuPath, shellMenuInterface)
 }

@@ -1,6 +1,5 @@
-// Package trayicon puts an icon with a tooltip and a menu in the system's tray.
-// On macOS and Windows that is systray's work. On D-Bus the package serves the item
-// itself, since systray makes a panel read the whole menu again for every label.
+// Package trayicon puts an icon with a tooltip and a menu in the system's tray, through
+// systray. On GNOME it hands them to our extension instead, while that runs.
 package trayicon
 
 import (

@@ -44,9 +44,22 @@ func halfClear(size int) *image.RGBA {
 }
 
 func TestAPanelGetsStraightAlpha(t *testing.T) {
-	wire, _ := binary.Append(nil, binary.NativeEndian, trayIconFor("linux", halfClear).pixmap.ARGB[:2])
-	if got, want := wire, []byte{200, 255, 0, 0, 100, 255, 0, 0}; !bytes.Equal(got, want) {
-		t.Errorf("got %v, want %v", got, want)
+	every := image.NewRGBA(image.Rect(0, 0, 256, 256))
+	for alpha := range 256 {
+		for value := range alpha + 1 {
+			every.SetRGBA(value, alpha, color.RGBA{R: byte(value), G: byte(alpha - value), B: byte(value / 2), A: byte(alpha)})
+		}
+	}
+	picture, err := png.Decode(bytes.NewReader(trayIconFor("linux", func(int) *image.RGBA { return every }).forPanel))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i := range 256 * 256 {
+		r, g, b, a := picture.At(i%256, i/256).RGBA()
+		sent := color.NRGBA{R: byte(r), G: byte(g), B: byte(b), A: byte(a)} // as systray does it
+		if want := color.NRGBAModel.Convert(every.At(i%256, i/256)); sent != want {
+			t.Fatalf("got %v, want %v", sent, want)
+		}
 	}
 }
 
