@@ -1,5 +1,7 @@
 package screenrules
 
+import "strings"
+
 // Input is the line into which the user types an agent's prompts.
 type Input struct {
 	// Text is what has been typed, as the agent wraps it. It is empty while the
@@ -7,7 +9,8 @@ type Input struct {
 	Text string
 	// Pasted is true if Text is only the agent's mark for one paste.
 	Pasted bool
-	// Menu is true if a menu or a list of completions is open beside it, from which Enter would pick.
+	// Menu is true if a menu or a list of completions is open beside it, from
+	// which Enter would pick anything but the very command that was typed.
 	Menu bool
 }
 
@@ -38,13 +41,23 @@ func (r *Rules) Input(s Screen) (in Input, ok bool) {
 	if _, asks := r.Dialog(s); asks || !ok {
 		return Input{}, false
 	}
-	in = Input{Text: tidy(bare, found["text"]...), Menu: !r.input.menu.absent(rows)}
+	in.Text = tidy(bare, found["text"]...)
+	in.Menu = r.input.picksAnother(rows, in.Text)
 	in.Pasted = r.input.pasted.covers(in.Text)
 	// A suggested prompt may have any words, and differs from a draft only by being faint.
 	if !in.Pasted && (r.input.placeholder.covers(in.Text) || drawn.faint(bare, found["text"])) {
 		in.Text = ""
 	}
 	return in, true
+}
+
+func (r *inputRule) picksAnother(rows []rune, typed string) bool {
+	if r.menu.absent(rows) {
+		return false
+	}
+	found, _ := r.menu.groups(rows, span{0, len(rows)})
+	entry := tidy(rows, found["entry"]...)
+	return entry == "" || "/"+strings.TrimPrefix(entry, "/") != typed
 }
 
 // covers is true if there is a pattern, and its first match is all of the text.

@@ -113,3 +113,17 @@ func FuzzLookSurvivesAnyOutput(f *testing.F) {
 		}
 	})
 }
+
+func TestStyledKeepsTheColoursUntilTheTerminalIsBlind(t *testing.T) {
+	var terminal Terminal
+	terminal.Feed([]byte("\x1b[44mOnce\x1b[m No"), func(Event) {})
+	terminal.Look()
+	if got := terminal.Styled(); !strings.HasPrefix(got, "\x1b[44mOnce\x1b[m No") {
+		t.Errorf("got %q", got)
+	}
+	terminal.SetBlind(true)
+	terminal.Look()
+	if got := terminal.Styled(); got != "" {
+		t.Errorf("a blind terminal shows %q", got)
+	}
+}

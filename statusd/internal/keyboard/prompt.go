@@ -99,8 +99,9 @@ type typist struct {
 }
 
 // openEnded matches a text whose last word agents would offer to complete, such
-// as @main or /mod, or whose last backslash would turn Enter into a line break.
-var openEnded = regexp.MustCompile(`(?:(?:^|\s)[@/$#]\S*|\\)$`)
+// as @main, or whose last backslash would turn Enter into a line break. A space
+// ends that word. A slash command gets none, as it would bring up its arguments.
+var openEnded = regexp.MustCompile(`(?:(?:^|\s)[@$#]\S*|\s/\S*|\\)$`)
 
 func (t typist) paste(ctx context.Context) error {
 	if t.rules == nil || !t.rules.KnowsInput() {
@@ -209,19 +210,18 @@ func (t typist) typed(s screenrules.Screen) error {
 	return errOther
 }
 
-// taken accepts an empty input line. What the prompt opens may take that line's
-// place before it is seen empty: a request, or a command's menu. That proves
+// taken accepts an empty input line. What the prompt starts may take that line's
+// place before it is seen empty: work, a request, or a command's menu. That proves
 // nothing if the agent was at work, since it may then have asked by itself.
 func (t typist) taken(s screenrules.Screen, wasAtRest bool) error {
 	if in, ok := t.rules.Input(s); ok && in.Text == "" {
 		return nil
+	} else if ok {
+		return errStays
 	}
 	_, err := t.input(s)
-	switch {
-	case wasAtRest && errors.Is(err, errDialog), wasAtRest && errors.Is(err, errNoInput) && strings.HasPrefix(t.text, "/"):
+	if wasAtRest && (errors.Is(err, errDialog) || strings.HasPrefix(t.text, "/") || t.rules.Judge(s).State == screenrules.Working) {
 		return nil
-	case err == nil:
-		return errStays
 	}
 	return err
 }

@@ -34,7 +34,7 @@ func Shows(d screenrules.Dialog, request string, others []string) bool {
 		return false
 	}
 	return !slices.ContainsFunc(others, func(other string) bool {
-		if other == request {
+		if strings.TrimSpace(other) == strings.TrimSpace(request) {
 			return false
 		} else if partial {
 			return other == "" || strings.Contains(squeezed(other), shown)
