@@ -27,7 +27,9 @@ type Surface struct {
 	Pill func(Pill)
 	// OpenList opens the pop-in's list, for `agentlight show`. It must not block.
 	OpenList func()
-	Warn     func(error)
+	// DesktopGone reports whether the desktop that the surface started on has ended, so that a new tray may replace it.
+	DesktopGone func() bool
+	Warn        func(error)
 }
 
 const (
@@ -113,7 +115,7 @@ func (d *Daemon) Serve(ctx context.Context, surface Surface) error {
 
 	ctx, cancel := context.WithCancel(ctx)
 	d.conditions, d.surface, d.lock = newConditions(warner(surface.Warn)), surface, lock
-	d.core.showList, d.core.quit = surface.OpenList, cancel
+	d.core.showList, d.core.quit, d.core.desktopGone = surface.OpenList, cancel, surface.DesktopGone
 	d.user = focus.NewPresence(ctx, d.setPresence)
 	reportWrites := d.reporter(sourceState)
 	d.evidence = evidence.NewWriter(s.dirs, func(err error) { reportWrites(cannotWrite(err)) })

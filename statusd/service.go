@@ -37,6 +37,7 @@ type core struct {
 	unsure unconfirmedKeys
 	// showList and quit are nil where there is no pop-in, or no daemon.
 	showList, quit func()
+	desktopGone    func() bool // nil where there never was one
 }
 
 func newCore(store *Store) *core {
@@ -105,6 +106,7 @@ var verbs = map[status.Verb]struct {
 	status.DoMute:     {gate.Mark, (*core).mute},
 	status.DoShow:     {gate.Show, (*core).show},
 	status.DoQuit:     {gate.Quit, (*core).end},
+	status.DoYield:    {gate.Quit, (*core).yield},
 }
 
 func (g gated) Do(ctx context.Context, a status.Action) error {

@@ -3,6 +3,7 @@ package tray
 import (
 	"errors"
 	"fmt"
+	"sync"
 
 	"agentlight/hookinstaller"
 	"agentlight/internal/desktop"
@@ -12,6 +13,13 @@ import (
 	"agentlight/statusd"
 	"agentlight/tray/internal/trayicon"
 )
+
+// rememberDesktop returns the test for whether the desktop of this moment has ended since.
+func rememberDesktop() (gone func() bool) {
+	first := sync.OnceValue(desktop.Identify)
+	go first() // a frozen bus must not hold up the start
+	return func() bool { return !first().Is(desktop.Identify()) }
+}
 
 // fitIn renews what agentlight has placed in the desktop.
 func (t *tray) fitIn() {

@@ -68,7 +68,7 @@ func Run(ctx context.Context, dirs paths.Dirs, options Options) (err error) {
 	})
 	surface := statusd.Surface{List: t.list, Warn: t.warn}
 	if desktop.HasDisplay() {
-		surface.Pill, surface.OpenList = t.showPill, t.showSessions
+		surface.Pill, surface.OpenList, surface.DesktopGone = t.showPill, t.showSessions, rememberDesktop()
 	} else if !desktop.UsesBus {
 		return daemon.Serve(ctx, surface)
 	}

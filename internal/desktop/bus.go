@@ -77,6 +77,12 @@ func SharedBus() (*dbus.Conn, error) {
 	return conn, nil
 }
 
+// BusID differs between any two buses, also if the second has the first one's address.
+func BusID(conn *dbus.Conn) (id string) {
+	_ = askBus(conn, "GetId", &id) // a bus that does not answer has none
+	return id
+}
+
 // Owner returns the connection that holds the name now, or "".
 func Owner(conn *dbus.Conn, name string) (owner string) {
 	_ = askBus(conn, "GetNameOwner", &owner, name) // it fails if there is none

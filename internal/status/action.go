@@ -37,6 +37,7 @@ const (
 	DoMute     Verb = "mute"
 	DoShow     Verb = "show" // the pop-in's list
 	DoQuit     Verb = "quit"
+	DoYield    Verb = "yield" // quit, if the tray's desktop is gone
 )
 
 // Action returns an action on the session as it is seen.

@@ -64,7 +64,7 @@ func (w *World) startScreens(monitors int) string {
 	defer number.Close()
 	cmd := w.desktopCommand("Xvfb", "-displayfd", "3", "-screen", "0", fmt.Sprint(1280*monitors, "x800x24"), "-nolisten", "tcp", "-noreset", "-s", "0")
 	cmd.ExtraFiles = []*os.File{number}
-	w.StartCommand(cmd)
+	w.xvfb = w.StartCommand(cmd)
 	w.Until("Xvfb is ready", func() bool { return strings.HasSuffix(w.ReadFile(number.Name()), "\n") })
 	return ":" + strings.TrimSpace(w.ReadFile(number.Name()))
 }
@@ -85,6 +85,9 @@ func (d *Desktop) finish(without []Without) *Desktop {
 	}
 	return d
 }
+
+// EndDisplay ends the X server and tells no other program, as some logouts do.
+func (d *Desktop) EndDisplay() { d.w.xvfb.Stop() }
 
 // StartPanel starts the panel and waits for its tray.
 func (d *Desktop) StartPanel() {

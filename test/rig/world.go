@@ -33,6 +33,7 @@ type World struct {
 	panes     []*Pane
 	bus       *dbus.Conn
 	busDaemon *Process
+	xvfb      *Process
 	desktop   *Desktop
 	model     *model.Server
 }

@@ -3,6 +3,7 @@
 package notify
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"image"
@@ -17,6 +18,7 @@ import (
 
 	"agentlight/internal/advice"
 	"agentlight/internal/desktop"
+	"agentlight/internal/desktop/presence"
 )
 
 const (
@@ -32,15 +34,17 @@ const (
 type Notifier struct {
 	mu    sync.Mutex
 	conn  *dbus.Conn
+	bus   string  // the id of the last one that was reached
 	shown []shown // oldest first
 }
 
 // shown is a notification that may still be on screen. A restarted service
 // gives the same ids to other programs, so an id counts only with its owner.
 type shown struct {
-	key, owner string
-	id         uint32
-	actions    []Action
+	Notification
+	owner    string
+	id       uint32 // 0 while the service has closed it behind a locked screen
+	discreet bool   // it was sent for a locked screen
 }
 
 func (d *Notifier) show(m Notification) error {
@@ -49,8 +53,9 @@ func (d *Notifier) show(m Notification) error {
 	if err := d.connect(); err != nil {
 		return err
 	}
+	locked := presence.ScreenLocked(context.Background()) // if that changes, followLock comes after us
 	defer d.hangUpIfSilent().Stop()
-	err := d.send(m)
+	err := d.send(m, locked)
 	if refusal, ok := errors.AsType[dbus.Error](err); ok && refusal.Name == "org.freedesktop.DBus.Error.ServiceUnknown" {
 		return desktop.ErrNoNotifications
 	} else if err != nil && !d.conn.Connected() {
@@ -69,18 +74,21 @@ func (d *Notifier) connect() error {
 	if err != nil {
 		return err
 	}
-	if err := conn.AddMatchSignal(dbus.WithMatchObjectPath(servicePath), dbus.WithMatchInterface(service)); err != nil {
-		_ = conn.Close()
-		return fmt.Errorf("cannot listen to the notification service: %w", err)
-	}
 	signals := make(chan *dbus.Signal, 32)
 	conn.Signal(signals)
-	go func() {
-		for signal := range signals {
-			d.heed(signal)
+	defer time.AfterFunc(answerWait, func() { _ = conn.Close() }).Stop()
+	ours := []dbus.MatchOption{dbus.WithMatchObjectPath(servicePath), dbus.WithMatchInterface(service)}
+	for _, match := range append(presence.LockChanges(), ours, desktop.OwnerChanges(service)) {
+		if err := conn.AddMatchSignal(match...); err != nil {
+			_ = conn.Close()
+			return fmt.Errorf("cannot listen to the notification service: %w", err)
 		}
-	}()
-	d.conn = conn
+	}
+	// The service, or the bus, may have ended while nobody listened.
+	bus, owner := desktop.BusID(conn), desktop.Owner(conn, service)
+	d.lose(func(s shown) bool { return bus != d.bus || s.owner != owner })
+	d.conn, d.bus = conn, bus
+	go d.listen(conn, signals)
 	return nil
 }
 
@@ -90,16 +98,16 @@ func (d *Notifier) hangUpIfSilent() *time.Timer {
 	return time.AfterFunc(answerWait, func() { _ = conn.Close() })
 }
 
-func (d *Notifier) send(m Notification) error {
+func (d *Notifier) send(m Notification, locked bool) error {
 	can, err := xdg.GetCapabilities(d.conn) // also starts a service that is only installed
 	if err != nil {
 		return err
 	}
-	entry := shown{key: m.Key, actions: m.Actions}
+	entry := shown{Notification: m, discreet: locked}
 	if err := d.conn.BusObject().Call("org.freedesktop.DBus.GetNameOwner", 0, service).Store(&entry.owner); err != nil {
 		return err
 	}
-	note := compose(m, can)
+	note := compose(m.asSeen(locked), can)
 	if old, ok := d.take(m.Key); ok && old.owner == entry.owner {
 		note.ReplacesID = old.id
 	}
@@ -162,32 +170,8 @@ func actionKey(i int) string {
 	return strconv.Itoa(i)
 }
 
-// heed acts on a signal. The library's own loop would panic on a malformed
-// one, and does not tell who sent it.
-func (d *Notifier) heed(signal *dbus.Signal) {
-	if len(signal.Body) < 2 {
-		return
-	}
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	at := slices.IndexFunc(d.shown, func(s shown) bool { return s.owner == signal.Sender && signal.Body[0] == any(s.id) })
-	if at < 0 {
-		return
-	}
-	switch signal.Name {
-	case service + ".NotificationClosed":
-		d.shown = slices.Delete(d.shown, at, at+1)
-	case service + ".ActionInvoked":
-		for i, action := range d.shown[at].actions {
-			if signal.Body[1] == any(actionKey(i)) {
-				go action.Do()
-			}
-		}
-	}
-}
-
 func (d *Notifier) take(key string) (shown, bool) {
-	at := slices.IndexFunc(d.shown, func(s shown) bool { return s.key == key })
+	at := slices.IndexFunc(d.shown, func(s shown) bool { return s.Key == key })
 	if key == "" || at < 0 {
 		return shown{}, false
 	}
@@ -223,7 +207,7 @@ func (d *Notifier) Close() {
 		return
 	}
 	for _, entry := range d.shown {
-		if len(entry.actions) > 0 {
+		if len(entry.Actions) > 0 {
 			d.dismiss(entry)
 		}
 	}

@@ -26,7 +26,7 @@ func TestAMessageUsesOnlyWhatTheServiceCanDo(t *testing.T) {
 func TestOnlyAClickOnOurOwnNotificationCounts(t *testing.T) {
 	clicked := make(chan string, 8)
 	action := func(name string) Action { return Action{Do: func() { clicked <- name }} }
-	d := Notifier{shown: []shown{{owner: ":1.5", id: 7, actions: []Action{action("wrong"), action("right")}}}}
+	d := Notifier{shown: []shown{{owner: ":1.5", id: 7, Notification: Notification{Actions: []Action{action("wrong"), action("right")}}}}}
 	signal := func(sender, name string, body ...any) {
 		d.heed(&dbus.Signal{Sender: sender, Name: service + "." + name, Body: body})
 	}

@@ -21,6 +21,7 @@ import (
 	"agentlight/internal/advice"
 	"agentlight/internal/desktop"
 	"agentlight/internal/desktop/helper"
+	"agentlight/internal/desktop/presence"
 )
 
 const (
@@ -46,7 +47,9 @@ func noteID(key string) string {
 	return hex.EncodeToString(sum[:8]) // older Windows takes 16 characters
 }
 
+// show leaves what is already shown as it is: these systems put only what arrives meanwhile on a lock screen.
 func (d *Notifier) show(m Notification) error {
+	m = m.asSeen(presence.ScreenLocked(context.Background()))
 	if !desktop.HasDisplay() {
 		return desktop.ErrNoDisplay
 	}

@@ -2,6 +2,7 @@
 package notify
 
 import (
+	"cmp"
 	"context"
 	"encoding/xml"
 	"errors"
@@ -33,6 +34,24 @@ type Notification struct {
 	Sticky bool
 	// A click on the message runs the first of the Actions. Only Linux offers the others.
 	Actions []Action
+	// WhileLocked is all that shows while the screen is locked. Without it, that is the program's name.
+	WhileLocked Discreet
+	// Lost, if set, runs in a goroutine of its own when the message has gone with the service that showed it.
+	Lost func()
+}
+
+// Discreet is a face for a notification that anybody may see.
+type Discreet struct {
+	Title string
+	Icon  *image.NRGBA // optional
+}
+
+// asSeen returns the message as it may be shown.
+func (m Notification) asSeen(locked bool) Notification {
+	if locked {
+		m.Title, m.Body, m.Icon = cmp.Or(m.WhileLocked.Title, appName), "", m.WhileLocked.Icon
+	}
+	return m
 }
 
 // Action is something that the user can ask of a notification.

@@ -74,9 +74,7 @@ func (s *Sensor) listenOnBus(ready func()) {
 		{dbus.WithMatchInterface(swayncControl)},
 		{dbus.WithMatchInterface(dconfWriter), dbus.WithMatchArgPath(0, "/org/gnome/desktop/notifications/show-banners")},
 	}
-	for _, name := range screenSavers {
-		matches = append(matches, []dbus.MatchOption{dbus.WithMatchInterface(name), dbus.WithMatchMember("ActiveChanged")})
-	}
+	matches = append(matches, LockChanges()...)
 	s.banners.known.Store(false)
 	_ = desktop.WithSignals(s.life, matches, func(_ *dbus.Conn, signals <-chan *dbus.Signal) error {
 		ready()
@@ -86,6 +84,7 @@ func (s *Sensor) listenOnBus(ready func()) {
 			}
 			s.changed()
 		}
+		s.changed() // the bus has ended, and what was on it counts no more
 		return nil
 	})
 }

@@ -15,12 +15,20 @@ var screenSavers = []string{
 	"org.cinnamon.ScreenSaver",
 }
 
-// ScreenLocked reports whether a screen saver says that it covers the desktop, behind
-// which a window stays active. The lock screens of macOS and Windows take the focus.
+// LockChanges matches the signals after which ScreenLocked may have another answer. A
+// locker that crashes says nothing, so the coming and going of each one's name is among them.
+func LockChanges() (matches [][]dbus.MatchOption) {
+	for _, name := range screenSavers {
+		matches = append(matches, desktop.OwnerChanges(name), []dbus.MatchOption{dbus.WithMatchInterface(name), dbus.WithMatchMember("ActiveChanged")})
+	}
+	return matches
+}
+
+// ScreenLocked reports whether a lock or a screen saver covers the desktop, behind which a window may stay active.
 // No answer in time counts as locked: a needless alert is better than a lost one.
 func ScreenLocked(ctx context.Context) bool {
 	if !desktop.UsesBus {
-		return false
+		return nativelyLocked()
 	}
 	conn, err := desktop.SessionBus()
 	if err != nil {

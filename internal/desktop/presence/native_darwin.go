@@ -45,6 +45,11 @@ func nativePresence() (p State, idle time.Duration) {
 	return p, time.Duration(q.secondsSinceEvent(wholeSession, anyInput) * float64(time.Second))
 }
 
+func nativelyLocked() bool {
+	q := loadQuartz()
+	return q != nil && q.locked()
+}
+
 func (q *quartz) locked() bool {
 	const utf8 = 0x08000100
 	session := q.copySession()

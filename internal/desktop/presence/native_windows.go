@@ -34,4 +34,10 @@ func nativePresence() (p State, idle time.Duration) {
 	return p, time.Duration(max(int32(uint32(now)-input.ticks), 0)) * time.Millisecond
 }
 
+// nativelyLocked is all that Windows means by a user who is not present.
+func nativelyLocked() bool {
+	p, _ := nativePresence()
+	return p.Away
+}
+
 func watchWaylandIdle(context.Context, time.Duration, func(bool)) error { return errNoIdleTime }

@@ -67,6 +67,7 @@ type Step func(Clock) []Ruling
 func Start(ctx context.Context, d Daemon) *Alerter {
 	a := &Alerter{daemon: d, began: time.Now(), steps: make(chan Step), outboxes: map[string]*Outbox{}}
 	a.ctx, a.cancel = context.WithCancel(ctx)
+	a.undelivered.standing = map[string]*pendingNotification{}
 	a.undelivered.backoff.Report = d.Reporter("notifications")
 	a.popIns, a.notifications, a.commands = a.startWorker(), a.startWorker(), a.startWorker()
 	a.words = i18n.System(assets.Words)

@@ -85,6 +85,7 @@ const (
 	whyStandIn    = "the pop-in could not be shown"
 	whyReturned   = "it was still open or unseen when you came back"
 	whyReminder   = "the request was still open after notify.remind_after"
+	whyLost       = "the request was still open when the notification service ended"
 	whyOnPill     = "the pill shows it"
 	whyDismissed  = "you dismissed its pill"
 	whyOutranked  = "something more urgent has the pill"

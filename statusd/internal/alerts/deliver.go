@@ -28,20 +28,21 @@ func (a *Alerter) notify(v Ruling) {
 	})
 }
 
-func (a *Alerter) show(v Ruling, settings config.Settings) error {
+func (a *Alerter) show(v Ruling, settings config.Settings, lost func()) error {
 	s := v.Session
-	title, body, state := s.Headline(a.words), status.Line(s.Context(), s.Particulars(a.words, time.Now())), s.State
-	if v.Why == whyReminder {
-		body = status.Line(body, a.words.Say("since", "time", a.words.Clock(s.Since, time.Now())))
+	discreet := notification(a.words.Say("event.private"), "", status.AwaitingInput, settings)
+	if s.Light == status.Working {
+		discreet = notification(s.State.Spoken(a.words), "", s.State, settings)
 	}
-	if settings.Notify.Private {
-		title, body, state = a.words.Say("event.private"), "", status.AwaitingInput
-		if s.Light == status.Working {
-			title, state = s.State.Spoken(a.words), s.State
+	m := discreet
+	if !settings.Notify.Private {
+		m = notification(s.Headline(a.words), status.Line(s.Context(), s.Particulars(a.words, time.Now())), s.State, settings)
+		if v.Why == whyReminder {
+			m.Body = status.Line(m.Body, a.words.Say("since", "time", a.words.Clock(s.Since, time.Now())))
 		}
 	}
-	m := notification(title, body, state, settings)
-	m.Key, m.Sticky = s.ID, s.Light == status.Waiting
+	m.Key, m.Sticky, m.Lost = s.ID, s.Light == status.Waiting, lost
+	m.WhileLocked = notify.Discreet{Title: discreet.Title, Icon: discreet.Icon}
 	m.Actions = []notify.Action{{Label: a.words.Say("notice.jump"), Do: func() {
 		a.recovering(func() { a.jump(v.Session.ID, settings.Notify.Private) })
 	}}}

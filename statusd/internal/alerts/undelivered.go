@@ -17,25 +17,34 @@ import (
 // notifications uses it.
 type undelivered struct {
 	pending []pendingNotification // oldest first, and one for a session at most
-	backoff retry.Backoff
-	timer   *time.Timer
-	warned  bool // that there is no desktop
+	// standing holds, by session, the requests that the desktop has taken, in case its service ends.
+	standing map[string]*pendingNotification
+	backoff  retry.Backoff
+	timer    *time.Timer
+	warned   bool // that there is no desktop
 }
 
 type pendingNotification struct {
 	Ruling
 	since  time.Time
 	logged bool // its first failure
+	losses int  // how often its service has ended under it
 }
+
+// lossPause lets a restarted service, or another in its place, come up. It doubles
+// at each loss, up to a minute, in case the notification is what crashes the service.
+const lossPause = time.Second
 
 // showOrRetryLater shows a notification, now or once the service answers.
 func (a *Alerter) showOrRetryLater(v Ruling, settings config.Settings) {
+	delete(a.undelivered.standing, v.Session.ID)
 	a.undelivered.pending = append(a.without(v.Session.ID), pendingNotification{Ruling: v, since: time.Now()})
 	a.retry(settings)
 }
 
 // cancelRetry calls off a session's notification, and reports whether one was pending.
 func (a *Alerter) cancelRetry(session string) bool {
+	delete(a.undelivered.standing, session)
 	before := len(a.undelivered.pending)
 	a.undelivered.pending = a.without(session)
 	if len(a.undelivered.pending) == 0 {
@@ -56,8 +65,12 @@ func (a *Alerter) retry(settings config.Settings) {
 			if d.Session.Light != status.Waiting && time.Since(d.since) > maxAge {
 				continue
 			}
-			err := a.show(d.Ruling, settings)
+			sent := new(*d)
+			err := a.show(d.Ruling, settings, func() { a.showAgainSoon(sent) })
 			if err == nil {
+				if d.Session.Light == status.Waiting {
+					o.standing[d.Session.ID] = sent
+				}
 				a.log(d.Ruling, "shown", d.Why)
 				continue
 			}
@@ -81,21 +94,40 @@ func (a *Alerter) retry(settings config.Settings) {
 		o.timer.Stop()
 	}
 	if pause > 0 {
-		o.timer = time.AfterFunc(pause, func() { a.post(a.retryNow) })
+		o.timer = time.AfterFunc(pause, func() { a.post(a.retryAfter(func(*undelivered) {})) })
 	}
 }
 
-// retryNow goes by the settings and the mute as they are by now.
-func (a *Alerter) retryNow(now Clock) []Ruling {
-	settings, muted := a.world.Settings, Quiet(a.world.MutedUntil, now.Wall)
-	select {
-	case a.notifications <- func() {
-		if muted || !settings.Notify.Enabled {
-			a.undelivered.pending = nil
-		}
-		a.retry(settings)
-	}:
-	default: // the jobs that wait will try again
+// showAgainSoon brings back a notification that has gone with its service, if its request is still open by then.
+func (a *Alerter) showAgainSoon(lost *pendingNotification) {
+	if !retry.Sleep(a.ctx, min(lossPause<<min(lost.losses, 6), time.Minute)) {
+		return
 	}
-	return nil
+	a.post(a.retryAfter(func(o *undelivered) {
+		if o.standing[lost.Session.ID] == lost {
+			delete(o.standing, lost.Session.ID)
+			again := pendingNotification{Ruling: lost.Ruling, since: time.Now(), losses: lost.losses + 1}
+			again.Why = whyLost
+			o.pending = append(o.pending, again)
+		}
+	}))
+}
+
+// retryAfter returns a step that has the worker call prepare and then try the pending
+// notifications. It goes by the settings and the mute as they are by then.
+func (a *Alerter) retryAfter(prepare func(*undelivered)) Step {
+	return func(now Clock) []Ruling {
+		settings, muted := a.world.Settings, Quiet(a.world.MutedUntil, now.Wall)
+		select {
+		case a.notifications <- func() {
+			prepare(&a.undelivered)
+			if muted || !settings.Notify.Enabled {
+				a.undelivered.pending = nil
+			}
+			a.retry(settings)
+		}:
+		default: // the jobs that wait will try again
+		}
+		return nil
+	}
 }

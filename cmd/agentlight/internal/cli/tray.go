@@ -21,7 +21,7 @@ func trayCommand(a *app) *cobra.Command {
 		Long: "Run the daemon with its tray icon and pop-in, until Quit in the menu or Ctrl+C.\n" +
 			"With no desktop, the sessions are shown live in the terminal.",
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if statusd.Open(a.dirs).Running() {
+			if statusd.Open(a.dirs).Running() && (!desktop.HasDisplay() || !statusd.EndStrandedTray(cmd.Context(), a.dirs)) {
 				if desktop.HasDisplay() && a.do(cmd, status.Action{Verb: status.DoShow}) == nil {
 					return fmt.Errorf("%w, and has opened its list", statusd.ErrRunning)
 				}
