@@ -52,7 +52,7 @@ func (c change) allowed(o Options) error {
 func plan(t target, edit func(files.Content) (files.Content, error)) (change, error) {
 	c := change{target: t}
 	var err error
-	c.file, err = t.Read(t.config)
+	c.file, err = t.read()
 	if err == nil {
 		c.after, err = edit(c.file.Content)
 	}

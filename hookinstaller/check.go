@@ -3,6 +3,7 @@ package hookinstaller
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -13,9 +14,11 @@ import (
 
 	"agentlight/hookinstaller/internal/hookconfig"
 	"agentlight/hooks"
+	"agentlight/internal/advice"
 	"agentlight/internal/config"
 	"agentlight/internal/files"
 	"agentlight/internal/paths"
+	"agentlight/internal/stall"
 )
 
 // Checkup is the health of one config of one agent.
@@ -65,6 +68,10 @@ func (in *Installer) check(ctx context.Context, t target, expected bool, c *Chec
 	add := func(broken bool, what, fix string) { c.Problems = append(c.Problems, Problem{broken, what, fix}) }
 	site, err := in.site(t)
 	switch {
+	case errors.Is(err, stall.ErrStalled):
+		cause, fix := advice.Split(err)
+		add(expected, cause, fix)
+		return
 	case err != nil:
 		add(expected || mentionsUs(site.Data), fault(t.config, err).Error(), "mend that file, then "+install)
 		return

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"agentlight/hookinstaller/internal/hookconfig"
 	"agentlight/hookinstaller/internal/jsonedit"
 	"agentlight/internal/paths"
+	"agentlight/internal/stall"
 )
 
 // Installer works on the configs that the environment selects. Several may run
@@ -103,20 +105,26 @@ func (in *Installer) target(name string) (target, error) {
 	if !filepath.IsAbs(targets[i].config) {
 		return targets[i], errors.New("cannot find your home folder; set HOME")
 	}
+	config := targets[i].config
+	_, err := stall.Do(config, func() (fs.FileInfo, error) { return os.Stat(config) })
+	if errors.Is(err, stall.ErrStalled) {
+		return targets[i], err
+	}
 	return targets[i], nil
 }
 
 func (in *Installer) describe(t target) Agent {
 	site, _ := in.site(t) // a config that cannot be read runs no hooks
+	found, _ := stall.Do(t.config, func() (bool, error) { return t.Found(in.env), nil })
 	return Agent{
 		Name: t.Name, Title: t.Title, Config: t.config,
-		Found: t.Found(in.env), Installed: len(site.Entries) > 0, HasStatusLine: t.HasStatusLine(),
+		Found: found, Installed: len(site.Entries) > 0, HasStatusLine: t.HasStatusLine(),
 	}
 }
 
 func (in *Installer) site(t target) (hookconfig.Site, error) {
 	site := hookconfig.Site{Env: in.env, Config: t.config}
-	file, err := t.Read(t.config)
+	file, err := t.read()
 	if err == nil {
 		site.Data = file.Data
 		site.Entries, err = t.Format.Entries(file.Data)
@@ -124,10 +132,17 @@ func (in *Installer) site(t target) (hookconfig.Site, error) {
 	return site, err
 }
 
+func (t target) read() (hookconfig.File, error) {
+	return stall.Do(t.config, func() (hookconfig.File, error) { return t.Read(t.config) })
+}
+
 func (t target) result() Result { return Result{Agent: t.Name, Title: t.Title, Config: t.config} }
 
 // fault words an error as FILE:LINE:COLUMN: CAUSE, or FILE: CAUSE.
 func fault(path string, err error) error {
+	if errors.Is(err, stall.ErrStalled) { // it names the file already
+		return err
+	}
 	if _, placed := errors.AsType[*jsonedit.Error](err); placed {
 		return fmt.Errorf("%s:%w", paths.Short(path), err)
 	}

@@ -11,6 +11,7 @@ import (
 
 	"agentlight/internal/files"
 	"agentlight/internal/paths"
+	"agentlight/internal/stall"
 	"agentlight/internal/statefile"
 )
 
@@ -123,7 +124,7 @@ func (b *receiptBook) Save() error {
 // covers reports whether the receipt is for this config, under whatever name.
 // Two accounts may link to one file.
 func (r installReceipt) covers(config string) bool {
-	return r.Config == config || files.Same(r.Config, config)
+	return r.Config == config || stall.Same(stall.Limit, r.Config, config)
 }
 
 // Find returns the receipt for a config.

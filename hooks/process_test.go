@@ -248,7 +248,7 @@ func TestInstalledHookWritesWhereItsPointerSays(t *testing.T) {
 	}
 }
 
-// Without os/exec the hook starts no child, and so opens no console either.
+// Without os/exec the hook opens no console. Its one child is the probe of a FUSE mount, on Linux.
 func TestHookImportsNothingHeavy(t *testing.T) {
 	banned := []string{"os/exec", "runtime/cgo", "net", "os/user", "plugin", "encoding/json"}
 	for _, goos := range []string{"linux", "darwin", "windows"} {

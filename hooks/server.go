@@ -4,10 +4,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
-	"agentlight/internal/files"
 	"agentlight/internal/pane"
 	"agentlight/internal/proc"
+	"agentlight/internal/stall"
 )
 
 // Some agents run the hooks of all terminals in one server, with the first
@@ -63,6 +64,9 @@ func (r *Record) attachThroughServer(e event, in Invocation, find func() termina
 	return true
 }
 
+// otherFolderWait is the longest that the folder of another session, which may be on a lost mount, holds a hook up.
+const otherFolderWait = 250 * time.Millisecond
+
 // terminals lists the processes of a program that have none of the given words among their arguments.
 func (d definition) terminals(e event, in Invocation, program string, except ...string) (found terminals) {
 	for _, p := range in.Processes.All() {
@@ -79,7 +83,7 @@ func (d definition) terminals(e event, in Invocation, program string, except ...
 		}
 		folder := workFolder(cwd, args, d.file.get("process").Get("folder_args").Texts())
 		// One that is stopped cannot have sent a prompt.
-		if !p.Stopped && folder != "" && (folder == e.cwd || files.Same(folder, e.cwd)) {
+		if !p.Stopped && folder != "" && (folder == e.cwd || stall.Same(otherFolderWait, folder, e.cwd)) {
 			found.fitting = append(found.fitting, p.ID)
 		}
 	}
@@ -95,7 +99,7 @@ func (d definition) usesHome(program Invocation, cwd, home string) bool {
 		}
 		return value
 	})
-	return home == "" || !filepath.IsAbs(folder) || folder == home || files.Same(folder, home)
+	return home == "" || !filepath.IsAbs(folder) || folder == home || stall.Same(otherFolderWait, folder, home)
 }
 
 // workFolder is where a program works: its own directory, or the one that a flag gives.

@@ -59,9 +59,9 @@ func (c *core) present(ctx context.Context, caller gate.Caller, row status.Sessi
 }
 
 func (c *core) titleOf(row status.Session, readsFiles bool) string {
-	if title := agentlogs.For(row.Agent).Title; title != nil && readsFiles {
+	if signals := agentlogs.For(row.Agent); signals.HasTitle() && readsFiles {
 		if record, err := hooks.NewStore(c.store.dirs).Read(row.ID); err == nil && record.Home != "" {
-			return text.Clean(title(record), 200)
+			return text.Clean(signals.Title(record), 200)
 		}
 	}
 	return c.desk.Title(row.ID)

@@ -15,14 +15,13 @@ import (
 // jumpToChat is a jump that goes on to the session's chat, where an editor or an app has a link for that.
 func jumpToChat(ctx context.Context, s *Store, survey *terminal.Survey, target terminal.Target, session status.Session) error {
 	err := survey.Jump(ctx, target)
-	linkTo := agentlogs.For(session.Agent).Link
 	host, isChat := survey.ChatHost(target)
 	// An editor gives a link to its front window, whichever that is. An app comes forward by itself.
-	if linkTo == nil || !isChat || session.Headless || err != nil && host.Scheme != "" {
+	if !isChat || session.Headless || err != nil && host.Scheme != "" {
 		return err
 	}
 	record, unread := hooks.NewStore(s.dirs).Read(session.ID)
-	link := linkTo(agentlogs.World{Processes: proc.System}, record, host)
+	link := agentlogs.For(session.Agent).Link(agentlogs.World{Processes: proc.System}, record, host)
 	if unread != nil || link == "" {
 		return err
 	}

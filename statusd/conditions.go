@@ -27,6 +27,7 @@ import (
 const (
 	sourceSettings = "settings"
 	sourceState    = "state folder"
+	sourceFiles    = "files"
 )
 
 // conditions gathers from all goroutines which sources fail, and whether the user is there.
@@ -106,7 +107,18 @@ func (s *Store) problemsOf(table *sessions.Table, settings []error) (problems []
 	if err := s.stateTrouble(table); err != nil {
 		problems = append(problems, status.NewProblem(sourceState, err))
 	}
+	if err := missingFrom(table.Reads.Err()); err != nil {
+		problems = append(problems, status.NewProblem(sourceFiles, err))
+	}
 	return problems
+}
+
+// missingFrom adds to a stalled read what it means for the light.
+func missingFrom(stalled error) error {
+	if stalled == nil {
+		return nil
+	}
+	return fmt.Errorf("rows may lack details or be late, since %w", stalled)
 }
 
 // stateTrouble says why the state folder may not hold the truth. It writes nothing.

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime"
 	"time"
 
 	"agentlight/internal/files"
@@ -43,9 +42,6 @@ func lockDaemon(s *Store) (*instanceLock, error) {
 		return nil, ErrRunning
 	} else if err != nil {
 		return nil, fmt.Errorf("cannot write to the state folder: %w; make it writable, or set AGENTLIGHT_HOME to one that is", err)
-	}
-	if runtime.GOOS == "darwin" { // the folder above cannot be watched there, so the first setting would show late
-		_ = os.MkdirAll(s.dirs.Config, 0o700)
 	}
 	return &instanceLock{path: s.daemonLock(), release: release}, nil
 }

@@ -2,8 +2,11 @@ package statusd
 
 import (
 	"context"
+	"time"
 
 	"agentlight/internal/paths"
+	"agentlight/internal/retry"
+	"agentlight/internal/stall"
 	"agentlight/internal/watch"
 	"agentlight/statusd/internal/remote"
 )
@@ -27,18 +30,27 @@ func runRemotes(ctx context.Context, d *Daemon, updates <-chan Update) {
 	defer fleet.Apply(ctx, nil)
 	report := d.reporter("remotes")
 	defer report(nil)
+	var backoff retry.Backoff
+	var again <-chan time.Time // a cause such as a stalled mount goes with no change of the file
 	apply := func() {
+		again = nil
 		// A list that cannot be read, as in mid-edit, leaves the connections as they are.
-		remotes, err := Remotes(d.store.dirs)
-		report(err)
-		if err == nil {
-			fleet.Apply(ctx, remotes)
+		if pause := backoff.Try(func() error {
+			remotes, err := remote.Load(d.store.dirs)
+			if err == nil {
+				fleet.Apply(ctx, remotes)
+			}
+			return err
+		}); pause > 0 {
+			again = time.After(pause)
 		}
+		report(backoff.Err)
 	}
-	list := watch.NewFiles()
+	reads := stall.NewGroup()
+	list := watch.NewForeign(reads)
 	defer list.Close()
-	list.AddFile(remote.Path(d.store.dirs))
-	list.AddFile(remote.Target(d.store.dirs))
+	list.Set(remote.Path(d.store.dirs), true)
+	list.Set(remote.Target(d.store.dirs), true)
 	apply()
 	for restarts := 0; ; {
 		select {
@@ -49,6 +61,10 @@ func runRemotes(ctx context.Context, d *Daemon, updates <-chan Update) {
 				restarts = u.restarts
 				apply()
 			}
+		case <-again:
+			apply()
+		case <-reads.C:
+			reads.Deliver()
 		case <-list.Ready():
 			if len(list.Take()) > 0 {
 				apply()

@@ -2,6 +2,7 @@ package statusd
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -9,6 +10,7 @@ import (
 	"agentlight/assets"
 	"agentlight/internal/config"
 	"agentlight/internal/screenrules"
+	"agentlight/internal/stall"
 	"agentlight/internal/status"
 	"agentlight/internal/watch"
 	"agentlight/statusd/internal/evidence"
@@ -32,9 +34,11 @@ func readScreens(ctx context.Context, d *Daemon, updates <-chan Update) {
 }
 
 func (d *Daemon) readScreensWhileOn(ctx context.Context, settings config.Screen, updates <-chan Update) {
-	overrides := watch.NewFiles()
+	reads := stall.NewGroup()
+	overrides, reportStall := watch.NewForeign(reads), d.reporter(sourceFiles)
 	defer overrides.Close()
-	overrides.Add(d.store.dirs.Rules())
+	defer reportStall(nil)
+	overrides.Set(d.store.dirs.Rules()+string(filepath.Separator), true)
 	library := screenrules.Open(assets.Rules(), d.store.dirs.Rules())
 	d.warnOfOverrides(library)
 
@@ -54,6 +58,9 @@ func (d *Daemon) readScreensWhileOn(ctx context.Context, settings config.Screen,
 
 	for restarts := 0; ; {
 		select {
+		case <-reads.C:
+			reads.Deliver()
+			reportStall(missingFrom(reads.Err()))
 		case <-overrides.Ready():
 			if len(overrides.Take()) == 0 {
 				continue

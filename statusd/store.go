@@ -14,6 +14,7 @@ import (
 	"agentlight/internal/config"
 	"agentlight/internal/paths"
 	"agentlight/internal/proc"
+	"agentlight/internal/stall"
 	"agentlight/internal/status"
 	"agentlight/statusd/internal/sessions"
 )
@@ -38,7 +39,7 @@ func (s *Store) tableConfig(keepEnded time.Duration) sessions.Config {
 	home, _ := os.UserHomeDir()
 	return sessions.Config{
 		Dirs: s.dirs, Processes: proc.System, Namespace: proc.Namespace(0), Getenv: os.Getenv, Home: home,
-		KeepEnded: keepEnded, Daemon: keepEnded == daemonKeepsEnded,
+		Reads: stall.NewGroup(), KeepEnded: keepEnded, Daemon: keepEnded == daemonKeepsEnded,
 	}
 }
 
@@ -51,6 +52,7 @@ func (s *Store) Settings() config.Settings {
 func (s *Store) look(now time.Time) (*sessions.Table, []status.Problem) {
 	settings, wrong := s.keeper.Load(s.dirs.Settings())
 	table := sessions.New(s.tableConfig(readerKeepsEnded), settings)
+	defer table.Reads.Close()
 	table.Settle(now)
 	return table, s.problemsOf(table, wrong)
 }

@@ -3,8 +3,6 @@ package statusd
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"math"
 	"os"
 	"path/filepath"
@@ -17,6 +15,7 @@ import (
 	"agentlight/internal/files"
 	"agentlight/internal/proc"
 	"agentlight/internal/retry"
+	"agentlight/internal/stall"
 	"agentlight/internal/status"
 	"agentlight/internal/watch"
 	"agentlight/statusd/internal/evidence"
@@ -42,10 +41,8 @@ func (s *Store) Watch(ctx context.Context, show func(Update)) error {
 	return (&watchLoop{store: s, limit: math.MaxInt, keepEnded: readerKeepsEnded, show: show, conditions: newConditions(func(error) {})}).run(ctx)
 }
 
-// editorPause lets an editor that empties the settings file first finish writing it.
-const editorPause = 30 * time.Millisecond
-
-// watchLoop drives a session table with the real clock, files and processes.
+// watchLoop drives a session table with the real clock, files and processes. It touches
+// only the state folder itself: every other path is read and watched by means of package stall.
 type watchLoop struct {
 	store      *Store
 	limit      int
@@ -56,16 +53,14 @@ type watchLoop struct {
 
 	ctx     context.Context
 	table   *sessions.Table
-	files   *watch.Files
+	files   *watch.Files // in the state folder
+	foreign *watch.Foreign
+	reads   *stall.Group // of the watches and the settings; the table has its own
 	exits   chan proc.ID
 	waits   map[proc.ID]context.CancelFunc
 	outputs *watch.Outputs
 
-	settings config.Settings
-	// settingsFile is where config.toml really is: an edit of a link's target shows only there.
-	settingsFile string
-	wrong        string // what was last said about the settings
-	reportSlip   retry.Report
+	settings followedSettings
 
 	check    <-chan time.Time // fires when the state folder should be checked; nil if no check is planned
 	failing  bool
@@ -74,7 +69,7 @@ type watchLoop struct {
 
 func (w *watchLoop) run(ctx context.Context) error {
 	dirs := w.store.dirs
-	for _, dir := range []string{dirs.Sessions(), dirs.Evidence(), dirs.Config} {
+	for _, dir := range []string{dirs.Sessions(), dirs.Evidence()} {
 		_ = os.MkdirAll(dir, 0o700) // in a read-only home the watch waits for them
 	}
 	if err := w.store.readable(); err != nil {
@@ -82,21 +77,24 @@ func (w *watchLoop) run(ctx context.Context) error {
 	}
 	w.files = watch.NewFiles()
 	defer w.files.Close()
+	w.reads = stall.NewGroup()
+	defer w.reads.Close()
+	w.foreign = watch.NewForeign(w.reads)
+	defer w.foreign.Close()
 	w.outputs = watch.NewOutputs()
 	defer w.outputs.Close()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	w.ctx, w.exits, w.waits = ctx, make(chan proc.ID), map[proc.ID]context.CancelFunc{}
-	w.reportSlip = w.conditions.reporter(sourceSettings)
-	w.files.AddFile(dirs.Settings())
 	if w.daemon != nil {
 		w.files.AddFile(w.store.daemonLock())
 		w.files.AddFile(dirs.DaemonSocket())
 	}
-	w.loadSettings()
+	w.followSettings()
 	surroundings := w.store.tableConfig(w.keepEnded)
 	surroundings.Watcher = w
-	w.table = sessions.New(surroundings, w.settings)
+	w.table = sessions.New(surroundings, w.settings.current)
+	defer w.table.Reads.Close()
 	w.loop()
 	return nil
 }
@@ -106,7 +104,7 @@ func (w *watchLoop) loop() {
 	defer due.Close()
 	edited.Stop()
 	state := retry.Backoff{Report: w.conditions.reporter(sourceState)}
-	reportWatches := w.conditions.reporter("file watches")
+	reportWatches, reportStalls := w.conditions.reporter("file watches"), w.conditions.reporter(sourceFiles)
 	var clockChanges watch.ClockChanges
 	for last := (Update{}); ; {
 		if forward := clockChanges.Take(); forward != 0 && w.daemon != nil {
@@ -114,7 +112,8 @@ func (w *watchLoop) loop() {
 		}
 		now := time.Now()
 		changes := w.table.Settle(now)
-		reportWatches(w.files.Refused())
+		reportWatches(cmp.Or(w.files.Refused(), w.foreign.Refused()))
+		reportStalls(missingFrom(cmp.Or(w.table.Reads.Err(), w.reads.Err())))
 		if w.store.stateTrouble(w.table) != nil {
 			w.failing = true
 			w.checkSoon()
@@ -139,8 +138,10 @@ func (w *watchLoop) loop() {
 			w.outputs.Taken(tty)
 			w.table.Changed(tty)
 		case <-edited.C:
-			w.loadSettings()
-			w.table.Configure(w.settings)
+			w.reloadSettings()
+		case <-w.table.Reads.C:
+		case <-w.reads.C:
+			w.reads.Deliver()
 		case <-w.check:
 			w.check = nil
 			if pause := state.Try(w.checkState); pause > 0 {
@@ -148,10 +149,14 @@ func (w *watchLoop) loop() {
 			}
 		case <-w.files.Ready():
 			for _, path := range w.files.Take() {
-				if path == w.store.dirs.Settings() || path == w.settingsFile {
+				w.changed(path)
+			}
+		case <-w.foreign.Ready():
+			for _, path := range w.foreign.Take() {
+				if path == w.store.dirs.Settings() || path == w.settings.target {
 					edited.Reset(editorPause)
 				} else {
-					w.changed(path)
+					w.table.Changed(path)
 				}
 			}
 		}
@@ -159,7 +164,7 @@ func (w *watchLoop) loop() {
 }
 
 func (w *watchLoop) update(rows int, now time.Time) Update {
-	u := Update{Snapshot: w.table.Snapshot(rows, now), Settings: w.settings, feeds: w.table.Feeds(), restarts: w.restarts}
+	u := Update{Snapshot: w.table.Snapshot(rows, now), Settings: w.settings.current, feeds: w.table.Feeds(), restarts: w.restarts}
 	slices.SortFunc(u.feeds, func(a, b sessions.Feed) int { return strings.Compare(a.Agent+a.Home, b.Agent+b.Home) })
 	own := w.conditions.now()
 	if w.daemon != nil {
@@ -192,8 +197,7 @@ func (w *watchLoop) checkSoon() {
 // checkState makes up for what a failing or deleted state folder has cost, and says what is still wrong.
 func (w *watchLoop) checkState() error {
 	if w.failing {
-		w.loadSettings()
-		w.table.Configure(w.settings)
+		w.reloadSettings()
 		w.table.Reload()
 	}
 	err, renewed := w.store.stateTrouble(w.table), false
@@ -209,38 +213,15 @@ func (w *watchLoop) checkState() error {
 	return err
 }
 
-func (w *watchLoop) loadSettings() {
-	path := w.store.dirs.Settings()
-	if target, err := files.Follow(path); err == nil && target != w.settingsFile {
-		w.files.AddFile(target)
-		if w.settingsFile != "" {
-			w.files.RemoveFile(w.settingsFile)
-		}
-		w.settingsFile = target
-	}
-	settings, problems := w.store.keeper.Load(path)
-	w.settings = settings
-	all, slip := errors.Join(problems...), config.SlipIn(problems)
-	if wrong := fmt.Sprint(all); wrong != w.wrong {
-		w.wrong = wrong
-		w.reportSlip(nil) // so that a new slip is a new warning
-		w.reportSlip(slip)
-		if slip == nil {
-			w.conditions.warn(all)
-		}
-	}
-}
-
 func (w *watchLoop) WatchPath(path string, on bool) {
-	switch isFolder := strings.HasSuffix(path, string(filepath.Separator)); {
-	case isFolder && on:
+	// The table never ends its watches of these three.
+	switch dirs := w.store.dirs; filepath.Clean(path) {
+	case dirs.Sessions(), dirs.Evidence():
 		w.files.Add(path)
-	case isFolder:
-		w.files.Remove(path)
-	case on:
+	case evidence.MarksPath(dirs):
 		w.files.AddFile(path)
 	default:
-		w.files.RemoveFile(path)
+		w.foreign.Set(path, on)
 	}
 }
 

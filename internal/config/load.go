@@ -20,6 +20,7 @@ import (
 
 	"agentlight/internal/files"
 	"agentlight/internal/paths"
+	"agentlight/internal/stall"
 )
 
 const (
@@ -29,8 +30,23 @@ const (
 
 // Load reads the settings at path. It always returns usable settings: whatever
 // is wrong comes back as a problem, and the default stands in for it. After a
-// Slip, all guards are closed as well.
+// Slip, all guards are closed as well. A file that does not answer is a Slip.
 func Load(path string) (Settings, []error) {
+	type loaded struct {
+		settings Settings
+		problems []error
+	}
+	l, err := stall.Do(path, func() (l loaded, _ error) {
+		l.settings, l.problems = loadBlocking(path)
+		return l, nil
+	})
+	if err != nil {
+		return guarded(Defaults()), []error{Slip{err}}
+	}
+	return l.settings, l.problems
+}
+
+func loadBlocking(path string) (Settings, []error) {
 	data, err := readFile(path)
 	if target, notLink := os.Readlink(path); err == nil && data == nil && notLink == nil {
 		err = fmt.Errorf("%s links to %s, which is missing", paths.Short(path), target)

@@ -3,6 +3,7 @@ package config
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -14,6 +15,7 @@ import (
 
 	"agentlight/internal/files"
 	"agentlight/internal/paths"
+	"agentlight/internal/stall"
 )
 
 // Set checks one value and writes it to the settings file. Comments, order and
@@ -29,8 +31,10 @@ func Set(dirs paths.Dirs, name, value string) error {
 	}
 	defer release()
 	path, short := dirs.Settings(), paths.Short(dirs.Settings())
-	file, err := files.ReadUserFile(path)
-	if err == nil {
+	file, err := stall.Do(path, func() (files.UserFile, error) { return files.ReadUserFile(path) })
+	if errors.Is(err, stall.ErrStalled) {
+		return err
+	} else if err == nil {
 		err = file.Writable()
 	}
 	if err != nil {

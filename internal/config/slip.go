@@ -62,9 +62,15 @@ type Keeper struct {
 
 // Load is the package's Load, but while the file has a Slip it returns the last settings that had none.
 func (k *Keeper) Load(path string) (Settings, []error) {
+	return k.keep(Load(path))
+}
+
+// LoadBlocking is Load for a read of package stall: it waits for as long as the file does not answer.
+func (k *Keeper) LoadBlocking(path string) (Settings, []error) { return k.keep(loadBlocking(path)) }
+
+func (k *Keeper) keep(s Settings, problems []error) (Settings, []error) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	s, problems := Load(path)
 	if SlipIn(problems) == nil {
 		k.good = &s
 	} else if k.good != nil {

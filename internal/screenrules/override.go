@@ -13,6 +13,7 @@ import (
 
 	"agentlight/internal/files"
 	"agentlight/internal/paths"
+	"agentlight/internal/stall"
 	"agentlight/internal/text"
 )
 
@@ -21,7 +22,7 @@ const maxOverrides = 100
 // listOverrides returns the rule files in a folder, and a stamp that changes
 // when they do. Hidden files are editors' leftovers.
 func listOverrides(folder string) (files []fs.FileInfo, stamp string, err error) {
-	entries, err := os.ReadDir(folder)
+	entries, err := stall.Do(folder, func() ([]fs.DirEntry, error) { return os.ReadDir(folder) })
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, "", nil
 	} else if err != nil {

@@ -29,7 +29,7 @@ const (
 // Files watches folders and files. Unlike bare fsnotify it waits for folders that
 // do not exist yet, survives their deletion and an overflow, and merges events,
 // so a slow reader loses nothing. What the system refuses to watch is polled.
-// Each Add needs its own Remove.
+// Each Add needs its own Remove. Its methods block while a folder does not answer; see Foreign.
 type Files struct {
 	ready chan struct{}
 

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/fsnotify/fsnotify"
+
+	"agentlight/internal/stall"
 )
 
 // addWatch is replaced by tests, which cannot use up the real limit.
@@ -66,7 +68,7 @@ func (w *Files) nearest(dir string) (at, below string, err error) {
 // poll adds to changed the entries that differ from the last poll. The first
 // poll reports all that is watched, since any of it may have come or gone before.
 func (f *folder) poll(dir string, changed map[string]bool) {
-	list, err := os.ReadDir(dir)
+	list, err := os.ReadDir(stall.Reach(dir))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return
 	}
@@ -89,7 +91,7 @@ func (f *folder) poll(dir string, changed map[string]bool) {
 }
 
 func isFolder(path string) bool {
-	info, err := os.Stat(path)
+	info, err := os.Stat(stall.Reach(path))
 	return err == nil && info.IsDir()
 }
 
@@ -118,13 +120,13 @@ func cameOrWent(dir string, f *folder, raw map[string]fsnotify.Op) bool {
 }
 
 func (f *folder) replaced() bool {
-	info, err := os.Stat(f.at)
+	info, err := os.Stat(stall.Reach(f.at))
 	return f.at != "" && (err != nil || f.info == nil || !os.SameFile(info, f.info))
 }
 
 // withoutLinks resolves the part of a path that exists.
 func withoutLinks(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+	if resolved, err := filepath.EvalSymlinks(stall.Reach(path)); err == nil {
 		return resolved
 	} else if parent := filepath.Dir(path); parent != path {
 		return filepath.Join(withoutLinks(parent), filepath.Base(path))

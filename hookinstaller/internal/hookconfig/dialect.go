@@ -13,6 +13,7 @@ import (
 	"agentlight/assets/agents"
 	"agentlight/hooks"
 	"agentlight/internal/files"
+	"agentlight/internal/stall"
 )
 
 // Dialect is one agent's way with its config, as its agent.json describes it.
@@ -136,7 +137,7 @@ func (d Dialect) UsualConfig(e Env) string {
 
 func (d Dialect) traced(e Env, traces []string) bool {
 	return slices.ContainsFunc(traces, func(trace string) bool {
-		_, err := os.Stat(e.expand(trace, d.Home.Folder(e.Home, e.Getenv)))
+		_, err := os.Stat(stall.Reach(e.expand(trace, d.Home.Folder(e.Home, e.Getenv))))
 		return err == nil
 	})
 }

@@ -5,6 +5,7 @@
 package agentlogs
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"agentlight/hooks"
 	"agentlight/internal/editors"
 	"agentlight/internal/proc"
+	"agentlight/internal/stall"
 	"agentlight/internal/status"
 	"agentlight/statusd/internal/resolve"
 )
@@ -26,6 +28,13 @@ type Summary struct {
 	Again time.Time
 	// Problem tells doctor of a signal that is missing or has changed.
 	Problem error
+}
+
+// Lasting is what still holds of a summary when its files can no longer be read: what has
+// happened, but not how things stand.
+func (o Summary) Lasting() Summary {
+	o.Current, o.Hold, o.Unattended = resolve.OwnStatus{}, 0, false
+	return Summary{Logs: o.Logs}
 }
 
 func (o *Summary) readAgain(t time.Time) {
@@ -64,7 +73,7 @@ func attached(table proc.Table, program string, fits func(args []string) bool) [
 	return clients
 }
 
-// Reader follows one session.
+// Reader follows one session. Its methods may block for good, as on a lost mount.
 type Reader interface {
 	// Watch lists the files whose change calls for a new Read. A folder ends in a separator.
 	Watch(r hooks.Record) []string
@@ -89,21 +98,43 @@ type Signals struct {
 	Index func(home string) string
 	Find  func(w World, home string) []hooks.Record
 
-	// Title reads the agent's own title for a session. It is content, so no Reader keeps it.
-	Title func(r hooks.Record) string
+	// title reads the agent's own title for a session. It is content, so no Reader keeps it.
+	title func(r hooks.Record) string
 
 	// Attend joins an open request on the agent's daemon, until that request or ctx
 	// ends. It calls offer if the request can be answered there.
 	Attend func(ctx context.Context, r hooks.Record, q hooks.Request, offer func(Pending)) error
 
-	// Link opens a session's chat in the editor or app that runs it. It is empty if there is none.
-	Link func(w World, r hooks.Record, host editors.ChatHost) string
+	// link opens a session's chat in the editor or app that runs it. It is empty if there is none.
+	link func(w World, r hooks.Record, host editors.ChatHost) string
 
 	// Feed follows the daemon that runs a config folder's sessions, until that
 	// or ctx ends. An empty status withdraws a session, and
 	// one for no session says only that the daemon has answered.
 	Feed func(ctx context.Context, home string, tell func(session string, current resolve.OwnStatus)) error
 }
+
+// HasTitle is true for an agent that keeps titles in its files.
+func (s Signals) HasTitle() bool { return s.title != nil }
+
+// Title is the agent's own title for a session, which is content. It is empty if there is none, or its file does not answer.
+func (s Signals) Title(r hooks.Record) (title string) {
+	if s.title != nil && r.Home != "" {
+		title, _ = stall.Do(r.Home, func() (string, error) { return s.title(r), nil })
+	}
+	return title
+}
+
+// Link opens a session's chat in the editor or app that runs it. It is empty if there is none, or its files do not answer.
+func (s Signals) Link(w World, r hooks.Record, host editors.ChatHost) (link string) {
+	if s.link != nil {
+		link, _ = stall.Do(PathOf(r), func() (string, error) { return s.link(w, r, host), nil })
+	}
+	return link
+}
+
+// PathOf names the files of a session, for package stall.
+func PathOf(r hooks.Record) string { return cmp.Or(r.Log, r.Home, "a file of "+r.ID()) }
 
 // Pending is a request as an agent's daemon holds it.
 type Pending struct {

@@ -13,6 +13,7 @@ import (
 
 	"agentlight/hooks"
 	"agentlight/internal/proc"
+	"agentlight/internal/stall"
 	"agentlight/internal/status"
 	"agentlight/statusd/internal/resolve"
 )
@@ -36,7 +37,7 @@ func (l *agyLog) find(w World, r hooks.Record, root string) string {
 	}
 	*l = agyLog{of: r.Process}
 	pid := regexp.MustCompile(`\bpid ` + strconv.Itoa(r.Process.PID) + `\b`)
-	entries, _ := os.ReadDir(filepath.Join(root, "log"))
+	entries, _ := os.ReadDir(stall.Reach(filepath.Join(root, "log")))
 	// An older log may name the same pid.
 	entries = slices.DeleteFunc(entries, func(entry fs.DirEntry) bool {
 		info, err := entry.Info()

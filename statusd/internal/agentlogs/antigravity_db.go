@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"agentlight/hooks"
+	"agentlight/internal/stall"
 	"agentlight/internal/status"
 	"agentlight/statusd/internal/sqlite"
 )
@@ -82,7 +83,7 @@ func withJournal(database string) []string { return []string{database, database 
 
 func lastWritten(database string) (last time.Time) {
 	for _, path := range withJournal(database) {
-		if info, err := os.Stat(path); err == nil && info.Size() > 0 && modified(info).After(last) {
+		if info, err := os.Stat(stall.Reach(path)); err == nil && info.Size() > 0 && modified(info).After(last) {
 			last = modified(info)
 		}
 	}

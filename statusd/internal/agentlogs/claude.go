@@ -17,6 +17,7 @@ import (
 	"agentlight/internal/editors"
 	"agentlight/internal/pane"
 	"agentlight/internal/proc"
+	"agentlight/internal/stall"
 	"agentlight/internal/status"
 	"agentlight/statusd/internal/resolve"
 )
@@ -25,7 +26,7 @@ import (
 func init() {
 	all = append(all, Signals{
 		Agent: "claude", NewReader: func(w World) Reader { return &claudeReader{world: w} },
-		Index: func(home string) string { return folder(home, "sessions") }, Find: findClaude, Title: claudeTitle, Link: claudeLink,
+		Index: func(home string) string { return folder(home, "sessions") }, Find: findClaude, title: claudeTitle, link: claudeLink,
 	})
 }
 
@@ -137,7 +138,7 @@ func claudeStatus(file gjson.Result) (Summary, error) {
 
 func findClaude(w World, home string) []hooks.Record {
 	var found []hooks.Record
-	entries, _ := os.ReadDir(filepath.Join(home, "sessions"))
+	entries, _ := os.ReadDir(stall.Reach(filepath.Join(home, "sessions")))
 	for _, entry := range entries {
 		number, isJSON := strings.CutSuffix(entry.Name(), ".json")
 		pid, err := strconv.Atoi(number)

@@ -17,6 +17,7 @@ import (
 	"agentlight/internal/editors"
 	"agentlight/internal/paths"
 	"agentlight/internal/proc"
+	"agentlight/internal/stall"
 	"agentlight/internal/status"
 	"agentlight/statusd/internal/resolve"
 )
@@ -25,8 +26,8 @@ import (
 // daemon's thread status or a new child process for the moment of approval.
 func init() {
 	all = append(all, Signals{
-		Agent: "codex", NewReader: func(w World) Reader { return &codexReader{world: w} }, Feed: feedCodex, Attend: attendCodex, Title: codexTitle,
-		Link: codexLink,
+		Agent: "codex", NewReader: func(w World) Reader { return &codexReader{world: w} }, Feed: feedCodex, Attend: attendCodex, title: codexTitle,
+		link: codexLink,
 	})
 }
 
@@ -121,7 +122,7 @@ func (c *codexReader) left(r hooks.Record, last time.Time) bool {
 	if r.Home == "" || r.Process == (proc.ID{}) || isCodexServer(c.world, r) {
 		return false
 	}
-	entries, _ := os.ReadDir(codexLocks(r))
+	entries, _ := os.ReadDir(stall.Reach(codexLocks(r)))
 	for _, entry := range entries {
 		thread, isLock := strings.CutSuffix(entry.Name(), ".lock")
 		info, err := entry.Info()

@@ -12,6 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"agentlight/hooks"
+	"agentlight/internal/stall"
 	"agentlight/internal/status"
 	"agentlight/statusd/internal/resolve"
 )
@@ -42,7 +43,7 @@ func codexIsReady(message gjson.Result) bool {
 // talkToCodex passes each of the daemon's messages to hear, until either fails.
 func talkToCodex(ctx context.Context, home string, hear func(conn *websocket.Conn, message gjson.Result) error) error {
 	// The link's own path can be too long for a socket address.
-	socket, err := filepath.EvalSymlinks(filepath.Join(home, "app-server-control", "app-server-control.sock"))
+	socket, err := filepath.EvalSymlinks(stall.Reach(filepath.Join(home, "app-server-control", "app-server-control.sock")))
 	if err != nil {
 		return err
 	}

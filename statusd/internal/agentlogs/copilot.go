@@ -17,6 +17,7 @@ import (
 	"agentlight/internal/files"
 	"agentlight/internal/pane"
 	"agentlight/internal/proc"
+	"agentlight/internal/stall"
 	"agentlight/internal/status"
 	"agentlight/statusd/internal/resolve"
 )
@@ -26,7 +27,7 @@ import (
 func init() {
 	all = append(all, Signals{
 		Agent: "copilot", NewReader: func(w World) Reader { return &copilotReader{world: w, local: localReader{world: w}} },
-		Index: copilotFlags, Find: findCopilot, Title: copilotTitle, Link: chatLink,
+		Index: copilotFlags, Find: findCopilot, title: copilotTitle, link: chatLink,
 	})
 }
 
@@ -131,7 +132,7 @@ func copilotName(path string) (name string, byUser bool) {
 		Name      string `yaml:"name"`
 		UserNamed bool   `yaml:"user_named"`
 	}
-	data, _ := files.Read(path, 64<<10)
+	data, _ := files.Read(stall.Reach(path), 64<<10)
 	if yaml.Unmarshal(data, &workspace) != nil {
 		return "", false
 	}
@@ -155,7 +156,7 @@ func (c *copilotReader) superseded(r hooks.Record, flags gjson.Result) bool {
 
 // copilotHolder finds the live process that has a session open.
 func copilotHolder(w World, home, session string, opened time.Time) (proc.ID, bool) {
-	entries, _ := os.ReadDir(copilotFolder(home, session))
+	entries, _ := os.ReadDir(stall.Reach(copilotFolder(home, session)))
 	for _, entry := range entries {
 		number, isLock := strings.CutPrefix(strings.TrimSuffix(entry.Name(), ".lock"), "inuse.")
 		if pid, err := strconv.Atoi(number); isLock && err == nil {

@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"agentlight/hooks"
+	"agentlight/internal/stall"
 	"agentlight/internal/status"
 	"agentlight/statusd/internal/resolve"
 )
@@ -35,7 +36,7 @@ type chatFile struct {
 // read looks at the file again if it has changed. It is a log of changes whose first line
 // may hold the whole chat, or one document. So its end is searched for keys, and not parsed.
 func (c *chatFile) read(path string) error {
-	info, err := os.Stat(path)
+	info, err := os.Stat(stall.Reach(path))
 	if err == nil && c.info != nil && info.Size() == c.info.Size() && info.ModTime().Equal(c.info.ModTime()) {
 		return nil
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"agentlight/hooks"
+	"agentlight/internal/stall"
 	"agentlight/internal/status"
 	"agentlight/statusd/internal/resolve"
 )
@@ -170,7 +171,7 @@ func cursorEnd(path string) (resolve.End, error) {
 
 // subagentsQuiet is when the subagents that have not ended will have been silent for too long.
 func subagentsQuiet(r hooks.Record) (quiet time.Time) {
-	entries, _ := os.ReadDir(cursorSubagents(r))
+	entries, _ := os.ReadDir(stall.Reach(cursorSubagents(r)))
 	for _, entry := range entries {
 		info, err := entry.Info()
 		if err != nil || info.ModTime().Before(r.Turn.Opened.Time()) {

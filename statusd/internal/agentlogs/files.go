@@ -15,6 +15,7 @@ import (
 	"agentlight/hooks"
 	"agentlight/internal/files"
 	"agentlight/internal/paths"
+	"agentlight/internal/stall"
 )
 
 const maxStatusFile = 1 << 20
@@ -26,7 +27,7 @@ func folder(parts ...string) string { return filepath.Join(parts...) + string(fi
 
 // openRegular refuses what could block a reader, such as a FIFO.
 func openRegular(path string) (*os.File, fs.FileInfo, error) {
-	f, err := files.Open(path)
+	f, err := files.Open(stall.Reach(path))
 	if err != nil {
 		return nil, nil, err
 	}
@@ -60,7 +61,7 @@ func readEnd(path string, size int64) ([]byte, fs.FileInfo, error) {
 func modified(info fs.FileInfo) time.Time { return hooks.MillisOf(info.ModTime()).Time() }
 
 func exists(path string) bool {
-	_, err := os.Stat(path)
+	_, err := os.Stat(stall.Reach(path))
 	return err == nil
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"agentlight/hooks"
+	"agentlight/internal/stall"
 	"agentlight/internal/status"
 	"agentlight/statusd/internal/resolve"
 )
@@ -35,7 +36,7 @@ func findKimiSession(r hooks.Record) string {
 		return ""
 	}
 	sessions := filepath.Join(r.Home, "sessions")
-	projects, _ := os.ReadDir(sessions)
+	projects, _ := os.ReadDir(stall.Reach(sessions))
 	for _, project := range projects {
 		if dir := filepath.Join(sessions, project.Name(), r.Session); exists(dir) {
 			return dir

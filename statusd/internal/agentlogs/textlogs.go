@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"agentlight/internal/stall"
 )
 
 // textLogs follows logs of plain lines. Each line has its own time, so what a reader
@@ -21,7 +23,7 @@ type textLogs map[string]*tail
 func (l *textLogs) follow(paths []string, since time.Time, take func(line string) bool) error {
 	err, tails := fs.ErrNotExist, textLogs{}
 	for _, path := range paths {
-		info, failed := os.Stat(path)
+		info, failed := os.Stat(stall.Reach(path))
 		// Windows leaves the time of a file alone while its writer has it open.
 		if failed == nil && (runtime.GOOS == "windows" || !info.ModTime().Before(since.Add(-fileTimeLag))) {
 			tails[path] = cmp.Or((*l)[path], new(tail))
@@ -49,10 +51,10 @@ func editorLine(line string) (at time.Time, message string, ok bool) {
 // editorWindows lists the log folders of the windows of an editor's latest launch.
 // Every run of its command makes a folder in logs, but only a launch has windows.
 func editorWindows(data string) (windows []string) {
-	launches, _ := os.ReadDir(filepath.Join(data, "logs"))
+	launches, _ := os.ReadDir(stall.Reach(filepath.Join(data, "logs")))
 	for _, launch := range slices.Backward(launches) {
 		dir := filepath.Join(data, "logs", launch.Name())
-		entries, _ := os.ReadDir(dir)
+		entries, _ := os.ReadDir(stall.Reach(dir))
 		for _, entry := range entries {
 			if strings.HasPrefix(entry.Name(), "window") {
 				windows = append(windows, filepath.Join(dir, entry.Name()))

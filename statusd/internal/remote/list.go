@@ -10,6 +10,7 @@ import (
 	"agentlight/internal/advice"
 	"agentlight/internal/files"
 	"agentlight/internal/paths"
+	"agentlight/internal/stall"
 	"agentlight/internal/statefile"
 )
 
@@ -28,7 +29,7 @@ func Path(dirs paths.Dirs) string { return filepath.Join(dirs.Config, "remotes.j
 
 // Target is where Path leads. It may be a link into a dotfiles repository, and should stay one.
 func Target(dirs paths.Dirs) string {
-	target, _ := files.Follow(Path(dirs)) // reading the link says what is wrong with it
+	target, _ := stall.Do(Path(dirs), func() (string, error) { return files.Follow(Path(dirs)) }) // reading the link says what is wrong with it
 	return cmp.Or(target, Path(dirs))
 }
 
@@ -38,7 +39,7 @@ func file(dirs paths.Dirs) statefile.File[list] {
 
 // Load returns the remotes. The file may have been edited, so each is checked again before it is run.
 func Load(dirs paths.Dirs) ([]Remote, error) {
-	doc, err := file(dirs).Read()
+	doc, err := stall.Do(Path(dirs), file(dirs).Read)
 	if errors.Is(err, statefile.ErrCorrupt) {
 		return nil, advice.With(err, "mend or delete it")
 	} else if len(doc.Remotes) > maxRemotes {

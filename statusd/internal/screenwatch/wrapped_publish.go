@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"agentlight/internal/proc"
+	"agentlight/internal/stall"
 	"agentlight/internal/status"
 	"agentlight/internal/vt"
 	"agentlight/statusd/internal/evidence"
@@ -98,7 +99,7 @@ func localPath(d vt.Directory) string {
 			return ""
 		}
 	}
-	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+	if info, err := stall.Do(path, func() (os.FileInfo, error) { return os.Stat(path) }); err != nil || !info.IsDir() {
 		return ""
 	}
 	return filepath.Clean(path)

@@ -33,6 +33,14 @@ type entry struct {
 
 	reader   agentlogs.Reader
 	logs     agentlogs.Summary
+	logsRead slowRead[logsResult]
+	// repository is that of folder, as last read.
+	folder          string
+	repository      repository
+	repositoryKnown bool
+	repositoryRead  slowRead[repository]
+	awaitingSince   time.Time // see awaitsReads
+
 	stopHook resolve.StopHook
 	// See resolve.Evidence for these two.
 	announcedUntil, heldUntil time.Time
@@ -88,6 +96,9 @@ var pollsLogs = runtime.GOOS == "windows"
 // resolve brings an entry's result up to date, and plans the next look at it.
 func (t *Table) resolve(e *entry, now time.Time) {
 	in, before := t.evidenceOf(e, now), e.result
+	if e.awaitsReads(now) {
+		return
+	}
 	options := resolve.Options{StoppedFor: t.settings.Light.StoppedFor, HideHeadless: t.settings.HideHeadless, Presence: t.conditions.Presence}
 	e.result = resolve.Resolve(in, options, now)
 	if e.result.NeedsOrigin {

@@ -4,8 +4,10 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"agentlight/internal/files"
+	"agentlight/internal/stall"
 	"agentlight/internal/text"
 	"agentlight/statusd/internal/resolve"
 )
@@ -17,28 +19,46 @@ type repository struct {
 	worktree     string // the top folder, if it is a linked worktree
 }
 
-// followRepository describes the repository of an entry's folder, and watches it for a change of branch.
+// followRepository describes the repository of an entry's folder, and watches it for a change
+// of branch. While the folder does not answer, what was last read stands.
 func (t *Table) followRepository(e *entry, folder string) resolve.Repository {
-	folder = filepath.Clean(folder)
-	repo := t.repositoryOf(folder)
+	if folder = filepath.Clean(folder); folder != e.folder {
+		e.repositoryRead.abandon()
+		e.folder, e.repository, e.repositoryKnown = folder, repository{}, false
+	}
+	repos := t.repos
+	if repo, known := repos.known(folder); known && e.repositoryRead.call == nil {
+		e.repository, e.repositoryKnown = repo, true
+	} else if repo, ok := e.repositoryRead.advance(t, folder, func() repository { return repos.read(folder) }, t.newsFor(e)); ok {
+		e.repository, e.repositoryKnown = repo, true
+	}
 	var head []string
-	if repo.head != "" {
-		head = []string{repo.head}
+	if e.repository.head != "" {
+		head = []string{e.repository.head}
 	}
 	t.watchFor(e, &e.head, head)
-	return resolve.Repository{Name: repo.name, Branch: repo.branch, IsWorktree: repo.worktree == folder}
+	return resolve.Repository{Name: e.repository.name, Branch: e.repository.branch, IsWorktree: e.repository.worktree == folder}
 }
 
-func (t *Table) repositoryOf(dir string) repository {
-	repo, known := t.repos[dir]
-	if known || !filepath.IsAbs(dir) {
+// repositories holds what has been read, since many sessions share a folder or its parents. It is safe for concurrent use.
+type repositories struct{ byFolder sync.Map }
+
+func (r *repositories) known(dir string) (repository, bool) {
+	value, known := r.byFolder.Load(dir)
+	repo, _ := value.(repository)
+	return repo, known || !filepath.IsAbs(dir)
+}
+
+func (r *repositories) read(dir string) repository {
+	repo, known := r.known(dir)
+	if known {
 		return repo
 	}
 	repo = readRepository(dir)
 	if parent := filepath.Dir(dir); repo.head == "" && parent != dir {
-		repo = t.repositoryOf(parent)
+		repo = r.read(parent)
 	}
-	t.repos[dir] = repo
+	r.byFolder.Store(dir, repo)
 	return repo
 }
 
@@ -46,7 +66,7 @@ func (t *Table) repositoryOf(dir string) repository {
 func readRepository(top string) repository {
 	const maxName = 80
 	gitDir, repo := filepath.Join(top, ".git"), repository{name: filepath.Base(top)}
-	info, err := os.Stat(gitDir)
+	info, err := os.Stat(stall.Reach(gitDir))
 	if err != nil {
 		return repository{}
 	}
@@ -79,7 +99,7 @@ func repositoryName(gitDir string) string {
 }
 
 func firstLine(path string) string {
-	data, _ := files.Read(path, 4096)
+	data, _ := files.Read(stall.Reach(path), 4096)
 	line, _, _ := strings.Cut(string(data), "\n")
 	return strings.TrimSpace(line)
 }

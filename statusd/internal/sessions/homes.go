@@ -29,56 +29,91 @@ func (t *Table) searchUsualHomes() {
 	}
 }
 
-// addHome starts to follow a config folder. One that does not exist is left
-// out: waiting for it would mean watching the user's whole home.
+// homeSearch is the state of the search in one config folder.
+type homeSearch struct {
+	read    slowRead[homeResult]
+	watched bool
+	ids     []string // of the sessions found there
+}
+
+type homeResult struct {
+	exists bool
+	found  []hooks.Record
+}
+
+// addHome has a config folder searched, and followed from then on. One that does not
+// exist is dropped again: waiting for it would mean watching the user's whole home.
 func (t *Table) addHome(signals agentlogs.Signals, dir string) {
 	if signals.Find == nil || !filepath.IsAbs(dir) || len(t.homes) >= maxHomes {
 		return
 	}
-	h := home{agent: signals.Agent, dir: filepath.Clean(dir), index: signals.Index(dir)}
-	if _, known := t.homes[h]; known {
-		return
-	}
-	if _, err := os.Stat(dir); err == nil {
-		t.homes[h] = nil
-		t.watchPath(h.index, true)
-		t.search(h)
+	if h := (home{agent: signals.Agent, dir: filepath.Clean(dir), index: signals.Index(dir)}); t.homes[h] == nil {
+		t.homes[h] = &homeSearch{read: slowRead[homeResult]{wanted: true}}
 	}
 }
 
 func (t *Table) searchHomesAt(index string) {
-	for h := range t.homes {
-		if h.index == index {
-			t.search(h)
-		}
+	for h, search := range t.homes {
+		search.read.wanted = search.read.wanted || h.index == index
 	}
 }
 
-func (t *Table) search(h home) {
-	before := t.homes[h]
-	var ids []string
-	if t.settings.SideSignals {
-		found := agentlogs.For(h.agent).Find(t.world(), h.dir)
-		slices.SortFunc(found, func(a, b hooks.Record) int { return cmp.Compare(a.Process.Start, b.Process.Start) })
-		for _, r := range found {
-			if t.needsProcessInID(r, slices.Contains(ids, r.ID())) {
-				r.Place = hooks.PlaceOf(r.Process)
-			}
-			ids = append(ids, r.ID())
-			if e := t.entries[r.ID()]; e == nil || !reflect.DeepEqual(e.found, &r) {
-				t.touch(r.ID()).found = &r
-			}
+// searchHomes searches the config folders that may have changed, and takes up the searches that have returned.
+func (t *Table) searchHomes() {
+	world := t.world()
+	for h, search := range t.homes {
+		if !t.settings.SideSignals {
+			t.dropHome(h)
+			continue
 		}
-		t.homes[h] = ids
-	} else {
-		delete(t.homes, h)
+		search.read.wanted = search.read.wanted || t.searchAgain
+		result, ok := search.read.advance(t, h.dir, func() homeResult {
+			_, err := os.Stat(h.dir)
+			return homeResult{err == nil, agentlogs.For(h.agent).Find(world, h.dir)}
+		}, func() {})
+		switch {
+		case !ok:
+		case !search.watched && !result.exists:
+			t.dropHome(h)
+		case !search.watched:
+			search.watched = true
+			t.watchPath(h.index, true)
+			fallthrough
+		default:
+			t.takeFound(search, result.found)
+		}
+	}
+	t.searchAgain = false
+}
+
+func (t *Table) dropHome(h home) {
+	search := t.homes[h]
+	search.read.abandon()
+	t.takeFound(search, nil)
+	if search.watched {
 		t.watchPath(h.index, false)
 	}
-	for _, id := range before {
+	delete(t.homes, h)
+}
+
+func (t *Table) takeFound(search *homeSearch, found []hooks.Record) {
+	var ids []string
+	slices.SortFunc(found, func(a, b hooks.Record) int { return cmp.Compare(a.Process.Start, b.Process.Start) })
+	for _, r := range found {
+		if t.needsProcessInID(r, slices.Contains(ids, r.ID())) {
+			r.Place = hooks.PlaceOf(r.Process)
+		}
+		ids = append(ids, r.ID())
+		if e := t.entries[r.ID()]; e == nil || !reflect.DeepEqual(e.found, &r) {
+			t.touch(r.ID()).found = &r
+		}
+	}
+	for _, id := range search.ids {
 		if !slices.Contains(ids, id) {
 			t.touch(id).found = nil
 		}
 	}
+	search.ids = ids
 }
 
 // needsProcessInID is true if another process holds the same conversation, so that the hooks would

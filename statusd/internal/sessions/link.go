@@ -65,24 +65,43 @@ func (t *Table) link(e *entry, now time.Time) {
 	}
 }
 
+// logsResult is one reading of an agent's own files.
+type logsResult struct {
+	summary agentlogs.Summary
+	watch   []string
+}
+
 // readLogs reads the agent's own files, and returns what to watch for more.
 func (t *Table) readLogs(e *entry, live bool, now time.Time) (paths []string, feed Feed) {
-	r := e.record()
 	if !live || !t.settings.SideSignals {
+		e.logsRead.abandon()
 		e.reader, e.logs = nil, agentlogs.Summary{}
 		return nil, Feed{}
 	}
-	signals := agentlogs.For(r.Agent)
+	r := *e.record()
+	signals, path := agentlogs.For(r.Agent), agentlogs.PathOf(r)
 	if signals.NewReader == nil {
 		return nil, Feed{}
 	}
-	if e.reader == nil {
+	// A reader that is stuck in a file which the session has left is of no more use.
+	if e.reader == nil || e.logsRead.stalled() && e.logsRead.path != path {
+		e.logsRead.abandon()
 		e.reader = signals.NewReader(t.world())
 	}
-	// Watch first, then read: nothing can slip in between.
-	paths = e.reader.Watch(*r)
-	t.watchFor(e, &e.paths, paths)
-	e.logs = e.reader.Read(*r, now)
+	reader := e.reader
+	result, ok := e.logsRead.advance(t, path, func() logsResult {
+		watch := reader.Watch(r)
+		summary := reader.Read(r, now)
+		summary.Settled = maps.Clone(summary.Settled) // the reader's next run changes its own
+		return logsResult{summary, watch}
+	}, t.newsFor(e))
+	paths = e.paths
+	if ok {
+		e.logs, paths = result.summary, result.watch
+	}
+	if e.logsRead.stalled() {
+		e.logs = e.logs.Lasting()
+	}
 	t.addHome(signals, r.Home)
 	if signals.Feed != nil && r.Runner.PID != 0 && t.alive(r.Runner) {
 		feed = Feed{Agent: r.Agent, Home: r.Home}

@@ -35,18 +35,20 @@ func (t *Table) loadRecords() {
 		own := ids[:len(part)]
 		ids = ids[len(part):]
 		readers.Go(func() {
+			pids := make([]int, len(own))
 			for i, id := range own {
 				part[i] = t.read(id)
-				if pid := part[i].record.Process.PID; pid != 0 {
-					part[i].process.info, part[i].process.err = t.Processes.Stat(pid)
-				}
+				pids[i] = part[i].record.Process.PID
+			}
+			for i, stat := range statAll(t.Processes, pids) {
+				part[i].process = &stat
 			}
 		})
 	}
 	readers.Wait()
 	for i := range results {
-		if pid := results[i].record.Process.PID; pid != 0 {
-			t.stats.known[pid] = results[i].process
+		if r := results[i]; r.process != nil && r.record.Process.PID != 0 {
+			t.stats.known[r.record.Process.PID] = *r.process
 		}
 		t.takeRecord(results[i])
 	}
@@ -57,7 +59,7 @@ type readResult struct {
 	id      string
 	record  hooks.Record
 	err     error
-	process statResult
+	process *statResult // nil unless it was read along
 }
 
 func (t *Table) read(id string) readResult {

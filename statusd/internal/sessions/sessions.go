@@ -14,6 +14,7 @@ import (
 	"agentlight/internal/editors"
 	"agentlight/internal/paths"
 	"agentlight/internal/proc"
+	"agentlight/internal/stall"
 	"agentlight/internal/status"
 	"agentlight/internal/watch"
 	"agentlight/statusd/internal/agentlogs"
@@ -22,7 +23,8 @@ import (
 )
 
 // Watcher is told which paths and processes the table depends on. It calls Changed
-// and Exited when they change. A path that ends in a separator is a whole folder.
+// and Exited when they change. It must not block; if a watch begins late, it calls Changed then.
+// A path that ends in a separator is a whole folder.
 type Watcher interface {
 	WatchPath(path string, on bool)
 	WatchProcess(id proc.ID, on bool)
@@ -39,6 +41,9 @@ type Config struct {
 	Getenv    func(string) string
 	Home      string  // the user's
 	Watcher   Watcher // nil if the table is read only once
+	// Reads runs every read outside the state folder. The owner calls Settle when its channel
+	// receives. With none, those reads are made in place.
+	Reads *stall.Group
 	// KeepEnded is how long the files of an ended session stay, for its late events.
 	KeepEnded time.Duration
 	// Daemon lets Sweep delete old files whose writer is in another pid namespace.
@@ -58,11 +63,12 @@ type Table struct {
 	newClockChanges     map[string][]resolve.ClockChange // by session, until they are among the marks
 	clockChangesUnsaved bool
 
-	entries map[string]*entry
-	dirty   map[*entry]bool
-	due     watch.Queue[*entry] // those that time alone may change
-	rows    []*entry            // the shown ones, in status.Compare's order
-	counts  status.Counts
+	entries  map[string]*entry
+	dirty    map[*entry]bool     // to be read and resolved again
+	answered map[*entry]bool     // to be resolved with a slow read that has returned or stalled
+	due      watch.Queue[*entry] // those that time alone may change
+	rows     []*entry            // the shown ones, in status.Compare's order
+	counts   status.Counts
 
 	// What Sweep may delete.
 	ended   map[*entry]bool
@@ -71,13 +77,16 @@ type Table struct {
 
 	evidence    map[string]*evidenceFile // by path
 	hosts       map[string]status.Host   // by the path of their evidence
-	homes       map[home][]string        // config folders searched, with the ids found in each
+	homes       map[home]*homeSearch     // the config folders that are searched
 	feeds       map[Feed]int
 	inTerminals map[string]bool // the agents seen in a terminal; only their processes' ancestors are read
 	processes   map[proc.ID]*process
 	// What was read since the last Settle, which many rows may share.
 	stats statCache
-	repos map[string]repository // by folder
+	repos *repositories
+	// patience is how much longer this Settle may wait for reads.
+	patience time.Duration
+	settled  bool // at least once
 	// searchAgain is set when a session moves to another process, which can change the id of one found in a config folder.
 	searchAgain bool
 
@@ -91,10 +100,13 @@ type Table struct {
 func New(c Config, settings config.Settings) *Table {
 	t := &Table{
 		Config: c, records: hooks.NewStore(c.Dirs), settings: settings, newClockChanges: map[string][]resolve.ClockChange{},
-		ended: map[*entry]bool{}, entries: map[string]*entry{}, dirty: map[*entry]bool{},
+		ended: map[*entry]bool{}, entries: map[string]*entry{}, dirty: map[*entry]bool{}, answered: map[*entry]bool{},
 		evidence: map[string]*evidenceFile{}, hosts: map[string]status.Host{},
-		homes: map[home][]string{}, feeds: map[Feed]int{}, inTerminals: map[string]bool{}, processes: map[proc.ID]*process{},
+		homes: map[home]*homeSearch{}, feeds: map[Feed]int{}, inTerminals: map[string]bool{}, processes: map[proc.ID]*process{},
 		families: index[string, *entry]{}, byPath: index[string, *entry]{}, byAnchor: index[anchor, *entry]{}, observations: index[anchor, *evidenceFile]{},
+	}
+	if t.Reads != nil {
+		t.Processes = patientProcesses{c.Processes, t.Reads, t.touchAll}
 	}
 	t.forgetReads()
 	// Watch first, then read: nothing can slip in between.
@@ -142,41 +154,32 @@ func (t *Table) Changed(path string) {
 // Configure applies new settings.
 func (t *Table) Configure(settings config.Settings) {
 	t.settings = settings
-	for h := range t.homes {
-		t.search(h)
-	}
 	t.searchUsualHomes()
+	t.touchAll()
+}
+
+func (t *Table) touchAll() {
+	t.searchAgain = true
 	for _, e := range t.entries {
 		t.dirty[e] = true
 	}
 }
 
 // Settle resolves what has changed or is due, and returns the rows that differ.
+// The first call waits until each read has returned or stalled, so that it has every row.
 func (t *Table) Settle(now time.Time) []status.Change {
 	for t.due.Len() > 0 && !t.due.First().due.After(now) {
 		e := t.due.First()
 		t.due.Remove(e)
 		t.dirty[e] = true
 	}
-	if t.searchAgain {
-		t.searchAgain = false
-		for h := range t.homes {
-			t.search(h)
-		}
-	}
 	resolved := map[*entry]bool{}
-	// Linking one entry can move an observation to another, which must then be resolved too.
-	for len(t.dirty) > 0 {
-		batch := t.dirty
-		t.dirty = map[*entry]bool{}
-		for e := range batch {
-			t.link(e, now)
-		}
-		for e := range batch {
-			t.resolve(e, now)
-			resolved[e] = true
-		}
+	t.resolveChanged(resolved, now)
+	for !t.settled && t.Reads != nil && t.Reads.Busy() {
+		<-t.Reads.C
+		t.resolveChanged(resolved, now)
 	}
+	t.settled = true
 	t.nameRows(resolved)
 	changes := make([]status.Change, 0, len(resolved))
 	for e := range resolved {
@@ -191,8 +194,31 @@ func (t *Table) Settle(now time.Time) []status.Change {
 	return changes
 }
 
+// resolveChanged resolves the entries that are dirty or have news of a read, and adds them to resolved.
+func (t *Table) resolveChanged(resolved map[*entry]bool, now time.Time) {
+	t.patience = patience
+	if t.Reads != nil {
+		t.Reads.Deliver()
+	}
+	// Linking one entry can move an observation to another, which must then be resolved too.
+	for t.searchHomes(); len(t.dirty)+len(t.answered) > 0; t.searchHomes() {
+		batch := t.answered
+		for e := range t.dirty {
+			batch[e], e.logsRead.wanted, e.repositoryRead.wanted = true, true, true
+		}
+		t.dirty, t.answered = map[*entry]bool{}, map[*entry]bool{}
+		for e := range batch {
+			t.link(e, now)
+		}
+		for e := range batch {
+			t.resolve(e, now)
+			resolved[e] = true
+		}
+	}
+}
+
 func (t *Table) forgetReads() {
-	t.stats, t.repos = statCache{t.Processes, map[int]statResult{}}, map[string]repository{}
+	t.stats, t.repos = statCache{t.Processes, map[int]statResult{}}, new(repositories)
 }
 
 // Next is when Settle must be called though nothing changed, or zero for never.

@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"github.com/ncruces/go-sqlite3"
+
+	"agentlight/internal/stall"
 )
 
 const (
@@ -24,7 +26,7 @@ var ErrBusy error = sqlite3.BUSY
 
 // Query returns the first rows of a query, with each value as text. It keeps nothing open.
 func Query(path, query string, args ...string) (rows [][]string, err error) {
-	if info, err := os.Stat(path); err != nil {
+	if info, err := os.Stat(stall.Reach(path)); err != nil {
 		return nil, err
 	} else if !info.Mode().IsRegular() {
 		return nil, errors.New("it is not a file")

@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
+
+	"agentlight/internal/stall"
 )
 
 func init() { providers = append(providers, codex()) }
@@ -76,7 +78,7 @@ func lastWritten(file rollout) time.Time {
 
 // listRollouts walks YEAR/MONTH/DAY from the latest day back.
 func listRollouts(dir string, depth int, found []rollout) []rollout {
-	entries, _ := os.ReadDir(dir)
+	entries, _ := os.ReadDir(stall.Reach(dir))
 	for _, entry := range slices.Backward(entries) {
 		path := filepath.Join(dir, entry.Name())
 		if len(found) >= codexListed {

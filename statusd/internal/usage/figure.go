@@ -14,6 +14,7 @@ import (
 
 	"agentlight/internal/files"
 	"agentlight/internal/paths"
+	"agentlight/internal/stall"
 	"agentlight/internal/text"
 )
 
@@ -76,7 +77,7 @@ func label(key string) string { return text.Clean(strings.ReplaceAll(key, "_", "
 
 // readCapped returns a regular file of at most limit bytes, without a byte order mark.
 func readCapped(path string, limit int64) ([]byte, error) {
-	if info, err := os.Stat(path); err != nil {
+	if info, err := os.Stat(stall.Reach(path)); err != nil {
 		return nil, err
 	} else if !info.Mode().IsRegular() || info.Size() > limit {
 		return nil, fmt.Errorf("%s is not a file of at most %d MiB", paths.Short(path), limit>>20)
@@ -90,7 +91,7 @@ func readCapped(path string, limit int64) ([]byte, error) {
 
 // readTail returns the last size bytes of a file, and whether that is all of it.
 func readTail(path string, size int64) (data []byte, whole bool, err error) {
-	f, err := files.Open(path)
+	f, err := files.Open(stall.Reach(path))
 	if err != nil {
 		return nil, false, err
 	}

@@ -9,6 +9,7 @@ import (
 	"agentlight/hooks"
 	"agentlight/internal/config"
 	"agentlight/internal/paths"
+	"agentlight/internal/stall"
 	"agentlight/internal/statefile"
 	"agentlight/internal/text"
 )
@@ -105,7 +106,7 @@ func (r Reader) scan(p Provider) (record, error) {
 	if p.scan == nil {
 		return stored, err
 	}
-	meters, err := p.scan(r)
+	meters, err := stall.Do("the folder of "+p.Name, func() ([]Meter, error) { return p.scan(r) })
 	fresh := record{Version: version, Meters: stamp(p, meters), Problem: describe(err)}
 	if fresh.Problem != stored.Problem || !reflect.DeepEqual(fresh.Meters, stored.Meters) {
 		// The reading is good even where it cannot be kept.
