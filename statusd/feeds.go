@@ -18,12 +18,16 @@ import (
 // maxFed bounds the threads of one feed that have evidence. The one that changed longest ago is dropped.
 const maxFed = 128
 
-// followFeeds listens to agents' own daemons for as long as they run sessions.
+// followFeeds listens to agents' own daemons for as long as they run sessions, and only while answers
+// are on: Codex's daemon puts the name of each client that it has had into its requests to the model.
 func followFeeds(ctx context.Context, d *Daemon, updates <-chan Update) {
 	var running sync.WaitGroup
 	defer running.Wait()
 	stops := map[sessions.Feed]context.CancelFunc{}
 	for u := range updates {
+		if !u.Settings.Answers.Enabled || !u.Settings.Details.Enabled {
+			u.feeds = nil
+		}
 		for feed, stop := range stops {
 			if !slices.Contains(u.feeds, feed) {
 				stop()

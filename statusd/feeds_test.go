@@ -9,17 +9,23 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/coder/websocket"
 
 	"agentlight/hooks"
+	"agentlight/internal/config"
 	"agentlight/internal/proc"
 	"agentlight/internal/status"
 )
 
-func TestCodexDaemonsWordSettlesARequestAndEndsWithTheConnection(t *testing.T) {
+func TestCodexDaemonsWordSettlesARequestAndEndsWithTheConnection(t *testing.T) { hearCodex(t, false) }
+
+func TestCodexDaemonIsHeardOnlyWhileAnswersAreOn(t *testing.T) { hearCodex(t, true) }
+
+func hearCodex(t *testing.T, switchOff bool) {
 	home, err := os.MkdirTemp("", "cx") // a socket's path must be short
 	if err != nil {
 		t.Fatal(err)
@@ -31,7 +37,9 @@ func TestCodexDaemonsWordSettlesARequestAndEndsWithTheConnection(t *testing.T) {
 		t.Fatal(err)
 	}
 	statuses := make(chan string)
+	var connections atomic.Int32
 	server := &http.Server{Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		connections.Add(1)
 		conn, err := websocket.Accept(w, r, nil)
 		if err != nil {
 			return
@@ -59,11 +67,25 @@ func TestCodexDaemonsWordSettlesARequestAndEndsWithTheConnection(t *testing.T) {
 		t.Fatal(err)
 	}
 	s.awaitCounts(status.Counts{Waiting: 1})
+	if time.Sleep(300 * time.Millisecond); connections.Load() > 0 {
+		t.Error("it connected with answers off, which changes what Codex sends")
+	}
+	answers := func(value string) {
+		if err := config.Set(s.dirs, config.AnswersKey, value); err != nil {
+			t.Fatal(err)
+		}
+	}
+	answers("true")
 	statuses <- `{"type":"active","activeFlags":[]}`
 	s.awaitCounts(status.Counts{Working: 1})
 	if fresh, _ := s.Snapshot(); fresh.Light != status.Working || fresh.Sessions[0].Source != status.FromSocket {
 		t.Errorf("a fresh look gives %+v", fresh)
 	}
-	close(statuses)
+	if switchOff {
+		defer close(statuses)
+		answers("false")
+	} else {
+		close(statuses)
+	}
 	s.await("the evidence to go", func() bool { files, _ := os.ReadDir(s.dirs.Evidence()); return len(files) == 0 })
 }

@@ -55,7 +55,8 @@ func (v view) popInMenu() entry {
 		menu.Entries = append(menu.Entries, v.choice("menu.popin."+on, "popin.on", on, v.Settings.Popin.On))
 	}
 	menu.Entries = append(menu.Entries, separator, v.toggle("menu.popin.motion", "popin.motion", v.Settings.Popin.Motion),
-		v.toggle("menu.popin.answers", config.AnswersKey, v.Settings.Answers.Enabled))
+		v.toggle("menu.popin.answers", config.AnswersKey, v.Settings.Answers.Enabled),
+		entry{Label: v.words.Say("answers.note"), Disabled: true})
 	return menu
 }
 

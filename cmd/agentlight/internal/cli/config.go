@@ -5,8 +5,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"agentlight/assets"
 	"agentlight/hookinstaller"
 	"agentlight/internal/config"
+	"agentlight/internal/i18n"
 )
 
 func configCommand(a *app) *cobra.Command {
@@ -27,6 +29,11 @@ func configCommand(a *app) *cobra.Command {
 			results, err := hookinstaller.New(a.dirs).Set(args[0], args[1])
 			for _, result := range results {
 				cmd.Println(result.Title + ": " + result.Summary)
+			}
+			if args[0] == config.AnswersKey {
+				if settings, _ := config.Load(a.dirs.Settings()); settings.Answers.Enabled {
+					cmd.Println(i18n.For(assets.Words).Say("answers.note") + ".")
+				}
 			}
 			return err
 		},
