@@ -62,13 +62,9 @@ func (l *agyLog) read(w World, r hooks.Record, root string, now time.Time) error
 	if l.find(w, r, root) == "" {
 		return fs.ErrNotExist
 	}
-	return l.logs.follow([]string{l.path}, r.Turn.Opened.Time(), func(line string) bool {
-		at, message, ok := agyLine(line, now)
-		if ok {
-			l.take(at, message, r.Session)
-		}
-		return ok
-	})
+	return l.logs.follow([]string{l.path}, r.Turn.Opened.Time(),
+		func(line string) (stampedLine, bool) { return agyLine(line, now) },
+		func(at time.Time, message string) { l.take(at, message, r.Session) })
 }
 
 // take goes by how a message begins, since the log quotes prompts too.
@@ -100,17 +96,17 @@ func (l *agyLog) waitsSince(r hooks.Record) time.Time {
 }
 
 // agyLine takes apart "I1201 09:30:05.120000 37 file.go:12] MESSAGE", whose time is local and has no year.
-func agyLine(line string, now time.Time) (at time.Time, message string, ok bool) {
+func agyLine(line string, now time.Time) (stampedLine, bool) {
 	const layout = "0102 15:04:05.000000"
 	head, message, found := strings.Cut(line, "] ")
 	if !found || len(head) <= len(layout) {
-		return at, "", false
+		return stampedLine{}, false
 	}
 	for year := now.Year() + 1; year >= now.Year()-1; year-- {
-		at, err := time.ParseInLocation("2006"+layout, strconv.Itoa(year)+head[1:1+len(layout)], time.Local)
+		at, err := time.Parse("2006"+layout, strconv.Itoa(year)+head[1:1+len(layout)])
 		if err == nil && at.Sub(now) < 24*time.Hour {
-			return hooks.MillisOf(at).Time(), message, true
+			return stampedLine{hooks.MillisOf(at).Time(), message}, true
 		}
 	}
-	return at, "", false
+	return stampedLine{}, false
 }

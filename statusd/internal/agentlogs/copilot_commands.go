@@ -32,25 +32,22 @@ func terminalLogs(data string) []string {
 	return []string{filepath.Join(windows[0], "..", "terminal.log")}
 }
 
-func (c *commandLog) take(line string) bool {
+func (c *commandLog) take(at time.Time, message string) {
 	const kept = 64
-	at, message, _ := editorLine(line)
 	switch rule, isRule := strings.CutPrefix(message, "RunInTerminalTool#CommandLineAutoApproveAnalyzer: "); {
-	case at.IsZero():
 	case isRule && (strings.HasPrefix(rule, "Command line NOT auto-approved") || strings.Contains(rule[:min(len(rule), 40)], " DENIED auto approval")):
 		c.unmatched = append(c.unmatched[max(len(c.unmatched)+1-kept, 0):], at)
 	case at.Before(c.started):
 	case strings.HasPrefix(message, "RunInTerminalTool: Using "), strings.HasPrefix(message, "ToolTerminalCreator#createTerminal: "):
 		c.started = at
 	}
-	return true // it only hastens what the chat's file says, so no line is a problem
 }
 
 // withCommandLog corrects the start of a wait, as the chat's file has it, by the terminal log.
 // It also returns when the wait was answered, and when to look again.
 func (l *localReader) withCommandLog(saved time.Time, r hooks.Record, data string, now time.Time) (since, answered, again time.Time) {
 	log, hooked := &l.commands, r.Turn.Active.Time()
-	_ = log.logs.follow(withRotated(terminalLogs(data)), hooked, log.take)
+	_ = log.logs.follow(withRotated(terminalLogs(data)), hooked, editorLine, log.take) // it only hastens what the chat's file says
 	if !log.started.Before(hooked) {
 		if log.started.Before(saved) || len(l.otherChats(r, data, hooked.Add(-ruleLag))) > 0 {
 			return saved, answered, again

@@ -32,11 +32,12 @@ const (
 )
 
 type cursorReader struct {
-	world  World
-	logs   textLogs
-	reason string // of the conversation's last wake lock line
-	at     time.Time
-	end    resolve.End
+	world     World
+	logs      textLogs
+	reason    string // of the conversation's last wake lock line
+	at        time.Time
+	loopBegan time.Time // the last such line that began a turn
+	end       resolve.End
 	// helped is the turn whose subagents were seen to be over.
 	helped hooks.Millis
 }
@@ -112,17 +113,22 @@ func (c *cursorReader) readLogs(r hooks.Record, now time.Time) error {
 	if data == "" {
 		return nil
 	}
-	err := c.logs.follow(withRotated(c.rendererLogs(r)), began, func(line string) bool {
-		at, message, _ := editorLine(line)
+	err := c.logs.follow(withRotated(c.rendererLogs(r)), began, editorLine, func(at time.Time, message string) {
 		_, reason, hasReason := strings.Cut(message, ` reason="`)
 		reason, rest, _ := strings.Cut(reason, `"`)
 		_, id, _ := strings.Cut(rest, "composerId=")
 		ids := strings.Fields(id)
 		if hasReason && len(ids) > 0 && ids[0] == r.Session && !at.Before(c.at) && strings.Contains(strings.ToLower(message), "wakelock") {
 			c.reason, c.at = strings.Clone(reason[:min(len(reason), 64)]), at
+			if c.reason == "agent-loop" {
+				c.loopBegan = at
+			}
 		}
-		return true // the log has lines of every shape
 	})
+	// A request from before the log moved to a zone further east seems older than its turn. The turn's first line shows by how much.
+	if behind, ok := zoneBetween(began, c.loopBegan, stopLag); ok && behind > 0 && c.reason == "user-approval-requested" && c.at.Before(began) {
+		c.at, c.loopBegan = c.at.Add(behind), c.loopBegan.Add(behind)
+	}
 	if err == nil && c.reason == "" && now.Sub(began) > 30*time.Second {
 		err = errChanged // each turn begins with a wake lock
 	}

@@ -64,7 +64,7 @@ func (a antigravity) step(conversation string, index, kind, state int) {
 
 func (a antigravity) logs(message string) {
 	a.pass(100 * time.Millisecond)
-	a.appendLine(filepath.Join(a.root, "log/cli-20261225_080000.log"), a.now.Local().Format("I0102 15:04:05.000000")+"      37 some.go:12] "+message)
+	a.appendLine(filepath.Join(a.root, "log/cli-20261225_080000.log"), a.now.In(a.zone).Format("I0102 15:04:05.000000")+"      37 some.go:12] "+message)
 }
 
 const backgroundServer = `Stop "terminationReason":"NO_TOOL_CALL","fullyIdle":false`

@@ -106,7 +106,7 @@ func playVSCode(t *testing.T, name, leftOut string) *world {
 }
 
 func (w *world) editorLine(rest string) string {
-	return w.now.Local().Format("2006-01-02 15:04:05.000 ") + rest
+	return w.now.In(w.zone).Format("2006-01-02 15:04:05.000 ") + rest
 }
 
 func TestRecordingsOfVSCodeShowTheTruth(t *testing.T) {

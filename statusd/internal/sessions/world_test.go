@@ -43,6 +43,8 @@ type world struct {
 	shown   []moment // the light's history
 	changes []status.Change
 
+	zone *time.Location // in which editors stamp their logs
+
 	namespace, hookNamespace string // of the table, and of the hooks
 }
 
@@ -54,7 +56,7 @@ type moment struct {
 func newWorld(t testing.TB) *world {
 	t.Helper()
 	w := &world{
-		t: t, home: t.TempDir(), now: time.Date(2026, 12, 25, 8, 0, 0, 0, time.UTC), table: proctest.Table{},
+		t: t, home: t.TempDir(), now: time.Date(2026, 12, 25, 8, 0, 0, 0, time.UTC), table: proctest.Table{}, zone: time.Local,
 		paths: map[string]int{}, watched: map[proc.ID]bool{},
 	}
 	w.dirs = paths.Under(filepath.Join(w.home, "agentlight"))
