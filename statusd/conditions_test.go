@@ -14,6 +14,7 @@ import (
 	"agentlight/hooks"
 	"agentlight/internal/proc"
 	"agentlight/internal/status"
+	"agentlight/statusd/internal/evidence"
 	"agentlight/statusd/internal/resolve"
 )
 
@@ -118,4 +119,25 @@ func TestAWarningThatCannotBeWrittenDelaysNothingAndQuitEndsTheDaemon(t *testing
 	if ran, err := Quit(t.Context(), store.dirs); ran || err != nil {
 		t.Errorf("quitting again gives %t, %v", ran, err)
 	}
+}
+
+func TestARemotesProblemShowsBesideOurOwnUntilItGoes(t *testing.T) {
+	daemons := make(chan *Daemon, 1)
+	s := serve(t, scratchStore(t), func(_ context.Context, d *Daemon, updates <-chan Update) {
+		daemons <- d
+		for range updates {
+		}
+	})
+	d := <-daemons
+	tell := func(problems ...status.Problem) {
+		d.evidence.Put("remote box", evidence.File{Remote: &evidence.HostReport{Host: status.Host{Name: "box"}, Problems: problems}})
+	}
+	report := d.reporter("tmux")
+	report(errors.New("slow"))
+	tell(status.Problem{Source: "state folder on box", Host: "box"})
+	s.awaitProblems("tmux", "state folder on box")
+	report(nil)
+	s.awaitProblems("state folder on box")
+	tell()
+	s.awaitProblems()
 }

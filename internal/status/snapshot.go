@@ -34,7 +34,8 @@ type Problem struct {
 	Source  string `json:"source"`  // a word or two: "settings", "state folder"
 	Message string `json:"message"` // the cause and the fix in one line
 	Cause   string `json:"cause"`
-	Fix     string `json:"fix,omitempty"` // empty if there is nothing for the user to do
+	Fix     string `json:"fix,omitempty"`  // empty if there is nothing for the user to do
+	Host    string `json:"host,omitempty"` // the remote that says so; empty on this machine
 }
 
 // NewProblem describes the failure of a source in clean, short lines. An error
@@ -42,7 +43,9 @@ type Problem struct {
 func NewProblem(source string, err error) Problem {
 	const longest = 400
 	cause, fix := advice.Split(err)
-	return Problem{text.Clean(source, 80), text.Clean(err.Error(), longest), text.Clean(cause, longest), text.Clean(fix, longest)}
+	return Problem{
+		Source: text.Clean(source, 80), Message: text.Clean(err.Error(), longest), Cause: text.Clean(cause, longest), Fix: text.Clean(fix, longest),
+	}
 }
 
 // Host is another machine whose sessions are merged into the list.

@@ -4,6 +4,8 @@
 package evidence
 
 import (
+	"slices"
+
 	"agentlight/internal/proc"
 	"agentlight/internal/statefile"
 	"agentlight/internal/status"
@@ -23,11 +25,12 @@ type File struct {
 	Conditions  *Conditions          `json:"conditions,omitempty"`
 }
 
-// HostReport is what another machine last sent. Its sessions are already
+// HostReport is what another machine last sent. Its sessions and problems are already
 // checked, cleaned and labelled with the host, under ids unique on this machine.
 type HostReport struct {
 	Host     status.Host      `json:"host"`
 	Sessions []status.Session `json:"sessions"`
+	Problems []status.Problem `json:"problems,omitempty"`
 }
 
 // Conditions is what the daemon knows of the light as a whole.
@@ -36,9 +39,11 @@ type Conditions struct {
 	Presence resolve.Presence `json:"presence,omitzero"`
 }
 
-// Fill puts the conditions into a snapshot.
+// Fill puts the conditions into a snapshot, in place of any but the problems of other machines.
 func (c Conditions) Fill(s *status.Snapshot) {
-	s.Problems, s.Away, s.DoNotDisturb, s.FullScreen = c.Problems, c.Presence.Away, c.Presence.DoNotDisturb, c.Presence.FullScreen
+	remote := slices.DeleteFunc(s.Problems, func(p status.Problem) bool { return p.Host == "" })
+	s.Problems = slices.Concat(c.Problems, remote)
+	s.Away, s.DoNotDisturb, s.FullScreen = c.Presence.Away, c.Presence.DoNotDisturb, c.Presence.FullScreen
 }
 
 // Read returns the file at path. A missing one is the zero File.

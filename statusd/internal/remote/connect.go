@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"agentlight/internal/retry"
-	"agentlight/internal/status"
 	"agentlight/internal/subprocess"
 	"agentlight/internal/text"
 )
@@ -33,7 +32,7 @@ var (
 )
 
 // connect hands over each document until the connection ends, and says why it did.
-func (r Remote) connect(ctx context.Context, shared bool, got func([]status.Session)) error {
+func (r Remote) connect(ctx context.Context, shared bool, got func(hostStatus)) error {
 	if err := r.Check(); err != nil {
 		return err
 	}
@@ -51,10 +50,10 @@ func (r Remote) connect(ctx context.Context, shared bool, got func([]status.Sess
 		_ = pipe.Close()
 	}()
 	answered := false
-	if err := read(ctx, r.Name, out, func(sessions []status.Session) {
+	if err := read(ctx, r.Name, out, func(news hostStatus) {
 		answered = true
 		silence.Stop()
-		got(sessions)
+		got(news)
 	}); err != nil {
 		cancel(err)
 	}
@@ -67,17 +66,17 @@ func (r Remote) connect(ctx context.Context, shared bool, got func([]status.Sess
 }
 
 // read decodes a stream until it ends or goes wrong.
-func read(ctx context.Context, host string, stream io.Reader, got func([]status.Session)) error {
+func read(ctx context.Context, host string, stream io.Reader, got func(hostStatus)) error {
 	lines := bufio.NewScanner(stream)
 	lines.Buffer(nil, maxLine)
 	lines.Split(wholeLines)
 	banner, spent, second := maxBanner, 0, time.Now()
 	for lines.Scan() {
 		line := bytes.TrimSpace(lines.Bytes())
-		sessions, err := decode(host, line)
+		news, err := decode(host, line)
 		if err == nil {
 			banner = 0
-			got(sessions)
+			got(news)
 		} else if len(line) > 0 && (len(line) > banner || !errors.Is(err, errNotStatus)) {
 			return err
 		} else {

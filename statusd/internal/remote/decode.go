@@ -6,9 +6,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
+	"agentlight/internal/advice"
 	"agentlight/internal/status"
 	"agentlight/internal/text"
 )
@@ -16,6 +18,7 @@ import (
 const (
 	maxSessions = 256 // the most urgent ones, since they come first
 	maxRows     = 20 * maxSessions
+	maxProblems = 8
 )
 
 var errNotStatus = errors.New("it sent something that is not agentlight's status")
@@ -46,22 +49,28 @@ type row struct {
 	Headless   bool         `json:"headless"`
 }
 
-// decode turns one line of a host's output into sessions that are safe to show.
-func decode(host string, line []byte) ([]status.Session, error) {
+// hostStatus is what is taken from one line of a host's output. It is safe to show.
+type hostStatus struct {
+	sessions []status.Session
+	problems []status.Problem
+}
+
+func decode(host string, line []byte) (hostStatus, error) {
 	var doc struct {
 		Version  int             `json:"version"`
 		Sessions json.RawMessage `json:"sessions"`
+		Problems json.RawMessage `json:"problems"`
 	}
 	err := json.Unmarshal(bytes.TrimPrefix(line, []byte("\ufeff")), &doc)
 	if err == nil && doc.Version > version {
-		return nil, fmt.Errorf("it runs a newer agentlight (format %d); upgrade this one", doc.Version)
+		return hostStatus{}, fmt.Errorf("it runs a newer agentlight (format %d); upgrade this one", doc.Version)
 	} else if err != nil || doc.Version != version {
-		return nil, errNotStatus
+		return hostStatus{}, errNotStatus
 	}
 	// One row at a time, since a short line can hold a huge array of empty ones.
 	rows := json.NewDecoder(bytes.NewReader(doc.Sessions))
 	if open, _ := rows.Token(); open != json.Delim('[') {
-		return nil, errNotStatus
+		return hostStatus{}, errNotStatus
 	}
 	sessions, taken := []status.Session{}, map[string]string{}
 	for n := 0; n < maxRows && len(sessions) < maxSessions && rows.More(); n++ {
@@ -78,7 +87,37 @@ func decode(host string, line []byte) ([]status.Session, error) {
 			sessions, taken[s.ID] = append(sessions, s), r.ID
 		}
 	}
-	return sessions, nil
+	return hostStatus{sessions, decodeProblems(host, doc.Problems)}, nil
+}
+
+// decodeProblems names the host in every part of a problem, so that none of its words can pass for this machine's.
+func decodeProblems(host string, list []byte) (problems []status.Problem) {
+	entries := json.NewDecoder(bytes.NewReader(list))
+	if open, _ := entries.Token(); open != json.Delim('[') {
+		return nil
+	}
+	host = text.Clean(host, maxName)
+	for n := 0; n < maxRows && len(problems) < maxProblems && entries.More(); n++ {
+		var p status.Problem
+		if entries.Decode(&p) != nil {
+			continue
+		}
+		source, cause := text.Clean(p.Source, 40), text.Clean(cmp.Or(p.Cause, p.Message), 300)
+		// Its own remotes are left out like their rows, and a push that fails there casts no doubt on any row.
+		if p.Host != "" || cause == "" || strings.HasPrefix(source, "push to ") {
+			continue
+		}
+		err := errors.New(host + " says: " + cause)
+		if fix := text.Clean(p.Fix, 200); fix != "" {
+			err = advice.With(err, host+" suggests: "+fix)
+		}
+		problem := status.NewProblem(cmp.Or(source, "the light")+" on "+host, err)
+		problem.Host = host
+		if !slices.ContainsFunc(problems, func(listed status.Problem) bool { return listed.Source == problem.Source }) {
+			problems = append(problems, problem)
+		}
+	}
+	return problems
 }
 
 func (r row) session(host string) status.Session {

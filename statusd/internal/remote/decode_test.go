@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -25,7 +26,7 @@ const waiting = `{"id":"claude-76f1515f","agent":"claude","agent_name":"Claude C
 "since":"2026-12-25T13:00:00+01:00","source":"hook","why":"asked","episode":"e1","seen":true,"new":{}}`
 
 func TestSessionIsCleanedLabelledAndStrippedOfLocalHandles(t *testing.T) {
-	got, err := decode("box", []byte(document(waiting)))
+	got, err := decodeSessions("box", []byte(document(waiting)))
 	want := []status.Session{{
 		ID: status.ID("claude", "box\x00claude-76f1515f"), Agent: "claude", AgentName: "Claude Code",
 		State: status.AwaitingInput, Light: status.Waiting, Kind: status.Permission, Tool: "Ba[2Jsh",
@@ -35,13 +36,13 @@ func TestSessionIsCleanedLabelledAndStrippedOfLocalHandles(t *testing.T) {
 	if diff := cmp.Diff(want, got); diff != "" || err != nil {
 		t.Errorf("%v (-want +got)\n%s", err, diff)
 	}
-	if other, _ := decode("other", []byte(document(waiting))); other[0].ID == got[0].ID {
+	if other, _ := decodeSessions("other", []byte(document(waiting))); other[0].ID == got[0].ID {
 		t.Error("two hosts share an id")
 	}
 }
 
 func TestOnlyTheHostsOwnValidRowsAreTaken(t *testing.T) {
-	got, err := decode("box", []byte(document(
+	got, err := decodeSessions("box", []byte(document(
 		`{"id":"a","state":"idle","host":"laptop"}`, `{"id":"b","state":"dreaming"}`, `{"state":"idle"}`, `7`,
 		`{"id":"c","state":"idle","since":"never"}`, `{"id":"d","state":"error","seen":true,"agent":"../x"}`, `{"id":"d","state":"idle","agent":"../x"}`)))
 	if err != nil || len(got) != 1 || got[0].Agent != "agent" || got[0].State != status.Error || got[0].Light != status.Off {
@@ -54,7 +55,7 @@ func TestSessionsAreCapped(t *testing.T) {
 	for i := range rows {
 		rows[i] = fmt.Sprintf(`{"id":"s%d","state":"idle"}`, i)
 	}
-	if got, _ := decode("box", []byte(document(rows...))); len(got) != maxSessions {
+	if got, _ := decodeSessions("box", []byte(document(rows...))); len(got) != maxSessions {
 		t.Errorf("%d sessions", len(got))
 	}
 }
@@ -75,7 +76,7 @@ func TestStream(t *testing.T) {
 		"deep nesting":               {good + document(strings.Repeat("[", 1<<20)) + "\n", 1, errNotStatus},
 	} {
 		documents := 0
-		err := read(t.Context(), "box", strings.NewReader(c.stream), func([]status.Session) { documents++ })
+		err := read(t.Context(), "box", strings.NewReader(c.stream), func(hostStatus) { documents++ })
 		if documents != c.documents || !errors.Is(err, c.want) {
 			t.Errorf("%s: %d documents and %v", name, documents, err)
 		}
@@ -116,7 +117,7 @@ func TestChangeDuringAnOutageKeepsItsTime(t *testing.T) {
 func FuzzDecode(f *testing.F) {
 	f.Add([]byte(document(waiting, `{"id":"x","state":"limited","resets_at":"9999-12-31T23:59:59-23:00"}`)))
 	f.Fuzz(func(t *testing.T, line []byte) {
-		sessions, _ := decode("box", line)
+		sessions, _ := decodeSessions("box", line)
 		new(clock).adjust(sessions, true, noon)
 		if _, err := json.Marshal(sessions); err != nil {
 			t.Fatal(err)
@@ -144,5 +145,39 @@ func TestAJumpOfTheHostsClockAgesNoEpisode(t *testing.T) {
 		if got := sessions[0].Since.Sub(noon); got != step.want {
 			t.Errorf("step %d: %v, want %v", i, got, step.want)
 		}
+	}
+}
+
+func decodeSessions(host string, line []byte) ([]status.Session, error) {
+	news, err := decode(host, line)
+	return news.sessions, err
+}
+
+func TestAHostsProblemsAreCleanFewAndCarryItsName(t *testing.T) {
+	problems := func(list string) []status.Problem {
+		news, err := decode("box", []byte(`{"version":1,"sessions":[],"problems":`+list+`}`))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return news.problems
+	}
+	got := problems(`[7, {}, {"source":"state folder","cause":"full\u001b[2J","fix":"free\nsome"}, {"source":"state folder","cause":"again"},
+		{"source":"tmux","message":"slow; wait"}, {"source":"x on here","host":"here","cause":"an echo"}, {"source":"push to ntfy","cause":"refused"}]`)
+	want := []status.Problem{
+		{Source: "state folder on box", Host: "box", Cause: "box says: full[2J", Fix: "box suggests: free some", Message: "box says: full[2J; box suggests: free some"},
+		{Source: "tmux on box", Host: "box", Cause: "box says: slow; wait", Message: "box says: slow; wait"},
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %+v", got)
+	}
+	var many []string
+	for i := range 100 {
+		many = append(many, fmt.Sprintf(`{"source":"%d","cause":%q}`, i, strings.Repeat("x", 5000)))
+	}
+	if got := problems("[" + strings.Join(many, ",") + "]"); len(got) != maxProblems || len(got[0].Message) > 400 {
+		t.Errorf("got %d problems", len(got))
+	}
+	if got := problems(`"none"`); got != nil {
+		t.Errorf("got %+v", got)
 	}
 }

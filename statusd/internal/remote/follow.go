@@ -32,8 +32,8 @@ func (r Remote) Follow(ctx context.Context, publish func(evidence.HostReport)) {
 		failures int
 		shared   bool
 	)
-	tell := func(problem string, sessions []status.Session) {
-		next := evidence.HostReport{Host: status.Host{Name: text.Clean(r.Name, maxName), Problem: problem, Since: last.Host.Since}, Sessions: sessions}
+	tell := func(problem string, news hostStatus) {
+		next := evidence.HostReport{Host: status.Host{Name: text.Clean(r.Name, maxName), Problem: problem, Since: last.Host.Since}, Sessions: news.sessions, Problems: news.problems}
 		if next.Host.Since.IsZero() || (problem == "") != (last.Host.Problem == "") {
 			next.Host.Since = time.Now().UTC()
 		}
@@ -44,17 +44,17 @@ func (r Remote) Follow(ctx context.Context, publish func(evidence.HostReport)) {
 	}
 	for {
 		var connected time.Time
-		err := r.connect(ctx, shared, func(sessions []status.Session) {
-			times.adjust(sessions, connected.IsZero(), time.Now())
+		err := r.connect(ctx, shared, func(news hostStatus) {
+			times.adjust(news.sessions, connected.IsZero(), time.Now())
 			if connected.IsZero() {
 				connected = time.Now()
 			}
-			tell("", sessions)
+			tell("", news)
 		})
 		if ctx.Err() != nil {
 			return
 		}
-		tell(err.Error(), []status.Session{})
+		tell(err.Error(), hostStatus{sessions: []status.Session{}})
 		if !connected.IsZero() && time.Since(connected) > steady {
 			failures = 0
 		}
@@ -90,8 +90,8 @@ func (r Remote) probe(ctx context.Context, shared bool) (int, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	count := -1
-	err := r.connect(ctx, shared, func(sessions []status.Session) {
-		count = len(sessions)
+	err := r.connect(ctx, shared, func(news hostStatus) {
+		count = len(news.sessions)
 		cancel()
 	})
 	if count < 0 {

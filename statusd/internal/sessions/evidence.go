@@ -100,7 +100,7 @@ func (t *Table) apply(file *evidenceFile, on bool) {
 	}
 	if remote := file.Remote; remote != nil {
 		if on {
-			t.hosts[file.path] = remote.Host
+			t.hosts[file.path] = remote
 		}
 		for i, session := range remote.Sessions {
 			if e := t.touch(session.ID); on {

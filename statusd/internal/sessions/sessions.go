@@ -4,6 +4,7 @@
 package sessions
 
 import (
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -75,9 +76,9 @@ type Table struct {
 	expired []*entry
 	orphans []string // evidence files
 
-	evidence    map[string]*evidenceFile // by path
-	hosts       map[string]status.Host   // by the path of their evidence
-	homes       map[home]*homeSearch     // the config folders that are searched
+	evidence    map[string]*evidenceFile        // by path
+	hosts       map[string]*evidence.HostReport // by the path of their evidence
+	homes       map[home]*homeSearch            // the config folders that are searched
 	feeds       map[Feed]int
 	inTerminals map[string]bool // the agents seen in a terminal; only their processes' ancestors are read
 	processes   map[proc.ID]*process
@@ -101,7 +102,7 @@ func New(c Config, settings config.Settings) *Table {
 	t := &Table{
 		Config: c, records: hooks.NewStore(c.Dirs), settings: settings, newClockChanges: map[string][]resolve.ClockChange{},
 		ended: map[*entry]bool{}, entries: map[string]*entry{}, dirty: map[*entry]bool{}, answered: map[*entry]bool{},
-		evidence: map[string]*evidenceFile{}, hosts: map[string]status.Host{},
+		evidence: map[string]*evidenceFile{}, hosts: map[string]*evidence.HostReport{},
 		homes: map[home]*homeSearch{}, feeds: map[Feed]int{}, inTerminals: map[string]bool{}, processes: map[proc.ID]*process{},
 		families: index[string, *entry]{}, byPath: index[string, *entry]{}, byAnchor: index[anchor, *entry]{}, observations: index[anchor, *evidenceFile]{},
 	}
@@ -240,12 +241,12 @@ func (t *Table) Snapshot(limit int, now time.Time) status.Snapshot {
 		sessions[i] = t.rows[i].row
 	}
 	s := status.NewSnapshot(sessions, t.counts)
-	t.conditions.Fill(&s)
 	s.MutedUntil = resolve.QuietUntil(t.marks.MutedUntil.Time(), now)
-	for _, host := range t.hosts {
-		s.Hosts = append(s.Hosts, host)
+	byName := func(a, b *evidence.HostReport) int { return strings.Compare(a.Host.Name, b.Host.Name) }
+	for _, report := range slices.SortedFunc(maps.Values(t.hosts), byName) {
+		s.Hosts, s.Problems = append(s.Hosts, report.Host), append(s.Problems, report.Problems...)
 	}
-	slices.SortFunc(s.Hosts, func(a, b status.Host) int { return strings.Compare(a.Name, b.Name) })
+	t.conditions.Fill(&s)
 	return s
 }
 

@@ -167,7 +167,7 @@ func (d *diagnosis) checkSources(store *statusd.Store, dirs paths.Dirs) {
 	}
 	for _, p := range snapshot.Problems {
 		if p.Source != "settings" && p.Source != "remotes" { // their files have checks of their own
-			d.add(p.Source, true, p.Cause, cmp.Or(p.Fix, "the daemon keeps trying"))
+			d.add(p.Source, p.Host == "", p.Cause, cmp.Or(p.Fix, "the daemon keeps trying"))
 		}
 	}
 	if _, err := statusd.Remotes(dirs); err != nil {
