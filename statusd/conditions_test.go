@@ -12,9 +12,11 @@ import (
 	"testing"
 
 	"agentlight/hooks"
+	"agentlight/internal/paths"
 	"agentlight/internal/proc"
 	"agentlight/internal/status"
 	"agentlight/statusd/internal/evidence"
+	"agentlight/statusd/internal/remote"
 	"agentlight/statusd/internal/resolve"
 )
 
@@ -139,5 +141,33 @@ func TestARemotesProblemShowsBesideOurOwnUntilItGoes(t *testing.T) {
 	report(nil)
 	s.awaitProblems("state folder on box")
 	tell()
+	s.awaitProblems()
+}
+
+func TestAProblemGoesWithItsCauseThoughNoEventTellsOfThat(t *testing.T) {
+	// Each file lies behind two links, and only the first and the end of the chain are watched.
+	for source, path := range map[string]func(paths.Dirs) string{sourceSettings: paths.Dirs.Settings, "remotes": remote.Path} {
+		store, middle := scratchStore(t), filepath.Join(t.TempDir(), "link")
+		if err := errors.Join(os.MkdirAll(store.dirs.Config, 0o700), os.Symlink(t.TempDir(), middle), os.Symlink(middle, path(store.dirs))); err != nil {
+			t.Fatal(err)
+		}
+		s := serve(t, store, runRemotes)
+		s.awaitProblems(source)
+		if err := errors.Join(os.WriteFile(middle+".new", []byte(map[string]string{"remotes": `{"version":1}`}[source]), 0o600), os.Rename(middle+".new", middle)); err != nil {
+			t.Fatal(err)
+		}
+		s.awaitProblems()
+	}
+}
+
+func TestASocketThatCouldNotBeMadeIsTriedAgain(t *testing.T) {
+	store := scratchStore(t)
+	obstacle := filepath.Join(store.dirs.DaemonSocket(), "obstacle")
+	if err := os.MkdirAll(obstacle, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	s := serve(t, store, serveSocket)
+	s.awaitProblems("socket")
+	_ = os.Remove(obstacle)
 	s.awaitProblems()
 }

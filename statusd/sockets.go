@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"net"
 	"os"
+	"time"
 
 	"agentlight/internal/advice"
 	"agentlight/internal/config"
 	"agentlight/internal/paths"
 	"agentlight/internal/peer"
+	"agentlight/internal/retry"
 	"agentlight/statusd/internal/link"
 )
 
@@ -19,26 +21,41 @@ func serveSocket(ctx context.Context, d *Daemon, updates <-chan Update) {
 	stop := func() {}
 	defer func() { stop(); _ = os.Remove(path) }()
 	restarts, listening := -1, false
-	for u := range updates {
-		d.core.board.take(u)
-		if u.restarts == restarts {
-			continue
-		}
-		restarts = u.restarts
+	var backoff retry.Backoff
+	var again <-chan time.Time
+	listen := func() error {
 		if _, err := os.Lstat(path); listening && err == nil {
-			continue
+			return nil
 		}
 		stop()
 		listener, err := link.Listen(path)
 		listening = err == nil
 		if !listening {
 			stop = func() {}
-			report(advice.With(fmt.Errorf("commands cannot reach the daemon at %s: %w", paths.Short(path), err),
-				"keep the state folder on a local disk that has room"))
-			continue
+			return advice.With(fmt.Errorf("commands cannot reach the daemon at %s: %w", paths.Short(path), err),
+				"keep the state folder on a local disk that has room")
 		}
-		report(nil)
 		stop = link.Serve(ctx, listener, func(conn net.Conn) link.Service { return d.core.asProcess(peer.Of(conn)) })
+		return nil
+	}
+	for {
+		select {
+		case <-again:
+		case u, open := <-updates:
+			if !open {
+				return
+			}
+			d.core.board.take(u)
+			if u.restarts == restarts {
+				continue
+			}
+			restarts = u.restarts
+		}
+		again = nil
+		if pause := backoff.Try(listen); pause > 0 {
+			again = time.After(pause)
+		}
+		report(backoff.Err)
 	}
 }
 

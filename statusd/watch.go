@@ -100,9 +100,8 @@ func (w *watchLoop) run(ctx context.Context) error {
 }
 
 func (w *watchLoop) loop() {
-	due, edited := watch.NewAlarm(), time.NewTimer(0)
+	due := watch.NewAlarm()
 	defer due.Close()
-	edited.Stop()
 	state := retry.Backoff{Report: w.conditions.reporter(sourceState)}
 	reportWatches, reportStalls := w.conditions.reporter("file watches"), w.conditions.reporter(sourceFiles)
 	var clockChanges watch.ClockChanges
@@ -137,7 +136,7 @@ func (w *watchLoop) loop() {
 		case tty := <-w.outputs.C:
 			w.outputs.Taken(tty)
 			w.table.Changed(tty)
-		case <-edited.C:
+		case <-w.settings.due.C:
 			w.reloadSettings()
 		case <-w.table.Reads.C:
 		case <-w.reads.C:
@@ -154,7 +153,7 @@ func (w *watchLoop) loop() {
 		case <-w.foreign.Ready():
 			for _, path := range w.foreign.Take() {
 				if path == w.store.dirs.Settings() || path == w.settings.target {
-					edited.Reset(editorPause)
+					w.settings.due.Reset(editorPause)
 				} else {
 					w.table.Changed(path)
 				}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"reflect"
+	"syscall"
 	"time"
 
 	"agentlight/internal/config"
@@ -16,6 +17,9 @@ import (
 // editorPause lets an editor that empties the settings file first finish writing it.
 const editorPause = 30 * time.Millisecond
 
+// unreadPause is the wait before a settings file that could not be read is tried again.
+const unreadPause = 2 * time.Second
+
 // followedSettings is the settings of a watchLoop. Their file may lie behind a link, on a mount that stalls.
 type followedSettings struct {
 	current config.Settings
@@ -24,12 +28,15 @@ type followedSettings struct {
 	wrong      string // what was last said about them
 	reportSlip retry.Report
 	reading    *stall.Call
+	due        *time.Timer // fires when they should be read again
 }
 
 // followSettings loads the settings, and watches their file. Once that watch has begun, it
 // brings a reloadSettings, which finds a link's target and outwaits a stall.
 func (w *watchLoop) followSettings() {
 	dirs := w.store.dirs
+	w.settings.due = time.NewTimer(0)
+	w.settings.due.Stop()
 	w.settings.reportSlip = w.conditions.reporter(sourceSettings)
 	w.takeSettings(w.store.keeper.Load(dirs.Settings()))
 	// macOS cannot watch the folder above, so without this the first setting would show late.
@@ -80,6 +87,10 @@ func (w *watchLoop) takeSettings(settings config.Settings, problems []error) {
 	s := &w.settings
 	s.current = settings
 	all, slip := errors.Join(problems...), config.SlipIn(problems)
+	// A file that the system would not read can come right with no event, as when descriptors are free again.
+	if _, unread := errors.AsType[syscall.Errno](slip); unread {
+		s.due.Reset(unreadPause)
+	}
 	if wrong := fmt.Sprint(all); wrong != s.wrong {
 		s.wrong = wrong
 		s.reportSlip(nil) // so that a new slip is a new warning
