@@ -132,7 +132,7 @@ func (w *watchLoop) loop() {
 		case <-due.C:
 		case <-w.conditions.changed:
 		case id := <-w.exits:
-			w.table.Exited(id)
+			w.takeExits(id)
 		case tty := <-w.outputs.C:
 			w.outputs.Taken(tty)
 			w.table.Changed(tty)
@@ -158,6 +158,19 @@ func (w *watchLoop) loop() {
 					w.table.Changed(path)
 				}
 			}
+		}
+	}
+}
+
+// takeExits takes an exit and all that wait behind it. The end of one session renumbers its
+// namesakes, so a pass for each of many would cost the square of their number.
+func (w *watchLoop) takeExits(id proc.ID) {
+	for {
+		w.table.Exited(id)
+		select {
+		case id = <-w.exits:
+		default:
+			return
 		}
 	}
 }
