@@ -24,6 +24,10 @@ type Agent struct {
 	Home   Home
 	// Lead names the members of a request's input that are shown first, and Omit those that only repeat others.
 	Lead, Omit []string
+	// Commands, Edits and Plans name the tools whose requests get a card of that form. "" is a tool that the hooks do not name.
+	Commands, Edits, Plans []string
+	// CommandPrefix starts a request that is only a sentence, and is followed by a whole command.
+	CommandPrefix string
 	// SessionEnv is the variable that names the session to the commands it runs, and
 	// HookEnv one that only its hooks have. Either may be empty.
 	SessionEnv, HookEnv string
@@ -128,10 +132,12 @@ func (d definition) compare(other definition) int {
 }
 
 func (d definition) agent() Agent {
+	details := fields(d.file.get("details"))
 	a := Agent{
 		Name: d.name, Title: d.file.text("title"), Oldest: d.file.text("oldest"), Home: d.home(),
 		SessionEnv: d.file.get("process").Get("session_env").Text(), HookEnv: d.file.get("process").Get("hook_env").Text(),
-		Lead: d.file.get("details").Get("lead").Texts(), Omit: d.file.get("details").Get("omit").Texts(),
+		Lead: details.get("lead").Texts(), Omit: details.get("omit").Texts(), CommandPrefix: details.text("command_prefix"),
+		Commands: details.get("commands").Texts(), Edits: details.get("edits").Texts(), Plans: details.get("plans").Texts(),
 	}
 	for name := range d.file.get("events").Fields() {
 		since, until := d.file.get("since").Get(name).Text(), d.file.get("until").Get(name).Text()

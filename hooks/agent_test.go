@@ -16,7 +16,7 @@ import (
 
 // The hook's scanner skips what it does not know, so a slip would pass in silence.
 func TestEveryDefinitionUsesOnlyKnownWords(t *testing.T) {
-	const fieldNames = "session parent actor turn at cwd log tool call input request error retry_after detail summary title"
+	const fieldNames = "session parent actor turn at cwd log tool call input request error retry_after detail summary title offers actor_name reply call_folder"
 	for _, agent := range Agents() {
 		data, _ := os.ReadFile(filepath.Join("../assets/agents", agent.Name, "agent.json"))
 		if !gjson.ValidBytes(data) || agent.Title == "" || len(agent.Events) == 0 || !regexp.MustCompile(`^[a-z][a-z0-9-]*$`).MatchString(agent.Name) {
@@ -37,7 +37,7 @@ func TestEveryDefinitionUsesOnlyKnownWords(t *testing.T) {
 		keys(file, "title order like programs home shared process fields details delegates events unsubscribed answers oldest since until install keys sample")
 		keys(file.Get("home"), "env default join")
 		keys(file.Get("process"), "pid_env session_env hook_env server_arg folder_args headless_args headless_if lapses_if lapses_args")
-		keys(file.Get("details"), "lead omit")
+		keys(file.Get("details"), "lead omit commands edits plans command_prefix")
 		keys(file.Get("keys"), "yes no except")
 		keys(file.Get("fields"), fieldNames)
 		keys(file.Get("since"), events)

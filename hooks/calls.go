@@ -29,7 +29,7 @@ func (r *Record) wording(e event) string {
 }
 
 func (r *Record) startCall(e event, now Millis) {
-	call := Call{Tool: e.tool, Digest: r.digest(e), Actor: e.actor, Delegates: e.delegates}
+	call := Call{Tool: e.tool, Digest: r.digest(e), Actor: e.actor, Elsewhere: e.elsewhere, Delegates: e.delegates}
 	call.ID = cmp.Or(e.call, call.Digest)
 	if e.call != "" && r.hasCall(e.call) {
 		return

@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -43,7 +44,7 @@ func replyClaude(e event, p payload, in Invocation) *reply {
 		return nil
 	}
 	return &reply{words: func(answer string) string {
-		decision := claudeDecision(e.asks, p.get("tool_input"), answer)
+		decision := claudeDecision(e, p.get("tool_input"), answer)
 		if decision == "" {
 			return ""
 		}
@@ -51,17 +52,62 @@ func replyClaude(e event, p payload, in Invocation) *reply {
 	}}
 }
 
-func claudeDecision(asks status.Kind, input jsonValue, answer string) string {
-	switch question, label, chosen := chosenOption(input, answer); {
-	case asks == status.Permission && answer == status.Allow:
-		return `{"behavior":"allow"}`
-	case asks == status.Permission && answer == status.Deny:
+func claudeDecision(e event, input jsonValue, line string) string {
+	answer, rest, _ := strings.Cut(line, " ")
+	argument, whole := parseJSON(rest)
+	allow, offers := `{"behavior":"allow"`, e.content.offers
+	if e.tool == "ExitPlanMode" { // a plan ignores a bare allow, and has no suggestions
+		allow, offers = allow+`,"updatedInput":`+string(input), `[{"type":"setMode","mode":"acceptEdits"}]`
+	}
+	switch permission := e.asks == status.Permission; {
+	case permission && line == status.Allow:
+		return allow + "}"
+	case permission && line == status.AllowSession && offers.First() != "":
+		return allow + `,"updatedPermissions":` + forThisSession(offers) + "}"
+	case permission && line == status.Deny:
 		return `{"behavior":"deny","message":"The user denied this request."}`
-	case asks == status.Question && chosen: // its question tool takes the answers as part of its input
-		return `{"behavior":"allow","updatedInput":` + strings.TrimSuffix(string(input), "}") +
-			`,"answers":{` + string(question) + ":" + string(label) + "}}}"
+	case permission && answer == status.Deny && whole && argument.Text() != "":
+		return `{"behavior":"deny","message":` + string(argument) + "}"
+	case e.asks == status.Question && answer == status.Choose && whole:
+		if answers := claudeAnswers(input, argument); answers != "" { // its question tool takes them as part of its input
+			return allow + `,"updatedInput":` + strings.TrimSuffix(string(input), "}") + `,"answers":` + answers + "}}"
+		}
 	}
 	return ""
+}
+
+// forThisSession rewrites Claude Code's suggestions so that none of them reaches a settings file.
+func forThisSession(suggestions jsonValue) string {
+	var updates []string
+	for suggestion := range suggestions.Elements() {
+		update := []byte(`{"destination":"session"`)
+		for name, value := range suggestion.Fields() {
+			if name != "destination" {
+				update = append(append(appendQuoted(append(update, ','), name), ':'), value...)
+			}
+		}
+		updates = append(updates, string(update)+"}")
+	}
+	return "[" + strings.Join(updates, ",") + "]"
+}
+
+// claudeAnswers keys the choices by their questions' text. It is empty unless each question has one.
+func claudeAnswers(input, choices jsonValue) string {
+	questions, chosen := slices.Collect(input.Get("questions").Elements()), slices.Collect(choices.Elements())
+	if len(questions) == 0 || len(questions) != len(chosen) {
+		return ""
+	}
+	members := make([]string, len(questions))
+	for i, question := range questions {
+		text, labels := question.Get("question"), chosen[i]
+		if text.Text() == "" || labels.First().Text() == "" {
+			return ""
+		} else if len(labels.Texts()) == 1 {
+			labels = labels.First()
+		}
+		members[i] = string(text) + ":" + string(labels)
+	}
+	return "{" + strings.Join(members, ",") + "}"
 }
 
 // claudeSubagents leaves out background commands: a server may run all day.

@@ -129,7 +129,11 @@ func (d definition) apply(rule payload, f facts, now time.Time) event {
 	}
 	if e.asks != "" {
 		e.content.detail, e.content.summary = field("detail"), field("summary")
+		e.content.offers, e.content.actorName = field("offers"), field("actor_name")
 		e.answerable = rule.get("answerable").Bool()
+	}
+	if folder := field("call_folder").Text(); folder != "" && folder != "." && folder != e.cwd {
+		e.elsewhere = true
 	}
 	e.content.title = field("title")
 	e.delegates = slices.Contains(d.file.get("delegates").Texts(), e.tool)
@@ -140,6 +144,7 @@ func (d definition) apply(rule payload, f facts, now time.Time) event {
 	}
 	switch meaning := rule.text("is"); {
 	case meaning == "done":
+		e.content.reply = field("reply")
 		return e.ends(status.Done)
 	case meaning == "interrupted":
 		return e.ends(status.Idle)

@@ -54,6 +54,7 @@ type event struct {
 	tool      string
 	call      string // the agent's id for the call, if it has one
 	input     uint64 // a fingerprint of the tool's input, 0 if unknown; stored only salted
+	elsewhere bool   // the call names a folder to run in, which its request will not repeat
 	delegates bool   // the call only waits for a subagent, so a dialog is never its own
 
 	request    string      // the agent's id for the request, if it has one

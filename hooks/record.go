@@ -106,6 +106,7 @@ type Call struct {
 	Tool      string `json:"tool,omitempty"`
 	Digest    string `json:"digest,omitempty"`
 	Actor     string `json:"actor,omitempty"`
+	Elsewhere bool   `json:"elsewhere,omitempty"` // it names a folder to run in, which its request will not repeat
 	Delegates bool   `json:"delegates,omitempty"`
 	Ended     Millis `json:"ended,omitempty"`
 }

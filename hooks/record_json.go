@@ -61,6 +61,7 @@ func (call *Call) fields(c *codec) {
 	word(c, "tool", &call.Tool)
 	word(c, "digest", &call.Digest)
 	word(c, "actor", &call.Actor)
+	c.flag("elsewhere", &call.Elsewhere)
 	c.flag("delegates", &call.Delegates)
 	number(c, "ended", &call.Ended)
 }

@@ -4,7 +4,6 @@ import (
 	"io"
 	"os/signal"
 	"slices"
-	"strconv"
 	"strings"
 	"syscall"
 	"time"
@@ -16,8 +15,8 @@ import (
 const (
 	// WaitWord, after the event, lets the hook wait for the user's answer and print it.
 	WaitWord = "answer"
-	// Waiting is the daemon's first line to a hook that should wait. The second is
-	// the answer. In place of either it may hang up, which decides nothing.
+	// Waiting is the daemon's first line to a hook that should wait. The second is the answer: a word, and for
+	// some a space and JSON, as in `deny "a reason"` or `choose [["a label"],["two","labels"]]`. In place of either it may hang up, which decides nothing.
 	Waiting = "waiting"
 	// Delivered is the hook's last line, once the agent has been given the answer.
 	Delivered = "delivered"
@@ -27,12 +26,38 @@ const (
 	longestWait = 24 * time.Hour
 )
 
+// Answer is what the user said to a request.
+type Answer struct {
+	Word    string     // one of package status's answers
+	Message string     // the reason for a no
+	Choices [][]string // for each question, the agent's own labels or the user's words
+}
+
+// Line is the answer as a waiting hook reads it.
+func (a Answer) Line() []byte {
+	line := []byte(a.Word)
+	if a.Message != "" {
+		line = appendQuoted(append(line, ' '), a.Message)
+	} else if len(a.Choices) > 0 {
+		lists := make([]string, len(a.Choices))
+		for i, words := range a.Choices {
+			quoted := make([]string, len(words))
+			for j, word := range words {
+				quoted[j] = string(appendQuoted(nil, word))
+			}
+			lists[i] = "[" + strings.Join(quoted, ",") + "]"
+		}
+		line = append(line, " ["+strings.Join(lists, ",")+"]"...)
+	}
+	return append(line, '\n')
+}
+
 // reply is how an answer is told to an agent.
 type reply struct {
 	// viaPlugin is set if the answer goes to our plugin, which has yet to get it to the agent.
 	viaPlugin bool
-	begun     string                     // printed as the wait begins
-	words     func(answer string) string // printed for an answer; "" for one that does not fit
+	begun     string                   // printed as the wait begins
+	words     func(line string) string // printed for an answer; "" for one that does not fit
 }
 
 // replyTo returns nil unless the hook may wait for this request's answer. An agent
@@ -68,27 +93,16 @@ func (r reply) await(daemon socket, agent io.Writer) {
 	}
 }
 
-// readLine returns "" unless a whole short line comes in time.
+// readLine returns "" unless a whole line comes in time. It reads no further, since the next may follow at once.
 func readLine(from socket, wait time.Duration) string {
+	const longest = 4 * MaxInput // an answer repeats labels of the input
 	var line strings.Builder
-	for next := make([]byte, 1); line.Len() < 16 && from.receive(next, wait) > 0; line.Write(next) {
+	for next := make([]byte, 1); line.Len() < longest && from.receive(next, wait) > 0; line.Write(next) {
 		if next[0] == '\n' {
 			return line.String()
 		}
 	}
 	return ""
-}
-
-// chosenOption returns the only question in a tool's input, and the label that an answer's number picks.
-func chosenOption(input jsonValue, answer string) (question, label jsonValue, ok bool) {
-	questions := slices.Collect(input.Get("questions").Elements())
-	options := slices.Collect(input.Get("questions").First().Get("options").Elements())
-	number, _ := strconv.Atoi(answer)
-	if len(questions) != 1 || number < 1 || number > len(options) {
-		return "", "", false
-	}
-	question, label = questions[0].Get("question"), options[number-1].Get("label")
-	return question, label, question.Text() != "" && label.Text() != ""
 }
 
 // Settle takes a request out of its record, once its answer has been delivered.

@@ -19,9 +19,10 @@ import (
 )
 
 const (
-	askedToRun = `{"session_id":"s","tool_name":"Bash","tool_input":{"command":"make"}}`
-	askedWhich = `{"session_id":"s","tool_name":"AskUserQuestion","tool_input":{"questions":[{"question":"Qué?","options":[{"label":"a"},{"label":"😀"}]}]}}`
-	decided    = `{"hookSpecificOutput":{"hookEventName":"PermissionRequest","decision":%s}}`
+	askedToRun  = `{"session_id":"s","tool_name":"Bash","tool_input":{"command":"make"}}`
+	askedWhich  = `{"session_id":"s","tool_name":"AskUserQuestion","tool_input":{"questions":[{"question":"Qué?","options":[{"label":"a"},{"label":"😀"}]}]}}`
+	askedToPlan = `{"session_id":"s","tool_name":"ExitPlanMode","tool_input":{"plan":"p"}}`
+	decided     = `{"hookSpecificOutput":{"hookEventName":"PermissionRequest","decision":%s}}`
 )
 
 // mockDaemon listens in a new home.
@@ -67,10 +68,17 @@ func TestOnlyAWholeAnswerThatFitsIsPrinted(t *testing.T) {
 	for _, c := range []struct{ payload, lines, decision string }{
 		{askedToRun, "waiting\nallow\n", `{"behavior":"allow"}`},
 		{askedToRun, "waiting\ndeny\n", `{"behavior":"deny","message":"The user denied this request."}`},
-		{askedWhich, "waiting\n2\n", `{"behavior":"allow","updatedInput":{"questions":[{"question":"Qu\u00e9?",` +
+		{askedWhich, "waiting\nchoose [[\"😀\"]]\n", `{"behavior":"allow","updatedInput":{"questions":[{"question":"Qu\u00e9?",` +
 			`"options":[{"label":"a"},{"label":"\ud83d\ude00"}]}],"answers":{"Qu\u00e9?":"\ud83d\ude00"}}}`},
 		{askedToRun, "", ""}, {askedToRun, "waiting\n", ""}, {askedToRun, "waiting\nallow", ""}, {askedToRun, "allow\n", ""},
-		{askedToRun, "waiting\n1\n", ""}, {askedWhich, "waiting\nallow\n", ""}, {askedWhich, "waiting\n3\n", ""},
+		{askedToRun, "waiting\nchoose [[\"a\"]]\n", ""}, {askedWhich, "waiting\nallow\n", ""}, {askedWhich, "waiting\nchoose [[]]\n", ""},
+		{askedWhich, "waiting\nchoose [[\"a\"],[\"b\"]]\n", ""}, {askedToRun, "waiting\nallow-session\n", ""}, {askedToRun, "waiting\nallow \"x\"\n", ""},
+		{askedToRun, "waiting\n" + string(Answer{Word: "deny", Message: "not \"now\"\n"}.Line()), `{"behavior":"deny","message":"not \"now\"\u000a"}`},
+		{askedToPlan, "waiting\nallow\n", `{"behavior":"allow","updatedInput":{"plan":"p"}}`},
+		{askedToPlan, "waiting\nallow-session\n", `{"behavior":"allow","updatedInput":{"plan":"p"},` +
+			`"updatedPermissions":[{"destination":"session","type":"setMode","mode":"acceptEdits"}]}`},
+		{strings.Replace(askedToRun, "{", `{"permission_suggestions":[{"type":"addRules","destination":"localSettings"}],`, 1), "waiting\nallow-session\n",
+			`{"behavior":"allow","updatedPermissions":[{"destination":"session","type":"addRules"}]}`},
 	} {
 		dirs, listener := mockDaemon(t)
 		notes, want := says(listener, c.lines), ""
@@ -100,7 +108,6 @@ func TestNoHookWaitsOrDecidesAnywhereElse(t *testing.T) {
 		"an older version":  with("CLAUDE_CODE_SESSION_ATTENDED="),
 		"another's session": with("CLAUDE_CODE_SESSION_ID=outer"),
 		"a subagent":        sending("{", `{"agent_id":"a",`),
-		"a plan":            sending("Bash", "ExitPlanMode"),
 	} {
 		dirs, listener := mockDaemon(t)
 		notes, cmd := says(listener, "waiting\nallow\n"), inTerminalUI(t, dirs, askedToRun)
@@ -142,7 +149,7 @@ func TestNoHookWaitsForASuspendedDaemon(t *testing.T) {
 // A hook that hung would meet hookCommand's time limit.
 func TestADaemonThatTakesNothingHoldsUpNoHook(t *testing.T) {
 	dirs, listener := mockDaemon(t)
-	huge := strings.Replace(askedToRun, "make", strings.Repeat(`\"`, 4*MaxInput), 1)
+	huge := strings.Replace(askedToRun, "make", strings.Repeat(`\"`, 2*MaxInput), 1)
 	neutral(t, inTerminalUI(t, dirs, huge), "")
 
 	raw, _ := listener.(*net.UnixListener).SyscallConn()

@@ -9,6 +9,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+const sendWait = 250 * time.Millisecond
+
 // socket is a connection to the daemon. The net package would make every start of the hook slower.
 type socket int
 
@@ -18,7 +20,7 @@ func dial(address string) (socket, error) {
 	if err != nil {
 		return 0, err
 	}
-	_ = unix.SetsockoptInt(fd, unix.SOL_SOCKET, unix.SO_SNDBUF, 3*MaxInput) // macOS has 8 KiB
+	_ = unix.SetsockoptInt(fd, unix.SOL_SOCKET, unix.SO_SNDBUF, sendBuffer) // macOS has 8 KiB
 	err = unix.SetNonblock(fd, true)
 	if err == nil {
 		err = unix.Connect(fd, &unix.SockaddrUnix{Name: address})
@@ -29,10 +31,20 @@ func dial(address string) (socket, error) {
 	return socket(fd), err
 }
 
-// send reports whether the system took all of data at once.
+// send reports whether the system took all of data. Only more than its buffer
+// holds takes any waiting, and then only for a daemon that is reading.
 func (s socket) send(data []byte) bool {
-	n, _ := unix.Write(int(s), data)
-	return n == len(data)
+	for deadline := time.Now().Add(sendWait); ; {
+		n, err := unix.Write(int(s), data)
+		if data = data[max(n, 0):]; len(data) == 0 {
+			return true
+		}
+		left := time.Until(deadline)
+		if err != nil && !errors.Is(err, unix.EAGAIN) && !errors.Is(err, unix.EINTR) || left <= 0 || s.suspended() {
+			return false
+		}
+		_, _ = unix.Poll([]unix.PollFd{{Fd: int32(s), Events: unix.POLLOUT}}, int(left.Milliseconds())+1)
+	}
 }
 
 // receive returns 0 or less at the end, on an error, or when the time is up. It

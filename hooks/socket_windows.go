@@ -20,7 +20,7 @@ func dial(address string) (socket, error) {
 	if err != nil {
 		return 0, err
 	}
-	_ = windows.SetsockoptInt(handle, windows.SOL_SOCKET, windows.SO_SNDBUF, 3*MaxInput)
+	_ = windows.SetsockoptInt(handle, windows.SOL_SOCKET, windows.SO_SNDBUF, sendBuffer)
 	err = windows.Connect(handle, &windows.SockaddrUnix{Name: address})
 	if err == nil {
 		err = socket(handle).setNonBlocking(1)

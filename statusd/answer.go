@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -37,7 +35,7 @@ func (c *core) answer(ctx context.Context, who callers.Identity, a status.Action
 		if err != nil {
 			why += "; the agent was not seen to take it"
 		}
-		c.store.record(Decision{Time: time.Now(), Session: row.ID, Topic: "answer", Outcome: a.Answer, Why: why})
+		c.store.record(Decision{Time: time.Now(), Session: row.ID, Topic: "answer", Outcome: a.Word(), Why: why})
 	}
 	switch {
 	case errors.Is(err, requests.ErrUnconfirmed):
@@ -72,12 +70,12 @@ func (c *core) deliver(ctx context.Context, caller gate.Caller, row status.Sessi
 		}
 	}
 	if p.Route == status.ByKeys {
-		return p.Route, c.answerByKeys(ctx, row, p, a.Answer)
+		return p.Route, c.answerByKeys(ctx, row, p, a)
 	}
 	if err := gate.Check(caller, gate.AnswerByID, c.switches()); err != nil {
 		return "", err
 	}
-	return p.Route, c.desk.Answer(ctx, row.ID, status.RequestOf(p.Episode), a.Answer, nil)
+	return p.Route, c.desk.Answer(ctx, a, nil)
 }
 
 func pauseBefore(route status.Route, answer string) time.Duration {
@@ -95,7 +93,7 @@ func (c *core) answerable(ctx context.Context, caller gate.Caller, row status.Se
 	if row.State != status.AwaitingInput {
 		return presented{}, requests.ErrClosed
 	}
-	p := c.present(ctx, caller, row, status.Asked)
+	p := c.present(ctx, caller, row, status.Asked, 0)
 	switch {
 	case p.Episode != a.Episode && (!p.held || status.RequestOf(p.Episode) != status.RequestOf(a.Episode)):
 		return p, fmt.Errorf("%w, or its dialog shows another now", requests.ErrClosed)
@@ -105,10 +103,8 @@ func (c *core) answerable(ctx context.Context, caller gate.Caller, row status.Se
 		return p, fmt.Errorf("it runs on %s; answer it there", row.Host)
 	case p.Route == "":
 		return p, errors.New(p.NoRoute)
-	case !slices.Contains(p.Answers, a.Answer):
-		return p, fmt.Errorf("this request takes only %s from here", strings.Join(p.Answers, ", "))
 	}
-	return p, nil
+	return p, p.Takes(a)
 }
 
 // steadiness remembers since when each kind of caller has been given the same card of a session.

@@ -8,12 +8,14 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"time"
 
 	"agentlight/hooks"
 	"agentlight/internal/screenrules"
 	"agentlight/internal/status"
 	"agentlight/internal/text"
 	"agentlight/statusd/internal/agentlogs"
+	"agentlight/statusd/internal/cards"
 	"agentlight/statusd/internal/gate"
 	"agentlight/statusd/internal/keyboard"
 	"agentlight/statusd/internal/requests"
@@ -30,7 +32,7 @@ type presented struct {
 
 // present makes the card that a caller gets for a row. Showing and answering both
 // go through it, so an answer is judged by the very card that its caller would see now.
-func (c *core) present(ctx context.Context, caller gate.Caller, row status.Session, scope status.Scope) (p presented) {
+func (c *core) present(ctx context.Context, caller gate.Caller, row status.Session, scope status.Scope, maxAge time.Duration) (p presented) {
 	settings := c.store.Settings()
 	switch {
 	case row.Host != "":
@@ -39,10 +41,9 @@ func (c *core) present(ctx context.Context, caller gate.Caller, row status.Sessi
 	case scope == status.PaneOnly:
 		p = c.presentPane(ctx, row, wholePane)
 	case row.State == status.AwaitingInput:
-		p = c.presentRequest(ctx, caller, row)
-	case scope == status.AskedOrPane:
-		p = c.presentPane(ctx, row, endOfPane)
-		p.NoRoute = "" // there is nothing to answer
+		p = c.presentRequest(ctx, caller, row, maxAge)
+	default:
+		p = c.presentAtRest(ctx, row, scope)
 	}
 	p.Session, p.RowEpisode = row.ID, row.Episode
 	if !p.held || p.Episode == status.RequestOf(row.Episode) {
@@ -58,6 +59,17 @@ func (c *core) present(ctx context.Context, caller gate.Caller, row status.Sessi
 	return p
 }
 
+// presentAtRest is for a row that asks nothing.
+func (c *core) presentAtRest(ctx context.Context, row status.Session, scope status.Scope) (p presented) {
+	if reply, known := c.desk.LastReply(row.ID); known && row.Light != status.Working {
+		p.Card = reply
+	} else if scope == status.AskedOrPane {
+		p = c.presentPane(ctx, row, endOfPane)
+		p.NoRoute, p.Lack = "", "" // there is nothing to answer
+	}
+	return p
+}
+
 func (c *core) titleOf(row status.Session, readsFiles bool) string {
 	if signals := agentlogs.For(row.Agent); signals.HasTitle() && readsFiles {
 		if record, err := hooks.NewStore(c.store.dirs).Read(row.ID); err == nil && record.Home != "" {
@@ -69,7 +81,8 @@ func (c *core) titleOf(row status.Session, readsFiles bool) string {
 
 // digestOf covers all that a person would judge, and leaves out what may change while they read.
 func digestOf(card status.Card) string {
-	card.Title, card.Line, card.Others, card.NoRoute = "", "", 0, ""
+	card.Title, card.Line, card.Others, card.NoRoute, card.Lack = "", "", 0, "", ""
+	card.Lines = nil              // Text has them
 	data, _ := json.Marshal(card) // it holds only plain values
 	sum := sha256.Sum256(data)
 	return hex.EncodeToString(sum[:16])
@@ -78,24 +91,28 @@ func digestOf(card status.Card) string {
 func (c *core) presentPane(ctx context.Context, row status.Session, excerpt func(string) string) (p presented) {
 	view, err := c.viewPane(ctx, row)
 	if err != nil {
-		p.NoRoute = whyUnreadable(err)
-		return p
+		return p.orWhyNot(whyUnreadable(err))
 	}
-	p.Text, p.Source, p.Line = excerpt(view.screen.Text), status.FromScreen, view.evidence(row)
-	return p
+	return presentScreen(excerpt(view.screen.Text), view, row)
+}
+
+func presentScreen(shown string, view paneView, row status.Session) presented {
+	card := cards.Screen(shown)
+	card.Line = view.evidence(row)
+	return presented{Card: card}
 }
 
 var errNoKey = errors.New("its dialog has no key now that means just yes or no; jump to it")
 
 // presentRequest prefers a route by id. Failing that, the card follows the
 // agent's live dialog, since that is what a key would answer.
-func (c *core) presentRequest(ctx context.Context, caller gate.Caller, row status.Session) presented {
+func (c *core) presentRequest(ctx context.Context, caller gate.Caller, row status.Session, maxAge time.Duration) presented {
 	// A script learns what it could answer also while control.enabled is off.
 	on := c.switches()
 	on.Control = true
 	mayUseID, keysRefusal := gate.Check(caller, gate.AnswerByID, on) == nil, gate.Check(caller, gate.AnswerByKeys, on)
 
-	open := c.desk.Unanswered(row.ID)
+	open := c.desk.Unanswered(row.ID, maxAge)
 	at := slices.IndexFunc(open, func(r requests.Request) bool { return r.Episode == status.RequestOf(row.Episode) })
 	var newest presented
 	if at >= 0 {
@@ -107,11 +124,12 @@ func (c *core) presentRequest(ctx context.Context, caller gate.Caller, row statu
 
 	view, err := c.viewPane(ctx, row)
 	if err != nil {
-		return newest.orWhyNot(errors.New(whyUnreadable(err)))
+		return newest.orWhyNot(whyUnreadable(err))
 	}
 	dialog, shows := view.dialog()
 	// The panel can answer a dialog as the screen has it, where the hooks' text does not serve.
-	standsAlone := caller.Role == gate.Panel && dialog.Whole && len(dialog.Keys) > 0
+	standsAlone := caller.Role == gate.Panel && dialog.Whole && len(dialog.Keys) > 0 &&
+		!slices.ContainsFunc(open, func(r requests.Request) bool { return text.HasMarks(r.Text) }) // a screen hides such characters, or obeys them
 	var p presented
 	switch shown := requestShownBy(dialog, open); {
 	case shown >= 0 && (open[shown].Whole || !standsAlone):
@@ -122,11 +140,10 @@ func (c *core) presentRequest(ctx context.Context, caller gate.Caller, row statu
 		return newest.orWhyNot(errors.New("its screen does not show this request's dialog now, and a key could answer another; jump to it"))
 	case shows:
 		// Only the panel draws a screen faithfully enough for it to count as whole.
-		p.Text, p.Source, p.Whole = visibleRows(dialog.Text), status.FromScreen, dialog.Whole && caller.Role == gate.Panel
-		p.Line, p.Others = view.evidence(row), max(len(open)-1, 0)
+		p = presentScreen(dialog.Text, view, row)
+		p.Whole, p.Others = standsAlone, max(len(open)-1, 0)
 	default:
-		p.Text, p.Source, p.Line = endOfPane(view.screen.Text), status.FromScreen, view.evidence(row)
-		return p.orWhyNot(errors.New("no screen rule knows the keys of this dialog; jump to it"))
+		return presentScreen(endOfPane(view.screen.Text), view, row).orWhyNot(errors.New("no screen rule knows the keys of this dialog; jump to it"))
 	}
 	if p.Route == "" && keysRefusal == nil {
 		keysRefusal = p.offerKeys(caller, view, dialog)
@@ -135,14 +152,10 @@ func (c *core) presentRequest(ctx context.Context, caller gate.Caller, row statu
 }
 
 func presentHeld(open []requests.Request, at int, mayUseID bool) presented {
-	p := presented{Card: open[at].Card, held: open[at].Source != ""}
+	p := presented{Card: open[at].Card, held: open[at].Source != "" || open[at].Route != "" && mayUseID}
 	p.Others = len(open) - 1
-	p.Line, _, _ = strings.Cut(p.Text, "\n")
-	if mayUseID && p.Route != "" {
-		p.held, p.Answers = true, requests.AnswersTo(p.Card)
-	}
-	if len(p.Answers) == 0 {
-		p.Route = ""
+	if !mayUseID {
+		p.Route, p.Answers, p.Grants, p.TakesChoices, p.TakesMessage = "", nil, nil, false, false
 	}
 	return p
 }
@@ -156,7 +169,8 @@ func requestShownBy(dialog screenrules.Dialog, open []requests.Request) int {
 				others = append(others, other.Lead)
 			}
 		}
-		if r.Kind == dialog.Kind && keyboard.Shows(dialog, r.Lead, others) {
+		// The same command may be open twice, in two folders, and a dialog need not show which.
+		if r.Kind == dialog.Kind && !slices.Contains(others, r.Lead) && keyboard.Shows(dialog, r.Lead, others) {
 			return i
 		}
 	}
@@ -166,16 +180,16 @@ func requestShownBy(dialog screenrules.Dialog, open []requests.Request) int {
 // offerKeys gives the card the answers for which the dialog has a key now, or says why there are none.
 func (p *presented) offerKeys(caller gate.Caller, view paneView, dialog screenrules.Dialog) error {
 	if err := view.pane.Typable(); err != nil {
-		return errors.New(whyUnreadable(err))
+		return whyUnreadable(err)
 	}
 	if !p.held && p.Others > 0 && caller.Role == gate.Script { // it sends no digest, and an episode cannot say which it read
 		return errors.New("it has several requests open, and a key could answer any of them; jump to it")
 	}
 	if p.held && caller.Role == gate.Panel {
-		p.Dialog = visibleRows(dialog.Text)
+		p.Dialog = cards.Screen(dialog.Text).Text
 	}
 	for answer := range dialog.Keys {
-		fits := slices.Contains(requests.AnswersTo(p.Card), answer)
+		fits := slices.Contains(requests.AnswersTo(p.Kind, p.Card), answer)
 		if p.held && fits || !p.held && (p.Whole || answer == status.Deny) {
 			p.Answers = append(p.Answers, answer)
 		}
@@ -192,6 +206,11 @@ func (p *presented) offerKeys(caller gate.Caller, view paneView, dialog screenru
 func (p presented) orWhyNot(reason error) presented {
 	if p.Route == "" && reason != nil {
 		p.NoRoute = text.Clean(strings.ReplaceAll(reason.Error(), "\n", ". "), 400)
+		if _, refused := errors.AsType[gate.Refusal](reason); refused {
+			p.Lack = status.LackAnswersOff
+		} else if p.Lack = status.LackDialog; errors.Is(reason, ErrNoChannel) {
+			p.Lack = status.LackTerminal
+		}
 	}
 	return p
 }

@@ -39,7 +39,8 @@ func (c *core) takeKeyboard(row status.Session) (release func(), err error) {
 }
 
 // answerByKeys presses the dialog's own key for an answer, and waits until the dialog has gone.
-func (c *core) answerByKeys(ctx context.Context, row status.Session, p presented, answer string) error {
+func (c *core) answerByKeys(ctx context.Context, row status.Session, p presented, a status.Action) error {
+	answer := a.Word()
 	key, err := terminal.ParseKey(p.dialog.Keys[answer])
 	if err != nil {
 		return err
@@ -77,7 +78,7 @@ func (c *core) answerByKeys(ctx context.Context, row status.Session, p presented
 	if !p.held {
 		return press()
 	}
-	return c.desk.Answer(ctx, row.ID, status.RequestOf(p.Episode), answer, press)
+	return c.desk.Answer(ctx, a, press)
 }
 
 // dialogLeaves waits until the pane has shown something else twice in a row, since one reading may catch

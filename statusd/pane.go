@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"agentlight/assets"
+	"agentlight/internal/advice"
 	"agentlight/internal/paths"
 	"agentlight/internal/screenrules"
 	"agentlight/internal/status"
@@ -56,11 +57,11 @@ func paneOf(ctx context.Context, row status.Session) (terminal.Pane, error) {
 }
 
 // whyUnreadable adds what would give a session a pane that can be reached.
-func whyUnreadable(err error) string {
+func whyUnreadable(err error) error {
 	if errors.Is(err, ErrNoChannel) {
-		return err.Error() + "; an agent in tmux or under `agentlight run` can be answered"
+		return advice.With(err, "an agent in tmux or under `agentlight run` can be answered")
 	}
-	return err.Error()
+	return err
 }
 
 func (v paneView) dialog() (screenrules.Dialog, bool) {
@@ -89,20 +90,11 @@ func endOfPane(screen string) string {
 			lines = append(lines, words)
 		}
 	}
-	return visibleRows(strings.Join(lines[max(len(lines)-most, 0):], "\n"))
+	return strings.Join(lines[max(len(lines)-most, 0):], "\n")
 }
 
 // wholePane keeps each row as it is, frames too, for a user who types into the pane.
-func wholePane(screen string) string { return visibleRows(screen) }
-
-// visibleRows marks what a screen's text would hide. The end of a row is no character of the agent's, and gets no mark.
-func visibleRows(screen string) string {
-	rows := strings.Split(strings.ReplaceAll(screen, "\u00a0", " "), "\n")
-	for i, row := range rows {
-		rows[i] = text.Visible(row)
-	}
-	return strings.Join(rows, "\n")
-}
+func wholePane(screen string) string { return screen }
 
 // ruleCache keeps compiled screen rules from one reading to the next.
 type ruleCache struct {

@@ -86,7 +86,7 @@ func (g gated) Card(ctx context.Context, query status.CardQuery) (status.Card, e
 			return status.Card{}, err
 		}
 	}
-	return g.present(ctx, caller, row, query.Scope).Card, nil
+	return g.present(ctx, caller, row, query.Scope, requests.CardLife).Card, nil
 }
 
 // verbs gives each verb the least that the gate must allow for it, and its work.

@@ -33,9 +33,9 @@ export const runHook = (agent, event, payload, pidVariable, answered) => {
           child.on("error", settle).on("exit", settle)
           // A hook that begins to wait says so, and the next one need not wait with it.
           let printed = ""
-          child.stdout?.on("error", () => {}).on("data", (data) => settle((printed += data)))
+          child.stdout?.setEncoding("utf8").on("error", () => {}).on("data", (data) => settle((printed += data)))
           child.on("close", () => {
-            const answer = /^waiting\n(\w+)\n$/.exec(printed)?.[1]
+            const answer = /^waiting\n([^\n]+)\n$/.exec(printed)?.[1]
             if (answer) answered?.(answer).catch(() => {})
           })
           child.stdin?.on("error", () => {}).end(input)

@@ -11,9 +11,10 @@ type Action struct {
 	State   State  `json:"state,omitempty"`
 	PID     int    `json:"pid,omitempty"`
 	// Digest is that of the card which a surface drew. A script has only the episode.
-	Digest string `json:"digest,omitempty"`
-	Answer string `json:"answer,omitempty"`
-	// Text is the key, the prompt or the alias.
+	Digest  string   `json:"digest,omitempty"`
+	Answer  string   `json:"answer,omitempty"`
+	Choices []Choice `json:"choices,omitempty"`
+	// Text is the key, the prompt, the alias, or the reason for a Deny.
 	Text string `json:"text,omitempty"`
 	// Until ends a snooze or a mute. The zero time ends it now.
 	Until time.Time `json:"until,omitzero"`
@@ -45,7 +46,7 @@ func (s Session) Action(verb Verb) Action {
 	return Action{Verb: verb, Session: s.ID, Episode: s.Episode, State: s.State, PID: s.PID}
 }
 
-// WithText adds the key, the prompt or the alias.
+// WithText sets Text.
 func (a Action) WithText(text string) Action {
 	a.Text = text
 	return a

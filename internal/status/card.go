@@ -3,7 +3,7 @@ package status
 import "strings"
 
 // Card shows what one session asks. It is content: show it where the user has asked
-// for it, and never store, log or send it. Its texts hold no control character but the line feed.
+// for it, and never store, log or send it. Its texts hold no control character but the line feed and the tab.
 type Card struct {
 	Session string `json:"session"`
 	// Episode names the request that is shown, and RowEpisode is the row's. They differ
@@ -13,24 +13,36 @@ type Card struct {
 	Kind       Kind   `json:"kind,omitempty"`
 	Tool       string `json:"tool,omitempty"`
 	Title      string `json:"title,omitempty"`
-	// Text is the request if Source is FromHook or FromSocket. With FromScreen it is the live dialog, or else the end of the pane.
+	Form       Form   `json:"form,omitempty"`
+	// Facts stand above the body, and Lines are the body. A card of FormQuestion also has its Questions, for a surface that offers them.
+	Facts     []Fact         `json:"facts,omitempty"`
+	Lines     []CardLine     `json:"lines,omitempty"`
+	Questions []CardQuestion `json:"questions,omitempty"`
+	// Text is the facts and the lines in plain text.
 	Text   string `json:"text,omitempty"`
 	Source Source `json:"source,omitempty"`
-	// Whole is set if Text is the request and all of it.
+	// Whole is set if the card shows the request and all of it.
 	Whole bool `json:"whole"`
 	// Dialog is the agent's live dialog for the request in Text, while an answer would go there by keys.
 	Dialog string `json:"dialog,omitempty"`
-	// Line stands for the card in a row: the request's first line, or the line of the screen that shows the state.
+	// Line stands for the card in a row: the request's or the reply's first line, or the line of the screen that shows the state.
 	Line string `json:"line,omitempty"`
 	// Options are the labels of a question that takes exactly one of them.
 	Options []string `json:"options,omitempty"`
 	// Others counts the session's other open requests.
 	Others int `json:"others,omitempty"`
-	// Route is how this caller's answer would reach the agent, and Answers those that it
-	// takes: Allow, Deny, or an option's number from 1. Without a route, NoRoute says why.
+	// Route is how this caller's answer would reach the agent, and Answers those of one word that it takes:
+	// Allow, AllowSession, Deny, or an option's number from 1. Without a route, NoRoute says why.
 	Route   Route    `json:"route,omitempty"`
 	Answers []string `json:"answers,omitempty"`
 	NoRoute string   `json:"no_route,omitempty"`
+	// Lack is NoRoute in a word, for a surface that has its own phrases.
+	Lack Lack `json:"lack,omitempty"`
+	// Grants says what AllowSession would grant.
+	Grants []Fact `json:"grants,omitempty"`
+	// TakesChoices is set if the Questions can be answered in full, and TakesMessage if Deny can bring a reason.
+	TakesChoices bool `json:"takes_choices,omitempty"`
+	TakesMessage bool `json:"takes_message,omitempty"`
 	// Digest changes with anything that a person would judge. An answer brings it back.
 	Digest string `json:"digest,omitempty"`
 }
@@ -38,15 +50,27 @@ type Card struct {
 // IsOf reports whether the card is about the session as it is now.
 func (c Card) IsOf(s Session) bool { return c.Session == s.ID && c.RowEpisode == s.Episode }
 
-// Answer returns the action that gives an answer to this very card.
-func (c Card) Answer(answer string) Action {
-	return Action{Verb: DoAnswer, Session: c.Session, Episode: c.Episode, Digest: c.Digest, Answer: answer}
+// WithBody returns the card with its facts and lines, and with the Text that they make.
+func (c Card) WithBody(facts []Fact, lines []CardLine) Card {
+	rows := make([]string, 0, len(facts)+len(lines))
+	for _, fact := range facts {
+		rows = append(rows, fact.String())
+	}
+	for _, line := range lines {
+		rows = append(rows, line.String())
+	}
+	c.Facts, c.Lines, c.Text = facts, lines, strings.Join(rows, "\n")
+	return c
 }
 
-// The answers to a request for permission. Each is about one call.
+// Lack is the kind of reason why a card has no route.
+type Lack string
+
+// The lacks.
 const (
-	Allow = "allow"
-	Deny  = "deny"
+	LackAnswersOff Lack = "answers-off"
+	LackTerminal   Lack = "terminal" // its terminal cannot be reached, and one such as tmux could
+	LackDialog     Lack = "dialog"   // its dialog cannot be answered safely now
 )
 
 // Route is a way for an answer to reach an agent.

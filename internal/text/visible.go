@@ -10,9 +10,8 @@ import (
 // maxMarks is how many combining marks may pile up on a letter. More could cover the next line.
 const maxMarks = 3
 
-// Visible returns s with nothing hidden and nothing dropped, for text that a person
-// must judge. A line feed stays one, after a ¶, so that it cannot pass for a wrapped
-// line. A tab becomes », and whatever else has no shape of its own its number: ‹U+001B›.
+// Visible returns s with nothing hidden and nothing dropped, for text that a person must judge. Tabs and
+// ordinary line ends stay, the latter as line feeds. Whatever else has no shape of its own becomes its number: ‹U+001B›.
 func Visible(s string) string {
 	var out strings.Builder
 	for marks := 0; s != ""; {
@@ -22,10 +21,9 @@ func Visible(s string) string {
 			marks = 0
 		}
 		switch {
-		case r == '\n':
-			out.WriteString("¶\n")
-		case r == '\t':
-			out.WriteString("» ")
+		case r == '\n', r == '\t':
+			out.WriteRune(r)
+		case r == '\r' && strings.HasPrefix(s, "\r\n"):
 		case r == utf8.RuneError && size == 1:
 			fmt.Fprintf(&out, "‹0x%02X›", s[0])
 		case !unicode.IsPrint(r), marks > maxMarks, r == '\u2800', // a blank Braille cell
@@ -37,4 +35,9 @@ func Visible(s string) string {
 		s = s[size:]
 	}
 	return out.String()
+}
+
+// HasMarks reports whether Visible has had to mark something in its result.
+func HasMarks(visible string) bool {
+	return strings.Contains(visible, "‹U+") || strings.Contains(visible, "‹0x")
 }

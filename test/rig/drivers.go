@@ -19,7 +19,7 @@ import (
 const fakeKey = "not-a-real-key"
 
 var claude = driver{
-	ready: `\? for shortcuts|manual mode on`, dialog: `Do you want to .*\?`, busy: `esc to interrupt`,
+	ready: `\? for shortcuts|(manual|plan) mode on|accept edits on`, dialog: `Do you want to .*\?`, busy: `esc to interrupt`,
 	limit: `API Error|[Ll]imit reached`,
 	// It refuses answers for up to 350 ms, so that a person's typing cannot approve a new dialog.
 	menu: &menu{pointer: "❯", away: "End", back: "Home", guard: 600 * time.Millisecond},

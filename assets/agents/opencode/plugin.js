@@ -37,22 +37,28 @@ const idsOf = (p) => ({
 /**
  * Returns what a request asks for. Without metadata or a pattern, the tool's input is not known.
  * @param {Record<string, any>} p the event's properties
+ * @param {Record<string, any>} [input] that of its call
  */
-const detailOf = ({ questions, metadata = {}, patterns = [] }) => {
+const detailOf = ({ questions, metadata = {}, patterns = [] }, input = {}) => {
   if (questions) return { questions }
-  if (metadata.command || metadata.diff) return metadata // the patterns are only parts of it
-  return patterns.join() === "*" && Object.keys(metadata).length === 0 ? undefined : { ...metadata, patterns }
+  // The patterns are only parts of these. Only the call says in which folder a command runs.
+  if (metadata.command) return { workdir: input.workdir, description: input.description, ...metadata }
+  if (metadata.diff) return metadata
+  if (patterns.join() !== "*" || Object.keys(metadata).length > 0) return { ...metadata, patterns }
+  return Object.keys(input).length > 0 ? input : undefined
 }
 
 /**
- * Returns the call that gives a request its answer, for once and never for always.
+ * Returns the call that gives a request its answer. Its "always" lasts only until the agent ends.
  * @param {Record<string, any>} p the event's properties
- * @param {string} answer
+ * @param {string} line the answer as the hook prints it
  */
-const replyTo = (p, answer) => {
-  const label = p.questions?.[0].options[Number(answer) - 1]?.label
-  if (label) return { url: "/question/{id}/reply", path: { id: p.id }, body: { answers: [[label]] } }
-  return { url: "/permission/{id}/reply", path: { id: p.id }, body: { reply: answer === "allow" ? "once" : "reject" } }
+const replyTo = (p, line) => {
+  const [word] = line.split(" ", 1)
+  const argument = word === line ? undefined : JSON.parse(line.slice(word.length))
+  if (word === "choose") return { url: "/question/{id}/reply", path: { id: p.id }, body: { answers: argument } }
+  const reply = { allow: "once", "allow-session": "always" }[word] ?? "reject"
+  return { url: "/permission/{id}/reply", path: { id: p.id }, body: { reply, message: argument } }
 }
 
 /** @param {{directory: string, client: {_client: {post(call: object): Promise<unknown>}}}} context */
@@ -61,8 +67,8 @@ export const Agentlight = async ({ directory, client }) => {
   const roots = new Map()
   /** @type {Map<string, boolean>} the sessions that have a row, and whether each is busy */
   const rows = new Map()
-  /** @type {Set<string>} calls reported as running; the agent repeats that with all output */
-  const running = new Set()
+  /** @type {Map<string, Record<string, any>>} the input of each call reported as running; the agent repeats that with all output */
+  const running = new Map()
   /** @type {Map<string, string>} */
   const titles = new Map()
 
@@ -73,7 +79,8 @@ export const Agentlight = async ({ directory, client }) => {
   const send = (type, properties) => {
     const { sessionID } = properties
     const asks = type.endsWith(".asked")
-    const content = { title: titles.get(sessionID), detail: asks ? detailOf(properties) : undefined }
+    const detail = asks ? detailOf(properties, running.get(properties.tool?.callID)) : undefined
+    const content = { title: titles.get(sessionID), detail, offers: asks ? properties.always : undefined }
     const payload = { root: roots.get(sessionID), directory, properties: idsOf(properties), ...content }
     // The client has no method of its own for a question.
     runHook("opencode", type, payload, "OPENCODE_PID", asks ? async (answer) => client._client.post(replyTo(properties, answer)) : undefined)
@@ -115,7 +122,7 @@ export const Agentlight = async ({ directory, client }) => {
       const state = p.part?.state?.status
       if (state === "running") {
         if (running.has(p.part.callID)) return
-        running.add(p.part.callID)
+        running.set(p.part.callID, p.part.state.input)
       } else if (state === "completed" || state === "error") {
         running.delete(p.part.callID)
       } else if (p.part?.type !== "compaction") return

@@ -101,6 +101,10 @@ type Signals struct {
 	// title reads the agent's own title for a session. It is content, so no Reader keeps it.
 	title func(r hooks.Record) string
 
+	// wholeCall finds all that a request asks in the agent's log, for the tool whose hook tells only a part.
+	wholeCall  func(r hooks.Record, q hooks.Request, input string) (string, bool)
+	partlyTold string
+
 	// Attend joins an open request on the agent's daemon, until that request or ctx
 	// ends. It calls offer if the request can be answered there.
 	Attend func(ctx context.Context, r hooks.Record, q hooks.Request, offer func(Pending)) error
@@ -135,14 +139,6 @@ func (s Signals) Link(w World, r hooks.Record, host editors.ChatHost) (link stri
 
 // PathOf names the files of a session, for package stall.
 func PathOf(r hooks.Record) string { return cmp.Or(r.Log, r.Home, "a file of "+r.ID()) }
-
-// Pending is a request as an agent's daemon holds it.
-type Pending struct {
-	// Input is what the daemon will act on, as JSON, if that says more than the hook did. It is content.
-	Input string
-	// Reply sends one of a status.Card's Answers, and returns once the agent has taken it.
-	Reply func(ctx context.Context, answer string) error
-}
 
 // All lists the agents whose files can be read.
 func All() []Signals { return all }

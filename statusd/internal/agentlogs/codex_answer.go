@@ -5,9 +5,10 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"maps"
 	"slices"
-	"strconv"
 	"strings"
+	"time"
 
 	"github.com/coder/websocket"
 	"github.com/tidwall/gjson"
@@ -25,39 +26,55 @@ func attendCodex(ctx context.Context, r hooks.Record, q hooks.Request, offer fun
 		return errors.New("no daemon runs this one call")
 	}
 	thread, id := cmp.Or(q.Actor, r.Session), ""
-	resolved := make(chan struct{})
+	resolved, steered := make(chan struct{}), make(chan bool, 1)
 	return talkToCodex(ctx, r.Home, func(conn *websocket.Conn, message gjson.Result) error {
 		params := message.Get("params")
 		switch {
 		case codexIsReady(message):
 			return writeJSON(ctx, conn, object{"id": 2, "method": "thread/resume", "params": object{"threadId": thread, "excludeTurns": true}})
+		case message.Get("id").Raw == `"steer"`:
+			steered <- !message.Get("error").Exists()
 		case params.Get("threadId").Str != thread:
 		case message.Get("method").Str == "serverRequest/resolved" && id != "" && params.Get("requestId").Raw == id:
 			close(resolved)
 			return errResolved
 		case id == "" && message.Get("id").Exists() && params.Get("itemId").Str == q.Calls[0]:
-			input, results := codexChoices(message.Get("method").Str, params)
-			if results == nil {
+			pending, known := codexPending(message.Get("method").Str, params)
+			if !known {
 				return errors.New("it asks for more than one call, or in a way that is not known")
 			}
 			id = message.Get("id").Raw
-			offer(Pending{Input: input, Reply: func(ctx context.Context, answer string) error {
-				if results[answer] == nil {
-					return errors.New("it does not take that answer")
-				}
-				err := writeJSON(ctx, conn, object{"id": json.RawMessage(id), "result": results[answer]})
-				if err == nil {
-					select { // hanging up at once could lose the answer
-					case <-resolved:
-					case <-ctx.Done():
-						return ctx.Err()
+			pending.Reply = func(ctx context.Context, answer hooks.Answer) error {
+				// Codex drops a reason that comes with the reply. As the user's next words, the model gets it right after the refusal.
+				if answer.Message != "" {
+					err := writeJSON(ctx, conn, object{"id": "steer", "method": "turn/steer", "params": object{
+						"threadId": thread, "expectedTurnId": params.Get("turnId").Str, "input": []object{{"type": "text", "text": answer.Message}},
+					}})
+					if taken, unheard := await(ctx, steered); err != nil || unheard != nil {
+						return errors.Join(err, unheard)
+					} else if !taken {
+						return ErrNotSent
 					}
 				}
+				err := writeJSON(ctx, conn, object{"id": json.RawMessage(id), "result": codexResult(params, answer)})
+				if err == nil { // hanging up at once could lose the answer
+					_, err = await(ctx, resolved)
+				}
 				return err
-			}})
+			}
+			offer(pending)
 		}
 		return nil
 	})
+}
+
+func await[T any](ctx context.Context, from <-chan T) (value T, err error) {
+	select {
+	case value = <-from:
+		return value, nil
+	case <-ctx.Done():
+		return value, ctx.Err()
+	}
 }
 
 type object = map[string]any
@@ -70,28 +87,47 @@ func writeJSON(ctx context.Context, conn *websocket.Conn, message object) error 
 	return conn.Write(ctx, websocket.MessageText, data)
 }
 
-// codexChoices returns the result to send for each answer, or nil if the request is not for us to answer.
-func codexChoices(method string, params gjson.Result) (input string, results map[string]object) {
-	approval := map[string]object{status.Allow: {"decision": "accept"}, status.Deny: {"decision": "decline"}}
+// codexPending describes a request, unless it is not for us to answer.
+func codexPending(method string, params gjson.Result) (_ Pending, known bool) {
 	switch method {
 	case "item/commandExecution/requestApproval":
-		if listed := params.Get("availableDecisions"); listed.IsArray() && !listed.Get(`#(=="accept")`).Exists() {
-			return "", nil
-		}
-		return codexCommand(params), approval
+		listed := params.Get("availableDecisions")
+		return Pending{Input: codexCommand(params), Grant: status.GrantCommand}, !listed.IsArray() || listed.Get(`#(=="accept")`).Exists()
 	case "item/fileChange/requestApproval":
-		if params.Get("grantRoot").Type != gjson.Null { // writes to a whole folder, for the session
-			return "", nil
-		}
-		return "", approval
+		return Pending{Grant: status.GrantFiles}, params.Get("grantRoot").Type == gjson.Null // or it writes to a whole folder, for the session
 	case "item/tool/requestUserInput":
-		results = map[string]object{}
-		for i, label := range params.Get("questions.0.options.#.label").Array() {
-			results[strconv.Itoa(i+1)] = object{"answers": object{params.Get("questions.0.id").Str: object{"answers": []string{label.Str}}}}
-		}
-		return `{"questions":` + params.Get("questions").Raw + "}", results
+		return Pending{Input: `{"questions":` + params.Get("questions").Raw + "}"}, true
 	}
-	return "", nil
+	return Pending{}, false
+}
+
+func codexResult(params gjson.Result, answer hooks.Answer) object {
+	if answer.Word != status.Choose {
+		return object{"decision": map[string]string{status.Allow: "accept", status.AllowSession: "acceptForSession", status.Deny: "decline"}[answer.Word]}
+	}
+	answers := object{}
+	for i, question := range params.Get("questions").Array() {
+		answers[question.Get("id").Str] = object{"answers": answer.Choices[i]}
+	}
+	return object{"answers": answers}
+}
+
+// codexCall returns the arguments of the command that asks, from the rollout. Codex's hook has only the command,
+// and not the folder in which it runs. Several calls may fit a request, and then all must have the same arguments.
+func codexCall(r hooks.Record, q hooks.Request, input string) (arguments string, whole bool) {
+	found := map[string]string{}
+	_ = new(tail).followLines(r.Log, func() {}, func(line string, _ time.Time) bool { // an unread log leaves nothing found
+		if call := gjson.Get(line, "payload"); call.Get("type").Str == "function_call" && slices.Contains(q.Calls, call.Get("call_id").Str) {
+			found[call.Get("call_id").Str] = call.Get("arguments").Str
+		}
+		return true
+	})
+	all := slices.Compact(slices.Collect(maps.Values(found)))
+	if len(found) != len(q.Calls) || len(all) != 1 ||
+		strings.TrimSpace(gjson.Get(all[0], "cmd").Str) != strings.TrimSpace(gjson.Get(input, "command").Str) {
+		return input, false
+	}
+	return all[0], true
 }
 
 // codexCommand leaves out only ids and offers. The hook names neither the shell

@@ -24,7 +24,8 @@ var ErrUnreachable = errors.New("no daemon answers")
 var ErrOutcomeUnknown = errors.New("the daemon did not say whether it was done; look at the agent before you try again")
 
 const (
-	maxReply = 16 << 20
+	// maxReply holds the card of the longest request, even if that is nothing but line ends.
+	maxReply = 64 << 20
 	// cardWait allows for a terminal that is slow to give its screen.
 	cardWait = 5 * time.Second
 )

@@ -64,7 +64,7 @@ func TestEachCallCrossesTheLinkWhole(t *testing.T) {
 		t.Errorf("the card is %+v, %v", card, err)
 	}
 	longest := status.Action{Verb: status.DoPrompt, Text: strings.Repeat("<", terminal.MaxPaste)}
-	if err := client.Do(t.Context(), longest); err != nil || <-e.done != longest {
+	if err := client.Do(t.Context(), longest); err != nil || (<-e.done).Text != longest.Text {
 		t.Errorf("the longest prompt gives %v", err)
 	}
 	for text, want := range map[string]error{"unreachable": terminal.ErrNoChannel, "crash": ErrOutcomeUnknown} {

@@ -14,6 +14,7 @@ import (
 	"agentlight/internal/proc"
 	"agentlight/internal/status"
 	"agentlight/internal/text"
+	"agentlight/statusd/internal/cards"
 )
 
 const (
@@ -21,7 +22,9 @@ const (
 	rowLag = 5 * time.Second
 	// maxSessions bounds the sessions that have requests here, and those that have titles.
 	maxSessions = 512
-	maxTitle    = 200
+	// maxHeld bounds the bytes of all requests, and those of all replies.
+	maxHeld  = 64 * hooks.MaxInput
+	maxTitle = 200
 )
 
 // Desk is the daemon's end. Its methods are safe for concurrent use.
@@ -35,13 +38,17 @@ type Desk struct {
 	allowed Allowed
 	held    map[string][]*request // by session
 	titles  map[string]string
+	replies map[string]reply
 	waiting map[string]string // the episode of each row that waits
 }
 
 // request is one open request.
 type request struct {
-	card status.Card
-	lead string // see Request.Lead
+	episode    string
+	asked      cards.Asked
+	fromSocket bool // asked is the word of the agent's own daemon
+	built      cards.Built
+	builtAt    time.Time
 	// due is set once a row has shown the request, or has had the time to.
 	due bool
 
@@ -54,7 +61,7 @@ type request struct {
 func NewDesk(dirs paths.Dirs, settings func() Allowed, changed func()) *Desk {
 	return &Desk{
 		dirs: dirs, records: hooks.NewStore(dirs), settings: settings, announce: changed,
-		held: map[string][]*request{}, titles: map[string]string{}, waiting: map[string]string{},
+		held: map[string][]*request{}, titles: map[string]string{}, replies: map[string]reply{}, waiting: map[string]string{},
 	}
 }
 
@@ -73,6 +80,7 @@ func (d *Desk) See(changes []status.Change) {
 			d.waiting[id] = status.RequestOf(change.After.Episode)
 		}
 		d.review(id)
+		d.reviewReply(change.After, id)
 	}
 }
 
@@ -85,8 +93,8 @@ func (d *Desk) review(session string) {
 	record, _ := d.records.Read(session) // without one, nothing is open
 	shown, waits := d.waiting[session]
 	d.forget(session, func(r *request) bool {
-		r.due = r.due || r.card.Episode == shown
-		_, open := requestIn(record, r.card.Episode)
+		r.due = r.due || r.episode == shown
+		_, open := requestIn(record, r.episode)
 		return !open || r.due && !waits
 	})
 	if r := d.find(session, shown); r != nil {
@@ -126,6 +134,7 @@ func (d *Desk) clear() {
 		d.forget(session, func(*request) bool { return true })
 	}
 	clear(d.titles)
+	clear(d.replies)
 }
 
 // keep takes in a hook's note. If the hook waits on conn for its answer, the function that it returns waits with it.
@@ -138,23 +147,22 @@ func (d *Desk) keep(n hooks.Note, conn net.Conn) (attend func()) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.keepTitle(n.Session, text.Clean(n.Title, maxTitle))
-	asked, open := requestIn(record, n.Episode)
-	if !open || len(d.held) >= maxSessions {
+	d.keepReply(n, record)
+	opened, open := requestIn(record, n.Episode)
+	if !open || len(d.held) >= maxSessions || d.bytesHeld()+len(n.Input) > maxHeld {
 		return nil
 	}
 	defer d.announce()
-	agent, _ := hooks.Find(record.Agent)
-	card, lead := describe(agent, asked.Kind, n.Input, n.Whole)
-	card.Session, card.Episode, card.Kind, card.Tool = n.Session, n.Episode, asked.Kind, text.Clean(asked.Tool, maxTitle)
+	asked := askedBy(n, record, opened)
 	if r := d.find(n.Session, n.Episode); r != nil {
 		// The hooks could not tell two dialogs apart, so neither text can be vouched for.
-		if r.route == nil && card.Text != "" && card.Text != r.card.Text {
-			r.card, r.lead, r.card.Whole = card, "", false
+		if r.route == nil && asked.Input != "" && asked.Input != r.asked.Input {
+			r.asked, r.asked.Whole, r.builtAt = asked, false, time.Time{}
 		}
 		return nil
 	}
-	r := &request{card: card, lead: lead}
-	if n.Waits && d.allowed.Answers && AnswersTo(card) != nil {
+	r := &request{episode: n.Episode, asked: asked}
+	if n.Waits && d.allowed.Answers && (asked.Kind == status.Permission || asked.Kind == status.Question && asked.Whole) {
 		r.route = d.hookRoute(conn, n)
 	}
 	waiting := r.route
@@ -182,6 +190,15 @@ func mayBeHookOf(record hooks.Record, pid int) bool {
 	return pid == 0 || namespace == proc.UnknownNamespace || record.Namespace == proc.UnknownNamespace || record.In(namespace)
 }
 
+func (d *Desk) bytesHeld() (bytes int) {
+	for _, held := range d.held {
+		for _, r := range held {
+			bytes += len(r.asked.Input)
+		}
+	}
+	return bytes
+}
+
 func (d *Desk) keepTitle(session, title string) {
 	if title == "" || title == d.titles[session] {
 		return
@@ -195,39 +212,11 @@ func (d *Desk) keepTitle(session, title string) {
 
 func (d *Desk) find(session, episode string) *request {
 	for _, r := range d.held[session] {
-		if r.card.Episode == episode {
+		if r.episode == episode {
 			return r
 		}
 	}
 	return nil
-}
-
-// Request is one of a session's open requests. Its card is empty but for the names if no hook told the desk of it.
-type Request struct {
-	status.Card
-	// Lead is its command, question or path as the agent gave it, by which its dialog can be known.
-	Lead string
-}
-
-// Unanswered lists the session's open requests that nobody has answered from here, oldest first.
-// A card's Route is set if there is a way to answer it by id.
-func (d *Desk) Unanswered(session string) (open []Request) {
-	record, _ := d.records.Read(session) // without one, nothing is open
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	for _, asked := range record.Requests {
-		switch r := d.find(session, asked.Episode()); {
-		case r == nil:
-			open = append(open, Request{Card: status.Card{Session: session, Episode: asked.Episode(), Kind: asked.Kind}})
-		case !r.claimed:
-			request := Request{r.card, r.lead}
-			if r.route != nil && r.route.send != nil {
-				request.Route = r.route.name
-			}
-			open = append(open, request)
-		}
-	}
-	return open
 }
 
 // Title returns what the session's hooks last called it.

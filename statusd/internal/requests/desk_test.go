@@ -90,6 +90,7 @@ func (o *office) ask(command string) hook {
 		o.t.Fatalf("the hook was told %q", line)
 	}
 	o.See([]status.Change{{After: status.Session{ID: session, State: status.AwaitingInput, Episode: h.episode}}})
+	o.held(h.episode) // nothing is answered unread
 	return h
 }
 
@@ -106,11 +107,11 @@ func (h hook) hears() <-chan string {
 }
 
 func (o *office) answer(ctx context.Context, episode, answer string) error {
-	return o.Answer(ctx, session, episode, answer, nil)
+	return o.Answer(ctx, status.Action{Session: session, Episode: episode, Answer: answer}, nil)
 }
 
 func (o *office) held(episode string) (text string, route status.Route) {
-	for _, r := range o.Unanswered(session) {
+	for _, r := range o.Unanswered(session, 0) {
 		if r.Episode == episode {
 			return r.Text, r.Route
 		}
@@ -261,7 +262,7 @@ func TestAnAnswerThatTheHookNeverPassedOnIsUnconfirmedAndNotSentAgain(t *testing
 		t.Errorf("the answer gives %v", err)
 	}
 	pressed := false
-	err := o.Answer(t.Context(), session, h.episode, status.Allow, func() error { pressed = true; return nil })
+	err := o.Answer(t.Context(), status.Action{Session: session, Episode: h.episode, Answer: status.Allow}, func() error { pressed = true; return nil })
 	if record, _ := hooks.NewStore(o.dirs).Read(session); err == nil || pressed || len(record.Requests) != 1 {
 		t.Errorf("a second answer gives %v, and the requests are %v", err, record.Requests)
 	}

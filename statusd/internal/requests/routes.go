@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"net"
-	"strconv"
 	"time"
 
 	"agentlight/hooks"
@@ -38,8 +37,10 @@ func InTime(ctx context.Context) error {
 type route struct {
 	name status.Route
 	// send returns once the agent has taken the answer. It is nil until the way is open.
-	send func(ctx context.Context, answer string) error
+	send func(ctx context.Context, answer hooks.Answer) error
 	end  func() // decides nothing
+	// grant is what its "for this session" allows, if the request's own offers do not say.
+	grant status.FactKind
 	// listen returns once a waiting hook has gone.
 	listen func()
 }
@@ -54,7 +55,7 @@ func (r *request) endRoute() {
 // Allowed is what the settings let a desk do beyond holding text.
 type Allowed struct {
 	Answers bool
-	Sockets bool // connect to agents' own daemons
+	Sockets bool // connect to agents' own daemons, and read their logs
 }
 
 // Recheck reads the settings, and ends the routes that they no longer allow.
@@ -78,21 +79,6 @@ func (d *Desk) Recheck() {
 	d.announce()
 }
 
-// AnswersTo lists what may be said to a request. Only a no needs no reading.
-func AnswersTo(d status.Card) (answers []string) {
-	switch kind := d.Kind; {
-	case kind == status.Permission && d.Whole:
-		return []string{status.Allow, status.Deny}
-	case kind == status.Permission:
-		return []string{status.Deny}
-	case kind == status.Question && d.Whole:
-		for i := range d.Options {
-			answers = append(answers, strconv.Itoa(i+1))
-		}
-	}
-	return answers
-}
-
 // hookRoute tells the hook on conn to wait.
 func (d *Desk) hookRoute(conn net.Conn, n hooks.Note) *route {
 	_, _ = io.WriteString(conn, hooks.Waiting+"\n") // if it has gone, so will the route
@@ -104,8 +90,8 @@ func (d *Desk) hookRoute(conn net.Conn, n hooks.Note) *route {
 			line, _ := bufio.NewReader(io.LimitReader(conn, 64)).ReadString('\n')
 			delivered <- line == hooks.Delivered+"\n"
 		},
-		send: func(ctx context.Context, answer string) error {
-			if _, err := io.WriteString(conn, answer+"\n"); err != nil {
+		send: func(ctx context.Context, answer hooks.Answer) error {
+			if _, err := conn.Write(answer.Line()); err != nil {
 				return ErrClosed
 			}
 			select {
@@ -151,23 +137,23 @@ func (d *Desk) attend(r *request, record hooks.Record) {
 	ctx, cancel := context.WithCancel(context.Background())
 	way := &route{name: status.BySocket, end: cancel}
 	r.route, r.attended = way, true
-	asked, _ := requestIn(record, r.card.Episode)
-	agent, _ := hooks.Find(record.Agent)
+	asked, _ := requestIn(record, r.episode)
 	go func() {
 		defer d.lose(r, way)
 		// Whatever goes wrong, the request keeps its dialog and merely has no buttons.
 		_ = join(ctx, record, asked, func(pending agentlogs.Pending) {
 			d.mu.Lock()
 			defer d.mu.Unlock()
-			way.send = func(ctx context.Context, answer string) error {
-				if err := pending.Reply(ctx, answer); err != nil {
+			way.send = func(ctx context.Context, answer hooks.Answer) error {
+				err := pending.Reply(ctx, answer)
+				if err != nil && !errors.Is(err, agentlogs.ErrNotSent) {
 					return fmt.Errorf("%w: %w", ErrUnconfirmed, err)
 				}
-				return nil
+				return err
 			}
-			if pending.Input != "" {
-				told, _ := describe(agent, asked.Kind, pending.Input[:min(len(pending.Input), hooks.MaxInput)], true)
-				r.card.Text, r.card.Options, r.card.Whole, r.card.Source = told.Text, told.Options, told.Whole, status.FromSocket
+			if way.grant = pending.Grant; pending.Input != "" {
+				r.asked.Input, r.asked.Whole = pending.Input[:min(len(pending.Input), hooks.MaxInput)], len(pending.Input) <= hooks.MaxInput
+				r.fromSocket, r.builtAt = true, time.Time{}
 			}
 			d.announce()
 		})
@@ -176,7 +162,8 @@ func (d *Desk) attend(r *request, record hooks.Record) {
 
 // Answer sends the first answer to a request, and returns once the agent has taken it.
 // It goes by the request's own route, or else by calling press if that is given.
-func (d *Desk) Answer(ctx context.Context, session, episode, answer string, press func() error) error {
+func (d *Desk) Answer(ctx context.Context, a status.Action, press func() error) error {
+	session, episode := a.Session, status.RequestOf(a.Episode)
 	if err := InTime(ctx); err != nil {
 		return err
 	}
@@ -187,9 +174,13 @@ func (d *Desk) Answer(ctx context.Context, session, episode, answer string, pres
 		return ErrClosed
 	}
 	if byID {
+		if err := r.offer().Takes(a); err != nil {
+			d.mu.Unlock()
+			return err
+		}
 		ctx, cancel := context.WithTimeout(ctx, takeWait)
 		defer cancel()
-		send := r.route.send
+		send, answer := r.route.send, r.inAgentsWords(a)
 		press = func() error { return send(ctx, answer) }
 	}
 	r.claimed = true
@@ -197,13 +188,13 @@ func (d *Desk) Answer(ctx context.Context, session, episode, answer string, pres
 
 	err := press()
 	// A no by keys interrupts the turn. Settling it first would show green for a moment.
-	if record, unread := d.records.Read(session); err == nil && unread == nil && (byID || answer != status.Deny) {
+	if record, unread := d.records.Read(session); err == nil && unread == nil && (byID || a.Answer != status.Deny) {
 		_ = d.records.Settle(record, episode, time.Now()) // or the end of the call will
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	r.claimed = err == nil || byID && errors.Is(err, ErrUnconfirmed) // nothing is sent twice
-	if byID || err == nil {
+	if r.claimed || errors.Is(err, ErrClosed) {
 		r.endRoute()
 	}
 	d.announce()

@@ -19,7 +19,7 @@ import (
 )
 
 const (
-	maxMessage = 8 * hooks.MaxInput
+	maxMessage = 7 * hooks.MaxInput // JSON may spell one byte with six
 	// talkWait is how long a hook may take over its note.
 	talkWait = 2 * time.Second
 )

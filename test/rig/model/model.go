@@ -8,6 +8,7 @@
 //	PARALLEL command  the same beside a call that needs none
 //	EACH A + B        the commands A and B at once, each a call of its own
 //	TWO               two calls that both need approval, for Claude Code and Codex
+//	SCRIPT name       the call or the reply that Calling or Saying has prepared
 //	EDIT              writes notes.txt
 //	ASK               the question tool (Codex allows it only in Plan mode)
 //	SUBAGENT prompt   a subagent that gets the prompt
@@ -44,6 +45,7 @@ type Server struct {
 	mu      sync.Mutex
 	release chan struct{}
 	asked   time.Time
+	heard   string // the whole of that request
 }
 
 // Start listens on a free port.
@@ -75,12 +77,19 @@ func (s *Server) Asked() time.Time {
 	return s.asked
 }
 
+// Heard returns the JSON with which the model was last asked for a turn's reply. It holds the conversation so far.
+func (s *Server) Heard() string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.heard
+}
+
 func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	body, _ := io.ReadAll(r.Body)
 	s.mu.Lock()
 	x := &exchange{ResponseWriter: w, request: r, body: gjson.ParseBytes(body), release: s.release}
 	if x.body.Get("tools.#").Int() > 0 && !x.body.Get("text.format.schema").Exists() {
-		s.asked = time.Now()
+		s.asked, s.heard = time.Now(), string(body)
 	}
 	s.mu.Unlock()
 	switch path := r.URL.Path; {

@@ -4,12 +4,13 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/tidwall/gjson"
 )
 
 // `opencode run` puts the prompt in quotes, and Cline and VS Code in a tag.
-var orderLine = regexp.MustCompile(`(?m)^(?:"|<user_input.*?>|<userRequest>)?(SAY|SLOW|HOLD|RUN|PARALLEL|TWO|EACH|EDIT|ASK|SUBAGENT|FAIL)\b *(.*?)(?:"|</user_input>|</userRequest>)?$`)
+var orderLine = regexp.MustCompile(`(?m)^(?:"|<user_input.*?>|<userRequest>)?(SAY|SLOW|HOLD|RUN|PARALLEL|TWO|EACH|SCRIPT|EDIT|ASK|SUBAGENT|FAIL)\b *(.*?)(?:"|</user_input>|</userRequest>)?$`)
 
 // order is what the latest prompt asks for. The zero order is a plain reply.
 type order struct {
@@ -52,6 +53,11 @@ func (o order) failure() int {
 }
 
 func (o order) text() string {
+	if scripted, _ := scripts.Load(o.argument); o.verb == "SCRIPT" {
+		if words, says := scripted.(string); says {
+			return words
+		}
+	}
 	if o.verb == "SAY" && o.argument != "" {
 		return o.argument
 	}
@@ -68,9 +74,27 @@ type call struct {
 func (o order) calls(byVerb map[string][]call) []call {
 	if len(o.results) > 0 {
 		return nil
+	} else if scripted, _ := scripts.Load(o.argument); o.verb == "SCRIPT" {
+		calls, _ := scripted.([]call)
+		return calls
 	}
 	return byVerb[o.verb]
 }
+
+// scripts holds what does not fit in a prompt, by the name that the prompt gives.
+var scripts sync.Map
+
+func script(content any) (prompt string) {
+	name := newID("script")
+	scripts.Store(name, content)
+	return "SCRIPT " + name
+}
+
+// Calling returns the prompt on which the model makes this call. Codex's apply_patch takes its text under "patch".
+func Calling(tool string, input map[string]any) string { return script([]call{{tool, input}}) }
+
+// Saying returns the prompt on which the model replies with this text.
+func Saying(text string) string { return script(text) }
 
 // each makes one call for each of the commands, which " + " separates.
 func each(commands string, shell func(command string) call) (calls []call) {

@@ -82,6 +82,9 @@ func codexItems(o order) (items []object) {
 		item := object{"type": "function_call", "id": newID("item"), "call_id": newID("call"), "name": c.tool}
 		if c.tool == "apply_patch" {
 			item["type"], item["input"] = "custom_tool_call", "*** Begin Patch\n*** Add File: notes.txt\n+a note\n*** End Patch\n"
+			if patch, given := c.input["patch"]; given {
+				item["input"] = patch
+			}
 		} else {
 			item["arguments"] = encode(c.input)
 		}

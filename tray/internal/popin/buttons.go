@@ -19,9 +19,9 @@ const (
 
 // button is an answer on a sheet. Two are equal if a person could not tell them apart.
 type button struct {
-	status.Action // the answer, to the very card above it
-	box           draw.Rect
-	sheetWidth    float64 // the list is centred, so a new width moves everything
+	Session, Episode, Digest, Answer string // the answer, to the very card above it
+	box                              draw.Rect
+	sheetWidth                       float64 // the list is centred, so a new width moves everything
 }
 
 // label is a button that has yet to be placed.
@@ -39,7 +39,7 @@ func (r Renderer) labels(d status.Card, inView bool, width float64) (labels []la
 		if number, _ := strconv.Atoi(a); number > 0 && number <= len(d.Options) {
 			words = a + ". " + d.Options[number-1]
 		}
-		if inView || a == status.Deny {
+		if inView && a != status.AllowSession || a == status.Deny {
 			labels = append(labels, label{a, r.Setter.Set(words, TextStyle{Size: small.Size, Bold: true}, room)})
 		}
 	}
@@ -54,7 +54,7 @@ func (r Renderer) drawButtons(sheet *Sheet, e Entry, labels []label, box draw.Re
 	}
 	for _, l := range labels {
 		b := button{
-			Action: e.Card.Answer(l.answer), sheetWidth: sheet.width,
+			Session: e.Card.Session, Episode: e.Card.Episode, Digest: e.Card.Digest, Answer: l.answer, sheetWidth: sheet.width,
 			box: draw.Rect{X: x, Y: box.Y, W: l.words.Width + 2*buttonPad, H: buttonHeight},
 		}
 		ground, ink := r.Theme.Colour(status.Waiting), draw.Panel

@@ -41,7 +41,7 @@ func (r Renderer) newCard(s status.Session, d status.Card, width, height float64
 		c.labels = r.labels(d, false, width)
 		return c
 	}
-	asked := d.Text
+	asked := strings.ReplaceAll(d.Text, "\t", "    ")
 	if d.Kind == status.Permission && d.Tool != "" {
 		asked = strings.TrimSuffix(d.Tool+": "+asked, ": ")
 	}

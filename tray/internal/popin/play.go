@@ -9,6 +9,7 @@ import (
 	"agentlight/assets"
 	"agentlight/internal/draw"
 	"agentlight/internal/i18n"
+	"agentlight/internal/status"
 	"agentlight/tray/internal/overlay"
 )
 
@@ -176,7 +177,7 @@ func (p *player) click(at draw.Point, now time.Time) {
 func (p *player) press(b button, now time.Time) {
 	if p.steady.takes(b, now) && p.pointer != nil && !p.machine.dismissed {
 		p.changedAt = now
-		_ = p.reports.Encode(report{Answered: &b.Action})
+		_ = p.reports.Encode(report{Answered: new(status.Card{Session: b.Session, Episode: b.Episode, Digest: b.Digest}.Answer(b.Answer))})
 	}
 }
 

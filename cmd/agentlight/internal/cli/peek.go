@@ -21,7 +21,7 @@ type peeked struct {
 func peekCommand(a *app) *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
-		Use: "peek SESSION", Short: "Print what a session asks, or else the end of its pane", GroupID: groupAnswer,
+		Use: "peek SESSION", Short: "Print what a session asks or last said, or else the end of its pane", GroupID: groupAnswer,
 		Args: cobra.ExactArgs(1), ValidArgsFunction: completeSession,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if !a.settings(cmd).Details.Enabled {
@@ -36,6 +36,7 @@ func peekCommand(a *app) *cobra.Command {
 				return err
 			}
 			if asJSON {
+				d.Lines = nil // text has them
 				return printJSON(cmd, peeked{1, session.State, d})
 			}
 			cmd.Print(peekText(session, d))
@@ -46,13 +47,21 @@ func peekCommand(a *app) *cobra.Command {
 	return cmd
 }
 
+func answersOf(card status.Card) string {
+	answers := card.Answers
+	if card.TakesChoices && len(answers) == 0 {
+		answers = []string{"one for each question"}
+	}
+	return strings.Join(answers, ", ")
+}
+
 func peekText(s status.Session, d status.Card) string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "%s · %s (%s)\n", s.Place(), s.AgentName, s.ID)
 	var rows [][]string
 	for _, fact := range [][2]string{
 		{"title", d.Title}, {"state", strings.TrimSpace(string(s.State) + "  " + s.Notes())}, {"episode", d.Episode},
-		{"answers", strings.Join(d.Answers, ", ")},
+		{"answers", answersOf(d)}, {status.AllowSession, d.GrantsInWords()},
 	} {
 		if fact[1] != "" {
 			rows = append(rows, []string{"  " + fact[0], fact[1]})
@@ -60,6 +69,8 @@ func peekText(s status.Session, d status.Card) string {
 	}
 	_ = printTable(&out, rows) // a Builder does not fail
 	switch {
+	case d.Form == status.FormReply:
+		out.WriteString("It said:\n")
 	case d.Source == status.FromScreen:
 		out.WriteString("The end of its pane:\n")
 	case d.Whole:

@@ -34,8 +34,8 @@ func (m *model) agentKey(key string) tea.Cmd {
 		return nil
 	}
 	action := map[string]func(status.Session) tea.Cmd{
-		"x": func(s status.Session) tea.Cmd { return m.send(s, "ctrl+c") },
-		"a": m.beginTyping, "v": m.view, "enter": m.view,
+		"x":      func(s status.Session) tea.Cmd { return m.send(s, "ctrl+c") },
+		wordsKey: m.answerInWords, "a": m.beginTyping, "v": m.view, "enter": m.view,
 		"f": m.focus, "p": m.prompt, "e": m.explain, "r": m.rename, "s": m.snooze, "m": m.markSeen,
 	}[key]
 	if answer := answerOf(key); answer != "" {

@@ -58,15 +58,19 @@ func (m *model) boxKey(key string) tea.Cmd {
 	case b.sending:
 	case key == "enter":
 		j, err := b.submit(string(b.text))
-		if err != nil {
+		if err != nil || j.do == nil { // a box with no job has opened the next one
 			m.fail(err)
 			return nil
 		}
+		then := j.then
 		// The box closes only on success, so a refused prompt is not lost.
 		j.then = func(err error) tea.Cmd {
 			b.sending = false
 			if err == nil && m.box == b {
 				m.box = nil
+			}
+			if then != nil {
+				return then(err)
 			}
 			return nil
 		}

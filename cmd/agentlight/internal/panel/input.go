@@ -37,7 +37,7 @@ func (m *model) act(key string) tea.Cmd {
 		return nil
 	case key == "ctrl+c", key == "q" && m.page == nil:
 		return tea.Quit
-	case m.page != nil && m.page.request && answerOf(key) != "":
+	case m.page != nil && m.page.request && (answerOf(key) != "" || key == wordsKey || key == "p"):
 		return m.agentKey(key)
 	case m.page != nil && m.page.request && key == "enter": // a doubled Enter does not close what the first one opened
 		return nil

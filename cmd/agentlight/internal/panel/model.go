@@ -43,6 +43,7 @@ type model struct {
 	tab     int
 	agents  agents
 	reading reading
+	drawn   drawnCard
 	sight   sight
 	// answeredAt is when an answer's key was last pressed.
 	answeredAt time.Time

@@ -37,9 +37,16 @@ func (f *fake) did(words ...string) error {
 
 func (f *fake) Do(_ context.Context, a status.Action) error {
 	return f.did(append([]string{string(a.Verb), a.Session}, map[status.Verb][]string{
-		status.DoAnswer: {a.Episode, a.Answer, "to", a.Digest}, status.DoSend: {a.Episode, a.Text}, status.DoPrompt: {a.Text},
+		status.DoAnswer: {a.Episode, answerIn(a), "to", a.Digest}, status.DoSend: {a.Episode, a.Text}, status.DoPrompt: {a.Text},
 		status.DoRename: {a.Text}, status.DoSnooze: {a.Until.Format(time.TimeOnly)},
 	}[a.Verb]...)...)
+}
+
+func answerIn(a status.Action) string {
+	if a.Word() == status.Choose {
+		return fmt.Sprint(a.Choices)
+	}
+	return strings.TrimSpace(a.Word() + " " + a.Text)
 }
 
 // Card uses a card's first line for its digest.
@@ -49,6 +56,11 @@ func (f *fake) Card(_ context.Context, q status.CardQuery) (status.Card, error) 
 	card.Line = cmp.Or(f.screen, card.Digest)
 	if q.Scope == status.PaneOnly {
 		card = f.pane
+	}
+	if card.Lines == nil {
+		for row := range strings.Lines(card.Text) {
+			card.Lines = append(card.Lines, status.CardLine{Kind: status.LineCode, Spans: []status.Span{{Text: strings.TrimSuffix(row, "\n")}}})
+		}
 	}
 	card.Session, card.Episode, card.RowEpisode = q.Session, q.Episode, q.Episode
 	return card, nil

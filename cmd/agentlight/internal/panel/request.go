@@ -99,9 +99,6 @@ func (m *model) wrapped(text string) (lines []line) {
 	return lines
 }
 
-// cardLines are those that must have been in view before a yes.
-func (m *model) cardLines() []line { return m.wrapped(m.card().Text) }
-
 // belowCard holds the dialog that a key would go to, and what the card cannot show or do.
 func (m *model) belowCard() (lines []line) {
 	card := m.card()
@@ -116,7 +113,7 @@ func (m *model) belowCard() (lines []line) {
 		note(strings.ReplaceAll(m.reading.err.Error(), "\n", ". "))
 	case card.NoRoute != "" && m.agents.chosen.Light == status.Waiting:
 		note("No answer from here: " + card.NoRoute + ".")
-	case !card.Whole && card.Route != "", !card.Whole && card.Source != "" && card.Source != status.FromScreen:
+	case !card.Whole && (card.Route != "" || card.Source != "" && card.Source != status.FromScreen):
 		note("This is a part of it; press f for the rest.")
 	}
 	return lines
@@ -129,6 +126,8 @@ func (m *model) cardRule() line {
 		what = "its dialog"
 	} else if card.Source == status.FromScreen {
 		what = "the end of its pane"
+	} else if card.Form == status.FormReply {
+		what = "its last message"
 	}
 	var others string
 	if card.Others > 0 {
@@ -164,7 +163,7 @@ func (m *model) preview() (_ []line, whole bool) {
 	switch {
 	case whole:
 	case card.Source != status.FromScreen:
-		lines = append(lines[:room-1], more)
+		lines = append(slices.Clip(lines[:room-1]), more)
 	case card.Route != "":
 		lines = append([]line{more}, lines[len(lines)-room+1:]...)
 	default:

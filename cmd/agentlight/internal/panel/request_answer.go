@@ -53,12 +53,22 @@ func (m *model) restartSteadiness() tea.Cmd {
 func (m *model) allInView() bool { return m.sight.lines >= len(m.cardLines()) }
 func (m *model) steady() bool    { return m.now().Sub(m.sight.since) >= readFor }
 
+const (
+	// sessionKey allows for the session. It is no letter, so that Caps Lock cannot turn another key into it.
+	sessionKey = "+"
+	wordsKey   = "t"
+)
+
+func errUnread(s status.Session) error {
+	return fmt.Errorf("not all that %s asks has been in view; press Enter and scroll through it, or f to open it", s.Name)
+}
+
 // answerOf returns the answer that a key stands for, or "".
 func answerOf(key string) string {
 	if len(key) == 1 && key >= "1" && key <= "9" {
 		return key
 	}
-	return map[string]string{"y": status.Allow, "n": status.Deny}[key]
+	return map[string]string{"y": status.Allow, "n": status.Deny, sessionKey: status.AllowSession}[key]
 }
 
 // answer gives an answer to the card on the screen. The Service refuses it if that is no longer the session's card.
@@ -74,22 +84,29 @@ func (m *model) answer(s status.Session, answer string) tea.Cmd {
 	case card.Digest == "" && m.reading.err == nil, agrees && !m.steady():
 		m.fail(fmt.Errorf("%s has a new request; read it and press the key again", s.Name))
 		return m.restartSteadiness()
+	case card.TakesChoices && !slices.Contains(card.Answers, answer):
+		m.fail(fmt.Errorf("%s has a question; press %s to answer it", s.Name, wordsKey))
 	case !slices.Contains(card.Answers, answer):
 		m.fail(fmt.Errorf("%s does not take that answer from here; press f to open it, or a to send it keys", s.Name))
 	case agrees && !m.allInView():
-		m.fail(fmt.Errorf("not all that %s asks has been in view; press Enter and scroll through it, or f to open it", s.Name))
+		m.fail(errUnread(s))
 	default:
 		m.page, m.answeredAt = nil, m.now()
-		done := map[string]string{status.Allow: "Allowed the request of %s.", status.Deny: "Denied the request of %s."}[answer]
-		if done == "" {
-			done = "Answered the question of %s."
-		}
-		// The next card may look the same, and must be read all the same.
-		j := m.do(card.Answer(answer), fmt.Sprintf(done, s.Name))
-		j.then = func(error) tea.Cmd { m.sight = sight{}; return nil }
-		return m.start(j)
+		return m.start(m.answerJob(s, card.Answer(answer)))
 	}
 	return nil
+}
+
+func (m *model) answerJob(s status.Session, a status.Action) job {
+	j := m.do(a, fmt.Sprintf(map[string]string{
+		status.Allow: "Allowed the request of %s.", status.AllowSession: "Allowed the request of %s, and its like for this session.",
+		status.Deny: "Denied the request of %s.", status.Choose: "Answered %s.",
+	}[a.Answer], s.Name))
+	j.then = func(error) tea.Cmd { // the next card may look the same, and must be read all the same
+		m.sight = sight{}
+		return nil
+	}
+	return j
 }
 
 // answerHints offers what the chosen request takes, and a yes only once it may be given.
@@ -102,11 +119,18 @@ func (m *model) answerHints() (hints []hint) {
 		case !m.allInView() || !m.steady():
 		case answer == status.Allow:
 			hints = append(hints, hint{"y", answer})
+		case answer == status.AllowSession:
+			hints = append(hints, hint{sessionKey, "for the session"})
 		case number <= len(card.Options):
 			hints = append(hints, hint{answer, text.Clean(card.Options[number-1], 16)})
 		default:
 			hints = append(hints, hint{answer, ""})
 		}
+	}
+	if card.TakesMessage {
+		hints = append(hints, hint{wordsKey, "deny and say why"})
+	} else if card.TakesChoices && m.allInView() {
+		hints = append(hints, hint{wordsKey, "type the answer"})
 	}
 	return hints
 }

@@ -1,6 +1,7 @@
 package panel
 
 import (
+	"strings"
 	"testing"
 
 	tea "charm.land/bubbletea/v2"
@@ -109,4 +110,44 @@ func TestWithNoRouteNoKeyIsSentAndThePanelSaysWhy(t *testing.T) {
 	u.presses("y", "n", "1", "esc", "J", "K", "enter", "enter")
 	u.caused()
 	u.sees("The plan", "q back")
+}
+
+func TestAReasonGoesWithTheNoToTheCardThatWasRead(t *testing.T) {
+	card := permission("make")
+	card.TakesMessage = true
+	u := newAnswerer(t, card)
+	u.presses("t", "enter")
+	u.sees("type a reason first")
+	u.isAsked(permission("rm x"))
+	u.presses("n", "o", "enter")
+	u.caused("answer api e1 deny no to make")
+}
+
+func TestQuestionsAreAnsweredOneByOneAndSentTogether(t *testing.T) {
+	options := []string{"a", "b", "c"}
+	u := newAnswerer(t, status.Card{Text: "Which?", Source: status.FromHook, Whole: true, Route: status.ByHook, TakesChoices: true, Questions: []status.CardQuestion{
+		{Options: options}, {Options: options, Multiple: true}, {Options: options, FreeText: true},
+	}})
+	u.presses("1")
+	u.sees("press t to answer")
+	u.presses("t", "1", ",", "2", "enter")
+	u.sees("takes only one answer")
+	u.presses("ctrl+u", "2", "enter", "1", ",", "3", "enter")
+	u.caused()
+	u.presses("q", "y", "enter")
+	u.caused("answer api e1 [{[2] } {[1 3] } {[] qy}] to Which?")
+}
+
+func TestWhatTheSessionIsGrantedIsSaidBeforeItIsChosen(t *testing.T) {
+	card := permission("make")
+	card.Answers, card.Grants = []string{status.Allow, status.AllowSession, status.Deny}, []status.Fact{{Kind: status.GrantRule, Value: "Bash(make *)"}}
+	u := newAnswerer(t, card)
+	u.sees("for this session: all that matches Bash(make *)")
+	u.presses("+")
+	u.caused("answer api e1 allow-session to make")
+}
+
+func TestAWrappedLineOfACommandCannotPassForANewOne(t *testing.T) {
+	u := newAnswerer(t, permission("echo "+strings.Repeat("x", 112)+"ls\nrm\ty"))
+	u.sees("\n  ↪ ls", "\n  rm    y")
 }

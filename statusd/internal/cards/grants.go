@@ -1,0 +1,41 @@
+package cards
+
+import (
+	"github.com/tidwall/gjson"
+
+	"agentlight/internal/status"
+)
+
+// grants says what an agent's "for this session" would allow. An offer is one of the agent's patterns, or a
+// suggestion in Claude Code's shape. If any offer cannot be put into words, there are none: nothing is granted unread.
+func grants(form status.Form, offers string) (list []status.Fact) {
+	if form == status.FormPlan {
+		return []status.Fact{{Kind: status.GrantEdits}}
+	}
+	grant := func(kind status.FactKind, value string) {
+		list = append(list, status.Fact{Kind: kind, Value: oneRow(value)})
+	}
+	for _, offer := range gjson.Parse(offers).Array() {
+		switch kind := offer.Get("type").Str; {
+		case offer.Str == "*" && form == status.FormEdit, kind == "setMode" && offer.Get("mode").Str == "acceptEdits":
+			grant(status.GrantEdits, "")
+		case offer.Str != "":
+			grant(status.GrantRule, offer.Str)
+		case kind == "addDirectories":
+			for _, folder := range offer.Get("directories").Array() {
+				grant(status.GrantFolder, folder.String())
+			}
+		case kind == "addRules" && offer.Get("behavior").Str == "allow":
+			for _, rule := range offer.Get("rules").Array() {
+				pattern := rule.Get("toolName").String()
+				if content := rule.Get("ruleContent").String(); content != "" {
+					pattern += "(" + content + ")"
+				}
+				grant(status.GrantRule, pattern)
+			}
+		default:
+			return nil
+		}
+	}
+	return list
+}
