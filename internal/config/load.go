@@ -13,14 +13,13 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+	"github.com/pelletier/go-toml/v2/unstable"
 	"github.com/spf13/viper"
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"agentlight/internal/files"
 	"agentlight/internal/paths"
 	"agentlight/internal/stall"
+	"agentlight/internal/text/saved"
 )
 
 const (
@@ -57,8 +56,7 @@ func loadBlocking(path string) (Settings, []error) {
 	return decode(paths.Short(path), data)
 }
 
-// readFile returns the file as UTF-8 with no byte order mark. Notepad adds one,
-// and Windows PowerShell redirects as UTF-16.
+// readFile returns the file as UTF-8. Bytes that are not text stay, for parse to judge.
 func readFile(path string) ([]byte, error) {
 	f, err := files.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -67,7 +65,8 @@ func readFile(path string) ([]byte, error) {
 		return nil, err
 	}
 	defer func() { _ = f.Close() }()
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(f, unicode.BOMOverride(encoding.Nop.NewDecoder())), maxSize+1))
+	data, err := io.ReadAll(io.LimitReader(f, 3*maxSize)) // room for UTF-16
+	data, _ = saved.Text(data)
 	if err == nil && len(data) > maxSize {
 		err = fmt.Errorf("%s is larger than %d KiB", paths.Short(path), maxSize>>10)
 	}
@@ -75,9 +74,12 @@ func readFile(path string) ([]byte, error) {
 }
 
 func parse(name string, data []byte) (*viper.Viper, error) {
+	data = withPlainComments(data)
+	if bad, ok := errors.AsType[saved.NotText](saved.Check(data)); ok {
+		return nil, syntaxError{bad.Line, bad.In(name)}
+	}
 	v := newViper()
-	// An old editor's Latin-1 in a comment must not cost the settings.
-	err := v.ReadConfig(bytes.NewReader(bytes.ToValidUTF8(data, []byte("?"))))
+	err := v.ReadConfig(bytes.NewReader(data))
 	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, column := syntax.Position()
 		return nil, syntaxError{line, fmt.Errorf("%s:%d:%d: %s", name, line, column, strings.TrimPrefix(syntax.Error(), "toml: "))}
@@ -85,6 +87,26 @@ func parse(name string, data []byte) (*viper.Viper, error) {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	return v, nil
+}
+
+// withPlainComments masks the comments, so that an old editor's Latin-1 in one does not cost the settings.
+func withPlainComments(data []byte) []byte {
+	plain := masked(data)
+	var unmask func(*unstable.Node)
+	unmask = func(node *unstable.Node) {
+		if node.Kind == unstable.String || node.Kind == unstable.Key {
+			from, to := node.Raw.Offset, node.Raw.Offset+node.Raw.Length
+			copy(plain[from:to], data[from:to])
+		}
+		for it := node.Children(); it.Next(); {
+			unmask(it.Node())
+		}
+	}
+	var p unstable.Parser
+	for p.Reset(masked(data)); p.NextExpression(); {
+		unmask(p.Expression())
+	}
+	return plain
 }
 
 type syntaxError struct {

@@ -16,6 +16,7 @@ import (
 	"agentlight/internal/files"
 	"agentlight/internal/paths"
 	"agentlight/internal/stall"
+	"agentlight/internal/text/saved"
 )
 
 // Set checks one value and writes it to the settings file. Comments, order and
@@ -24,6 +25,9 @@ func Set(dirs paths.Dirs, name, value string) error {
 	key, err := Lookup(name)
 	if err != nil {
 		return err
+	}
+	if saved.Check([]byte(value)) != nil {
+		return fmt.Errorf("%s cannot be that: the value is not UTF-8", name)
 	}
 	release, err := files.Lock(dirs.Lock("config.toml"), 5*time.Second)
 	if err != nil {
@@ -60,6 +64,9 @@ func Set(dirs paths.Dirs, name, value string) error {
 	}
 	want := key.get(&settings)
 	data = assign(data, name, literal(want))
+	if len(data) > maxSize {
+		return fmt.Errorf("%s would be larger than %d KiB, which is the most that is read; nothing was changed", short, maxSize>>10)
+	}
 	if v, err := parse(short, data); err != nil || typed(v.Get(name)) != typed(want) {
 		return fmt.Errorf("%s: cannot place %s in this file's layout; edit it by hand", short, name)
 	}

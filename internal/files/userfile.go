@@ -22,6 +22,7 @@ const (
 var (
 	ErrChanged  = errors.New("another program keeps changing it")
 	ErrReadOnly = errors.New("the file is read-only")
+	ErrTooLarge = fmt.Errorf("it would be larger than %d MiB, which is the most that agentlight reads", MaxUserFile>>20)
 	ErrMounted  = advice.New("the file is a mount point (a bind mount, as into a container), so it cannot be replaced", "mount its folder instead")
 )
 
@@ -99,6 +100,9 @@ func (f UserFile) Writable() error {
 func (f UserFile) Replace(with Content) error {
 	if err := f.Writable(); err != nil {
 		return err
+	}
+	if len(with.Data) > MaxUserFile {
+		return ErrTooLarge
 	}
 	err := f.replace(with)
 	if errors.Is(err, syscall.EBUSY) {

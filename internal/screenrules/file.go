@@ -1,17 +1,14 @@
 package screenrules
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
-	"unicode/utf8"
-
-	"golang.org/x/text/encoding/unicode"
 
 	"agentlight/internal/paths"
+	"agentlight/internal/text/saved"
 )
 
 // MaxFile is the most bytes in a rule file or a fixture.
@@ -44,20 +41,9 @@ func decode(path string, data []byte) ([]byte, error) {
 	if len(data) > MaxFile {
 		return nil, fmt.Errorf("%s: the file is larger than the limit of %d KiB", path, MaxFile>>10)
 	}
-	if bytes.HasPrefix(data, []byte{0xff, 0xfe}) || bytes.HasPrefix(data, []byte{0xfe, 0xff}) {
-		decoded, err := unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().Bytes(data)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w; save it as UTF-8", path, err)
-		}
-		return decoded, nil
-	}
-	data = bytes.TrimPrefix(data, []byte("\ufeff"))
-	number := 0
-	for line := range bytes.Lines(data) {
-		number++
-		if !utf8.Valid(line) {
-			return nil, fmt.Errorf("%s:%d: the text is not UTF-8; save it as UTF-8", path, number)
-		}
+	data, err := saved.Text(data)
+	if bad, ok := errors.AsType[saved.NotText](err); ok {
+		return nil, bad.In(path)
 	}
 	return data, nil
 }

@@ -10,6 +10,8 @@ import (
 	"github.com/tailscale/hujson"
 )
 
+const bom = "\ufeff"
+
 var lenient = Syntax{BOM: true, Comments: true}
 
 func parse(t *testing.T, text string) *Doc {

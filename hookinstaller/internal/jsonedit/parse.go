@@ -9,13 +9,14 @@ import (
 	"errors"
 	"fmt"
 	"unicode/utf8"
+
+	"agentlight/internal/text/saved"
 )
 
 // MaxDepth is the deepest nesting that is accepted.
 const MaxDepth = 200
 
 const (
-	bom    = "\xef\xbb\xbf"
 	blanks = " \t\r\n"
 	// commentFill stands for each byte of a comment in Doc.shape.
 	commentFill = '#'
@@ -39,6 +40,7 @@ func (e *Error) Error() string { return fmt.Sprintf("%d:%d: %s", e.Line, e.Colum
 type Doc struct {
 	syntax Syntax
 	data   []byte
+	mark   []byte // the byte order mark with which data starts, if any
 	shape  []byte // data with comments filled in, so that a search never looks inside one
 	plain  string // data with comments and BOM blanked: strict JSON at the same offsets
 }
@@ -46,9 +48,11 @@ type Doc struct {
 // Parse checks data. A document with no value at all gets an empty object.
 func Parse(data []byte, syntax Syntax) (*Doc, error) {
 	d := &Doc{syntax: syntax, data: data}
-	if bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff")) {
-		return nil, d.errorAt(0, "the file is UTF-16; save it as UTF-8")
+	mark, _, err := saved.CutMark(data)
+	if err != nil {
+		return nil, d.errorAt(0, "%s", err)
 	}
+	d.mark = mark
 	plain, err := d.scan()
 	if err != nil {
 		return nil, err
@@ -78,7 +82,7 @@ func (d *Doc) Bytes() []byte { return d.data }
 func (d *Doc) scan() ([]byte, error) {
 	plain := bytes.Clone(d.data)
 	d.shape = bytes.Clone(d.data)
-	if bytes.HasPrefix(plain, []byte(bom)) {
+	if len(d.mark) > 0 {
 		if !d.syntax.BOM {
 			return nil, d.errorAt(0, "a byte order mark is not allowed here; save the file as UTF-8 without one")
 		}
@@ -152,7 +156,7 @@ func (d *Doc) explain(plain []byte, err error) error {
 }
 
 func (d *Doc) errorAt(offset int, format string, args ...any) *Error {
-	before := bytes.TrimPrefix(d.data[:offset], []byte(bom))
+	before := bytes.TrimPrefix(d.data[:offset], d.mark)
 	return &Error{
 		Line:   1 + bytes.Count(before, []byte("\n")),
 		Column: 1 + utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:]),

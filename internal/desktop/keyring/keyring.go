@@ -14,6 +14,7 @@ import (
 	"golang.org/x/term"
 
 	"agentlight/internal/advice"
+	"agentlight/internal/text/saved"
 )
 
 const (
@@ -133,7 +134,8 @@ func ReadSecret(in io.Reader, out io.Writer, prompt string) (string, error) {
 	} else {
 		data, err = io.ReadAll(io.LimitReader(in, 2*maxSize))
 	}
-	token := strings.TrimSpace(strings.TrimPrefix(string(data), "\ufeff"))
+	text, _ := saved.Text(data) // what is not ASCII is refused below
+	token := strings.TrimSpace(string(text))
 	switch {
 	case err != nil:
 		return "", fmt.Errorf("cannot read the token: %w", err)

@@ -13,6 +13,7 @@ import (
 	"agentlight/internal/advice"
 	"agentlight/internal/status"
 	"agentlight/internal/text"
+	"agentlight/internal/text/saved"
 )
 
 const (
@@ -61,7 +62,8 @@ func decode(host string, line []byte) (hostStatus, error) {
 		Sessions json.RawMessage `json:"sessions"`
 		Problems json.RawMessage `json:"problems"`
 	}
-	err := json.Unmarshal(bytes.TrimPrefix(line, []byte("\ufeff")), &doc)
+	line, _ = saved.Text(line) // a bad byte in one name must not cost the host's rows
+	err := json.Unmarshal(line, &doc)
 	if err == nil && doc.Version > version {
 		return hostStatus{}, fmt.Errorf("it runs a newer agentlight (format %d); upgrade this one", doc.Version)
 	} else if err != nil || doc.Version != version {

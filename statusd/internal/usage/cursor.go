@@ -15,6 +15,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"agentlight/internal/desktop/keyring"
+	"agentlight/internal/text/saved"
 	"agentlight/statusd/internal/sqlite"
 )
 
@@ -88,8 +89,9 @@ func cursorEditorToken(database string) string {
 	if len(rows) == 0 {
 		return ""
 	}
-	// It may be a blob of UTF-16. A token is ASCII, so that only adds a mark and zeros.
-	return strings.Trim(strings.ReplaceAll(strings.TrimPrefix(rows[0][0], "\xff\xfe"), "\x00", ""), "\"\r\n")
+	// It may be a blob of UTF-16 with no mark. A token is ASCII, so that only adds zeros.
+	token, _ := saved.Text([]byte(rows[0][0]))
+	return strings.Trim(strings.ReplaceAll(string(token), "\x00", ""), "\"\r\n")
 }
 
 func askCursor(ctx context.Context, origin, token string, now time.Time) ([]Meter, error) {

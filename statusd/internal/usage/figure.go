@@ -16,6 +16,7 @@ import (
 	"agentlight/internal/paths"
 	"agentlight/internal/stall"
 	"agentlight/internal/text"
+	"agentlight/internal/text/saved"
 )
 
 const (
@@ -75,7 +76,7 @@ func moment(value gjson.Result) time.Time {
 // label makes a provider's key fit to show. The copy lets go of the document around it.
 func label(key string) string { return text.Clean(strings.ReplaceAll(key, "_", " "), maxLabel) }
 
-// readCapped returns a regular file of at most limit bytes, without a byte order mark.
+// readCapped returns a regular file of at most limit bytes, as UTF-8.
 func readCapped(path string, limit int64) ([]byte, error) {
 	if info, err := os.Stat(stall.Reach(path)); err != nil {
 		return nil, err
@@ -83,8 +84,12 @@ func readCapped(path string, limit int64) ([]byte, error) {
 		return nil, fmt.Errorf("%s is not a file of at most %d MiB", paths.Short(path), limit>>20)
 	}
 	data, err := os.ReadFile(path)
-	if len(data) >= 3 && string(data[:3]) == "\ufeff" {
-		data = data[3:]
+	if err != nil {
+		return nil, err
+	}
+	data, err = saved.Text(data)
+	if bad, ok := errors.AsType[saved.NotText](err); ok {
+		return nil, bad.In(paths.Short(path))
 	}
 	return data, err
 }

@@ -8,6 +8,7 @@ import (
 
 	"agentlight/internal/status"
 	"agentlight/internal/terminal"
+	"agentlight/internal/text/saved"
 )
 
 func promptCommand(a *app) *cobra.Command {
@@ -22,6 +23,11 @@ func promptCommand(a *app) *cobra.Command {
 				data, err := io.ReadAll(io.LimitReader(cmd.InOrStdin(), terminal.MaxPaste+1))
 				if err != nil {
 					return err
+				}
+				if len(data) <= terminal.MaxPaste { // a longer one was cut, and is refused below
+					if data, err = saved.Text(data); err != nil {
+						return usageError{err}
+					}
 				}
 				text = string(data)
 			}
