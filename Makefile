@@ -26,11 +26,13 @@ build:
 ifeq ($(GOOS),windows)
 	CGO_ENABLED=0 go build -trimpath -ldflags '$(LDFLAGS) -H=windowsgui' -o bin/agentlight-tray.exe ./cmd/agentlight
 else ifeq ($(GOOS),darwin)
-	sh assets/packaging/bundle.sh bin '$(VERSION)' bin/agentlight.app
+	sh assets/packaging/bundle.sh bin '$(VERSION)' bin/agentlight.app || \
+		echo 'agentlight.app could not be made, so the plain program is used: its notifications take no click.' >&2
 endif
 
+# With no command, the app's program asks its questions here and then has macOS open the app.
 run: build
-	$(if $(filter darwin,$(GOOS)),bin/agentlight.app/Contents/MacOS,bin)/agentlight$(EXE) tray
+	@if [ -d bin/agentlight.app ]; then bin/agentlight.app/Contents/MacOS/agentlight; else bin/agentlight$(EXE) tray; fi
 
 # RACE=1 adds the race detector, which needs a C compiler. By default it would
 # also make each test binary, and each copy that one starts, sleep a second at exit.

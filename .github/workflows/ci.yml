@@ -28,6 +28,12 @@ jobs:
           go-version-file: go.mod
       - if: runner.os != 'Windows'
         run: make test
+      # iCloud leaves this mark on what it syncs, and codesign refuses it.
+      - if: runner.os == 'macOS'
+        run: |
+          xattr -wx com.apple.FinderInfo "$(printf '%063d1' 0)" LICENSE
+          make build
+          codesign --verify --strict bin/agentlight.app
       # The runner is thrown away, so the scratch home of `make test` is not missed.
       - if: runner.os == 'Windows'
         run: go test -trimpath ./...
@@ -35,16 +41,22 @@ jobs:
   # Lint, and the real agents on real desktops.
   full:
     runs-on: ubuntu-latest
+    # The packages that it installs are Debian's. The rig needs namespaces of its own, and an init that reaps.
+    container:
+      image: debian:12
+      options: --privileged --init --shm-size 1g
     timeout-minutes: 90
     steps:
+      - run: apt-get -q update && apt-get -qy install --no-install-recommends ca-certificates git
       - uses: actions/checkout@v5
+      - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - uses: actions/setup-go@v6
         with:
           go-version-file: go.mod
       - uses: actions/setup-node@v5
         with:
           node-version: 22
-      - run: sudo --preserve-env env "PATH=$PATH" .ci/run
+      - run: .ci/run
 
   dist:
     strategy:
@@ -66,7 +78,7 @@ jobs:
       - run: make dist SYSTEMS="$SYSTEMS"
         env:
           SYSTEMS: ${{ matrix.systems }}
-      - uses: actions/upload-artifact@v5
+      - uses: actions/upload-artifact@v7
         with:
           name: dist-${{ matrix.os }}
           path: dist/agentlight*
@@ -89,7 +101,7 @@ jobs:
     timeout-minutes: 15
     steps:
       - uses: actions/checkout@v5
-      - uses: actions/download-artifact@v6
+      - uses: actions/download-artifact@v8
         with:
           pattern: dist-*
           merge-multiple: true
@@ -98,7 +110,7 @@ jobs:
         env:
           ARCH: ${{ matrix.arch }}
       - if: always()
-        uses: actions/upload-artifact@v5
+        uses: actions/upload-artifact@v7
         with:
           name: selftest-${{ matrix.os }}
           path: selftest-*
@@ -111,7 +123,7 @@ jobs:
       contents: write
     steps:
       - uses: actions/checkout@v5
-      - uses: actions/download-artifact@v6
+      - uses: actions/download-artifact@v8
         with:
           pattern: dist-*
           merge-multiple: true

@@ -56,6 +56,9 @@ windows() {
 }
 
 macos() {
+	# Left alone, clang stamps the builder's own version into the program, and Finder refuses it on any older macOS.
+	oldest=-mmacosx-version-min=$(plutil -extract LSMinimumSystemVersion raw "$here/Info.plist")
+	export CGO_CFLAGS="-O2 $oldest" CGO_LDFLAGS="$oldest"
 	mkdir -p "$work/universal"
 	for command in agentlight agentlight-hook; do
 		build darwin amd64 $command "$work/intel"

@@ -102,6 +102,9 @@ func trayProgram() (string, error) {
 	if err != nil {
 		return "", err
 	}
+	if inside := InsideBundle(self); inside != "" {
+		return inside, nil
+	}
 	if runtime.GOOS == "windows" {
 		// The second build of this program opens no console.
 		if windowless, err := exec.LookPath(filepath.Join(filepath.Dir(self), "agentlight-tray.exe")); err == nil {

@@ -28,6 +28,9 @@ func trayCommand(a *app) *cobra.Command {
 				return statusd.ErrRunning
 			}
 			asked := offerSetUp(cmd, a.dirs)
+			if !cmd.HasParent() && openedAsApp(cmd, a.dirs, asked) {
+				return nil
+			}
 			outliveOutput()
 			// The tray runs all day and does little. Every processor that Go may
 			// use keeps memory of its own.
