@@ -137,14 +137,35 @@ func App() objc.ID { return Send(Class("NSApplication"), "sharedApplication") }
 // turn, and what NSWorkspace knows of applications goes stale.
 var Looping atomic.Bool
 
+// forMain holds the calls that wait for the main thread, oldest first.
+var forMain struct {
+	sync.Mutex
+	calls []func()
+}
+
+// runForMain is the one block that OnMain uses. objc.NewBlock hands C an address on the
+// goroutine's stack, which may move just then, so it must not run for each icon and frame.
+var runForMain = sync.OnceValue(func() objc.Block {
+	return objc.NewBlock(func(objc.Block) {
+		forMain.Lock()
+		calls := forMain.calls
+		forMain.calls = nil
+		forMain.Unlock()
+		for _, call := range calls {
+			call()
+		}
+	})
+})
+
 // OnMain is Do on the main thread, for any other.
 func OnMain(calls func()) error {
 	const patience = 10 * time.Second
 	done := make(chan error, 1)
 	err := Do(func() {
-		block := objc.NewBlock(func(objc.Block) { done <- Do(calls) })
-		defer block.Release()
-		Send(Send(Class("NSOperationQueue"), "mainQueue"), "addOperationWithBlock:", block)
+		forMain.Lock()
+		forMain.calls = append(forMain.calls, func() { done <- Do(calls) })
+		forMain.Unlock()
+		Send(Send(Class("NSOperationQueue"), "mainQueue"), "addOperationWithBlock:", runForMain())
 	})
 	if err != nil {
 		return err

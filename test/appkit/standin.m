@@ -98,10 +98,21 @@ void standin_release(Block *block) {
 
 #pragma mark Windows
 
+static BOOL actionsOff;
+@interface CATransaction : NSObject @end
+@implementation CATransaction
++ (void)begin {}
++ (void)setDisableActions:(BOOL)off { actionsOff = off; }
++ (void)commit { actionsOff = NO; }
+@end
+
 @interface CALayer : NSObject @end
 @implementation CALayer
 + (id)layer { static id only; return only ?: (only = [self new]); }
-- (void)setContents:(NSImageRep *)picture { if ([picture pixelsWide] == 0) note(@"fault: an empty picture"); }
+- (void)setContents:(NSImageRep *)picture {
+	if ([picture pixelsWide] == 0) note(@"fault: an empty picture");
+	if (!actionsOff) note(@"fault: a picture that fades in");
+}
 @end
 
 @implementation NSBitmapImageRep (StandIn)

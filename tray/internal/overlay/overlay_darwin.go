@@ -114,8 +114,13 @@ func (p *panel) Show(f Frame) error {
 	return appkit.OnMain(func() {
 		bitmap := appkit.Send(appkit.Class("NSBitmapImageRep"), "imageRepWithData:", appkit.Data(picture.Bytes()))
 		p.corner = corner
+		// A layer that AppKit does not own would fade into each frame over a quarter of a second.
+		transaction := appkit.Class("CATransaction")
+		appkit.Send(transaction, "begin")
+		appkit.Send(transaction, "setDisableActions:", true)
 		appkit.Send(p.window, "setFrame:display:", appkit.Rect{Origin: origin, Size: size}, false)
 		appkit.Send(appkit.Send(p.view, "layer"), "setContents:", appkit.Send(bitmap, "CGImage"))
+		appkit.Send(transaction, "commit")
 		appkit.Send(p.window, "orderFrontRegardless")
 		appkit.Send(p.window, "invalidateShadow")
 	})

@@ -1,6 +1,7 @@
 package trayicon
 
 import (
+	"context"
 	"errors"
 	"slices"
 
@@ -8,6 +9,7 @@ import (
 
 	"agentlight/internal/appkit"
 	"agentlight/internal/desktop"
+	"agentlight/internal/desktop/presence"
 	"agentlight/internal/watch"
 )
 
@@ -61,16 +63,27 @@ var errOffBar = Hidden{Lack: desktop.Lack{Cure: desktop.CureMenuBar, Minor: true
 // hidden returns a Hidden if the icon is known to be out of sight.
 func hidden() error {
 	var onBar bool
+	locked := presence.ScreenLocked(context.Background())
 	err := appkit.OnMain(func() {
 		item := partOfDelegate("statusItem")
-		frame := appkit.Get[appkit.Rect](appkit.Send(appkit.Send(item, "button"), "window"), "frame")
-		onBar = appkit.Get[bool](item, "isVisible") && frame.Size.W > 0 &&
+		window := appkit.Send(appkit.Send(item, "button"), "window")
+		frame := appkit.Get[appkit.Rect](window, "frame")
+		onBar = appkit.Get[bool](item, "isVisible") && frame.Size.W > 0 && (locked || !blocked(window)) &&
 			slices.ContainsFunc(appkit.Items(appkit.Send(appkit.Class("NSScreen"), "screens")), func(screen objc.ID) bool { return shows(screen, frame) })
 	})
 	if err == nil && !onBar {
 		return errOffBar
 	}
 	return err
+}
+
+// blocked is true for an item that macOS 26 has given a window and does not draw. A menu bar that is
+// out of sight as a whole, as over a full-screen window, says nothing about the item.
+func blocked(window objc.ID) bool {
+	const visible, barAutoHides, barHidden, fullScreen = 1 << 1, 1 << 2, 1 << 3, 1 << 10
+	barAway := appkit.Get[uint](appkit.App(), "currentSystemPresentationOptions")&(barAutoHides|barHidden|fullScreen) != 0 ||
+		appkit.Get[bool](appkit.Send(appkit.Class("NSUserDefaults"), "standardUserDefaults"), "boolForKey:", appkit.String("_HIHideMenuBar"))
+	return !barAway && appkit.Get[uint](window, "occlusionState")&visible == 0
 }
 
 // shows allows for a menu bar that has slid up out of the screen, as it does over a full-screen window.
