@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"agentlight/hookinstaller"
+	"agentlight/internal/config"
 	"agentlight/internal/desktop"
 	"agentlight/internal/desktop/login"
 	"agentlight/internal/desktop/notify"
@@ -33,6 +34,29 @@ func (t *tray) fitIn() {
 	if err := hookinstaller.RefreshGNOMEExtension(t.ctx); err != nil {
 		t.warn(fmt.Errorf("cannot renew the GNOME extension: %w", err))
 	}
+}
+
+// makeOffers follows the offer of the hooks, while the user who started the tray is still there.
+func (t *tray) makeOffers(settings config.Settings) {
+	t.offerExtension()
+	if !t.options.SetUp {
+		return
+	}
+	notify.OnRefusal(func(refused bool) {
+		var allow func()
+		if refused {
+			allow = func() { t.check(notify.OpenSettings(t.ctx)) }
+		}
+		t.tell(func(f *facts) { f.allowNotices = allow })
+	})
+	if settings.Notify.Enabled {
+		notify.AskPermission(t.ctx)
+	}
+}
+
+// allowNoticesEntry is shown while the system refuses the notifications that the settings ask for.
+func (v view) allowNoticesEntry() entry {
+	return entry{Label: v.words.Say("menu.notify.allow"), Click: v.allowNotices, Hidden: v.allowNotices == nil || !v.Settings.Notify.Enabled}
 }
 
 // offersExtension reports whether offerExtension has a cure for the lack, and so speaks for it.

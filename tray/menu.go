@@ -40,6 +40,7 @@ func (v view) menu() []entry {
 		pool(hostRows, v.lostHosts(), caption),
 		[]entry{
 			{Label: v.words.Say("menu.hooks.offer"), Click: v.do.installFound, Hidden: !v.needsHooks()},
+			v.allowNoticesEntry(),
 			separator,
 			{Label: v.words.Say("menu.show"), Click: v.do.showSessions},
 			{Label: v.words.Say("menu.seen"), Click: v.do.markAllSeen, Disabled: v.Counts.Stopped() == 0},

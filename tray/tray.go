@@ -113,6 +113,8 @@ type facts struct {
 	meters []statusd.Meter
 	setUp
 	hasDoctor bool
+	// allowNotices opens the system's settings. It is nil unless the system refuses notifications.
+	allowNotices func()
 }
 
 // tell waits until present takes the change. The daemon merges the updates that come meanwhile.
@@ -131,7 +133,7 @@ func (t *tray) list(u statusd.Update) {
 	})
 	if u.First && desktop.HasDisplay() {
 		t.started.Do(func() {
-			go t.offerHooks(u, t.offerExtension)
+			go t.offerHooks(u, func() { t.makeOffers(u.Settings) })
 			if t.options.SetUp {
 				go t.fitIn()
 			}

@@ -33,8 +33,8 @@ sed -i -E -e 's|/usr/lib/libobjc.A.dylib|standin.so|' \
 sed -i 's|return "/System/Library/Frameworks/".*|return "standin.so"|' internal/appkit/appkit_darwin.go
 
 cd internal/desktop
-rm window/native_other.go window/consent_other.go login/switch_other.go notify/bus.go notify/trial_bus.go
-sed -i '/^\/\/go:build/d' notify/beeep.go notify/centre.go notify/native.go
+rm window/native_other.go window/consent_other.go login/switch_other.go notify/*bus.go
+sed -i '/^\/\/go:build/d' notify/beeep.go notify/centre.go notify/*native.go
 cd ../..
 rm tray/internal/overlay/*_linux*.go
 for file in .purego/objc/*_darwin.go internal/appkit/*_darwin.go tray/internal/overlay/*_darwin.go \

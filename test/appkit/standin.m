@@ -2,7 +2,8 @@
 // agentlight alone, so that GNUstep's own stays as it is.
 //
 // Tests read ~/standin.log, and steer by files: ~/click clicks the newest notification,
-// ~/refuse denies the permission, and ~/crash makes the notification centre throw.
+// ~/allow and ~/refuse settle the permission, ~/ponder leaves its question unanswered,
+// and ~/crash makes the notification centre throw.
 #import <AppKit/AppKit.h>
 #include <objc/message.h>
 #include <objc/runtime.h>
@@ -195,7 +196,6 @@ typedef struct { double top, left, bottom, right; } EdgeInsets;
 static NSMutableDictionary *delivered;
 static UNNotificationRequest *newest;
 static id delegate;
-static BOOL allowed;
 
 static void noteHandled(Block *block, ...) { note(@"handled"); }
 
@@ -213,11 +213,12 @@ static void noteHandled(Block *block, ...) { note(@"handled"); }
 	((void (*)(id, SEL, id, id, Block *))objc_msg_lookup(delegate, selector))(delegate, selector, self, newest, &(Block){.call = noteHandled});
 }
 + (void)setDelegate:(id)object { delegate = object; }
-+ (long)authorizationStatus { return asked(@"refuse") ? 1 : allowed ? 2 : 0; }
++ (long)authorizationStatus { return asked(@"refuse") ? 1 : asked(@"allow") ? 2 : 0; }
 + (void)getNotificationSettingsWithCompletionHandler:(Block *)handler { [Later call:handler with:self]; }
 + (void)requestAuthorizationWithOptions:(unsigned long)options completionHandler:(Block *)handler {
 	note(@"ask");
-	allowed = YES;
+	if (asked(@"ponder")) return;
+	fclose(fopen([inHome(@"allow") UTF8String], "w"));
 	[Later call:handler with:nil];
 }
 + (void)addNotificationRequest:(UNNotificationRequest *)request withCompletionHandler:(Block *)handler {

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -22,9 +23,10 @@ func TestAppKitOnGNUstep(t *testing.T) {
 		t.Fatalf("%v: %s", err, out)
 	}
 	program := filepath.Join(built, "agentlight")
+	var desktop *rig.Desktop
 	onMac := func(t *testing.T) (w *rig.World, logged func(line string)) {
 		w = rig.New(t)
-		w.X11(rig.NoPanel)
+		desktop = w.X11(rig.NoPanel)
 		w.WriteFile("bin/osascript", "#!/bin/sh\necho '[{\"ID\": \"1\", \"PID\": 1, \"Active\": true, \"App\": true}]'\n")
 		w.Setenv("PATH", w.Path("bin")+":"+os.Getenv("PATH"))
 		w.Setenv("LD_LIBRARY_PATH", built)
@@ -54,14 +56,52 @@ func TestAppKitOnGNUstep(t *testing.T) {
 		if findings, _ := w.Try(program, "doctor"); !strings.Contains(findings, "has not been told whether") || w.ReadFile("standin.log") != "" {
 			t.Errorf("doctor must tell of the permission, and not ask for it:\n%s", findings)
 		}
-		awaitAlerts(w, w.Start(program, "daemon"))
+		w.Set("popin.on", "never")
+		awaitAlerts(w, w.Start(program, "tray"))
+		logged("ask\n")
 		w.Run("agentlight", "report", "awaiting_input", "--id", "api")
-		logged("ask\npost ")
+		logged("post api")
 		w.WriteFile("click", "")
 		logged("handled\n")
 		logged("post Cannot jump") // a script's row has nowhere to go
 		w.Run("agentlight", "report", "thinking", "--id", "api")
 		logged("remove ")
+	})
+
+	t.Run("a notification never raises the question", func(t *testing.T) {
+		w, _ := onMac(t)
+		awaitAlerts(w, w.Start(program, "daemon"))
+		w.Run("agentlight", "report", "awaiting_input", "--id", "api")
+		awaitDunstShows(w, 1)
+		if log := w.ReadFile("standin.log"); strings.Contains(log, "ask") {
+			t.Errorf("the stand-in logged:\n%s", log)
+		}
+	})
+
+	t.Run("the test waits for the answer", func(t *testing.T) {
+		w, logged := onMac(t)
+		w.WriteFile("ponder", "")
+		p := w.Start(program, "notify", "test")
+		logged("ask\n")
+		w.Holds("it waits", 4*time.Second, p.Running)
+		w.WriteFile("allow", "")
+		logged("post agentlight works")
+	})
+
+	t.Run("a refusal is in the menu until it ends", func(t *testing.T) {
+		w, _ := onMac(t)
+		w.WriteFile("refuse", "")
+		w.WriteFile("bin/xdg-open", "#!/bin/sh\ncase $1 in x-apple.systempreferences:*) mv ~/refuse ~/allow ;; esac\n")
+		w.Set("popin.on", "never")
+		desktop.StartPanel()
+		awaitAlerts(w, w.Start(program, "tray"))
+		w.Run("agentlight", "report", "awaiting_input", "--id", "api")
+		awaitAlertDecision(w, "api", "does not let agentlight notify")
+		w.Holds("it is not tried again", 3*time.Second, func() bool { return len(w.Status().Problems) == 0 })
+		const allow = "Allow notifications in the system’s settings"
+		tray := w.Tray()
+		tray.Click(allow)
+		w.Until("the entry has gone", func() bool { return !trayOffers(tray, allow, false)() })
 	})
 
 	t.Run("a refusal is told", func(t *testing.T) {

@@ -38,10 +38,12 @@ type note struct {
 	Sound, Sticky, Clickable bool
 }
 
-// centreRequest with neither field asks only for the state.
+// centreRequest with no field set asks only for the state.
 type centreRequest struct {
 	Post   *note  `json:",omitempty"`
 	Remove string `json:",omitempty"`
+	// AskUser has the system ask for the permission, if it has not been told yet.
+	AskUser bool `json:",omitempty"`
 }
 
 type centreReply struct {
@@ -98,7 +100,7 @@ func answerCentre(c centre, request centreRequest) (reply centreReply, err error
 	if request.Remove != "" {
 		return reply, c.remove(request.Remove)
 	}
-	reply.Permission, err = c.permission(request.Post != nil)
+	reply.Permission, err = c.permission(request.AskUser)
 	switch {
 	case err != nil || reply.Permission != granted:
 	case request.Post != nil:

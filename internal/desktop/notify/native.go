@@ -30,10 +30,7 @@ const (
 	centreLinger = 20 * time.Second
 )
 
-var (
-	errRefused   = advice.New("the system does not let agentlight notify", "allow it in the settings, under Notifications")
-	errUndecided = advice.New("the system has not been told whether agentlight may notify", "run `agentlight notify test` and answer its question")
-)
+var errUndecided = advice.New("the system has not been told whether agentlight may notify", "run `agentlight notify test` and answer its question")
 
 // Notifier is the system's notification centre, reached through a helper process.
 // Where that fails, beeep shows the message, with no click and no withdrawal. The
@@ -58,7 +55,8 @@ func (d *Notifier) show(m Notification) error {
 		n.Icon = encoded.Bytes()
 	}
 	reply, err := theCentre.ask(centreRequest{Post: &n})
-	if err != nil {
+	// The system's question is never raised here: it would come when nobody looks, and count as refused.
+	if err != nil || reply.Permission == undecided {
 		return showPlainly(n)
 	}
 	if err := reply.Permission.err(); err != nil {
@@ -72,7 +70,7 @@ func (d *Notifier) show(m Notification) error {
 }
 
 func (p permission) err() error {
-	return map[permission]error{undecided: errUndecided, refused: errRefused}[p]
+	return map[permission]error{undecided: errUndecided, refused: ErrRefused}[p]
 }
 
 // Withdraw takes the message with that key off the screen, and reports whether it was shown.
@@ -108,6 +106,7 @@ type centreClient struct {
 	replies  <-chan centreReply
 	kill     func()
 	linger   *time.Timer
+	refusal  func(refused bool)
 }
 
 func (c *centreClient) onClick(id string, actions []Action) {
@@ -140,6 +139,9 @@ func (c *centreClient) ask(request centreRequest) (centreReply, error) {
 		return reply, errors.New("the helper for notifications ended without an answer")
 	} else if reply.Failure != "" {
 		return reply, errors.New(reply.Failure)
+	}
+	if request.Remove == "" && c.refusal != nil {
+		c.refusal(reply.Permission == refused)
 	}
 	return reply, nil
 }

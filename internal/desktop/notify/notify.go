@@ -12,6 +12,7 @@ import (
 	"time"
 	"unicode"
 
+	"agentlight/internal/advice"
 	"agentlight/internal/retry"
 	"agentlight/internal/text"
 )
@@ -21,6 +22,9 @@ const (
 	maxTitle = 120
 	maxBody  = 400
 )
+
+// ErrRefused means that the user has told macOS or Windows not to let agentlight notify. Trying again does not help.
+var ErrRefused = advice.New("the system does not let agentlight notify", "allow it in the settings, under Notifications")
 
 // Notification is one notification. Its words may come from outside: they are shown
 // as they are, on one line each.

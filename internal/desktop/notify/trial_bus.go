@@ -4,12 +4,22 @@ package notify
 
 import (
 	"context"
+	"errors"
 
 	"agentlight/internal/desktop"
 )
 
 // Trouble is for the systems that ask for a permission. On a bus, Probe says it all.
 func Trouble() error { return nil }
+
+// AskPermission has nothing to ask on a bus.
+func AskPermission(context.Context) {}
+
+// OnRefusal never calls tell, since a bus refuses nobody.
+func OnRefusal(func(refused bool)) {}
+
+// OpenSettings is for the systems that can refuse.
+func OpenSettings(context.Context) error { return errors.ErrUnsupported }
 
 // Try shows a notification and takes it back, and reports each step.
 func Try(ctx context.Context, m Notification, report func(step string, err error)) {

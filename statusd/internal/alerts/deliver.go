@@ -138,6 +138,7 @@ func SendTest(ctx context.Context, settings config.Settings, report func(channel
 	if settings.Notify.Enabled || !settings.Push.Enabled() {
 		var notifier notify.Notifier
 		defer notifier.Close()
+		notify.AskPermission(ctx)
 		report("desktop", notifier.Show(notification(title, body, status.Executing, settings)))
 	}
 	for _, target := range Targets(settings.Push) {

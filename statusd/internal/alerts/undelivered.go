@@ -8,6 +8,7 @@ import (
 
 	"agentlight/internal/config"
 	"agentlight/internal/desktop"
+	"agentlight/internal/desktop/notify"
 	"agentlight/internal/retry"
 	"agentlight/internal/status"
 )
@@ -21,7 +22,7 @@ type undelivered struct {
 	standing map[string]*pendingNotification
 	backoff  retry.Backoff
 	timer    *time.Timer
-	warned   bool // that there is no desktop
+	warned   bool // that none will be shown
 }
 
 type pendingNotification struct {
@@ -78,9 +79,10 @@ func (a *Alerter) retry(settings config.Settings) {
 				d.logged = true
 				a.log(d.Ruling, "failed", err.Error())
 			}
-			// Where there is no desktop, nobody expects a notification, and one warning is enough.
+			// Where there is no desktop, or the user has refused, nobody expects a notification, and one warning is enough.
 			absent := errors.Is(err, desktop.ErrNoBus) || errors.Is(err, desktop.ErrNoNotifications)
-			if !absent || desktop.HasDisplay() && desktop.BusAddress() != "" {
+			noDesktop := absent && (!desktop.HasDisplay() || desktop.BusAddress() == "")
+			if !noDesktop && !errors.Is(err, notify.ErrRefused) {
 				return fmt.Errorf("notifications are held back: %w", err)
 			}
 			if !o.warned {
