@@ -55,7 +55,7 @@ func (s Autostart) Caveats() []error {
 	}
 	var caveats []error
 	entered, _ := exec.LookPath(s.Program) // it is on, so it is there
-	if program, err := trayProgram(); err == nil && !files.Same(program, entered) {
+	if program, err := TrayProgram(); err == nil && !files.Same(program, entered) {
 		caveats = append(caveats, advice.New("the entry starts another copy, "+paths.Short(entered), "run `agentlight autostart on` to start this one"))
 	}
 	for name := range strings.SplitSeq(os.Getenv("XDG_CURRENT_DESKTOP"), ":") {
@@ -68,7 +68,7 @@ func (s Autostart) Caveats() []error {
 
 // EnableAutostart registers the running program, in place of any earlier entry.
 func EnableAutostart() error {
-	program, err := trayProgram()
+	program, err := TrayProgram()
 	if err == nil && !storable(program) {
 		err = advice.With(fmt.Errorf("the path %q cannot be stored", program), "move the program")
 	}
@@ -97,7 +97,8 @@ func DisableAutostart() error {
 	return nil
 }
 
-func trayProgram() (string, error) {
+// TrayProgram is the lasting path by which the system should start this program with no terminal.
+func TrayProgram() (string, error) {
 	self, err := paths.Program()
 	if err != nil {
 		return "", err

@@ -67,7 +67,7 @@ func TestALinkOnPathIsPreferredToItsVersionedTarget(t *testing.T) {
 		t.Fatal(err)
 	}
 	t.Setenv("PATH", filepath.Dir(link))
-	if got, err := trayProgram(); got != link {
+	if got, err := TrayProgram(); got != link {
 		t.Errorf("got %s, %v", got, err)
 	}
 }

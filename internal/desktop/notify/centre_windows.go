@@ -5,7 +5,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"sync"
 	"unsafe"
 
 	"golang.org/x/sys/windows"
@@ -20,17 +19,14 @@ var errNoCentre = errors.New("this Windows has no toast notifications")
 
 // The interfaces of Windows.UI.Notifications and Windows.Data.Xml.Dom.
 const (
-	toastManager       = "Windows.UI.Notifications.ToastNotificationManager"
-	idManager          = "50ac103f-d235-4598-bbef-98fe4d1a3ad4"
-	idManagerHistory   = "7ab93c52-0e48-4750-ba9d-1a4113981847"
-	idHistoryReader    = "3bc3d253-2f31-4092-9129-8ad5abf067da"
-	idToastFactory     = "04124b20-82c6-4229-b109-fd9ed4662b53"
-	idTaggedToast      = "9dfb9fd1-143a-490e-90bf-b9fba7132de7"
-	idDocument         = "f7f3a506-1e87-42d6-bcfb-b8c809fa5494"
-	idDocumentIO       = "6cd0e74e-ee65-4489-9ebf-ca43e87ba637"
-	idActivatedHandler = "ab54de2d-97d9-5528-b6ad-105afe156530"
-	idUnknown          = "00000000-0000-0000-c000-000000000046"
-	idAgile            = "94ea2b94-e9cc-49e0-c0ff-ee64ca8f5b90"
+	toastManager     = "Windows.UI.Notifications.ToastNotificationManager"
+	idManager        = "50ac103f-d235-4598-bbef-98fe4d1a3ad4"
+	idManagerHistory = "7ab93c52-0e48-4750-ba9d-1a4113981847"
+	idHistoryReader  = "3bc3d253-2f31-4092-9129-8ad5abf067da"
+	idToastFactory   = "04124b20-82c6-4229-b109-fd9ed4662b53"
+	idTaggedToast    = "9dfb9fd1-143a-490e-90bf-b9fba7132de7"
+	idDocument       = "f7f3a506-1e87-42d6-bcfb-b8c809fa5494"
+	idDocumentIO     = "6cd0e74e-ee65-4489-9ebf-ca43e87ba637"
 )
 
 func init() { helper.Register(centreHelper, helpNotify) }
@@ -39,14 +35,13 @@ func init() { helper.Register(centreHelper, helpNotify) }
 type toasts struct {
 	app                        uintptr // our name, which is also each toast's group
 	notifier, factory, history *com.Object
-	handler                    *com.Object
-	shown                      map[string]*com.Object // a toast tells of a click only while it lives
-	pictures                   string                 // a folder; a toast takes its picture from a file
+	clicks                     clickWaiter
+	pictures                   string // a folder; a toast takes its picture from a file
 }
 
 func helpNotify(_ []string, in io.Reader, out io.Writer) error {
 	c, replies := com.New(), &replier{out: out}
-	t := &toasts{app: c.HString(appName), shown: map[string]*com.Object{}}
+	t := &toasts{app: c.HString(appName), clicks: clickWaiter{tell: replies.clicked}}
 	manager := c.Factory(toastManager, idManager)
 	if c.Err != nil {
 		replies.send(centreReply{Failure: errNoCentre.Error()})
@@ -60,12 +55,6 @@ func helpNotify(_ []string, in io.Reader, out io.Writer) error {
 		replies.send(centreReply{Failure: c.Err.Error()})
 		return c.Err
 	}
-	clickedToast = func(toast *com.Object) {
-		// The click may have earned this process the right to raise a window, but its parent does that.
-		_, _, _ = allowSetForeground.Call(uintptr(os.Getppid()))
-		replies.clicked(tagOf(new(com.Calls), toast))
-	}
-	t.handler = activatedHandler()
 	if folder, err := os.MkdirTemp("", "agentlight-toasts-"); err == nil {
 		t.pictures = folder
 		defer func() { _ = os.RemoveAll(folder) }()
@@ -73,29 +62,7 @@ func helpNotify(_ []string, in io.Reader, out io.Writer) error {
 	return serveCentre(t, in, replies)
 }
 
-var (
-	allowSetForeground = windows.NewLazySystemDLL("user32.dll").NewProc("AllowSetForegroundWindow")
-	readHString        = windows.NewLazySystemDLL("combase.dll").NewProc("WindowsGetStringRawBuffer")
-)
-
-var clickedToast func(toast *com.Object)
-
-// activatedHandler is a COM object of our own, which lives as long as the process.
-var activatedHandler = sync.OnceValue(func() *com.Object {
-	keep := windows.NewCallback(func(*com.Object) uintptr { return 1 })
-	return &com.Object{Methods: &[64]uintptr{
-		windows.NewCallback(func(self *com.Object, id *windows.GUID, answer *uintptr) uintptr {
-			if *id != *com.GUID(idUnknown) && *id != *com.GUID(idAgile) && *id != *com.GUID(idActivatedHandler) {
-				*answer = 0
-				return uintptr(windows.E_NOINTERFACE)
-			}
-			*answer = uintptr(unsafe.Pointer(self))
-			return 0
-		}),
-		keep, keep, // AddRef and Release
-		windows.NewCallback(func(_, toast, _ *com.Object) uintptr { clickedToast(toast); return 0 }),
-	}}
-})
+var readHString = windows.NewLazySystemDLL("combase.dll").NewProc("WindowsGetStringRawBuffer")
 
 func tagOf(c *com.Calls, toast *com.Object) string {
 	tagged := c.As(toast, idTaggedToast)
@@ -122,28 +89,28 @@ func (t *toasts) post(n note) error {
 	if t.pictures == "" || n.Icon == nil || os.WriteFile(picture, n.Icon, 0o600) != nil {
 		picture = ""
 	}
+	link := ""
+	if n.Clickable {
+		link = t.clicks.await(n.ID)
+	}
 	c := new(com.Calls)
 	var instance *com.Object
 	c.Function("RoActivateInstance", c.HString("Windows.Data.Xml.Dom.XmlDocument"), uintptr(unsafe.Pointer(&instance)))
 	loader, document := c.As(instance, idDocumentIO), c.As(instance, idDocument)
-	c.Call(loader, com.Method{Name: "LoadXml", Slot: 6}, c.HString(toastXML(n.Title, n.Body, picture, n.Sound, n.Sticky)))
+	c.Call(loader, com.Method{Name: "LoadXml", Slot: 6}, c.HString(toastXML(n.Title, n.Body, picture, link, n.Sound, n.Sticky)))
 	toast := com.Get[*com.Object](c, t.factory, com.Method{Name: "CreateToastNotification", Slot: 6}, uintptr(unsafe.Pointer(document)))
 	tagged := c.As(toast, idTaggedToast)
-	defer com.Release(instance, loader, document, tagged)
+	defer com.Release(instance, loader, document, tagged, toast)
 	c.Call(tagged, com.Method{Name: "SetTag", Slot: 6}, c.HString(n.ID))
 	c.Call(tagged, com.Method{Name: "SetGroup", Slot: 8}, t.app)
-	com.Get[int64](c, toast, com.Method{Name: "AddActivated", Slot: 11}, uintptr(unsafe.Pointer(t.handler)))
 	c.Call(t.notifier, com.Method{Name: "Show", Slot: 6}, uintptr(unsafe.Pointer(toast)))
-	com.Release(t.shown[n.ID])
-	t.shown[n.ID] = toast
 	return c.Err
 }
 
 func (t *toasts) remove(id string) error {
+	t.clicks.forget(id)
 	c := new(com.Calls)
 	c.Call(t.history, com.Method{Name: "RemoveGroupedTagWithId", Slot: 8}, c.HString(id), t.app, t.app)
-	com.Release(t.shown[id])
-	delete(t.shown, id)
 	return c.Err
 }
 

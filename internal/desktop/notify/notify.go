@@ -92,8 +92,8 @@ func defuseAppleScript(s string) string {
 	}, s)
 }
 
-// toastXML describes a notification to Windows. picture is a file, or empty.
-func toastXML(title, body, picture string, sound, sticky bool) string {
+// toastXML describes a notification to Windows. picture is a file and link is what a click opens; either may be empty.
+func toastXML(title, body, picture, link string, sound, sticky bool) string {
 	duration, content := "short", "<text>"+escapeXML(title)+"</text><text>"+escapeXML(body)+"</text>"
 	if sticky {
 		duration = "long"
@@ -101,8 +101,11 @@ func toastXML(title, body, picture string, sound, sticky bool) string {
 	if picture != "" {
 		content += `<image placement="appLogoOverride" src="` + escapeXML(picture) + `"/>`
 	}
-	return fmt.Sprintf(`<toast duration="%s"><visual><binding template="ToastGeneric">%s</binding></visual><audio silent="%t"/></toast>`,
-		duration, content, !sound)
+	if link != "" {
+		link = ` activationType="protocol" launch="` + escapeXML(link) + `"`
+	}
+	return fmt.Sprintf(`<toast duration="%s"%s><visual><binding template="ToastGeneric">%s</binding></visual><audio silent="%t"/></toast>`,
+		duration, link, content, !sound)
 }
 
 func escapeXML(s string) string {

@@ -34,14 +34,16 @@ func FuzzWordsFromOutsideStayWords(f *testing.F) {
 
 func TestAToastKeepsItsWordsAsText(t *testing.T) {
 	const title, body, picture = `<audio src="x"/> $HOME`, "R&D ]]> `x`", `C:\Ann "Li" & Co\lamp.png`
+	const link = "agentlight:0a"
 	var toast struct {
+		Link  string   `xml:"launch,attr"`
 		Texts []string `xml:"visual>binding>text"`
 		Image struct {
 			Source string `xml:"src,attr"`
 		} `xml:"visual>binding>image"`
 	}
-	err := xml.Unmarshal([]byte(toastXML(title, body, picture, false, true)), &toast)
-	if err != nil || !slices.Equal(toast.Texts, []string{title, body}) || toast.Image.Source != picture {
+	err := xml.Unmarshal([]byte(toastXML(title, body, picture, link, false, true)), &toast)
+	if err != nil || !slices.Equal(toast.Texts, []string{title, body}) || toast.Image.Source != picture || toast.Link != link {
 		t.Errorf("got %+v, %v", toast, err)
 	}
 }
