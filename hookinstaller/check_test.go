@@ -51,6 +51,7 @@ func TestCheckNamesEachFaultWithItsFix(t *testing.T) {
 		"copilot off":     {"copilot", func(w *world) { w.write(".copilot/settings.json", `{"disableAllHooks": true}`) }, `broken: "disableAllHooks" is on`},
 		"gemini off":      {"gemini", edit("gemini", "{", `{"hooksConfig": {"enabled": false},`), "broken: hooksConfig.enabled is false"},
 		"gemini list":     {"gemini", edit("gemini", "{", `{"hooksConfig": {"disabled": ["agentlight"]},`), "broken: hooksConfig.disabled lists agentlight"},
+		"antigravity key": {"antigravity", func(w *world) { w.write(".gemini/antigravity-cli/settings.json", `{"modelProvider": "gemini"}`) }, "warning: modelProvider is gemini"},
 		"cursor slashes":  {"cursor", edit("cursor", "{", `{"url": "https://example.com",`), "holds //"},
 		"codex untrusted": {"codex", func(*world) {}, `until you trust them -> start codex and, at "Hooks need review"`},
 		"codex off":       {"codex", func(w *world) { w.write(".codex/config.toml", "[features]\nhooks = false\n") }, "broken: [features] hooks = false"},

@@ -29,6 +29,9 @@ const (
 	stopLag = 3 * time.Second
 	// subagentSilence is how long a subagent that writes nothing counts as running.
 	subagentSilence = 2 * time.Minute
+	// A transcript that no hook has named is looked for this often, and for this long after
+	// the last hook. Its folder is not known, and a user may have turned transcripts off.
+	searchPause, searchSpan = time.Second, time.Minute
 )
 
 type cursorReader struct {
@@ -40,6 +43,23 @@ type cursorReader struct {
 	end       resolve.End
 	// helped is the turn whose subagents were seen to be over.
 	helped hooks.Millis
+	found  string // the transcript, if no hook has named it
+}
+
+// findTranscript serves a new chat. Cursor names a transcript only once the file
+// exists, and a limit at the first prompt sends no second hook.
+func findTranscript(r hooks.Record) string {
+	if r.Home == "" || !filepath.IsLocal(r.Session) {
+		return ""
+	}
+	projects, _ := os.ReadDir(filepath.Join(r.Home, "projects"))
+	for _, project := range projects {
+		path := filepath.Join(r.Home, "projects", project.Name(), "agent-transcripts", r.Session, r.Session+".jsonl")
+		if _, err := os.Stat(path); err == nil {
+			return path
+		}
+	}
+	return ""
 }
 
 // rendererLogs is empty for the CLI and on the far side of an SSH window.
@@ -64,6 +84,10 @@ func (c *cursorReader) mayHaveSubagents(r hooks.Record) bool {
 func cursorSubagents(r hooks.Record) string { return folder(filepath.Dir(r.Log), "subagents") }
 
 func (c *cursorReader) Watch(r hooks.Record) []string {
+	if r.Log == "" && c.found == "" && c.open(r) {
+		c.found = findTranscript(r)
+	}
+	r.Log = cmp.Or(r.Log, c.found)
 	switch {
 	case c.mayHaveSubagents(r):
 		return []string{cursorSubagents(r)}
@@ -71,13 +95,14 @@ func (c *cursorReader) Watch(r hooks.Record) []string {
 		return []string{r.Log}
 	case !c.open(r):
 		return nil
-	case r.Log == "": // the user turned transcripts off
+	case r.Log == "":
 		return c.rendererLogs(r)
 	}
 	return append(c.rendererLogs(r), r.Log)
 }
 
 func (c *cursorReader) Read(r hooks.Record, now time.Time) (seen Summary) {
+	r.Log = cmp.Or(r.Log, c.found)
 	if c.mayHaveSubagents(r) {
 		seen.Again = subagentsQuiet(r)
 		if seen.Again.After(now) {
@@ -104,6 +129,9 @@ func (c *cursorReader) Read(r hooks.Record, now time.Time) (seen Summary) {
 	if c.open(r) {
 		seen.Problem = cmp.Or(c.readLogs(r, now), seen.Problem)
 		c.observe(r, now, &seen)
+		if r.Log == "" && seen.Again.IsZero() && now.Sub(r.Turn.Active.Time()) < searchSpan {
+			seen.Again = now.Add(searchPause)
+		}
 	}
 	return seen
 }

@@ -3,6 +3,7 @@ package sessions_test
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -77,6 +78,16 @@ func TestCursorsLogShowsRequestsAndAnswers(t *testing.T) {
 	if problems := c.live.Problems(); problems != nil {
 		t.Error(problems)
 	}
+}
+
+func TestALimitAtANewCursorChatsFirstPromptIsFound(t *testing.T) {
+	c := newCursor(t)
+	c.ids, _, _ = strings.Cut(c.ids, `,"transcript_path"`)
+	c.send(`beforeSubmitPrompt "transcript_path":null`)
+	c.want(status.Thinking)
+	c.ends(`"status":"error","error":"You've hit your usage limit"`)
+	c.pass(time.Second)
+	c.want(status.Limited)
 }
 
 func TestCursorsTurnEndsWithoutAHook(t *testing.T) {
