@@ -45,7 +45,7 @@ func (in *Installer) setAnswers(t target) (Result, error) {
 	var c change
 	err := receiptEdit(in.dirs, func(book *receiptBook) error {
 		return retry(func() (err error) {
-			c, err = plan(t, func(now files.Content) (files.Content, error) {
+			c, err = plan(book, t, func(now files.Content) (files.Content, error) {
 				data, err := t.SetAnswers(now.Data, want)
 				return files.Content{Data: data, Exists: true}, err
 			})

@@ -17,9 +17,17 @@ import (
 )
 
 // Refresh brings an installed hook, and installed plugins, up to this release.
-// It touches no config, and installs nothing that is not installed. When all
-// is current it only reads.
+// It also renews the backups. It touches no config, and installs nothing that
+// is not installed. When all is current it only reads.
 func (in *Installer) Refresh() error {
+	if err := in.renewPrograms(); err != nil {
+		_ = in.renewBackups() // its error would most likely be the same
+		return err
+	}
+	return in.renewBackups()
+}
+
+func (in *Installer) renewPrograms() error {
 	book, err := readReceipts(in.dirs)
 	if err != nil || !in.hookStale(book) && len(in.stalePlugins(book)) == 0 {
 		return err
@@ -49,7 +57,7 @@ func (in *Installer) stalePlugins(book *receiptBook) []change {
 	var changes []change
 	for _, t := range in.remembered(book) {
 		if receipt, known := book.Find(t.config); known && t.IsPlugin() {
-			c, err := planInstall(t, hookconfig.Want{Env: in.env, Hook: in.dirs.Hook()})
+			c, err := planInstall(book, t, hookconfig.Want{Env: in.env, Hook: in.dirs.Hook()})
 			if err == nil && c.needed() && c.allowed(Options{}) == nil && digestOf(c.file.Data) == receipt.Written {
 				changes = append(changes, c)
 			}

@@ -5,9 +5,8 @@ import (
 	"fmt"
 	"syscall"
 
-	"github.com/aymanbagabas/go-udiff"
-
 	"agentlight/hookinstaller/internal/hookconfig"
+	"agentlight/internal/aside"
 	"agentlight/internal/files"
 	"agentlight/internal/paths"
 )
@@ -20,6 +19,9 @@ type change struct {
 	target
 	file  hookconfig.File
 	after files.Content
+	// copies hold the user's edits that would be lost. linesLeft is set if some stay in the file instead.
+	copies    []aside.Copy
+	linesLeft bool
 }
 
 func (c change) needed() bool { return !c.file.Equal(c.after) }
@@ -27,15 +29,10 @@ func (c change) needed() bool { return !c.file.Equal(c.after) }
 func (c change) result() Result {
 	r := c.target.result()
 	r.Changed = c.needed()
-	label := func(content files.Content) string {
-		if !content.Exists {
-			return "/dev/null"
-		}
-		return c.config
-	}
-	r.Diff = udiff.Unified(label(c.file.Content), label(c.after), string(c.file.Data), string(c.after.Data))
+	r.Diff = c.diff()
+	r.Notes = c.rescueNotes()
 	if r.Changed && c.file.Writable() != nil {
-		r.Notes = []string{"The file is read-only. Carry these lines over to where it comes from, then run the command without --dry-run."}
+		r.Notes = append(r.Notes, "The file is read-only. Carry these lines over to where it comes from, then run the command without --dry-run.")
 	}
 	return r
 }
@@ -49,12 +46,18 @@ func (c change) allowed(o Options) error {
 }
 
 // plan reads the config and works out what edit makes of it.
-func plan(t target, edit func(files.Content) (files.Content, error)) (change, error) {
+func plan(book *receiptBook, t target, edit func(files.Content) (files.Content, error)) (change, error) {
 	c := change{target: t}
 	var err error
 	c.file, err = t.read()
 	if err == nil {
 		c.after, err = edit(c.file.Content)
+	}
+	if err == nil && len(c.after.Data) > files.MaxUserFile {
+		err = files.ErrTooLarge
+	}
+	if err == nil {
+		err = c.rescue(book)
 	}
 	if err != nil {
 		return c, c.fault(err)
@@ -65,6 +68,11 @@ func plan(t target, edit func(files.Content) (files.Content, error)) (change, er
 func (c change) write() error {
 	if !c.needed() {
 		return nil
+	}
+	for _, kept := range c.copies {
+		if err := kept.Write(); err != nil {
+			return err
+		}
 	}
 	sweep(c.file.Folder)
 	if err := c.file.Replace(c.after); err != nil {

@@ -49,9 +49,8 @@ func (in *Installer) Check(ctx context.Context) ([]Checkup, []Problem) {
 	checkups, last := make([]Checkup, len(targets)), hooks.NewStore(in.dirs).LastEvents()
 	var all sync.WaitGroup
 	for i, t := range targets {
-		_, expected := book.Find(t.config)
 		checkups[i] = Checkup{Agent: in.describe(t), LastEvent: last[t.Name].UTC()}
-		all.Go(func() { in.check(ctx, t, expected, &checkups[i]) })
+		all.Go(func() { in.check(ctx, book, t, &checkups[i]) })
 	}
 	all.Wait()
 	if slices.ContainsFunc(checkups, func(c Checkup) bool { return c.Installed }) {
@@ -60,11 +59,9 @@ func (in *Installer) Check(ctx context.Context) ([]Checkup, []Problem) {
 	return checkups, shared
 }
 
-func (in *Installer) check(ctx context.Context, t target, expected bool, c *Checkup) {
-	install := "run `agentlight install " + t.Name + "`"
-	if t.config != t.Config(in.env) {
-		install += " with " + t.Home.Env + " set for that folder"
-	}
+func (in *Installer) check(ctx context.Context, book *receiptBook, t target, c *Checkup) {
+	_, expected := book.Find(t.config)
+	install := in.installStep(t)
 	add := func(broken bool, what, fix string) { c.Problems = append(c.Problems, Problem{broken, what, fix}) }
 	site, err := in.site(t)
 	switch {
@@ -107,11 +104,19 @@ func (in *Installer) check(ctx context.Context, t target, expected bool, c *Chec
 	wanted, _ := t.Format.Entries(current) // Add parsed it
 	// Only a line that we would write today is run: another may name any program.
 	switch stray := strays(site.Entries, wanted); {
+	case health.Rejected:
+		c.DryRun = new(false)
+		return
+	case in.outdated(book, t, site):
+		add(!t.IsPlugin(), outdatedWords(t), install)
+		if len(stray) > 0 {
+			return
+		}
 	case len(stray) > 0:
 		add(true, "these hooks are doubled, name an old path, or are unknown to this version: "+strings.Join(stray, ", "), install)
 		return
 	case t.IsPlugin() && !bytes.Equal(current, site.Data):
-		add(false, "the plugin was edited, or is from another release", install)
+		add(false, "the plugin was edited", install)
 	case len(wanted) > len(site.Entries):
 		add(false, "these hooks are missing: "+strings.Join(eventsMissing(want.Events, site.Entries), ", "), install)
 	}

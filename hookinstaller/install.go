@@ -27,6 +27,11 @@ func (in *Installer) Install(ctx context.Context, name string, o Options) (Resul
 		other, err = in.install(ctx, second, o)
 		result = result.and(other)
 	}
+	if !o.DryRun {
+		if failure := in.renewBackups(); failure != nil && err == nil {
+			result.Notes = append(result.Notes, "A backup could not be renewed: "+failure.Error()+".")
+		}
+	}
 	return result, err
 }
 
@@ -38,7 +43,8 @@ func (in *Installer) install(ctx context.Context, t target, o Options) (Result, 
 	want, version := in.want(ctx, t)
 	want.StatusLine = o.StatusLine
 	// A first plan finds a broken config before anything at all is created.
-	c, err := planInstall(t, want)
+	book, _ := readReceipts(in.dirs) // receiptEdit reports a book that cannot be read
+	c, err := planInstall(book, t, want)
 	if err == nil {
 		err = c.allowed(o)
 	}
@@ -49,7 +55,7 @@ func (in *Installer) install(ctx context.Context, t target, o Options) (Result, 
 				return err
 			}
 			return retry(func() (err error) {
-				c, err = planInstall(t, want)
+				c, err = planInstall(book, t, want)
 				if err != nil {
 					return err
 				}
@@ -73,8 +79,8 @@ func (in *Installer) want(ctx context.Context, t target) (want hookconfig.Want, 
 	return want, version
 }
 
-func planInstall(t target, want hookconfig.Want) (change, error) {
-	return plan(t, func(now files.Content) (files.Content, error) {
+func planInstall(book *receiptBook, t target, want hookconfig.Want) (change, error) {
+	return plan(book, t, func(now files.Content) (files.Content, error) {
 		data, err := t.Format.Add(now.Data, t.Fit(want, now.Data))
 		return files.Content{Data: data, Exists: true}, err
 	})

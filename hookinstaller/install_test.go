@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync"
 	"testing"
@@ -222,7 +223,11 @@ func TestADryRunShowsTheRealEditAndWritesNothing(t *testing.T) {
 	w.check(err)
 	w.same(w.tree(), before)
 	w.same(w.install("claude"), planned)
-	w.same(planned.Diff, udiff.Unified(w.config("claude"), w.config("claude"), guarded, w.read(".claude/settings.json")))
+	// Only the user's own entry, which gains a comma, is not shown as it is.
+	mask := strings.NewReplacer(`{"matcher": "Bash", "hooks": [{"type": "command", "command": "guard.sh && true"}]}`, `{"matcher": …, "hooks": [{"type": …, "command": …}]}`)
+	changed := regexp.MustCompile(`(?m)^[-+].*`)
+	w.same(changed.FindAllString(planned.Diff, -1),
+		changed.FindAllString(mask.Replace(udiff.Unified(w.config("claude"), w.config("claude"), guarded, w.read(".claude/settings.json"))), -1))
 
 	before = w.tree()
 	planned, err = w.Uninstall("claude", Options{DryRun: true})

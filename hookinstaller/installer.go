@@ -64,7 +64,7 @@ type Result struct {
 	Changed              bool
 	Summary              string   // such as "added 12 hooks to ~/.claude/settings.json"
 	Notes                []string // what the user must still do or know, as sentences
-	Diff                 string   // the change, as a unified diff
+	Diff                 string   // the change, as a unified diff with the user's values hidden
 }
 
 // target is one config of one agent.

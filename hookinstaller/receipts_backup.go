@@ -1,6 +1,7 @@
 package hookinstaller
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -53,4 +54,43 @@ func (b *receiptBook) dropBackups() {
 			_ = os.Remove(path)
 		}
 	}
+}
+
+// renewBackups makes each backup its config as that is now, less our entries. So a
+// key that the user has taken out of a config does not live on here.
+func (in *Installer) renewBackups() error {
+	if book, err := readReceipts(in.dirs); err != nil || len(in.staleBackups(book)) == 0 {
+		return err
+	}
+	return receiptEdit(in.dirs, func(book *receiptBook) (failures error) {
+		for _, c := range in.staleBackups(book) {
+			if !c.file.Exists {
+				book.Put(installReceipt{Agent: c.Name, Config: c.config})
+			} else if _, err := book.Record(c.Name, c.config, c.after, c.file.Data); err != nil {
+				// Uninstall can do without a backup, so the old one goes all the same.
+				book.Put(installReceipt{Agent: c.Name, Config: c.config, Original: digestOf(c.after.Data)})
+				failures = errors.Join(failures, err)
+			}
+		}
+		return failures
+	})
+}
+
+// staleBackups returns, for each config that has changed since its backup, the change that would take us out.
+// One that is broken keeps its backup until it is mended, since that may be all that is left of it.
+func (in *Installer) staleBackups(book *receiptBook) (stale []change) {
+	for _, t := range in.remembered(book) {
+		receipt, _ := book.Find(t.config)
+		if receipt.Original == "" || t.IsPlugin() { // a plugin's receipt proves which bytes we wrote
+			continue
+		}
+		file, err := t.read()
+		if err != nil || file.Exists && receipt.Written == digestOf(file.Data) {
+			continue
+		}
+		if rest, err := withoutUs(book, t, file.Content); err == nil {
+			stale = append(stale, change{target: t, file: file, after: rest})
+		}
+	}
+	return stale
 }

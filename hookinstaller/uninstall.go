@@ -90,7 +90,7 @@ func (in *Installer) uninstall(book *receiptBook, t target, o Options) (Result, 
 	receipt, known := book.Find(t.config)
 	names := book.Names(t.config)
 	err := retry(func() (err error) {
-		c, err = plan(t, func(now files.Content) (files.Content, error) {
+		c, err = plan(book, t, func(now files.Content) (files.Content, error) {
 			// A broken file with nothing of ours in it is no business of ours.
 			if !mentionsUs(now.Data) {
 				return now, nil

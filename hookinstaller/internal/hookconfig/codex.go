@@ -9,8 +9,6 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
-
 	"agentlight/internal/files"
 	"agentlight/internal/paths"
 )
@@ -21,24 +19,22 @@ const codexTrustStep = `start codex and, at "Hooks need review", choose "Trust a
 // The review needs TOML and SHA-256, which the hook must not link.
 func init() { reviews["codex"] = inspectCodex }
 
-type codexSettings struct {
-	Features struct{ Hooks *bool }
-	Hooks    map[string]any
-}
+type codexSettings map[string]any
 
 func inspectCodex(s Site) (h Health) {
 	path := filepath.Join(filepath.Dir(s.Config), "config.toml")
 	var config codexSettings
 	file, err := files.ReadUserFile(path)
 	if err == nil {
-		err = toml.Unmarshal(bytes.TrimPrefix(file.Data, []byte("\ufeff")), &config)
+		config, err = tomlValues(file.Data)
 	}
 	if err != nil {
 		return Health{Problems: []Problem{{
 			What: fmt.Sprintf("cannot tell whether the hooks are trusted: %s: %v", paths.Short(path), err), Fix: "mend that file",
 		}}}
 	}
-	if config.Features.Hooks != nil && !*config.Features.Hooks {
+	features, _ := config["features"].(map[string]any)
+	if on, set := features["hooks"].(bool); set && !on {
 		h.off("[features] hooks = false is set in "+paths.Short(path), "remove that line")
 	}
 	var untrusted, disabled []string
@@ -61,8 +57,9 @@ func inspectCodex(s Site) (h Health) {
 		}
 		h.Problems = append(h.Problems, Problem{Broken: true, What: what, Fix: codexTrustStep})
 	}
-	delete(config.Hooks, "state")
-	if len(config.Hooks) > 0 {
+	theirs, _ := config["hooks"].(map[string]any)
+	delete(theirs, "state")
+	if len(theirs) > 0 {
 		h.Problems = append(h.Problems, Problem{
 			What: "Codex warns at start when " + paths.Short(path) + " has hooks too; both sets run",
 			Fix:  "move those hooks into hooks.json",
@@ -74,7 +71,8 @@ func inspectCodex(s Site) (h Health) {
 // state finds the [hooks.state."FILE:event:group:handler"] table. Codex may
 // have resolved links in FILE.
 func (c codexSettings) state(config string, e Entry) map[string]any {
-	tables, _ := c.Hooks["state"].(map[string]any)
+	section, _ := c["hooks"].(map[string]any)
+	tables, _ := section["state"].(map[string]any)
 	folder, _ := filepath.EvalSymlinks(filepath.Dir(config))
 	target, _ := filepath.EvalSymlinks(config)
 	for _, file := range []string{config, filepath.Join(folder, filepath.Base(config)), target} {

@@ -40,6 +40,7 @@ type install struct {
 	Versioned    bool                `json:"versioned"`
 	Own          bool                `json:"own"`
 	OnlyKeys     []string            `json:"only_keys"`
+	EntryKeys    []string            `json:"entry_keys"`
 	StatusLine   *statusLineSource   `json:"status_line"`
 	Waits        waitingEntry        `json:"waits"`
 	Async        asyncEntries        `json:"async"`

@@ -22,6 +22,21 @@ type Format interface {
 	Strip(now files.Content, original *files.Content) (files.Content, error)
 	// Entries lists our entries.
 	Entries(data []byte) ([]Entry, error)
+	// Edits lists what stands inside our entries, and cannot be proved ours.
+	Edits(data []byte) []Edit
+	// Masked returns data for showing, with every value that is not ours hidden. Its lines keep their numbers.
+	Masked(data []byte) string
+}
+
+// hidden stands for a value of the user's, which may be a secret.
+const hidden = "…"
+
+// Edit is something of the user's inside an entry of ours. With neither Text nor
+// File, the Format leaves it in the config when the entry goes.
+type Edit struct {
+	ID   string // the same for as long as the edit is there
+	Text string // what to set aside before the entry goes
+	File string // or the script to set aside, in the config's folder
 }
 
 // Want is what an install should leave in a file.

@@ -1,7 +1,6 @@
 package hookconfig
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"io/fs"
@@ -11,12 +10,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
 	"github.com/tidwall/gjson"
 
 	"agentlight/internal/files"
 	"agentlight/internal/paths"
 	"agentlight/internal/subprocess"
+	"agentlight/internal/text/saved"
 )
 
 // Site is a config with our entries in it.
@@ -31,6 +30,7 @@ type Site struct {
 type Health struct {
 	Trusted     *bool // nil if the agent has no review step
 	SwitchedOff bool
+	Rejected    bool // the agent takes the entries themselves for broken
 	Problems    []Problem
 }
 
@@ -80,9 +80,10 @@ func policyAt(place string) string {
 		defer cancel()
 		file.Data, _ = subprocess.Brief(ctx, "plutil", "-convert", "json", "-o", "-", place).Output()
 	case extension == ".toml":
-		var document any
-		_ = toml.Unmarshal(bytes.TrimPrefix(file.Data, []byte("\ufeff")), &document)
+		document, _ := tomlValues(file.Data)
 		file.Data, _ = json.Marshal(document)
+	default:
+		file.Data, _ = saved.Text(file.Data) // a bad byte in another setting hides no switch
 	}
 	return settings(file.Data).Raw
 }
@@ -114,6 +115,8 @@ var reviews = map[string]func(Site) Health{}
 func (d Dialect) Inspect(s Site) (h Health) {
 	if review := reviews[d.Name]; review != nil {
 		h = review(s)
+	} else if tables, ok := d.Format.(tomlTables); ok {
+		h = tables.inspect(s)
 	}
 	seen := map[string]bool{}
 	for _, o := range d.Install.Switches {

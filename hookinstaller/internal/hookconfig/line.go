@@ -32,9 +32,12 @@ const (
 	Cmd
 	// NodeCmd is cmd.exe as Node.js starts it, with the line's quotes intact.
 	NodeCmd
+	// OneCommand is sh, bash or zsh, with the payload appended to the line as a here-document,
+	// as Cursor's CLI does. The shell gives that to the last command, so there must be only one.
+	OneCommand
 )
 
-var shellNames = []string{"posix", "login", "powershell", "powershell-pipe", "bash-or-powershell", "cmd", "node-cmd"}
+var shellNames = []string{"posix", "login", "powershell", "powershell-pipe", "bash-or-powershell", "cmd", "node-cmd", "one-command"}
 
 // UnmarshalText reads a shell's name in agent.json.
 func (s *Shell) UnmarshalText(name []byte) error {
@@ -91,6 +94,9 @@ func (s Shell) Line(c Call) (string, error) {
 	if c.Answer != "" {
 		end = "; echo '" + c.Answer + "'"
 	}
+	if s == OneCommand {
+		return `/bin/sh -c '"$0"` + strings.ReplaceAll(args+silence+end, `'`, `'\''`) + `' ` + fromHome(c.Hook, Quote), nil
+	}
 	line := fromHome(c.Hook, Quote) + args + silence + end
 	if s == LoginShell { // at an unknown command, fish gives up before the ||
 		line = "test -x " + fromHome(c.Hook, Quote) + " && " + line
@@ -111,6 +117,7 @@ const (
 // It is compiled on use: the tray seldom needs it.
 var lines = lazyRegexp(`^(?:` + strings.Join([]string{
 	`(?:test -x (?:~/)?` + quotedWord + ` && )?(?P<posix>(?:~/)?` + quotedWord + `)` + callArgs + ` (?:>/dev/null 2>&1|2>/dev/null)(?: \|\| true|` + echo + `)`,
+	`/bin/sh -c '"\$0"` + callArgs + ` >/dev/null 2>&1(?: \|\| true|; echo '\\''[^']*'\\'')' (?P<posix>(?:~/)?` + quotedWord + `)`,
 	`(?:try \{ )?& (?P<hook>` + psWord + `)` + callArgs + ` 2>&1 \| Out-Null(?: \} catch \{\})?(?:` + echo + `)?; exit 0`,
 	`(?P<hook>~?(?:'[^']*'|"[^"]*"|[\w:./-])+)` + callArgs + ` \| sort(?:` + echo + `)?; exit 0`,
 	`if exist ` + plainPath + ` \((?P<hook>` + plainPath + `)` + callArgs + `\) & exit 0`,

@@ -24,6 +24,8 @@ func (r Runner) Words(line string) []string {
 		line = "%" + LineVariable + "%"
 	case PowerShellPipe:
 		line = "$input | " + line
+	case OneCommand:
+		line += " <<PAYLOAD\n$(cat)\nPAYLOAD"
 	}
 	return append(slices.Clone(r.Start), line)
 }
@@ -40,6 +42,8 @@ func (s Shell) Runners() []Runner {
 		return []Runner{unix("sh", "/bin/sh"), unix("bash", "bash")}
 	case LoginShell:
 		return append(Posix.Runners(), unix("zsh", "zsh"), unix("fish", "fish"))
+	case OneCommand:
+		return []Runner{unix("sh", "/bin/sh"), unix("bash", "bash"), unix("zsh", "zsh")}
 	case Cmd, NodeCmd:
 		return []Runner{{"cmd", []string{"cmd.exe", "/c"}, s}}
 	case BashOrPowerShell: // the bash on PATH may be WSL's

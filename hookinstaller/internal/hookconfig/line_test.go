@@ -21,7 +21,7 @@ func runners(s Shell) [][]string {
 	if os.Getenv("AGENTLIGHT_TEST_PWSH") == "" {
 		pwsh = nil
 	}
-	return map[Shell][][]string{Posix: sh[:2], LoginShell: sh, PowerShell: pwsh, PowerShellPipe: pwsh, BashOrPowerShell: append(pwsh, sh[1])}[s]
+	return map[Shell][][]string{Posix: sh[:2], LoginShell: sh, OneCommand: sh, PowerShell: pwsh, PowerShellPipe: pwsh, BashOrPowerShell: append(pwsh, sh[1])}[s]
 }
 
 func run(t *testing.T, shell []string, line, input string) (stdout, stderr string, status int) {
@@ -57,13 +57,13 @@ func saw(hook string) string {
 }
 
 func TestTheLineRunsFromAnyHomeAndHidesACrashedOrDeletedHook(t *testing.T) {
-	for _, form := range []Shell{Posix, LoginShell, PowerShell, PowerShellPipe, BashOrPowerShell} {
+	for _, form := range []Shell{Posix, LoginShell, OneCommand, PowerShell, PowerShellPipe, BashOrPowerShell} {
 		for _, shell := range runners(form) {
 			if _, err := exec.LookPath(shell[0]); err != nil {
 				continue
 			}
 			for i, home := range awkwardHomes {
-				if form != Posix && form != LoginShell {
+				if form != Posix && form != LoginShell && form != OneCommand {
 					home = strings.NewReplacer(`\`, "", `"`, "", "*", "").Replace(home) // no Windows name has these
 				}
 				call := Call{Hook: crashingHook(t, home), Agent: "agent", Event: "Stop", Answer: []string{"", "{}"}[i%2]}
@@ -84,6 +84,20 @@ func TestTheLineRunsFromAnyHomeAndHidesACrashedOrDeletedHook(t *testing.T) {
 					_ = os.Remove(call.Hook)
 				}
 			}
+		}
+	}
+}
+
+func TestAPayloadThatIsAppendedAsAHereDocumentReachesTheHook(t *testing.T) {
+	hook := crashingHook(t, "Ann O'Neil")
+	line, _ := OneCommand.Line(Call{Hook: hook, Agent: "cursor", Event: "stop"})
+	for _, shell := range runners(OneCommand)[:3] { // fish has no here-documents
+		if _, err := exec.LookPath(shell[0]); err != nil {
+			continue
+		}
+		stdout, stderr, status := run(t, shell, line+" <<'END'\npayload\nEND", "")
+		if got := saw(hook); got != "cursor stop\npayload" || stdout+stderr != "" || status != 0 {
+			t.Errorf("%s: the hook saw %q; output %q, status %d", shell[0], got, stdout+stderr, status)
 		}
 	}
 }
@@ -150,7 +164,7 @@ func FuzzLinesAreKnownAgain(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, home, theirs string) {
 		Unchain(theirs, "claude")
-		for _, form := range []Shell{Posix, LoginShell, PowerShell, PowerShellPipe, BashOrPowerShell, Cmd} {
+		for _, form := range []Shell{Posix, LoginShell, OneCommand, PowerShell, PowerShellPipe, BashOrPowerShell, Cmd} {
 			line, err := form.Line(Call{Hook: home + "/" + hookName, Agent: "claude", Event: "Stop"})
 			if err == nil && !Ours(line, "claude") {
 				t.Fatalf("not ours: %s", line)

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -11,7 +12,7 @@ import (
 	"agentlight/internal/files"
 )
 
-// plugin is a file of code that is ours from end to end.
+// plugin is a file of code that we wrote from end to end.
 type plugin struct{ source string }
 
 // PluginEvent names the one entry of a plugin, which stands for every event.
@@ -30,8 +31,45 @@ func (p plugin) Add(data []byte, want Want) ([]byte, error) {
 	if len(data) > 0 && !p.ours(data) {
 		return nil, errors.New("agentlight did not write this file; move it away")
 	}
-	hook, err := json.Marshal(want.Hook)
-	return []byte(pluginMark + " Installing again overwrites any edit.\n" + strings.ReplaceAll(p.source, `"@HOOK@"`, string(hook))), err
+	return p.render(want.Hook), nil
+}
+
+func (p plugin) render(hook string) []byte {
+	quoted, _ := json.Marshal(hook) // a string always encodes
+	return []byte(pluginMark + " Installing again sets any edit aside.\n" + strings.ReplaceAll(p.source, `"@HOOK@"`, string(quoted)))
+}
+
+// unedited is what this release writes for the hook that data names.
+func (p plugin) unedited(data []byte) []byte {
+	if hook := hookOfPlugin(data); strings.Contains(hook, hookName) {
+		return p.render(hook)
+	}
+	return p.render(hookName)
+}
+
+func hookOfPlugin(data []byte) string {
+	_, hook, _ := bytes.Cut(data, []byte("\nconst hook = "))
+	return gjson.ParseBytes(hook).Str
+}
+
+// Edits cannot tell another release's plugin from an edited one. The installer's receipt can.
+func (p plugin) Edits(data []byte) []Edit {
+	if !p.ours(data) || bytes.Equal(data, p.unedited(data)) {
+		return nil
+	}
+	return []Edit{{ID: PluginEvent, Text: string(data)}}
+}
+
+func (p plugin) Masked(data []byte) string {
+	own := slices.Collect(strings.Lines(string(p.unedited(data))))
+	var out strings.Builder
+	for line := range strings.Lines(string(data)) {
+		if !slices.Contains(own, line) {
+			line = hidden + "\n"
+		}
+		out.WriteString(line)
+	}
+	return out.String()
 }
 
 func (p plugin) Strip(now files.Content, original *files.Content) (files.Content, error) {
@@ -48,8 +86,7 @@ func (p plugin) Entries(data []byte) ([]Entry, error) {
 	if !p.ours(data) {
 		return nil, nil
 	}
-	_, hook, _ := bytes.Cut(data, []byte("\nconst hook = "))
-	return []Entry{{Event: PluginEvent, Hook: gjson.ParseBytes(hook).Str}}, nil
+	return []Entry{{Event: PluginEvent, Hook: hookOfPlugin(data)}}, nil
 }
 
 func (plugin) ours(data []byte) bool { return bytes.Contains(data, []byte(pluginMark)) }

@@ -18,10 +18,16 @@ import (
 // To be planned, backed up and undone like any config, it is read as one document.
 type scriptFolder struct{ hookFile }
 
-// listing maps the name of each script of ours to its lines. The user's files are there with none.
+// listing maps the name of each script of ours to its lines, with those that we did not write
+// hidden. The user's files are there with none.
 type listing map[string][]string
 
-const scriptMark = "# Installed by agentlight. Installing again overwrites any edit."
+// A script is its first line, the mark and the hook's line. The mark is the same in every release.
+const (
+	scriptMark      = "# Installed by agentlight. Installing again overwrites any edit."
+	shellStart      = "#!/bin/sh"
+	powerShellStart = "\ufeff#" // without the byte order mark, PowerShell 5 reads a local code page
+)
 
 func (l listing) content() files.Content {
 	var out strings.Builder
@@ -45,11 +51,16 @@ func (f scriptFolder) read(folder string) (File, error) {
 	for _, entry := range entries {
 		var lines []string
 		if entry.Type().IsRegular() {
-			data, _ := files.Read(filepath.Join(folder, entry.Name()), 16<<10)
+			data, _ := files.Read(filepath.Join(folder, entry.Name()), files.MaxUserFile)
 			lines = strings.Split(strings.TrimSpace(string(data)), "\n")
 		}
 		if !slices.Contains(lines, scriptMark) {
 			lines = nil
+		}
+		for i, line := range lines {
+			if !slices.Contains([]string{shellStart, powerShellStart, scriptMark}, line) && !Ours(line, f.agent.Name) {
+				lines[i] = hidden
+			}
 		}
 		found[entry.Name()] = lines
 	}
@@ -109,9 +120,9 @@ func (f scriptFolder) Add(data []byte, want Want) ([]byte, error) {
 			return nil, fmt.Errorf("your own files have every name that a hook for %s can have; rename one", s.Event)
 		}
 		name := free[max(slices.IndexFunc(free, func(name string) bool { return before[name] != nil }), 0)]
-		after[name] = []string{"#!/bin/sh", scriptMark, line}
+		after[name] = []string{shellStart, scriptMark, line}
 		if want.Env.OS == "windows" {
-			after[name] = []string{"\ufeff#", scriptMark, line} // without the mark, PowerShell 5 reads a local code page
+			after[name] = []string{powerShellStart, scriptMark, line}
 		}
 	}
 	return after.content().Data, nil
@@ -135,9 +146,22 @@ func (f scriptFolder) Entries(data []byte) (entries []Entry, _ error) {
 	for _, name := range slices.Sorted(maps.Keys(scripts)) {
 		if lines := scripts[name]; lines != nil {
 			event, _, _ := strings.Cut(name, ".")
-			line := lines[len(lines)-1]
+			line := lines[max(slices.IndexFunc(lines, func(line string) bool { return Ours(line, f.agent.Name) }), 0)]
 			entries = append(entries, Entry{Event: event, Command: line, Hook: hookIn(line, f.agent.Name)})
 		}
 	}
 	return entries, nil
 }
+
+func (f scriptFolder) Edits(data []byte) (edits []Edit) {
+	scripts := parseListing(data)
+	for _, name := range slices.Sorted(maps.Keys(scripts)) {
+		if lines := scripts[name]; len(lines) > 3 || slices.Contains(lines, hidden) {
+			edits = append(edits, Edit{ID: name, File: name})
+		}
+	}
+	return edits
+}
+
+// Masked has nothing to do: a listing holds no line of the user's.
+func (scriptFolder) Masked(data []byte) string { return string(data) }

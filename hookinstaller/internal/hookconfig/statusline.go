@@ -5,6 +5,7 @@ import (
 
 	"agentlight/hookinstaller/internal/jsonedit"
 	"agentlight/internal/files"
+	"agentlight/internal/text/saved"
 )
 
 // StatusLineEvent names the entry that feeds the status line's input to the hook.
@@ -46,6 +47,9 @@ func (f withStatusLine) chain(doc *jsonedit.Doc, want Want) error {
 	}
 	if e := want.Env; !chained && e.OS == "windows" && e.Getenv(f.StatusLine.BashEnv) == "" && e.program("git") == "" {
 		return errors.New("on Windows the status line can be chained only through Git Bash, and Git was not found")
+	}
+	if err := saved.Check([]byte(theirs)); err != nil { // encoding it again would change those bytes
+		return doc.Errorf(command, "the text is not UTF-8; save it as UTF-8")
 	}
 	ours, err := Posix.Line(Call{Hook: want.Hook, Agent: f.agent.Name, Event: StatusLineEvent})
 	switch line := Chain(ours, theirs); {

@@ -92,8 +92,7 @@ func printDone(cmd *cobra.Command, what string, options hookinstaller.Options) {
 	cmd.Println(either(options.DryRun, "(dry run) ", "") + text.Clean(what, 2000))
 }
 
-// printDiff is exact for a pipe, so that patch can read it. On a terminal, the
-// config's own text must not steer it.
+// printDiff keeps the names in a config from steering a terminal.
 func printDiff(cmd *cobra.Command, diff string) {
 	if isTerminal(cmd.OutOrStdout()) {
 		diff = strings.Map(func(r rune) rune {
