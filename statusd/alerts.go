@@ -26,6 +26,7 @@ const (
 
 func runAlerts(ctx context.Context, d *Daemon, updates <-chan Update) {
 	alerter := alerts.Start(ctx, alerts.Daemon{
+		Dirs:     d.store.dirs,
 		Looking:  func(ctx context.Context, s status.Session) bool { return len(focus.Check(ctx, s).Looked) > 0 },
 		MarkSeen: func(sessions ...status.Session) error { return markSeen(d.store.dirs, sessions...) },
 		Warn:     d.warn, Reporter: d.reporter,
@@ -71,3 +72,24 @@ func TestAlerts(ctx context.Context, settings config.Settings) (results []AlertR
 
 // PushSecrets lists the names under which push looks for its tokens.
 func PushSecrets() []string { return alerts.Secrets() }
+
+// PushRefusals lists the push services whose token would go over http:// to another machine.
+func PushRefusals(settings config.Settings) []status.Problem {
+	return alerts.Refusals(context.Background(), settings.Push)
+}
+
+// refusedPush is PushRefusals where no daemon runs. One that does lists them itself, by the tokens that it has.
+func (s *Store) refusedPush(settings config.Settings) []status.Problem {
+	if !alerts.AnyInClear(settings.Push) || s.Running() {
+		return nil
+	}
+	return PushRefusals(settings)
+}
+
+// PushMended tells a running daemon that a test has reached a service, or that one of its tokens has changed.
+func (s *Store) PushMended(name string) error {
+	if !s.Running() {
+		return nil
+	}
+	return alerts.Mended(s.dirs, name)
+}

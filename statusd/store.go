@@ -54,7 +54,7 @@ func (s *Store) look(now time.Time) (*sessions.Table, []status.Problem) {
 	table := sessions.New(s.tableConfig(readerKeepsEnded), settings)
 	defer table.Reads.Close()
 	table.Settle(now)
-	return table, s.problemsOf(table, wrong)
+	return table, append(s.problemsOf(table, wrong), s.refusedPush(settings)...)
 }
 
 // Snapshot resolves every session from the files as they are now. It changes nothing.

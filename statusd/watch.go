@@ -183,7 +183,7 @@ func (w *watchLoop) update(rows int, now time.Time) Update {
 		w.daemon.publish(own)
 		own.Fill(&u.Snapshot) // also when the disk takes nothing
 	} else {
-		u.Problems = withProblems(own.Problems, u.Problems...)
+		u.Problems = withProblems(own.Problems, slices.Concat(u.Problems, w.settings.refusedPush)...)
 	}
 	return u
 }

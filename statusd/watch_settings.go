@@ -12,6 +12,7 @@ import (
 	"agentlight/internal/files"
 	"agentlight/internal/retry"
 	"agentlight/internal/stall"
+	"agentlight/internal/status"
 )
 
 // editorPause lets an editor that empties the settings file first finish writing it.
@@ -24,11 +25,12 @@ const unreadPause = 2 * time.Second
 type followedSettings struct {
 	current config.Settings
 	// target is where config.toml leads, if it is a link: an edit shows only there.
-	target     string
-	wrong      string // what was last said about them
-	reportSlip retry.Report
-	reading    *stall.Call
-	due        *time.Timer // fires when they should be read again
+	target      string
+	wrong       string // what was last said about them
+	reportSlip  retry.Report
+	refusedPush []status.Problem
+	reading     *stall.Call
+	due         *time.Timer // fires when they should be read again
 }
 
 // followSettings loads the settings, and watches their file. Once that watch has begun, it
@@ -86,6 +88,9 @@ func (w *watchLoop) watchTarget(target string) {
 func (w *watchLoop) takeSettings(settings config.Settings, problems []error) {
 	s := &w.settings
 	s.current = settings
+	if w.daemon == nil {
+		s.refusedPush = w.store.refusedPush(settings)
+	}
 	all, slip := errors.Join(problems...), config.SlipIn(problems)
 	// A file that the system would not read can come right with no event, as when descriptors are free again.
 	if _, unread := errors.AsType[syscall.Errno](slip); unread {

@@ -30,7 +30,7 @@ func Summary(s status.Snapshot) Lamp {
 		lamp.Count = min(s.Counts.Waiting, 10)
 	}
 	lamp.Unseen = s.Counts.Stopped() > 0 && s.Light != status.Stopped
-	lamp.Problem = len(s.Problems) > 0
+	lamp.Problem = s.InDoubt()
 	return lamp
 }
 

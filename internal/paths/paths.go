@@ -85,6 +85,7 @@ const (
 	InboxSnapshot
 	Requests
 	Editors
+	PushMended
 	daemonSocket
 )
 
@@ -92,7 +93,7 @@ var entryNames = [...]string{
 	sessions: "sessions", evidence: "evidence", temp: "tmp", logs: "logs", LastEvents: "last-event", Quotas: "quotas",
 	Usage: "usage", Fonts: "fonts", Marks: "marks.json", Jump: "jump.json", Offers: "offers.json",
 	Inbox: "inbox.json", InboxSnapshot: "inbox-snapshot.json", Requests: "requests", Editors: "editors",
-	daemonSocket: "daemon.socket",
+	PushMended: "push-mended", daemonSocket: "daemon.socket",
 }
 
 // Path is where an entry is kept.

@@ -21,7 +21,7 @@ type Snapshot struct {
 	Sessions   []Session `json:"sessions"`
 	Hosts      []Host    `json:"hosts,omitempty"`
 	MutedUntil time.Time `json:"muted_until,omitzero"`
-	// Problems lists what keeps the light from being sure, for as long as it does.
+	// Problems lists what fails, for as long as it does.
 	Problems []Problem `json:"problems,omitempty"`
 	// The daemon knows these three while a request or a stop is open or unseen.
 	Away         bool `json:"away,omitempty"` // no input for a while, or the screen is locked or blank
@@ -36,6 +36,14 @@ type Problem struct {
 	Cause   string `json:"cause"`
 	Fix     string `json:"fix,omitempty"`  // empty if there is nothing for the user to do
 	Host    string `json:"host,omitempty"` // the remote that says so; empty on this machine
+}
+
+// PushSource begins the Source of a push service's problem.
+const PushSource = "push to "
+
+// InDoubt reports whether a problem may keep the light from being right. A failed push cannot.
+func (s Snapshot) InDoubt() bool {
+	return slices.ContainsFunc(s.Problems, func(p Problem) bool { return !strings.HasPrefix(p.Source, PushSource) })
 }
 
 // NewProblem describes the failure of a source in clean, short lines. An error

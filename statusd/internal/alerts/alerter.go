@@ -11,6 +11,7 @@ import (
 	"agentlight/internal/config"
 	"agentlight/internal/desktop/notify"
 	"agentlight/internal/i18n"
+	"agentlight/internal/paths"
 	"agentlight/internal/retry"
 	"agentlight/internal/status"
 )
@@ -20,6 +21,7 @@ const maxQuestions = 16
 
 // Daemon is what an Alerter needs of the daemon.
 type Daemon struct {
+	Dirs     paths.Dirs
 	Looking  func(context.Context, status.Session) bool
 	MarkSeen func(...status.Session) error
 	Jump     func(ctx context.Context, session string) error
@@ -58,6 +60,7 @@ type Alerter struct {
 	notifier                        notify.Notifier
 	undelivered                     undelivered
 	outboxes                        map[string]*Outbox // by service
+	pushProblems                    pushProblems
 }
 
 // Step is something that another goroutine has to tell the policy.
@@ -86,6 +89,9 @@ func (a *Alerter) Stop() {
 		outbox.Wait()
 		outbox.Report(nil)
 	}
+	for _, report := range a.pushProblems.refusals {
+		report(nil)
+	}
 }
 
 // Steps delivers what the caller must pass to Take.
@@ -107,9 +113,7 @@ func (a *Alerter) Observe(s status.Snapshot, settings config.Settings, changes [
 		a.cancelPush("")
 	}
 	if settings.Push != a.world.Settings.Push {
-		for _, outbox := range a.outboxes {
-			outbox.Report(nil) // it was about another address
-		}
+		a.pushChanged(settings.Push)
 	}
 	home, _ := os.UserHomeDir() // without one, no pattern with a ~ matches
 	a.world = World{

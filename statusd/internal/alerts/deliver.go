@@ -78,7 +78,7 @@ func (a *Alerter) push(v Ruling) {
 	settings := a.world.Settings
 	for _, target := range Targets(settings.Push) {
 		if a.outboxes[target.Name] == nil {
-			a.outboxes[target.Name] = &Outbox{Report: a.daemon.Reporter("push to " + target.Name)}
+			a.outboxes[target.Name] = &Outbox{Report: a.daemon.Reporter(status.PushSource + target.Name)}
 		}
 		a.outboxes[target.Name].Post(a.ctx, v.Session.ID, target, About(v.Session, settings.Notify.Private), func(err error) {
 			switch {

@@ -3,7 +3,6 @@ package alerts
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"sync"
 	"time"
@@ -33,20 +32,26 @@ var (
 // dead one holds up nothing else. Nothing runs while it is empty.
 type Outbox struct {
 	Sender Sender
-	// Report, if set, hears why messages do not get through, until one does.
+	// Report, if set, hears why messages do not get through, until one does. An outage
+	// is over too once nothing waits for the server, since nothing would then notice its end.
 	Report retry.Report
 
 	mu        sync.Mutex
 	letters   []*letter // the first is being delivered
 	notBefore time.Time // the server's Retry-After binds later messages too
 	server    string    // the address that notBefore is for
-	running   sync.WaitGroup
+	// outage is set while the failure last reported is one that may pass. gaveUp is the key of a message that it outlasted.
+	outage  bool
+	gaveUp  string
+	lapse   *time.Timer
+	running sync.WaitGroup
 }
 
 type letter struct {
-	key     string
-	deliver func()
-	cancel  context.CancelFunc
+	key       string
+	deliver   func()
+	cancel    context.CancelFunc
+	calledOff bool
 }
 
 // Post queues a message under a key for Cancel. done is called once, with its fate.
@@ -59,7 +64,7 @@ func (o *Outbox) Post(ctx context.Context, key string, t Target, m Message, done
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	expires := wall().Add(maxAge)
-	o.letters = append(o.letters, &letter{key, func() { done(o.deliver(ctx, t, m, expires)) }, cancel})
+	o.letters = append(o.letters, &letter{key: key, deliver: func() { done(o.deliver(ctx, t, m, expires)) }, cancel: cancel})
 	if len(o.letters) == 1 {
 		first := o.letters[0]
 		o.running.Go(func() { o.drain(first) })
@@ -72,8 +77,37 @@ func (o *Outbox) Cancel(key string) {
 	defer o.mu.Unlock()
 	for _, l := range o.letters {
 		if key == "" || l.key == key {
+			l.calledOff = true
 			l.cancel()
 		}
+	}
+	if key == "" || key == o.gaveUp {
+		o.endOutage()
+	}
+}
+
+// endOutage takes an outage off the list if nothing waits. The caller holds the lock.
+func (o *Outbox) endOutage() {
+	if o.outage && len(o.letters) == 0 && o.Report != nil {
+		o.outage = false
+		o.Report(nil)
+	}
+}
+
+// rest follows the last message. If an outage outlasted it, that stays listed until
+// the message is called off, and for maxAge at most. The caller holds the lock.
+func (o *Outbox) rest(key string, calledOff bool) {
+	if o.lapse != nil {
+		o.lapse.Stop()
+	}
+	if calledOff {
+		o.endOutage()
+	} else if o.outage {
+		o.gaveUp, o.lapse = key, time.AfterFunc(maxAge, func() {
+			o.mu.Lock()
+			defer o.mu.Unlock()
+			o.endOutage()
+		})
 	}
 }
 
@@ -85,9 +119,11 @@ func (o *Outbox) drain(l *letter) {
 		l.deliver()
 		l.cancel()
 		o.mu.Lock()
-		o.letters, l = slices.Delete(o.letters, 0, 1), nil
-		if len(o.letters) > 0 {
+		if o.letters = slices.Delete(o.letters, 0, 1); len(o.letters) > 0 {
 			l = o.letters[0]
+		} else {
+			o.rest(l.key, l.calledOff)
+			l = nil
 		}
 		o.mu.Unlock()
 	}
@@ -123,11 +159,11 @@ func (o *Outbox) deliver(ctx context.Context, t Target, m Message, expires time.
 }
 
 func (o *Outbox) report(t Target, err error) {
-	if err != nil {
-		err = fmt.Errorf("cannot push to %s: %w", t.Name, err)
-	}
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	_, o.outage = errors.AsType[failure](err)
 	if o.Report != nil {
-		o.Report(err)
+		o.Report(t.cannotPush(err))
 	}
 }
 

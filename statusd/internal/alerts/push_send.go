@@ -36,6 +36,9 @@ type failure struct {
 // path, which on ntfy is as good as a password.
 func (s Sender) Send(ctx context.Context, t Target, m Message) error {
 	tokens, missing := s.tokens(ctx, t)
+	if err := t.refusal(tokens); err != nil {
+		return err
+	}
 	if missing != nil && t.required {
 		if errors.Is(missing, keyring.ErrNoSecret) {
 			return advice.With(missing, "store it with `agentlight notify token set`")

@@ -82,10 +82,12 @@ func (t Target) firstPause() time.Duration {
 	return 2 * time.Second
 }
 
+var everyService = config.Push{NtfyURL: "on", Pushover: true, WebhookURL: "on"}
+
 // Secrets lists the names of all tokens that a target may use.
 func Secrets() []string {
 	var names []string
-	for _, t := range Targets(config.Push{NtfyURL: "on", Pushover: true, WebhookURL: "on"}) {
+	for _, t := range Targets(everyService) {
 		names = append(names, t.secrets...)
 	}
 	return names

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -28,7 +29,10 @@ func configCommand(a *app) *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			results, err := hookinstaller.New(a.dirs).Set(args[0], args[1])
 			for _, result := range results {
-				cmd.Println(result.Title + ": " + result.Summary)
+				_ = printResult(cmd, result, nil, hookinstaller.Options{})
+			}
+			if err == nil && strings.HasPrefix(args[0], "push.") {
+				a.warnOfRefusedPush(cmd)
 			}
 			if args[0] == config.AnswersKey {
 				if settings, _ := config.Load(a.dirs.Settings()); settings.Answers.Enabled {

@@ -49,7 +49,7 @@ func notifyCommand(a *app) *cobra.Command {
 	return parent("notify", "Switch, mute and test notifications", groupAlerts,
 		set("on", "Show desktop notifications", "notify.enabled", "true"),
 		set("off", "Show no desktop notifications", "notify.enabled", "false"),
-		done, mute, unmute, notifyStatusCommand(a), notifyTestCommand(a), notifyTokenCommand())
+		done, mute, unmute, notifyStatusCommand(a), notifyTestCommand(a), notifyTokenCommand(a))
 }
 
 // quietUntil reads the length of a mute or a snooze.
@@ -76,6 +76,7 @@ func notifyTestCommand(a *app) *cobra.Command {
 					failed = exitStatus(1)
 				} else {
 					cmd.Printf("%s: sent\n", result.Channel)
+					a.pushMended(cmd, result.Channel)
 				}
 			}
 			return failed
@@ -83,7 +84,21 @@ func notifyTestCommand(a *app) *cobra.Command {
 	}
 }
 
-func notifyTokenCommand() *cobra.Command {
+// pushMended lets the daemon drop a service's problem.
+func (a *app) pushMended(cmd *cobra.Command, name string) {
+	if err := statusd.Open(a.dirs).PushMended(name); err != nil {
+		warn(cmd, err)
+	}
+}
+
+// warnOfRefusedPush says at once what `status` would list.
+func (a *app) warnOfRefusedPush(cmd *cobra.Command) {
+	for _, problem := range statusd.PushRefusals(statusd.Open(a.dirs).Settings()) {
+		warn(cmd, errors.New(problem.Message))
+	}
+}
+
+func notifyTokenCommand(a *app) *cobra.Command {
 	names := statusd.PushSecrets()
 	// Its errors quote no argument, which could be a token.
 	oneName := func(_ *cobra.Command, args []string) error {
@@ -96,15 +111,25 @@ func notifyTokenCommand() *cobra.Command {
 		Use: "set NAME", Short: "Store a token, typed at a prompt or piped in", Args: oneName, ValidArgs: names,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			token, err := keyring.ReadSecret(cmd.InOrStdin(), cmd.ErrOrStderr(), args[0]+": ")
-			if err != nil {
-				return err
+			if err == nil {
+				err = keyring.OwnSecret(args[0]).Set(cmd.Context(), token)
 			}
-			return keyring.OwnSecret(args[0]).Set(cmd.Context(), token)
+			if err == nil {
+				a.pushMended(cmd, args[0])
+				a.warnOfRefusedPush(cmd)
+			}
+			return err
 		},
 	}
 	remove := &cobra.Command{
 		Use: "delete NAME", Short: "Remove a token", Args: oneName, ValidArgs: names,
-		RunE: func(cmd *cobra.Command, args []string) error { return keyring.OwnSecret(args[0]).Delete(cmd.Context()) },
+		RunE: func(cmd *cobra.Command, args []string) error {
+			err := keyring.OwnSecret(args[0]).Delete(cmd.Context())
+			if err == nil {
+				a.pushMended(cmd, args[0])
+			}
+			return err
+		},
 	}
 	cmd := parent("token", "Keep the tokens for push in the system's keyring", "", set, remove)
 	cmd.Long = cmd.Short + ".\n\nNAME is one of " + strings.Join(names, ", ") + "."

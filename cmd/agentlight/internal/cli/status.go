@@ -67,7 +67,10 @@ func printStatusForWaybar(cmd *cobra.Command, s status.Snapshot) error {
 	var lines []string
 	sign := ""
 	for _, problem := range s.Problems {
-		lines, sign = append(lines, problem.Message), "⚠"
+		lines = append(lines, problem.Message)
+	}
+	if s.InDoubt() {
+		sign = "⚠"
 	}
 	if s.Light == status.Off {
 		return printWaybar(cmd, sign, strings.Join(lines, "\n"), "")
