@@ -52,7 +52,7 @@ func findTranscript(r hooks.Record) string {
 	if r.Home == "" || !filepath.IsLocal(r.Session) {
 		return ""
 	}
-	projects, _ := os.ReadDir(filepath.Join(r.Home, "projects"))
+	projects, _ := os.ReadDir(stall.Reach(filepath.Join(r.Home, "projects")))
 	for _, project := range projects {
 		path := filepath.Join(r.Home, "projects", project.Name(), "agent-transcripts", r.Session, r.Session+".jsonl")
 		if _, err := os.Stat(path); err == nil {
