@@ -50,8 +50,8 @@ func (c *core) trackedAgents() (agents []callers.Agent) {
 			}
 		}
 	}
-	snapshot, _ := c.store.Snapshot()
-	for _, row := range snapshot.Sessions {
+	table, _ := c.store.look(time.Now())
+	for _, row := range table.Live() { // an agent that dismisses its own row is still an agent
 		if recorded[row.ID] || row.Process.PID == 0 {
 			continue
 		}

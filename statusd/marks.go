@@ -49,6 +49,23 @@ func (c *core) mark(_ context.Context, _ callers.Identity, a status.Action) erro
 	return markSeen(c.store.dirs, slices.DeleteFunc(snapshot.Sessions, func(s status.Session) bool { return s.Episode == "" })...)
 }
 
+// dismiss hides a row as the caller saw it. One that has changed since is news, and stays.
+func (c *core) dismiss(_ context.Context, _ callers.Identity, a status.Action) error {
+	row, err := c.store.row(a.Session)
+	if err != nil {
+		return err
+	}
+	if a.State != "" && (row.Episode != a.Episode || row.State.Light() != a.State.Light()) {
+		return errors.New("the session has changed since it was shown, so it was not dismissed")
+	}
+	now := time.Now()
+	return evidence.UpdateMarks(c.store.dirs, now, func(m *evidence.Marks) {
+		m.Edit(row.ID, now, func(mark *evidence.Mark) {
+			mark.Dismissed = evidence.Dismissal{State: row.State, Episode: row.Episode, At: hooks.MillisOf(now)}
+		})
+	})
+}
+
 // rename gives a session an alias. An empty one restores its project's name.
 func (c *core) rename(_ context.Context, _ callers.Identity, a status.Action) error {
 	if utf8.RuneCountInString(a.Text) > maxAlias {

@@ -101,6 +101,7 @@ var verbs = map[status.Verb]struct {
 	status.DoJump:     {gate.Jump, (*core).jump},
 	status.DoJumpBack: {gate.Jump, (*core).jumpBack},
 	status.DoMark:     {gate.Mark, (*core).mark},
+	status.DoDismiss:  {gate.Dismiss, (*core).dismiss},
 	status.DoRename:   {gate.Mark, (*core).rename},
 	status.DoSnooze:   {gate.Mark, (*core).snooze},
 	status.DoMute:     {gate.Mark, (*core).mute},

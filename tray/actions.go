@@ -29,6 +29,7 @@ type actions interface {
 	markAllSeen()
 	mute(span time.Duration) // 0 ends it
 	snooze(s status.Session, span time.Duration)
+	dismiss(status.Session)
 	set(key, value string)
 	install(agent string)
 	installFound()
@@ -54,6 +55,8 @@ func (t *tray) mute(span time.Duration) { t.do(status.Action{Verb: status.DoMute
 func (t *tray) snooze(s status.Session, span time.Duration) {
 	t.do(s.Action(status.DoSnooze).WithEnd(after(span)))
 }
+
+func (t *tray) dismiss(s status.Session) { t.do(s.Action(status.DoDismiss)) }
 
 func (t *tray) do(a status.Action) { t.check(t.service.Do(t.ctx, a)) }
 

@@ -44,7 +44,7 @@ func (v view) menu() []entry {
 			separator,
 			{Label: v.words.Say("menu.show"), Click: v.do.showSessions},
 			{Label: v.words.Say("menu.seen"), Click: v.do.markAllSeen, Disabled: v.Counts.Stopped() == 0},
-			v.usageMenu(), v.snoozeMenu(), v.muteMenu(),
+			v.usageMenu(), v.dismissMenu(), v.snoozeMenu(), v.muteMenu(),
 			separator,
 			v.lightsMenu(), v.popInMenu(), v.notifyMenu(), v.hooksMenu(), v.loginEntry(),
 			{Label: v.words.Say("menu.settings"), Click: v.do.openSettings},
@@ -97,12 +97,24 @@ func (v view) muteMenu() entry {
 	return menu
 }
 
-func (v view) snoozeMenu() entry {
-	// In an order that does not follow the states, so that it seldom changes.
+// sessionsByTitle returns the menu's sessions in an order that does not follow the states, so that it seldom changes.
+func (v view) sessionsByTitle() []status.Session {
 	sessions := v.ByAttention()[:min(len(v.Sessions), sessionRows)]
 	slices.SortFunc(sessions, func(a, b status.Session) int {
 		return cmp.Or(cmp.Compare(a.Title(), b.Title()), cmp.Compare(a.ID, b.ID))
 	})
+	return sessions
+}
+
+func (v view) dismissMenu() entry {
+	sessions := v.sessionsByTitle()
+	return entry{Label: v.words.Say("menu.dismiss"), Disabled: len(sessions) == 0, Entries: pool(sessionRows, sessions, func(s status.Session) entry {
+		return entry{Label: s.Title(), Click: func() { v.do.dismiss(s) }}
+	})}
+}
+
+func (v view) snoozeMenu() entry {
+	sessions := v.sessionsByTitle()
 	return entry{Label: v.words.Say("menu.snooze"), Disabled: len(sessions) == 0, Entries: pool(sessionRows, sessions, func(s status.Session) entry {
 		e := entry{Label: s.Title(), Entries: v.quietEntries(s.SnoozedUntil, "menu.unsnooze", func(span time.Duration) { v.do.snooze(s, span) })}
 		if s.SnoozedUntil.After(v.now) {

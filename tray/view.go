@@ -49,7 +49,7 @@ func (v view) face() trayicon.Face {
 }
 
 func (v view) describe(s status.Session, state string) string {
-	return status.Line(s.Title(), state, v.until("since", s.Since))
+	return status.Line(s.Title(), state+s.DoubtMark(), v.until("since", s.Since))
 }
 
 // warning is a problem of the light, or a step that the user still owes.

@@ -28,6 +28,7 @@ func (c *clicks) jump(s status.Session)                    { c.add("jump", s.ID)
 func (c *clicks) showSessions()                            { c.add("show") }
 func (c *clicks) markAllSeen()                             { c.add("seen") }
 func (c *clicks) mute(d time.Duration)                     { c.add("mute", d) }
+func (c *clicks) dismiss(s status.Session)                 { c.add("dismiss", s.ID) }
 func (c *clicks) snooze(s status.Session, d time.Duration) { c.add("snooze", s.ID, d) }
 func (c *clicks) set(key, value string)                    { c.add("set", key, value) }
 func (c *clicks) install(agent string)                     { c.add("install", agent) }
@@ -110,6 +111,7 @@ func TestEachEntryDoesWhatItSays(t *testing.T) {
 		"Show sessions = show",
 		"Mark all seen = seen",
 		"Usage > Codex · 5h · ██░░░░░░░░ 22% · resets 15:30 · as of 14:30",
+		"Dismiss > api · Codex = dismiss api",
 		"Snooze > api · Codex > For 15 minutes = snooze api 15m0s",
 		"Snooze > web · Codex · Snoozed until 15:30 > End the snooze = snooze web 0s",
 		"Muted until 16:30 > For 8 hours = mute 8h0m0s",

@@ -32,7 +32,8 @@ const (
 	DoPrompt   Verb = "prompt"
 	DoJump     Verb = "jump"
 	DoJumpBack Verb = "jump-back"
-	DoMark     Verb = "mark" // as seen; with no session, every one that has stopped or waits
+	DoMark     Verb = "mark"    // as seen; with no session, every one that has stopped or waits
+	DoDismiss  Verb = "dismiss" // hide the row until its state or episode changes
 	DoRename   Verb = "rename"
 	DoSnooze   Verb = "snooze"
 	DoMute     Verb = "mute"

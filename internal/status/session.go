@@ -36,6 +36,8 @@ type Session struct {
 	Source   Source    `json:"source"`
 	Why      string    `json:"why"`
 	Rule     string    `json:"rule,omitempty"` // the screen rule behind the state
+	// Unsure means that the state may be stale and nothing can tell. Why then says what is missing.
+	Unsure bool `json:"unsure,omitempty"`
 	// Sources lists every source that agrees on a request or a stop.
 	Sources []Source `json:"sources,omitempty"`
 	// Episode names the open request, or the stop. It is empty in other states.
@@ -52,10 +54,12 @@ type Session struct {
 	Process procid.ID `json:"-"`
 }
 
-// Compare orders sessions most urgent first, then longest in their state first.
+// Compare orders sessions most urgent first, then sure before unsure, then longest in their state first.
 func Compare(a, b Session) int {
-	return cmp.Or(cmp.Compare(a.urgency(), b.urgency()), a.Since.Compare(b.Since), cmp.Compare(a.ID, b.ID))
+	return cmp.Or(cmp.Compare(a.urgency(), b.urgency()), compareDoubt(a, b), a.Since.Compare(b.Since), cmp.Compare(a.ID, b.ID))
 }
+
+func compareDoubt(a, b Session) int { return cmp.Compare(a.DoubtMark(), b.DoubtMark()) }
 
 // urgency puts a seen stop after everything that drives the light.
 func (s Session) urgency() int {

@@ -1,6 +1,7 @@
 package status
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -116,7 +117,7 @@ func (s Snapshot) ByAttention() []Session {
 	order := []Light{Waiting, Stopped, Working, Off}
 	return slices.SortedStableFunc(slices.Values(s.Sessions), func(a, b Session) int {
 		if a.Light == Working && b.Light == Working {
-			return a.Since.Compare(b.Since)
+			return cmp.Or(compareDoubt(a, b), a.Since.Compare(b.Since))
 		}
 		return slices.Index(order, a.Light) - slices.Index(order, b.Light)
 	})

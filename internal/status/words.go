@@ -93,6 +93,14 @@ func (s Session) Place() string {
 	return name
 }
 
+// DoubtMark follows the state of a row that is unsure, and is empty for any other.
+func (s Session) DoubtMark() string {
+	if s.Unsure {
+		return " ?"
+	}
+	return ""
+}
+
 // Doing says what the session is doing: "Needs permission", "Running Bash".
 func (s Session) Doing(p Phrases, now time.Time) string {
 	switch {
@@ -172,17 +180,17 @@ func (s Session) Message(p Phrases) (title, body, particulars string) {
 // StateWord is the state for a narrow column. A request goes by its kind.
 func (s Session) StateWord() string {
 	if s.State == AwaitingInput {
-		return cmp.Or(string(s.Kind), "waiting")
+		return cmp.Or(string(s.Kind), "waiting") + s.DoubtMark()
 	}
-	return string(s.State)
+	return string(s.State) + s.DoubtMark()
 }
 
 // Summary is the whole row for a bar's tooltip: "api · Claude Code · needs you".
 func (s Session) Summary() string {
 	if s.State == AwaitingInput {
-		return Line(s.Title(), "needs you")
+		return Line(s.Title(), "needs you"+s.DoubtMark())
 	}
-	return Line(s.Title(), string(s.State))
+	return Line(s.Title(), string(s.State)+s.DoubtMark())
 }
 
 // Notes lists all that the row says beyond its state: "permission, Bash, snoozed".
@@ -195,6 +203,7 @@ func (s Session) Notes() string {
 	}
 	add(!s.ResetsAt.IsZero(), s.resets())
 	add(s.State.Light() == Stopped && s.RanSeconds > 0, "ran "+s.ran())
+	add(s.Unsure, "unsure")
 	add(s.Seen, "seen")
 	add(!s.SnoozedUntil.IsZero(), "snoozed")
 	add(s.Headless, "headless")

@@ -50,6 +50,9 @@ func (p *Policy) schedule(t *track, c Channel) *alert {
 // On the desktop that is a notification, or the pill if notifications are off.
 func (p *Policy) remind(t *track) {
 	t.open.decided[reminder] = true
+	if t.session.Unsure { // it may have been answered
+		return
+	}
 	desktop := Desktop
 	if !p.world.Settings.Notify.Enabled {
 		desktop = PopIn

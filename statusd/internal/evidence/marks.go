@@ -9,6 +9,7 @@ import (
 	"agentlight/internal/paths"
 	"agentlight/internal/proc"
 	"agentlight/internal/statefile"
+	"agentlight/internal/status"
 	"agentlight/statusd/internal/resolve"
 )
 
@@ -19,7 +20,7 @@ const (
 	keepAlias = 90 * 24 * time.Hour
 )
 
-// Marks is what the user has set: seen, alias, snooze and mute. Hooks never write this file.
+// Marks is what the user has set: seen, dismissed, alias, snooze and mute. Hooks never write this file.
 type Marks struct {
 	Version    int             `json:"version"`
 	MutedUntil hooks.Millis    `json:"muted_until,omitempty"`
@@ -34,12 +35,20 @@ type Mark struct {
 	LookedAt     hooks.Millis `json:"looked_at,omitempty"`
 	Alias        string       `json:"alias,omitempty"`
 	SnoozedUntil hooks.Millis `json:"snoozed_until,omitempty"`
+	Dismissed    Dismissal    `json:"dismissed,omitzero"`
 	Changed      hooks.Millis `json:"changed"`
 	// Process hands the alias and the snooze on to its next session, as after /clear.
 	// Of several marks, the one that was set last holds.
 	Process   proc.ID      `json:"process,omitzero"`
 	NamedAt   hooks.Millis `json:"named_at,omitempty"`
 	SnoozedAt hooks.Millis `json:"snoozed_at,omitempty"`
+}
+
+// Dismissal is a row as it was when the user hid it.
+type Dismissal struct {
+	State   status.State `json:"state"`
+	Episode string       `json:"episode,omitempty"`
+	At      hooks.Millis `json:"at"`
 }
 
 // MarksPath is where the marks are kept.

@@ -46,6 +46,7 @@ type row struct {
 	Why        string       `json:"why"`
 	Episode    string       `json:"episode"`
 	RanSeconds int          `json:"ran_seconds"`
+	Unsure     bool         `json:"unsure"`
 	Seen       bool         `json:"seen"`
 	Headless   bool         `json:"headless"`
 }
@@ -131,7 +132,7 @@ func (r row) session(host string) status.Session {
 		Name: text.Clean(r.Name, 128), Repo: text.Clean(r.Repo, 64), Branch: text.Clean(r.Branch, 80),
 		Host: host, Since: plausible(r.Since), Source: status.FromRemote,
 		Why:      cmp.Or(text.Clean(r.Why, 200), "the other machine says so"),
-		Headless: r.Headless,
+		Headless: r.Headless, Unsure: r.Unsure,
 	}
 	if s.Light == status.Waiting || s.Light == status.Stopped {
 		s.Sources = []status.Source{status.FromRemote}

@@ -222,6 +222,14 @@ type Mark struct {
 	Seen                   string // the episode that was looked at
 	Alias                  string
 	LookedAt, SnoozedUntil time.Time
+	Dismissed              Dismissal
+}
+
+// Dismissal is a row as it was when the user hid it.
+type Dismissal struct {
+	State   status.State
+	Episode string
+	At      time.Time
 }
 
 // StopHookLimit is the longest that agents let a stop hook run, and so the longest that one holds a finish back.

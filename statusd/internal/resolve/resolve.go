@@ -17,6 +17,8 @@ import (
 type Result struct {
 	Session status.Session // two rows may still have the same Name
 	Shown   bool
+	// Dismissed means that Session is not shown only because the user has hidden it.
+	Dismissed bool
 	// Over means that the session has ended, and is not merely hidden.
 	Over bool
 	// Held means that the turn has ended by its hooks, and the agent may yet go on.
@@ -80,7 +82,21 @@ func Resolve(e Evidence, o Options, now time.Time) Result {
 			result.Shown, result.Session = false, status.Session{}
 		}
 	}
+	if result.Shown && stillDismissed(e, *s) {
+		result.Shown, result.Dismissed = false, true
+	}
 	return result
+}
+
+// stillDismissed is true while the row is as the user hid it. Work has no episode, and comes
+// back to the same state after each tool, so there any later event shows the row for good.
+func stillDismissed(e Evidence, s status.Session) bool {
+	was := e.Mark.Dismissed
+	if s.State != was.State || s.Episode != was.Episode {
+		return false
+	}
+	wentOn := s.Light == status.Working && e.Record != nil && e.Record.Updated.After(was.At)
+	return s.Episode != "" || !s.Since.After(was.At) && !wentOn
 }
 
 func active(state status.State) bool {

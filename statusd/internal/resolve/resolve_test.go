@@ -78,3 +78,16 @@ func TestTheEpisodeChangesWhenTheDialogMovesOnToAnotherOpenRequest(t *testing.T)
 		t.Errorf("the episodes are %s, %s, %s and %s", drawnLate, ownDialog, second, third)
 	}
 }
+
+func TestDismissedWorkComesBackForGoodWithItsNextEvent(t *testing.T) {
+	e := workingIn("/src/api")
+	later := tenOClock.Add(time.Minute)
+	e.Mark.Dismissed = Dismissal{State: status.Thinking, At: tenOClock.Add(time.Second)}
+	if got := Resolve(e, tenMinutes, later); got.Shown || !got.Dismissed {
+		t.Errorf("dismissed: %+v", got)
+	}
+	e.Record.Updated = later
+	if got := Resolve(e, tenMinutes, later); !got.Shown {
+		t.Errorf("thinking again after a tool: %+v", got)
+	}
+}

@@ -177,6 +177,8 @@ func (t *Table) show(e *entry) (status.Change, bool) {
 	result := e.result
 	if result.Shown {
 		result.Session.Name = e.name
+	} else {
+		result.Session = status.Session{}
 	}
 	if e.shown == result.Shown && reflect.DeepEqual(e.row, result.Session) {
 		return status.Change{}, false

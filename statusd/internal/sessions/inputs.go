@@ -18,7 +18,10 @@ func (t *Table) evidenceOf(e *entry, now time.Time) resolve.Evidence {
 	mark := t.markOf(e)
 	in := resolve.Evidence{
 		ID: e.id, Remote: e.remote, Logs: e.logs.Logs,
-		Mark:    resolve.Mark{Seen: mark.Seen, Alias: mark.Alias, LookedAt: mark.LookedAt.Time(), SnoozedUntil: mark.SnoozedUntil.Time()},
+		Mark: resolve.Mark{
+			Seen: mark.Seen, Alias: mark.Alias, LookedAt: mark.LookedAt.Time(), SnoozedUntil: mark.SnoozedUntil.Time(),
+			Dismissed: resolve.Dismissal{State: mark.Dismissed.State, Episode: mark.Dismissed.Episode, At: mark.Dismissed.At.Time()},
+		},
 		Answers: e.result.Answers, StopHook: e.stopHook, AnnouncedUntil: e.announcedUntil, HeldUntil: e.heldUntil,
 	}
 	if r := e.record(); r != nil {

@@ -250,6 +250,16 @@ func (t *Table) Snapshot(limit int, now time.Time) status.Snapshot {
 	return s
 }
 
+// Live lists the sessions that are shown or dismissed, in no order.
+func (t *Table) Live() (sessions []status.Session) {
+	for _, e := range t.entries {
+		if e.result.Shown || e.result.Dismissed {
+			sessions = append(sessions, e.result.Session)
+		}
+	}
+	return sessions
+}
+
 // Problems lists the agents' own files that live sessions need and that cannot be used.
 func (t *Table) Problems() []error {
 	var problems []error

@@ -31,7 +31,7 @@ const (
 var commands = []func(*app) *cobra.Command{
 	trayCommand, statusCommand, showCommand, explainCommand, usageCommand, demoCommand, daemonCommand, quitCommand,
 	installCommand, uninstallCommand, doctorCommand, selftestCommand, configCommand, autostartCommand, extensionCommand, remoteCommand,
-	inboxCommand, notifyCommand, snoozeCommand,
+	inboxCommand, notifyCommand, snoozeCommand, dismissCommand,
 	jumpCommand, panelCommand, peekCommand, answerCommand, sendCommand, promptCommand, waitCommand, renameCommand, startCommand,
 	runCommand, shellCommand, shellInitCommand, rulesCommand, reportCommand,
 	versionCommand, popInCommand, desktopHelperCommand, selftestPartCommand,

@@ -101,7 +101,7 @@ func statusText(s status.Snapshot, colour bool, timeHeading string, when func(ti
 	} else {
 		rows := [][]string{{"STATE", "NAME", "AGENT", timeHeading, "ID", "DETAIL"}}
 		for _, session := range s.Sessions {
-			state := session.State.Glyph() + " " + string(session.State)
+			state := session.State.Glyph() + " " + string(session.State) + session.DoubtMark()
 			if colour {
 				state = lightColours[session.Light] + state + "\x1b[0m"
 			}

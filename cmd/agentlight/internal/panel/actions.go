@@ -36,7 +36,7 @@ func (m *model) agentKey(key string) tea.Cmd {
 	action := map[string]func(status.Session) tea.Cmd{
 		"x":      func(s status.Session) tea.Cmd { return m.send(s, "ctrl+c") },
 		wordsKey: m.answerInWords, "a": m.beginTyping, "v": m.view, "enter": m.view,
-		"f": m.focus, "p": m.prompt, "e": m.explain, "r": m.rename, "s": m.snooze, "m": m.markSeen,
+		"f": m.focus, "p": m.prompt, "e": m.explain, "r": m.rename, "s": m.snooze, "m": m.markSeen, "d": m.dismiss,
 	}[key]
 	if answer := answerOf(key); answer != "" {
 		action = func(s status.Session) tea.Cmd { return m.answer(s, answer) }
@@ -115,6 +115,10 @@ func (m *model) focus(s status.Session) tea.Cmd {
 
 func (m *model) markSeen(s status.Session) tea.Cmd {
 	return m.start(m.do(s.Action(status.DoMark), ""))
+}
+
+func (m *model) dismiss(s status.Session) tea.Cmd {
+	return m.start(m.do(s.Action(status.DoDismiss), "Dismissed "+s.Name+". It comes back when its state changes."))
 }
 
 func (m *model) prompt(s status.Session) tea.Cmd {

@@ -90,7 +90,7 @@ func (m *model) helpLines() (lines []line) {
 		{"f, double click", "focus its pane"},
 		{"w", "select the next one that waits"},
 		{"e", "explain its state"},
-		{"r s m", "rename, snooze, mark as seen"},
+		{"r s m d", "rename, snooze, mark as seen, dismiss"},
 		{"", "Inbox"},
 		{"f, Enter", "focus the event's pane"},
 		{"m M c", "mark read, mark all read, clear read"},
