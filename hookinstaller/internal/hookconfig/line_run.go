@@ -25,7 +25,7 @@ func (r Runner) Words(line string) []string {
 	case PowerShellPipe:
 		line = "$input | " + line
 	case OneCommand:
-		line += " <<PAYLOAD\n$(cat)\nPAYLOAD"
+		line += " <<PAYLOAD\n$(command -p cat)\nPAYLOAD" // -p needs no PATH
 	}
 	return append(slices.Clone(r.Start), line)
 }
