@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"agentlight/assets"
 	"agentlight/internal/files"
 )
 
@@ -192,4 +193,18 @@ func BenchmarkInstallAmongTOMLTables(b *testing.B) {
 			}
 		})
 	}
+}
+
+func TestOnlyEditedFilesOfTheEditorExtensionAreSetAside(t *testing.T) {
+	w := newWorld(t)
+	t.Setenv("HOME", w.home)
+	t.Setenv("USERPROFILE", w.home)
+	folder := ".vscode/extensions/" + companionID + "-1.0.0/"
+	manifest, _ := assets.VSCode.ReadFile("vscode/package.json")
+	w.write(folder+"package.json", strings.Replace(string(manifest), "{", `{"__metadata": {},`, 1))
+	w.write(folder+"extension.js", "// MINE")
+	note, err := companion{dirs: w.dirs}.setEditsAside()
+	w.check(err)
+	w.contains(note, "extension.js is set aside in")
+	w.same([]int{len(w.holders("MINE")), len(w.holders("__metadata"))}, []int{2, 1})
 }

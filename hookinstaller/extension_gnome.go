@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -38,12 +39,12 @@ func GNOMEExtension() Extension {
 	}
 }
 
-func inShell(do func(context.Context) (Placement, error)) ExtensionStep {
-	return func(ctx context.Context, _ paths.Dirs) ([]Placement, error) {
+func inShell(do func(context.Context, paths.Dirs) (Placement, error)) ExtensionStep {
+	return func(ctx context.Context, dirs paths.Dirs) ([]Placement, error) {
 		if _, missing := (subprocess.Program{Name: "gnome-shell"}).Find(); missing != nil && !isFolder(desktop.ShellExtensionDir()) {
 			return nil, nil
 		}
-		p, err := do(ctx)
+		p, err := do(ctx, dirs)
 		if err != nil {
 			return nil, fmt.Errorf("GNOME Shell: %w", err)
 		}
@@ -52,8 +53,11 @@ func inShell(do func(context.Context) (Placement, error)) ExtensionStep {
 	}
 }
 
-func installInShell(ctx context.Context) (Placement, error) {
-	err := placeInShell(ctx)
+func installInShell(ctx context.Context, dirs paths.Dirs) (Placement, error) {
+	kept, err := setEditsAside(dirs, desktop.ShellExtensionDir(), sparedInShell)
+	if err == nil {
+		err = placeInShell(ctx)
+	}
 	// A running shell does not know a new extension, so `gnome-extensions enable` would refuse it.
 	if err == nil {
 		err = setListed(ctx, "disabled-extensions", false)
@@ -64,13 +68,24 @@ func installInShell(ctx context.Context) (Placement, error) {
 	if err != nil {
 		return Placement{}, err
 	}
-	return standingInShell(ctx)
+	p, err := standingInShell(ctx, dirs)
+	p.Note = sentences(p.Note, kept)
+	return p, err
+}
+
+// sparedInShell is true for a file of which an install destroys nothing that the user wrote.
+func sparedInShell(name string, data []byte) bool {
+	return shellFiles(newestShell)[name] == "" || wroteInShell(name, data)
 }
 
 // RefreshGNOMEExtension renews an installed extension after an upgrade of agentlight or of GNOME.
+// It leaves alone one that the user has edited.
 func RefreshGNOMEExtension(ctx context.Context) error {
 	if !desktop.OnGNOME() || !isFolder(desktop.ShellExtensionDir()) {
 		return nil
+	}
+	if edits, err := editsIn(paths.Dirs{}, desktop.ShellExtensionDir(), sparedInShell); err != nil || len(edits) > 0 {
+		return err
 	}
 	return placeInShell(ctx)
 }
@@ -84,7 +99,13 @@ func placeInShell(ctx context.Context) error {
 	if version < oldestShell {
 		return fmt.Errorf("the extension needs version %d or later, and this is %q; AppIndicator can show the light", oldestShell, strings.TrimSpace(answer))
 	}
-	for name, want := range shellFiles(version) {
+	content := shellFiles(version)
+	receipt := ""
+	for _, name := range slices.Sorted(maps.Keys(content)) {
+		receipt += digestOf([]byte(content[name])) + "  " + name + "\n"
+	}
+	content[shellReceipt] = receipt
+	for name, want := range content {
 		path := filepath.Join(desktop.ShellExtensionDir(), name)
 		if have, _ := os.ReadFile(path); string(have) != want {
 			err = errors.Join(err, files.Write(path, []byte(want), files.WriteOptions{}))
@@ -116,12 +137,17 @@ func withoutModules(source string) string {
 	return strings.Replace(source, "\nexport default class ", "\nclass ", 1) + "\nfunction init() {\n  return new Extension();\n}\n"
 }
 
-func uninstallFromShell(ctx context.Context) (Placement, error) {
+func uninstallFromShell(ctx context.Context, dirs paths.Dirs) (Placement, error) {
 	dir := desktop.ShellExtensionDir()
 	var p Placement
 	if err := errors.Join(setListed(ctx, "enabled-extensions", false), setListed(ctx, "disabled-extensions", false)); err != nil && isFolder(dir) {
 		p.Note = "It could not be switched off, so it runs on until you log out: " + err.Error()
 	}
+	kept, err := setEditsAside(dirs, dir, wroteInShell)
+	if err != nil {
+		return p, err
+	}
+	p.Note = sentences(p.Note, kept)
 	if err := os.RemoveAll(dir); err != nil {
 		return p, err
 	}
@@ -129,7 +155,7 @@ func uninstallFromShell(ctx context.Context) (Placement, error) {
 	return p, nil
 }
 
-func standingInShell(ctx context.Context) (Placement, error) {
+func standingInShell(ctx context.Context, _ paths.Dirs) (Placement, error) {
 	p := Placement{Installed: isFolder(desktop.ShellExtensionDir())}
 	if !p.Installed || desktop.ShellExtensionRuns() {
 		return p, nil

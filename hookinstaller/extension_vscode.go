@@ -90,6 +90,10 @@ func (c companion) run(ctx context.Context, args ...string) (string, error) {
 }
 
 func (c companion) install(ctx context.Context) (Placement, error) {
+	kept, err := c.setEditsAside()
+	if err != nil {
+		return Placement{}, err
+	}
 	vsix, err := packCompanion(c.dirs)
 	if err == nil {
 		err = files.Write(c.vsix(), vsix, files.WriteOptions{})
@@ -97,7 +101,7 @@ func (c companion) install(ctx context.Context) (Placement, error) {
 	if err == nil {
 		_, err = c.run(ctx, "--install-extension", filepath.Base(c.vsix()), "--force")
 	}
-	return Placement{Installed: true, Note: "Reload its open windows."}, err
+	return Placement{Installed: true, Note: sentences("Reload its open windows.", kept)}, err
 }
 
 func (c companion) uninstall(ctx context.Context) (Placement, error) {
@@ -107,8 +111,10 @@ func (c companion) uninstall(ctx context.Context) (Placement, error) {
 	} else {
 		before, err := c.status(ctx)
 		if before.Installed {
-			p.Note = "It runs on in open windows until they are reloaded."
-			_, err = c.run(ctx, "--uninstall-extension", companionID)
+			if p.Note, err = c.setEditsAside(); err == nil {
+				_, err = c.run(ctx, "--uninstall-extension", companionID)
+			}
+			p.Note = sentences("It runs on in open windows until they are reloaded.", p.Note)
 		}
 		if err != nil {
 			return p, err

@@ -73,10 +73,14 @@ func after(span time.Duration) time.Time {
 }
 
 func (t *tray) startAtLogin(on bool) {
+	change := login.DisableAutostart
 	if on {
-		t.check(login.EnableAutostart())
-	} else {
-		t.check(login.DisableAutostart())
+		change = login.EnableAutostart
+	}
+	notes, err := change()
+	t.check(err)
+	for _, note := range notes {
+		t.notice(notify.Notification{Key: "set aside", Title: "agentlight", Body: note})
 	}
 	watch.Wake(t.recheck)
 }

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/godbus/dbus/v5"
@@ -121,4 +122,40 @@ func TestPushTakesItsTokensFromARealKeyring(t *testing.T) {
 	if err != nil || strings.Contains(printed, "hush-") {
 		t.Errorf("a token is in a file, in the daemon's output or on the screen (%v)", err)
 	}
+}
+
+func TestAPushThatTheServerRefusedIsListedUntilATestGetsThrough(t *testing.T) {
+	t.Parallel()
+	w := rig.New(t)
+	var works atomic.Bool
+	server := httptest.NewServer(http.HandlerFunc(func(reply http.ResponseWriter, _ *http.Request) {
+		if !works.Load() {
+			reply.WriteHeader(http.StatusForbidden)
+		}
+	}))
+	defer server.Close()
+	w.Set("notify.enabled", "false")
+	w.Set("push.webhook_url", server.URL)
+	startAlerts(w)
+	w.StandIn("api").Send("UserPromptSubmit", "PreToolUse", "PermissionRequest")
+	w.Until("the failure is listed, and casts no doubt", func() bool { s := w.Status(); return len(s.Problems) == 1 && !s.InDoubt() })
+	works.Store(true)
+	w.Run("agentlight", "notify", "test")
+	w.Until("the failure has left the list", func() bool { return len(w.Status().Problems) == 0 })
+}
+
+// With no session, nothing is sent to the address.
+func TestTheDaemonListsATokenInClearForAsLongAsItIsStored(t *testing.T) {
+	t.Parallel()
+	w := rig.New(t)
+	startPushKeyring(t, w)
+	w.Set("push.ntfy_url", "http://push.example/topic")
+	w.Daemon()
+	listed := func() bool {
+		return slices.ContainsFunc(w.Status().Problems, func(p status.Problem) bool { return strings.Contains(p.Fix, "https://") })
+	}
+	w.Run("sh", "-c", "echo hush | agentlight notify token set ntfy-token")
+	w.Until("it is listed", listed)
+	w.Run("agentlight", "notify", "token", "delete", "ntfy-token")
+	w.Until("it has left the list", func() bool { return !listed() })
 }

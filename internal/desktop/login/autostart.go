@@ -4,14 +4,17 @@ package login
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"unicode"
 
 	"agentlight/internal/advice"
+	"agentlight/internal/aside"
 	"agentlight/internal/files"
 	"agentlight/internal/paths"
 )
@@ -67,7 +70,8 @@ func (s Autostart) Caveats() []error {
 }
 
 // EnableAutostart registers the running program, in place of any earlier entry.
-func EnableAutostart() error {
+// The notes say where an entry that the user had edited is kept.
+func EnableAutostart() (notes []string, _ error) {
 	program, err := TrayProgram()
 	if err == nil && !storable(program) {
 		err = advice.With(fmt.Errorf("the path %q cannot be stored", program), "move the program")
@@ -76,12 +80,30 @@ func EnableAutostart() error {
 		err = advice.New("macOS runs a downloaded app from a path that will be gone", "move agentlight.app to Applications first")
 	}
 	if err == nil {
+		notes, err = setEditsAside()
+	}
+	if err == nil {
 		err = write(program)
 	}
 	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", paths.Short(place()), err)
+		return nil, fmt.Errorf("cannot write %s: %w", paths.Short(place()), err)
 	}
-	return nil
+	return notes, nil
+}
+
+// setEditsAside copies each entry that is not as we would have written it.
+func setEditsAside() (notes []string, _ error) {
+	edits, err := edited()
+	if err != nil || len(edits) == 0 {
+		return nil, err
+	}
+	dirs, err := paths.Default()
+	for _, from := range slices.Sorted(maps.Keys(edits)) {
+		if kept := aside.New(dirs, from, edits[from]); err == nil {
+			notes, err = append(notes, kept.Note()), kept.Write()
+		}
+	}
+	return notes, err
 }
 
 // storable refuses control characters and broken UTF-8, which no format can hold.
@@ -89,12 +111,16 @@ func storable(path string) bool {
 	return !strings.ContainsFunc(path, func(r rune) bool { return unicode.IsControl(r) || r >= '\ufffd' && r <= '\uffff' })
 }
 
-// DisableAutostart removes the entry, if there is one.
-func DisableAutostart() error {
-	if err := remove(); err != nil {
-		return fmt.Errorf("cannot remove %s: %w", paths.Short(place()), err)
+// DisableAutostart removes the entry, if there is one. The notes are as for EnableAutostart.
+func DisableAutostart() (notes []string, _ error) {
+	notes, err := setEditsAside()
+	if err == nil {
+		err = remove()
 	}
-	return nil
+	if err != nil {
+		return nil, fmt.Errorf("cannot remove %s: %w", paths.Short(place()), err)
+	}
+	return notes, nil
 }
 
 // TrayProgram is the lasting path by which the system should start this program with no terminal.

@@ -20,14 +20,14 @@ func scratchHome(t *testing.T) {
 func TestOnThenOffLeavesNoEntry(t *testing.T) {
 	scratchHome(t)
 	self, _ := os.Executable()
-	if err := EnableAutostart(); err != nil {
+	if _, err := EnableAutostart(); err != nil {
 		t.Fatal(err)
 	}
 	if got, want := AutostartStatus(), (Autostart{On: true, Registered: true, Place: place(), Program: self}); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 	for range 2 {
-		if err := DisableAutostart(); err != nil {
+		if _, err := DisableAutostart(); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -105,7 +105,7 @@ func TestFoldersSetOnlyInTheShellReachTheLoginSession(t *testing.T) {
 	config, state := t.TempDir(), t.TempDir()
 	t.Setenv("XDG_CONFIG_HOME", config)
 	t.Setenv("XDG_STATE_HOME", state)
-	if err := EnableAutostart(); err != nil {
+	if _, err := EnableAutostart(); err != nil {
 		t.Fatal(err)
 	}
 	t.Setenv("XDG_CONFIG_HOME", "")
@@ -118,10 +118,47 @@ func TestFoldersSetOnlyInTheShellReachTheLoginSession(t *testing.T) {
 func TestALinkedEntryStaysALink(t *testing.T) {
 	scratchHome(t)
 	target := filepath.Join(t.TempDir(), "entry")
-	if err := errors.Join(os.MkdirAll(filepath.Dir(place()), 0o700), os.Symlink(target, place()), EnableAutostart()); err != nil {
+	if err := errors.Join(os.MkdirAll(filepath.Dir(place()), 0o700), os.Symlink(target, place())); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := EnableAutostart(); err != nil {
 		t.Fatal(err)
 	}
 	if got, _ := os.Readlink(place()); got != target || !AutostartStatus().On {
 		t.Errorf("the link leads to %q, and the status is %+v", got, AutostartStatus())
+	}
+}
+
+func TestAnEditedEntryIsSetAsideBeforeItIsReplacedOrRemoved(t *testing.T) {
+	for _, change := range []func() ([]string, error){EnableAutostart, DisableAutostart} {
+		scratchHome(t)
+		for range 2 {
+			if notes, err := EnableAutostart(); err != nil || notes != nil {
+				t.Fatal(notes, err)
+			}
+		}
+		entry, _ := os.ReadFile(place())
+		mine := string(entry) + "X-GNOME-Autostart-Delay=5\n"
+		if err := os.WriteFile(place(), []byte(mine), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		notes, err := change()
+		_, path, _ := strings.Cut(strings.Join(notes, ""), "set aside in ~")
+		if kept, _ := os.ReadFile(os.Getenv("HOME") + strings.TrimSuffix(path, ".")); err != nil || string(kept) != mine {
+			t.Errorf("%q, %v: kept %q", notes, err, kept)
+		}
+	}
+}
+
+func TestAnEditedLauncherStays(t *testing.T) {
+	t.Setenv("XDG_DATA_HOME", t.TempDir())
+	path, ours := filepath.Join(os.Getenv("XDG_DATA_HOME"), launcherName), string(launcher(`/a\b/agentlight`))
+	for text, stays := range map[string]bool{ours: false, strings.Replace(ours, "Icon=agentlight", "Icon=mine", 1): true} {
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o600), RemoveLauncher()); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := os.Stat(path); (err == nil) != stays || (EditedLauncher() == path) != stays {
+			t.Errorf("%v for\n%s", err, text)
+		}
 	}
 }

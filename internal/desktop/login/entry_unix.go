@@ -61,6 +61,22 @@ func read() (entry, bool) {
 	return e, err == nil
 }
 
+// edited returns, by its path, each entry that holds more than we write for its program.
+func edited() (map[string][]byte, error) {
+	edits, format := map[string][]byte{}, nativeEntry()
+	for _, path := range places() {
+		file, err := files.ReadUserFile(path)
+		if err != nil {
+			return nil, err
+		}
+		text := string(file.Data)
+		if program := format.decode(text).program; text != "" && text != format.encode(program, nil) && text != format.encode(program, folderVariables()) {
+			edits[path] = file.Data
+		}
+	}
+	return edits, nil
+}
+
 func write(program string) error {
 	if !filepath.IsAbs(place()) {
 		return advice.New("cannot find your home folder", "set HOME")

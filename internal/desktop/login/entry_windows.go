@@ -31,12 +31,27 @@ func read() (entry, bool) {
 	return entry{program: program, disabled: len(approval) > 0 && approval[0]&1 == 1}, err == nil
 }
 
+// edited returns the entry, by its place, if it holds more than we write for its program.
+func edited() (map[string][]byte, error) {
+	var command string
+	err := withKey(runKey, func(key registry.Key) (err error) {
+		command, _, err = key.GetStringValue(valueName)
+		return err
+	})
+	if e, _ := read(); errors.Is(err, registry.ErrNotExist) || err == nil && command == commandFor(e.program) {
+		return nil, nil
+	}
+	return map[string][]byte{place(): []byte(command)}, err
+}
+
+func commandFor(program string) string { return `"` + program + `" tray` }
+
 func write(program string) error {
 	key, _, err := registry.CreateKey(registry.CURRENT_USER, runKey, registry.SET_VALUE)
 	if err != nil {
 		return err
 	}
-	return errors.Join(key.SetStringValue(valueName, `"`+program+`" tray`), key.Close(), deleteValue(approvedKey))
+	return errors.Join(key.SetStringValue(valueName, commandFor(program)), key.Close(), deleteValue(approvedKey))
 }
 
 func remove() error { return errors.Join(deleteValue(runKey), deleteValue(approvedKey)) }

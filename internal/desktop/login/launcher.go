@@ -29,7 +29,7 @@ func PlaceLauncher(program string) error {
 			return RemoveLauncher()
 		}
 	}
-	path, want := filepath.Join(desktop.DataHome(), launcherName), []byte(desktopFile(program, nil)+"Categories=Development;\n"+launcherMark)
+	path, want := filepath.Join(desktop.DataHome(), launcherName), launcher(program)
 	if have, err := os.ReadFile(path); err == nil && (!HasLauncher() || bytes.Equal(have, want)) {
 		return nil
 	}
@@ -39,10 +39,25 @@ func PlaceLauncher(program string) error {
 	return nil
 }
 
-// HasLauncher reports whether PlaceLauncher has left a file.
+func launcher(program string) []byte {
+	return []byte(desktopFile(program, nil) + "Categories=Development;\n" + launcherMark)
+}
+
+// HasLauncher reports whether PlaceLauncher has left a file. One that the user has edited is theirs.
 func HasLauncher() bool {
 	have, _ := os.ReadFile(filepath.Join(desktop.DataHome(), launcherName))
-	return bytes.HasSuffix(have, []byte(launcherMark))
+	_, rest, _ := strings.Cut(string(have), "\nTryExec=")
+	program, _, _ := strings.Cut(rest, "\n")
+	return bytes.Equal(have, launcher(strings.ReplaceAll(program, `\\`, `\`)))
+}
+
+// EditedLauncher returns the path of a launcher of ours that the user has edited, or "".
+func EditedLauncher() string {
+	path := filepath.Join(desktop.DataHome(), launcherName)
+	if have, _ := os.ReadFile(path); !bytes.Contains(have, []byte(launcherMark)) || HasLauncher() {
+		return ""
+	}
+	return path
 }
 
 // RemoveLauncher removes the file that PlaceLauncher wrote, if there is one.

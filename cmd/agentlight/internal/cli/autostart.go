@@ -9,13 +9,14 @@ import (
 )
 
 func autostartCommand(*app) *cobra.Command {
-	turn := func(use, short string, change func() error) *cobra.Command {
+	turn := func(use, short string, change func() ([]string, error)) *cobra.Command {
 		return &cobra.Command{
 			Use: use, Short: short, Args: cobra.NoArgs,
 			RunE: func(cmd *cobra.Command, _ []string) error {
-				err := change()
+				notes, err := change()
 				if err == nil {
 					printAutostart(cmd, login.AutostartStatus())
+					printNotes(cmd, notes)
 				}
 				return err
 			},

@@ -82,10 +82,14 @@ func printResult(cmd *cobra.Command, r hookinstaller.Result, err error, options 
 	if options.DryRun {
 		printDiff(cmd, r.Diff)
 	}
-	for _, note := range r.Notes {
+	printNotes(cmd, r.Notes)
+	return nil
+}
+
+func printNotes(cmd *cobra.Command, notes []string) {
+	for _, note := range notes {
 		cmd.Println("  " + text.Clean(note, 2000))
 	}
-	return nil
 }
 
 func printDone(cmd *cobra.Command, what string, options hookinstaller.Options) {

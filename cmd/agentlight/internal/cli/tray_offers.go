@@ -90,10 +90,11 @@ func offerLogin(cmd *cobra.Command, answers *bufio.Scanner, dirs paths.Dirs) {
 	}
 	if !accepts(cmd, answers, "Start agentlight at login?", false) {
 		cmd.Println(asStarted("`agentlight autostart on` does it later."))
-	} else if err := login.EnableAutostart(); err != nil {
+	} else if notes, err := login.EnableAutostart(); err != nil {
 		warn(cmd, err)
 	} else {
 		printAutostart(cmd, login.AutostartStatus())
+		printNotes(cmd, notes)
 	}
 }
 

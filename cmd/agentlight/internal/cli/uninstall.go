@@ -64,16 +64,22 @@ func stopAutostart(cmd *cobra.Command, options hookinstaller.Options) error {
 	if !login.AutostartStatus().Registered {
 		return nil
 	}
+	var notes []string
 	if !options.DryRun {
-		if err := login.DisableAutostart(); err != nil {
+		var err error
+		if notes, err = login.DisableAutostart(); err != nil {
 			return warned(cmd, err)
 		}
 	}
 	printDone(cmd, "Start at login: turned off", options)
+	printNotes(cmd, notes)
 	return nil
 }
 
 func removeLauncher(cmd *cobra.Command, options hookinstaller.Options) error {
+	if path := login.EditedLauncher(); path != "" {
+		printDone(cmd, "Left the launcher "+paths.Short(path)+", since you have edited it", options)
+	}
 	if !login.HasLauncher() {
 		return nil
 	}
