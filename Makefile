@@ -84,6 +84,7 @@ e2e-appkit:
 # SHORT=1 tries the benchmarks at a fraction of their size.
 bench:
 	CGO_ENABLED=0 $(GOTEST) -tags bench -timeout 40m -run '^$$' -bench '$(RUN)' $(if $(SHORT),-short) ./test/bench
+	CGO_ENABLED=0 $(GOTEST) $(SCRATCH) -p 1 -run '^$$' -bench '$(if $(filter .,$(RUN)),TwoThousandLineDiff,$(RUN))' ./statusd/internal/cards ./tray/internal/popin
 
 # Go fuzzes one target at a time.
 fuzz:

@@ -9,9 +9,9 @@ import (
 )
 
 // Fonts holds the pop-in's typeface as fonts/Inter-WEIGHT.otf: Inter, cut down
-// to Latin, Greek and Cyrillic. Its licence is fonts/OFL.txt.
+// to Latin, Greek and Cyrillic. JetBrains Mono is its face for code. Their licence is fonts/OFL.txt.
 //
-//go:embed fonts/*.otf fonts/OFL.txt
+//go:embed fonts/*.otf fonts/*.ttf fonts/OFL.txt
 var Fonts embed.FS
 
 // Words holds the words of every surface as words/LANGUAGE.json.

@@ -26,7 +26,7 @@ type Surface struct {
 	List func(Update) // a second Show, for a pop-in that must not wait for a frozen panel
 	Pill func(Pill)
 	// OpenList opens the pop-in's list, for `agentlight show`. It must not block.
-	OpenList func()
+	OpenList func(withKeyboard bool)
 	// DesktopGone reports whether the desktop that the surface started on has ended, so that a new tray may replace it.
 	DesktopGone func() bool
 	Warn        func(error)

@@ -36,8 +36,9 @@ type core struct {
 	steady steadiness
 	unsure unconfirmedKeys
 	// showList and quit are nil where there is no pop-in, or no daemon.
-	showList, quit func()
-	desktopGone    func() bool // nil where there never was one
+	showList    func(withKeyboard bool)
+	quit        func()
+	desktopGone func() bool // nil where there never was one
 }
 
 func newCore(store *Store) *core {
@@ -122,10 +123,10 @@ func (g gated) Do(ctx context.Context, a status.Action) error {
 	return verb.do(g.core, ctx, who, a)
 }
 
-func (c *core) show(context.Context, callers.Identity, status.Action) error {
+func (c *core) show(_ context.Context, who callers.Identity, _ status.Action) error {
 	switch {
 	case c.showList != nil:
-		c.showList()
+		c.showList(gate.ShowTakesKeyboard(who.Caller))
 		return nil
 	case c.quit != nil:
 		return errors.New("what runs has no pop-in; `agentlight status` and `agentlight panel` list the sessions")

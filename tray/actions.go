@@ -47,7 +47,7 @@ func (t *tray) jump(s status.Session) {
 	}
 }
 
-func (t *tray) showSessions() { t.popin.Cue(t.ctx, func(s *popin.Scene) { s.List = true }, nil) }
+func (t *tray) showSessions() { t.openList(false) }
 func (t *tray) markAllSeen()  { t.do(status.Action{Verb: status.DoMark}) }
 func (t *tray) leave()        { t.quit() }
 
@@ -57,6 +57,10 @@ func (t *tray) snooze(s status.Session, span time.Duration) {
 }
 
 func (t *tray) dismiss(s status.Session) { t.do(s.Action(status.DoDismiss)) }
+
+func (t *tray) openList(withKeyboard bool) {
+	t.popin.Cue(t.ctx, func(s *popin.Scene) { s.List, s.Keyboard = true, withKeyboard }, nil)
+}
 
 func (t *tray) do(a status.Action) { t.check(t.service.Do(t.ctx, a)) }
 

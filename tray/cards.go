@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"agentlight/internal/status"
+	"agentlight/internal/text"
+	"agentlight/statusd"
 	"agentlight/tray/internal/popin"
 )
 
@@ -21,8 +23,20 @@ func (t *tray) followCards(ctx context.Context) {
 	})
 }
 
-func (t *tray) answer(s status.Session, answer status.Action) {
-	if err := t.service.Do(t.ctx, answer); err != nil {
+func (t *tray) act(s status.Session, action status.Action) error {
+	err := t.service.Do(t.ctx, action)
+	if err != nil {
 		t.complain(s.Title(), err)
 	}
+	return err
+}
+
+// metersFor picks the meters that the foot of the list can draw as a gauge.
+func metersFor(all []statusd.Meter) (meters []popin.Meter) {
+	for _, m := range all {
+		if m.UsedPercent != nil && !m.Stale {
+			meters = append(meters, popin.Meter{Name: text.Clean(m.AgentName+" "+m.Label, 40), Percent: *m.UsedPercent})
+		}
+	}
+	return meters
 }

@@ -60,7 +60,7 @@ func Run(ctx context.Context, dirs paths.Dirs, options Options) (err error) {
 	}
 	defer t.notices.Close()
 	t.popin = popin.Controller{
-		Args: []string{PopInCommand}, Clicked: t.jump, Accepted: t.installFound, Failed: t.popInFailed, Opened: t.followCards, Answered: t.answer,
+		Args: []string{PopInCommand}, Clicked: t.jump, Accepted: t.installFound, Failed: t.popInFailed, Opened: t.followCards, Act: t.act,
 	}
 	t.popin.Update(func(s *popin.Scene) {
 		defaults := config.Defaults() // a cue may overtake the first update
@@ -68,7 +68,7 @@ func Run(ctx context.Context, dirs paths.Dirs, options Options) (err error) {
 	})
 	surface := statusd.Surface{List: t.list, Warn: t.warn}
 	if desktop.HasDisplay() {
-		surface.Pill, surface.OpenList, surface.DesktopGone = t.showPill, t.showSessions, rememberDesktop()
+		surface.Pill, surface.OpenList, surface.DesktopGone = t.showPill, t.openList, rememberDesktop()
 	} else if !desktop.UsesBus {
 		return daemon.Serve(ctx, surface)
 	}
@@ -145,7 +145,10 @@ func (t *tray) list(u statusd.Update) {
 }
 
 func (t *tray) followUsage() {
-	if err := statusd.OpenUsage(t.dirs).Watch(t.ctx, func(u statusd.Usage) { t.tell(func(f *facts) { f.meters = u.Meters }) }); err != nil {
+	if err := statusd.OpenUsage(t.dirs).Watch(t.ctx, func(u statusd.Usage) {
+		t.popin.Update(func(s *popin.Scene) { s.Meters = metersFor(u.Meters) })
+		t.tell(func(f *facts) { f.meters = u.Meters })
+	}); err != nil {
 		t.warn(err)
 	}
 }

@@ -1,6 +1,7 @@
 package draw
 
 import (
+	"bytes"
 	"image"
 	"image/color"
 	"math"
@@ -56,11 +57,20 @@ func blend(pixels []byte, colour color.NRGBA, cover float64) {
 		return
 	}
 	r, g, b := uint32(colour.R)*alpha+127, uint32(colour.G)*alpha+127, uint32(colour.B)*alpha+127
-	for rest := 255 - alpha; len(pixels) >= 4; pixels = pixels[4:] {
+	// A run mostly lies on one colour, and then one sum serves all of it.
+	alike := 4
+	if bytes.Equal(pixels[4:], pixels[:len(pixels)-4]) {
+		alike = len(pixels)
+	}
+	for rest := 255 - alpha; len(pixels) >= 4; {
 		pixels[0] = byte((r + uint32(pixels[0])*rest) / 255)
 		pixels[1] = byte((g + uint32(pixels[1])*rest) / 255)
 		pixels[2] = byte((b + uint32(pixels[2])*rest) / 255)
 		pixels[3] = byte((255*alpha + 127 + uint32(pixels[3])*rest) / 255)
+		for done := 4; done < alike; {
+			done += copy(pixels[done:], pixels[:done])
+		}
+		pixels = pixels[alike:]
 	}
 }
 

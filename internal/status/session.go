@@ -48,8 +48,11 @@ type Session struct {
 	LookedAt     time.Time `json:"looked_at,omitzero"` // the user's last look, in any state
 	SnoozedUntil time.Time `json:"snoozed_until,omitzero"`
 	NoticedAt    time.Time `json:"noticed_at,omitzero"` // the agent's last notification of a kind that we do not know
-	Headless     bool      `json:"headless,omitempty"`
-	Pane         pane.IDs  `json:"pane,omitempty"`
+	// ContextPercent is how full the context window is, and Model the model's name, where they are known.
+	ContextPercent *int     `json:"context_percent,omitempty"`
+	Model          string   `json:"model,omitempty"`
+	Headless       bool     `json:"headless,omitempty"`
+	Pane           pane.IDs `json:"pane,omitempty"`
 	// Process is the terminal program. It is zero when that is not known for sure.
 	Process procid.ID `json:"-"`
 }

@@ -118,3 +118,6 @@ func Check(caller Caller, act Act, on Switches) error {
 	}
 	return nil
 }
+
+// ShowTakesKeyboard reports whether the list that a caller opens may take the keyboard. Only a person may ask for that.
+func ShowTakesKeyboard(caller Caller) bool { return caller.Role != Agent }

@@ -1,5 +1,5 @@
 // Package overlay shows pictures at the top centre of the screen, in a window
-// that never takes the keyboard. Each system has a thin one of its own.
+// that takes the keyboard only when it is told to. Each system has a thin one of its own.
 package overlay
 
 import "image"
@@ -9,6 +9,13 @@ type Window interface {
 	Screen() Screen
 	Show(Frame) error
 	Events() <-chan Event
+}
+
+// Keyboard is a Window that can take the keyboard.
+type Keyboard interface {
+	// TakeKeyboard is called after a Show, and only when the user has asked for the list. Keys come as events until
+	// KeyboardLost or the end of Run, and then the window that had the keyboard gets it back.
+	TakeKeyboard() error
 }
 
 // Screen describes the monitor that the user is working on.
@@ -38,8 +45,11 @@ const (
 	Leave
 	Click
 	RightClick
-	Rescale // Screen has a new answer
-	Lost    // the window is gone, for the reason in Err
+	Scroll
+	KeyPress
+	KeyboardLost // the user has turned to another window
+	Rescale      // Screen has a new answer
+	Lost         // the window is gone, for the reason in Err
 )
 
 // Event is something that happened to the window.
@@ -47,7 +57,30 @@ type Event struct {
 	Kind Kind
 	X, Y float64 // in points, from the frame's top left corner
 	Err  error
+	// Lines is how far a Scroll goes, downwards. A notch of a wheel is three.
+	Lines int
+	Key   Key
+	// Repeat is set for a key that is held, also for one that was down when the keyboard was taken.
+	Repeat bool
 }
+
+// Key is one of those that the list has a use for.
+type Key int
+
+// The keys.
+const (
+	KeyUp Key = iota + 1
+	KeyDown
+	KeyLeft
+	KeyRight
+	KeyTab
+	KeyBackTab
+	KeyPageUp
+	KeyPageDown
+	KeyEnter
+	KeySpace
+	KeyEscape
+)
 
 // events is the part that all windows share.
 type events chan Event

@@ -15,7 +15,7 @@ import (
 // Sizes, in points.
 const (
 	headHeight = 40
-	maxWidth   = 680
+	maxWidth   = 720
 	lampRadius = 10
 	sidePad    = 11 // from the edge to a lamp
 	textPad    = 18 // from the last word to the edge
@@ -44,7 +44,7 @@ type Sheet struct {
 	width, height float64
 	canvas        draw.Canvas
 	rows          []row
-	buttons       []button
+	targets       []target // in the order in which they are read
 }
 
 // row is where a session lies on a sheet.
@@ -55,8 +55,11 @@ type row struct {
 
 func (r Renderer) widest() float64 { return min(maxWidth, r.Width-2*margin) }
 
+// evenWidth lets pill and list share their centre.
+func evenWidth(width float64) float64 { return 2 * math.Ceil(width/2) }
+
 func (r Renderer) newSheet(width, height float64) Sheet {
-	width = 2 * math.Ceil(width/2) // so that pill and list share their centre
+	width, height = evenWidth(width), math.Ceil(height)
 	return Sheet{width: width, height: height, canvas: draw.NewCanvas(width, height, r.Scale)}
 }
 
@@ -74,7 +77,7 @@ var secondary = draw.Mix(draw.Text, draw.Quiet, 0.7)
 // Pill draws the announcement of one session, or sums up several, given most urgent first.
 func (r Renderer) Pill(sessions []status.Session, now time.Time) Sheet {
 	s := sessions[0]
-	lamp, colour := draw.Steady(s.Light, s.State), r.Theme.Colour(s.Light)
+	lamp, colour := draw.Steady(s.Light, s.State), r.tintOf(s)
 	if len(sessions) == 1 {
 		var tool string
 		if s.Light == status.Waiting && s.Particulars(r.Words, now) != "" {

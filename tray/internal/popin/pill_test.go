@@ -38,7 +38,7 @@ func snapshotOf(sessions ...status.Session) status.Snapshot {
 func pillOf(r Renderer, sessions ...status.Session) Sheet { return r.Pill(sessions, now) }
 
 func listOf(r Renderer, s status.Snapshot, from Sheet) Sheet {
-	return r.List(s, Scene{Snapshot: s}.holdRows(nil), from, now)
+	return r.List(Listing{Snapshot: s, Entries: Scene{Snapshot: s}.holdRows(nil)}, from, now)
 }
 
 func everyState() status.Snapshot {

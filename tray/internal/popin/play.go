@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"io"
 	"runtime/debug"
+	"slices"
 	"time"
 
 	"agentlight/assets"
@@ -38,6 +39,9 @@ func Play(in io.Reader, out io.Writer) error {
 // offerHold gives someone who has never seen the pill time to notice and read it.
 const offerHold = 20 * time.Second
 
+// outcomeFor is how long an answered row says so, before the next card opens.
+const outcomeFor = 1200 * time.Millisecond
+
 // player joins the scene, the timing and the renderer to a window.
 type player struct {
 	window   overlay.Window
@@ -46,16 +50,22 @@ type player struct {
 	machine  Timing
 	renderer Renderer
 
-	pill, list Sheet
-	rows       []Entry   // of the list, as drawn
-	stale      bool      // the sheets no longer show the scene
-	listed     time.Time // when the list's ages were written
-	asked      bool      // for the details
-	steady     steadiness
-	changedAt  time.Time // when a button or row last left from under the pointer
-	pointer    *draw.Point
-	drawn      picture
-	frame      overlay.Frame // as drawn, but in place
+	pill, list   Sheet
+	rows         []Entry   // of the list, as drawn
+	stale        bool      // the sheets no longer show the scene
+	listed       time.Time // when the list's ages were written
+	asked        bool      // for the cards
+	open         *openCard
+	wanted       string // the session whose card the user has opened
+	focus        control
+	answering    bool      // an answer has gone out, and its outcome has yet to come
+	takeKeyboard bool      // once the window is on the screen
+	outcomeUntil time.Time // the answered row says so until then
+	steady       steadiness
+	changedAt    time.Time // when a button or row last left from under the pointer
+	pointer      *draw.Point
+	drawn        picture
+	frame        overlay.Frame // as drawn, but in place
 }
 
 // picture is what a frame depends on besides the sheets.
@@ -109,6 +119,9 @@ func (p *player) alarm(now time.Time) <-chan time.Time {
 	if tick := p.listed.Add(time.Second).Sub(now); p.drawn.pose.List && (!ok || tick < wait) {
 		wait, ok = tick, true
 	}
+	if left := p.outcomeUntil.Sub(now); left > 0 && (!ok || left < wait) {
+		wait, ok = left, true
+	}
 	if !ok {
 		return nil
 	}
@@ -124,6 +137,7 @@ func (p *player) take(scene Scene, now time.Time) {
 	switch {
 	case cued && scene.List:
 		p.machine.Open(now)
+		p.takeKeyboard = scene.Keyboard
 	case len(scene.Subjects) == 0 && scene.Offer == "":
 		if !p.machine.Pose(now).List {
 			p.machine.Dismiss(now)
@@ -131,61 +145,15 @@ func (p *player) take(scene Scene, now time.Time) {
 	case cued:
 		p.machine.Pop(now)
 	}
+	if outcome := scene.Outcome; outcome.Count != p.scene.Outcome.Count {
+		if outcome.Answer != "" {
+			p.outcomeUntil = now.Add(outcomeFor)
+		}
+		p.open, p.answering = nil, false // whatever it shows now must be read anew
+	}
 	p.scene, p.stale = scene, true
 	if cued {
 		_ = p.reports.Encode(report{Cue: scene.Cue}) // if the tray is gone, so are the scenes
-	}
-}
-
-func (p *player) handle(event overlay.Event, now time.Time) {
-	at := draw.Point{X: event.X, Y: event.Y}
-	switch event.Kind {
-	case overlay.Move:
-		p.pointer = &at
-		p.machine.Hover(now)
-	case overlay.Leave:
-		p.pointer = nil
-		p.machine.Leave(now)
-	case overlay.Click:
-		p.click(at, now)
-	case overlay.RightClick:
-		p.leaveWith(report{Dismissed: true}, now)
-	default:
-		p.stale, p.steady = true, nil
-	}
-}
-
-func (p *player) click(at draw.Point, now time.Time) {
-	pressed, onButton := p.list.buttonAt(at)
-	switch id, head := p.list.At(at); {
-	case p.scene.Offer != "" && p.pointer != nil:
-		p.leaveWith(report{Accepted: true}, now)
-	case !p.drawn.pose.List:
-		// The pill came between the pointer and what the user was about to click. That is no wish to jump.
-		p.machine.Open(now)
-	case onButton:
-		p.press(pressed, now)
-	case now.Sub(p.changedAt) < steadyFor: // it was meant for what has gone
-	case head && p.scene.head() != "":
-		p.leaveWith(report{Clicked: p.scene.head()}, now)
-	case id != "":
-		p.leaveWith(report{Clicked: id}, now)
-	}
-}
-
-// press sends a button's answer, if the pointer came to it and it has stood still.
-func (p *player) press(b button, now time.Time) {
-	if p.steady.takes(b, now) && p.pointer != nil && !p.machine.dismissed {
-		p.changedAt = now
-		_ = p.reports.Encode(report{Answered: new(status.Card{Session: b.Session, Episode: b.Episode, Digest: b.Digest}.Answer(b.Answer))})
-	}
-}
-
-// leaveWith tells the tray what the user chose, once, and leaves.
-func (p *player) leaveWith(r report, now time.Time) {
-	if !p.machine.dismissed {
-		_ = p.reports.Encode(r)
-		p.machine.Dismiss(now)
 	}
 }
 
@@ -201,25 +169,85 @@ func (p *player) compose(now time.Time, list bool) {
 	if !list {
 		return
 	}
-	if p.pointer == nil || !p.drawn.pose.List {
+	inUse := p.drawn.pose.List && (p.pointer != nil || p.machine.keyboard)
+	if !inUse {
 		p.rows = nil
 	}
-	rows := p.scene.holdRows(p.rows)
+	listing := Listing{Snapshot: p.scene.Snapshot, Entries: p.scene.holdRows(p.rows), Meters: p.scene.Meters}
+	if inUse && p.pointer != nil {
+		listing.leastHeight = p.pointer.Y - gap + listPad
+	}
+	p.chooseCard(listing.Entries, now)
+	listing.open, listing.focus = p.open, p.focus
 	before := p.list
-	p.list, p.listed = r.List(p.scene.Snapshot, rows, p.pill, now), now
-	if p.pointer != nil && p.drawn.pose.List { // a request's text pushes down the rows below it
-		was, _ := before.At(*p.pointer)
-		if is, _ := p.list.At(*p.pointer); was != "" && is != was {
-			p.changedAt = now
-		}
+	p.list, p.listed = r.List(listing, p.pill, now), now
+	if p.keepFocus(); p.focus != listing.focus {
+		listing.focus = p.focus
+		p.list = r.List(listing, p.pill, now)
 	}
-	p.rows = rows[:len(p.list.rows)]
-	for i, row := range p.list.rows {
-		p.rows[i].Height = row.box.H
+	// A card that opens or closes moves the rows below it.
+	if p.pointer != nil && p.drawn.pose.List && before.targetAt(*p.pointer).control != p.list.targetAt(*p.pointer).control {
+		p.changedAt = now
 	}
+	p.rows = listing.Entries[:len(p.list.rows)]
 	if p.scene.Detailed && !p.asked {
 		p.asked = true
 		_ = p.reports.Encode(report{Opened: true})
+	}
+}
+
+// chooseCard keeps the open card open. Failing that, it takes the request that the pill announced, or else the first.
+func (p *player) chooseCard(entries []Entry, now time.Time) {
+	entries = entries[:min(len(entries), maxRows)]
+	find := func(id string, onlyRequest bool) int {
+		return slices.IndexFunc(entries, func(e Entry) bool {
+			return e.hasCard() && (id == "" || e.ID == id) && (!onlyRequest || e.Light == status.Waiting)
+		})
+	}
+	if now.Before(p.outcomeUntil) {
+		for i, e := range entries {
+			if e.ID == p.scene.Outcome.Session {
+				entries[i].Outcome = "outcome." + p.scene.Outcome.Answer
+			}
+		}
+		p.open, p.wanted = nil, ""
+		return
+	}
+	if p.answering {
+		if at := find(p.wanted, true); at < 0 || !p.open.shows(entries[at].Card) {
+			p.open = nil
+		}
+		return
+	}
+	at := -1
+	if p.wanted != "" {
+		at = find(p.wanted, false)
+	}
+	if at < 0 && len(p.scene.Subjects) > 0 && !p.scene.List {
+		at = find(p.scene.Subjects[0].ID, true)
+	}
+	if at < 0 {
+		at = find("", true)
+	}
+	if at < 0 {
+		p.open, p.wanted = nil, ""
+	} else if p.wanted = entries[at].ID; !p.open.shows(entries[at].Card) {
+		p.open = &openCard{Card: entries[at].Card}
+	}
+}
+
+// keepFocus moves the focus to a row when its control has gone, and so never to the button that has taken its place.
+func (p *player) keepFocus() {
+	has := func(c control) bool {
+		return slices.ContainsFunc(p.list.targets, func(t target) bool { return t.control == c })
+	}
+	if !p.machine.keyboard || has(p.focus) || len(p.list.targets) == 0 {
+		return
+	}
+	for _, session := range []string{p.focus.session, p.wanted, p.list.targets[0].session} {
+		if p.focus = (control{kind: jumpTo, session: session}); has(p.focus) {
+			return
+		}
 	}
 }
 
@@ -231,7 +259,7 @@ func (p *player) draw(now time.Time) error {
 	sheet := &p.pill
 	if next.pose.List {
 		sheet = &p.list
-		p.stale = p.stale || !p.drawn.pose.List || now.Sub(p.listed) >= time.Second
+		p.stale = p.stale || !p.drawn.pose.List || now.Sub(p.listed) >= time.Second || p.listed.Before(p.outcomeUntil) && !now.Before(p.outcomeUntil)
 	}
 	if p.stale {
 		p.compose(now, next.pose.List)
@@ -248,9 +276,17 @@ func (p *player) draw(now time.Time) error {
 	p.drawn, p.stale = next, false
 	err := p.window.Show(Slide(p.frame, next.pose.Slide))
 	if next.pose.Grow == 1 && next.pose.Slide == 1 {
-		p.steady = p.steady.saw(sheet.buttons, time.Now())
+		p.steady = p.steady.saw(sheet.targets, time.Now())
 	} else {
 		p.steady = nil
+	}
+	if keyboard, has := p.window.(overlay.Keyboard); has && p.takeKeyboard && err == nil {
+		p.takeKeyboard = false
+		if keyboard.TakeKeyboard() == nil { // without it, the list still serves the pointer
+			p.machine.TakeKeyboard()
+			p.stale = true
+			return p.draw(now)
+		}
 	}
 	return err
 }

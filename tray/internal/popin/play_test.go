@@ -15,12 +15,14 @@ import (
 
 // stage is a player on a window that only keeps its frames, under a fake clock.
 type stage struct {
-	scene   Scene
-	scenes  chan Scene
-	events  chan overlay.Event
-	frames  chan overlay.Frame
-	reports bytes.Buffer
-	ended   chan error
+	player      *player
+	hasKeyboard bool
+	scene       Scene
+	scenes      chan Scene
+	events      chan overlay.Event
+	frames      chan overlay.Frame
+	reports     bytes.Buffer
+	ended       chan error
 }
 
 func (s *stage) Screen() overlay.Screen       { return overlay.Screen{Scale: 1, Width: 1280, Height: 768} }
@@ -28,6 +30,11 @@ func (s *stage) Events() <-chan overlay.Event { return s.events }
 
 func (s *stage) Show(f overlay.Frame) error {
 	s.frames <- f
+	return nil
+}
+
+func (s *stage) TakeKeyboard() error {
+	s.hasKeyboard = true
 	return nil
 }
 
@@ -45,7 +52,8 @@ func newStage(edits ...func(*Scene)) *stage {
 	for _, edit := range edits {
 		edit(&s.scene)
 	}
-	go func() { s.ended <- (&player{window: s, reports: json.NewEncoder(&s.reports)}).run(s.scenes) }()
+	s.player = &player{window: s, reports: json.NewEncoder(&s.reports)}
+	go func() { s.ended <- s.player.run(s.scenes) }()
 	s.scenes <- s.scene
 	synctest.Wait()
 	return s

@@ -24,7 +24,7 @@ type report struct {
 	Cue       int            `json:",omitempty"` // it has acted on this cue
 	Opened    bool           `json:",omitempty"` // the list, which wants its details
 	Clicked   string         `json:",omitempty"` // a session's id
-	Answered  *status.Action `json:",omitempty"`
+	Action    *status.Action `json:",omitempty"` // an answer, or a dismissal
 	Accepted  bool           `json:",omitempty"` // the offer
 	Dismissed bool           `json:",omitempty"`
 }
@@ -33,7 +33,7 @@ type report struct {
 type Controller struct {
 	Args     []string // what makes this program call Play
 	Clicked  func(status.Session)
-	Answered func(s status.Session, answer status.Action)
+	Act      func(s status.Session, action status.Action) error
 	Accepted func() // a click on an offer
 	Failed   func(Scene, error)
 	// Opened keeps Scene.Cards current until ctx ends, which is when the list has gone.
@@ -58,7 +58,7 @@ func (r *Controller) Update(change func(*Scene)) {
 func (r *Controller) Cue(ctx context.Context, change func(*Scene), left func(dismissed bool, err error)) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.scene.List, r.scene.Offer = false, ""
+	r.scene.List, r.scene.Keyboard, r.scene.Offer = false, false, ""
 	change(&r.scene)
 	if left != nil {
 		r.left = left
@@ -138,10 +138,8 @@ func (r *Controller) runChild(ctx context.Context, changed <-chan struct{}) (las
 			feeder.Go(func() { r.Opened(open) })
 			continue
 		}
-		if a := news.Answered; a != nil {
-			if session, ok := r.Scene().find(a.Session); ok {
-				go r.Answered(session, *a)
-			}
+		if news.Action != nil {
+			go r.act(*news.Action)
 			continue
 		}
 		last = report{Cue: max(last.Cue, news.Cue), Dismissed: news.Dismissed}
@@ -162,6 +160,17 @@ func (r *Controller) runChild(ctx context.Context, changed <-chan struct{}) (las
 	feeder.Wait()
 	r.Update(func(s *Scene) { s.Cards = nil })
 	return last, err
+}
+
+// act tells the child what became of an answer, once that is known.
+func (r *Controller) act(action status.Action) {
+	session, listed := r.Scene().find(action.Session)
+	if !listed || r.Act(session, action) != nil {
+		action.Answer = ""
+	}
+	if action.Verb == status.DoAnswer {
+		r.Update(func(s *Scene) { s.Outcome = Outcome{s.Outcome.Count + 1, action.Session, action.Answer} })
+	}
 }
 
 // feed sends the newest scene whenever the child can take one.

@@ -17,10 +17,20 @@ type Scene struct {
 	// Cards are by session. They are there only if Detailed is set, and once the list has opened.
 	Cards    map[string]status.Card
 	Detailed bool
+	Meters   []Meter
+	Outcome  Outcome          // of the last answer
 	Subjects []status.Session // what the pill announces, most urgent first
 	Cue      int              // goes up for each call to appear
 	List     bool             // the last cue asked for the list
+	Keyboard bool             // the user asked for it, and so it takes the keyboard
 	Offer    string           // the last cue asked for a pill with these words, which a click accepts
+}
+
+// Outcome is what became of an answer.
+type Outcome struct {
+	Count   int // goes up with each
+	Session string
+	Answer  string // empty if it failed
 }
 
 func (s Scene) find(id string) (status.Session, bool) {
@@ -65,7 +75,7 @@ func (s Scene) holdRows(rows []Entry) []Entry {
 		rows = append(rows, Entry{Session: session})
 	}
 	for i, row := range rows {
-		rows[i].Card = s.Cards[row.ID]
+		rows[i].Card, rows[i].Outcome = s.Cards[row.ID], ""
 		if !rows[i].Card.IsOf(row.Session) {
 			rows[i].Card = status.Card{Title: rows[i].Card.Title}
 		}

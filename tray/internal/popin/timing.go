@@ -19,6 +19,7 @@ type Timing struct {
 
 	list      bool
 	hovered   bool
+	keyboard  bool // the list has it, and stays for as long
 	dismissed bool
 	entered   time.Time // when it began to slide in
 	grew      time.Time // when it began to grow
@@ -67,10 +68,20 @@ func (m *Timing) Leave(now time.Time) {
 	}
 }
 
+// TakeKeyboard says that the list has the keyboard.
+func (m *Timing) TakeKeyboard() { m.keyboard = true }
+
+// ReleaseKeyboard says that the user has turned to another window.
+func (m *Timing) ReleaseKeyboard(now time.Time) {
+	if m.keyboard {
+		m.keyboard, m.leaves = false, now
+	}
+}
+
 // Dismiss sends it away, even from under the pointer.
 func (m *Timing) Dismiss(now time.Time) {
 	if !m.leaving(now) {
-		m.hovered, m.leaves = false, now
+		m.hovered, m.keyboard, m.leaves = false, false, now
 	}
 	m.dismissed = true
 }
@@ -88,7 +99,9 @@ func (m *Timing) expand(now time.Time) {
 	}
 }
 
-func (m *Timing) leaving(now time.Time) bool { return !m.hovered && !now.Before(m.leaves) }
+func (m *Timing) leaving(now time.Time) bool {
+	return !m.hovered && !m.keyboard && !now.Before(m.leaves)
+}
 
 // slid returns how far in it is, before easing.
 func (m *Timing) slid(now time.Time) float64 {
@@ -128,7 +141,7 @@ func (m *Timing) Next(now time.Time) (wait time.Duration, ok bool) {
 		return 0, false
 	case m.leaving(now) || pose.Slide < 1 || pose.Grow < 1:
 		return Frame, true
-	case m.hovered:
+	case m.hovered || m.keyboard:
 		return 0, false
 	}
 	return m.leaves.Sub(now), true

@@ -2,7 +2,6 @@ package popin
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"image"
 	"image/color"
@@ -32,6 +31,7 @@ type TextStyle struct {
 	Size    float64 // in points
 	Bold    bool
 	Tabular bool // digits of one width, for numbers that tick
+	Mono    bool // of fixed width, and with l, I and 1 that differ
 	Literal bool // no ligatures, which would draw -> as an arrow
 }
 
@@ -39,6 +39,7 @@ type TextStyle struct {
 // and turns to the system's fonts only for characters which that lacks.
 type Typesetter struct {
 	regular, bold *font.Face
+	mono          *font.Face // nil until it is needed, as it never is for a pill
 	language      language.Language
 	cacheDir      string
 	system        *fontscan.FontMap // nil until a character is missing
@@ -53,15 +54,15 @@ type Typesetter struct {
 func NewTypesetter(lang, cacheDir string) (*Typesetter, error) {
 	s := &Typesetter{language: language.NewLanguage(lang), cacheDir: cacheDir}
 	var err error
-	s.regular, err = embedded("Regular")
+	s.regular, err = embedded("Inter-Regular.otf")
 	if err == nil {
-		s.bold, err = embedded("SemiBold")
+		s.bold, err = embedded("Inter-SemiBold.otf")
 	}
 	return s, err
 }
 
-func embedded(weight string) (*font.Face, error) {
-	data, err := assets.Fonts.ReadFile("fonts/Inter-" + weight + ".otf")
+func embedded(name string) (*font.Face, error) {
+	data, err := assets.Fonts.ReadFile("fonts/" + name)
 	if err != nil {
 		return nil, fmt.Errorf("the built-in font: %w", err)
 	}
@@ -95,34 +96,6 @@ func (s *Typesetter) Set(text string, style TextStyle, maxWidth float64) TextLin
 	return newLine(lines[0], style)
 }
 
-// Wrap shapes a paragraph on at most limit lines, and reports whether all of it
-// can be read there. If some is left over, the last line ends in an ellipsis.
-func (s *Typesetter) Wrap(text string, style TextStyle, maxWidth float64, limit int) (lines []TextLine, whole bool) {
-	runes := []rune(cmp.Or(text, " "))
-	wrapped, left := s.wrapper.WrapParagraph(shaping.WrapConfig{
-		TruncateAfterLines: limit, Truncator: s.shape([]rune("…"), style)[0],
-	}, int(maxWidth*unit/style.Size), runes, shaping.NewSliceIterator(s.shape(runes, style)))
-	whole = left == 0
-	for _, runs := range wrapped {
-		line := newLine(runs, style)
-		// A line is wider than it may be if it ends in a long run of spaces, or cannot be broken.
-		lines, whole = append(lines, line), whole && line.legible() && line.Width <= maxWidth+style.Size
-	}
-	return lines, whole
-}
-
-// legible is false if a character has no glyph that can be drawn.
-func (l TextLine) legible() bool {
-	for _, run := range l.runs {
-		for _, glyph := range run.Glyphs {
-			if _, ok := run.Face.GlyphDataOutline(glyph.GlyphID); !ok || glyph.GlyphID == 0 {
-				return false
-			}
-		}
-	}
-	return true
-}
-
 func newLine(runs []shaping.Output, style TextStyle) TextLine {
 	line := TextLine{size: style.Size, runs: slices.Clone(runs)}
 	slices.SortFunc(line.runs, func(a, b shaping.Output) int { return int(a.VisualIndex - b.VisualIndex) })
@@ -134,20 +107,33 @@ func newLine(runs []shaping.Output, style TextStyle) TextLine {
 
 func (l TextLine) points(v fixed.Int26_6) float64 { return float64(v) / 64 * l.size / unit }
 
+func (s *Typesetter) faceOf(style TextStyle) *font.Face {
+	switch {
+	case style.Mono:
+		if s.mono == nil {
+			s.mono, _ = embedded("JetBrainsMono-Regular.ttf") // built in, and tested
+		}
+		return s.mono
+	case style.Bold:
+		return s.bold
+	}
+	return s.regular
+}
+
 func (s *Typesetter) shape(runes []rune, style TextStyle) []shaping.Output {
-	input := shaping.Input{Text: runes, RunEnd: len(runes), Direction: di.DirectionLTR, Size: fixed.I(unit), Language: s.language}
+	return s.shapePart(runes, 0, len(runes), style)
+}
+
+func (s *Typesetter) shapePart(runes []rune, start, end int, style TextStyle) []shaping.Output {
+	input := shaping.Input{Text: runes, RunStart: start, RunEnd: end, Direction: di.DirectionLTR, Size: fixed.I(unit), Language: s.language}
 	if style.Tabular {
 		input.FontFeatures = []shaping.FontFeature{{Tag: opentype.MustNewTag("tnum"), Value: 1}}
 	}
-	if style.Literal {
+	if style.Literal || style.Mono {
 		input.FontFeatures = []shaping.FontFeature{{Tag: opentype.MustNewTag("calt")}, {Tag: opentype.MustNewTag("liga")}}
 	}
-	own := s.regular
-	if style.Bold {
-		own = s.bold
-	}
 	var runs []shaping.Output
-	for _, part := range s.segmenter.Split(input, fallback{s, own}) {
+	for _, part := range s.segmenter.Split(input, fallback{s, s.faceOf(style)}) {
 		runs = append(runs, s.shaper.Shape(part))
 	}
 	return runs
@@ -220,13 +206,18 @@ func (l TextLine) Draw(c draw.Canvas, x, y float64, colour color.NRGBA) {
 	mask := image.NewAlpha(pen.Bounds())
 	pen.Draw(mask, mask.Rect, image.Opaque, image.Point{})
 	for i, cover := range mask.Pix {
-		if cover != 0 {
-			// Blending in sRGB thins light text on a dark ground; this gives the weight back.
-			mask.Pix[i] = byte(255*math.Pow(float64(cover)/255, 0.8) + 0.5)
-		}
+		mask.Pix[i] = weighted[cover]
 	}
 	imagedraw.DrawMask(c.RGBA, box, image.NewUniform(colour), image.Point{}, mask, image.Point{}, imagedraw.Over)
 }
+
+// weighted gives light text on a dark ground the weight back that blending in sRGB takes from it.
+var weighted = func() (table [256]byte) {
+	for cover := range table {
+		table[cover] = byte(255*math.Pow(float64(cover)/255, 0.8) + 0.5)
+	}
+	return table
+}()
 
 // trace adds a glyph's outline, whose y axis points up, at the given origin.
 func trace(pen *vector.Rasterizer, outline font.GlyphOutline, scale, x, y float32) {
