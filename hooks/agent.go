@@ -31,6 +31,8 @@ type Agent struct {
 	// SessionEnv is the variable that names the session to the commands it runs, and
 	// HookEnv one that only its hooks have. Either may be empty.
 	SessionEnv, HookEnv string
+	// TellsAnswers is true if an event marks the moment at which a request is answered.
+	TellsAnswers bool
 }
 
 // Subscription is one event to register.
@@ -142,6 +144,9 @@ func (d definition) agent() Agent {
 	for name := range d.file.get("events").Fields() {
 		since, until := d.file.get("since").Get(name).Text(), d.file.get("until").Get(name).Text()
 		a.Events = append(a.Events, Subscription{Event: name, Since: since, Until: until, Answer: d.answer(name)})
+		for rule := range d.rules(name).Elements() {
+			a.TellsAnswers = a.TellsAnswers || rule.Get("is").Text() == kindNames[answer] || rule.Get("approved").Bool()
+		}
 	}
 	return a
 }

@@ -34,7 +34,7 @@ func TestEveryDefinitionUsesOnlyKnownWords(t *testing.T) {
 		}
 		file := gjson.ParseBytes(data)
 		events := strings.Join(jsonValue(file.Get("events.@keys").Raw).Texts(), " ")
-		keys(file, "title order like programs home shared process fields details delegates events unsubscribed answers oldest since until install keys sample")
+		keys(file, "title order like programs home shared process fields details delegates main_actor subagents_by_kind events unsubscribed answers oldest since until install keys sample")
 		keys(file.Get("home"), "env default join")
 		keys(file.Get("process"), "pid_env session_env hook_env server_arg folder_args headless_args headless_if lapses_if lapses_args")
 		keys(file.Get("details"), "lead omit commands edits plans command_prefix")
@@ -43,14 +43,14 @@ func TestEveryDefinitionUsesOnlyKnownWords(t *testing.T) {
 		keys(file.Get("since"), events)
 		keys(file.Get("until"), events)
 		keys(file.Get("answers"), events)
-		keys(file.Get("install"), "file scripts traces usual_home_for syntax section shell entry command_at variants versioned own only_keys status_line waits async switches next shifted")
+		keys(file.Get("install"), "file scripts traces usual_home_for syntax section shell entry command_at variants versioned own only_keys entry_keys status_line waits async switches next shifted")
 		for _, rules := range slices.Concat(file.Get("events.@values").Array(), file.Get("unsubscribed.@values").Array()) {
 			if rules.Type == gjson.String {
 				among(rules.Str, events)
 				continue
 			}
 			for _, rule := range rules.Array() {
-				keys(rule, "if is asks answerable tool not_from refused approved unless_subagent joins_only within_turn fields")
+				keys(rule, "if is asks answerable tool not_from refused approved unless_subagent if_awaited joins_only within_turn fields")
 				keys(rule.Get("fields"), fieldNames)
 				among(rule.Get("is").Str, strings.Join(kindNames[:], " ")+" interrupted limited failed")
 				if asks := rule.Get("asks"); asks.Exists() {

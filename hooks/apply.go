@@ -15,29 +15,36 @@ const maxOpen = 64
 
 // apply folds one event into the record. It is pure.
 func (r *Record) apply(e event, now Millis) {
-	if r.late(e, now) || e.unlessSubagent && r.delegating() {
+	if r.late(e, now) {
+		if e.kind == turnEnd && e.withinTurn {
+			r.Rested = now
+		}
 		return
 	}
-	open := len(r.Requests)
-	if e.actor != "" && (e.kind == subagentStart || e.kind == toolStart || e.kind == ask) &&
-		!slices.Contains(r.Subagents, e.actor) {
-		r.Subagents = appendCapped(r.Subagents, e.actor)
+	if e.unlessSubagent && r.delegating() || e.ifAwaited && e.actor != "" && !slices.Contains(r.Awaited, e.actor) {
+		return
 	}
+	open := slices.Clone(r.Requests)
+	r.noteSubagent(e)
 	switch e.kind {
 	case prompt:
 		if e.actor == "" {
 			r.drop(func(actor string) bool { return actor == "" })
 			r.Turn.Compacting, r.Finished, r.Unclaimed = false, nil, nil
 			if r.Turn.Open() {
-				// The last turn may have failed without a word, and its subagents with
-				// it. One that lives is listed again at its next tool.
-				r.Subagents = slices.DeleteFunc(r.Subagents, func(id string) bool {
-					return !slices.ContainsFunc(r.Requests, func(q Request) bool { return q.Actor == id })
-				})
+				r.forgetQuietSubagents() // the last turn may have failed without a word
 			}
 		}
 		r.work(e, now)
+	case limitRetry:
+		if e.actor == "" && r.Turn.Open() {
+			r.Turn.noteLimit(now)
+		}
 	case busy:
+		if e.actor == "" && r.Turn.Open() && r.Turn.Limited != 0 && r.Turn.Retried == 0 {
+			r.Turn.Retried = now // only a try, which proves nothing yet
+			break
+		}
 		r.work(e, now)
 		// Only this shows that the agent goes on after a refusal. A call's start can be told after its answer.
 		r.Turn.Refused = r.Turn.Refused && e.actor != ""
@@ -69,7 +76,7 @@ func (r *Record) apply(e event, now Millis) {
 			r.openRequest(e, now)
 		}
 	case reminder:
-		if len(r.Requests) == 0 && (len(r.Calls) > 0 || r.Turn.Closed == 0) && !r.askedByFinishedCall(e, now) {
+		if r.remindsOfUnknown(e) && !r.askedByFinishedCall(e, now) {
 			r.work(e, now)
 			r.openRequest(e, now)
 		}
@@ -99,15 +106,32 @@ func (r *Record) apply(e event, now Millis) {
 		r.Ended = true
 	case ignored, sessionStart, subagentStart, quotas:
 	}
-	if len(r.Requests) < open {
-		r.Answered = now
+	if !r.waitsForSubagent() {
+		r.Awaited = nil
 	}
+	if len(r.Requests) < len(open) {
+		r.Answered = now
+		r.keepPast(open, e, now)
+	}
+}
+
+// retryTakes is the longest that a try after a usage limit takes to fail.
+const retryTakes Millis = 10_000
+
+func (t *Turn) noteLimit(now Millis) {
+	if t.Limited == 0 || t.Retried != 0 && now-t.Retried > retryTakes {
+		t.Limited = now
+	}
+	t.Retried = 0
 }
 
 // late reports whether e belongs to a turn that is over.
 func (r *Record) late(e event, now Millis) bool {
-	if e.actor != "" || r.Turn.Open() {
+	if e.actor != "" {
 		return false
+	}
+	if r.Turn.Open() {
+		return e.withinTurn && !e.at.IsZero() && now < r.Turn.Opened && near(now, r.Turn.Opened, repeatWithin)
 	}
 	if e.withinTurn || !e.at.IsZero() && now < r.Turn.Closed && near(now, r.Turn.Closed, Millis(longestDelay.Milliseconds())) {
 		return true
@@ -143,6 +167,9 @@ func (r *Record) work(e event, now Millis) {
 		r.Turn = Turn{Opened: now}
 	}
 	r.Turn.Active = now
+	if e.actor == "" {
+		r.Turn.Limited, r.Turn.Retried = 0, 0
+	}
 }
 
 func (r *Record) closeTurn(e event, now Millis) {
@@ -151,31 +178,23 @@ func (r *Record) closeTurn(e event, now Millis) {
 		e.outcome = status.Idle
 	}
 	if !turn.Open() && (e.outcome != turn.Outcome || !near(now, turn.Closed, repeatWithin)) {
-		*turn = Turn{Active: now} // a turn whose start had no event
+		// A turn whose start had no event. After a subagent's end it is still the same task.
+		if r.Handback <= turn.Closed {
+			turn.Opened = 0
+		}
+		*turn = Turn{Opened: turn.Opened, Active: now}
 	}
 	if turn.Open() {
 		turn.Closed, turn.Outcome, turn.ID, turn.Refused = now, e.outcome, e.turn, false
 		turn.Cause, turn.ResetsAt = e.cause, MillisOf(e.resetsAt)
 	}
-	if e.running != nil {
-		r.Subagents = e.running[:min(len(e.running), maxOpen)]
-	} else if e.outcome != status.Done {
-		r.Subagents = nil
-	}
-	r.drop(func(actor string) bool { return !slices.Contains(r.Subagents, actor) })
-}
-
-func (r *Record) endSubagent(id string, now Millis) {
-	if i := slices.Index(r.Subagents, id); i >= 0 {
-		r.Subagents, r.Handback = slices.Delete(r.Subagents, i, i+1), now
-	}
-	r.drop(func(actor string) bool { return actor == id })
+	r.endWithTurn(e)
 }
 
 // forget clears all that belongs to one run of the agent.
 func (r *Record) forget() {
 	r.Turn, r.Calls, r.Requests, r.Subagents, r.Handback, r.Ended = Turn{}, nil, nil, nil, 0, false
-	r.Finished, r.Unclaimed = nil, nil
+	r.Finished, r.Unclaimed, r.Past, r.Awaited = nil, nil, nil, nil
 }
 
 func appendCapped[T any](list []T, item T) []T {

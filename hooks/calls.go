@@ -170,7 +170,7 @@ func mayHaveAsked(c Call, e event, digest string) bool {
 	case e.tool != "":
 		return c.Tool == e.tool
 	}
-	return !c.Delegates && !slices.Contains(e.notFrom, c.Tool)
+	return (e.actor == "" || c.Actor == e.actor) && !c.Delegates && !slices.Contains(e.notFrom, c.Tool)
 }
 
 // repeats reports whether q is about the same dialog as an older request.
@@ -181,7 +181,7 @@ func (q Request) repeats(older Request) bool {
 	sameCall := q.Digest == older.Digest || len(q.Calls) > 0 && (q.Digest == "" || older.Digest == "")
 	// One call may ask twice in other words, but not at the same moment.
 	openedTogether := q.Wording != "" && older.Wording != "" && q.Wording != older.Wording && q.At-older.At <= repeatWithin
-	return q.Kind == older.Kind && sameCall && slices.Equal(q.Calls, older.Calls) && !openedTogether
+	return q.Kind == older.Kind && (q.Actor == older.Actor || q.Actor == "" || older.Actor == "") && sameCall && slices.Equal(q.Calls, older.Calls) && !openedTogether
 }
 
 // approve settles the request of a call that has now begun. Its input may have
@@ -190,14 +190,32 @@ func (r *Record) approve(e event) {
 	digest := r.digest(e)
 	i := slices.IndexFunc(r.Requests, func(q Request) bool { return q.Digest == digest })
 	if i < 0 {
-		i = slices.IndexFunc(r.Requests, func(q Request) bool { return q.Digest == "" || q.Kind == status.Question && q.Tool == e.tool })
+		i = slices.IndexFunc(r.Requests, func(q Request) bool {
+			return q.Actor == e.actor && (q.Digest == "" || q.Kind == status.Question && q.Tool == e.tool)
+		})
 	}
 	if i >= 0 {
 		r.Requests = slices.Delete(r.Requests, i, i+1)
 	}
 }
 
-// delegating reports whether a subagent is running.
-func (r *Record) delegating() bool {
-	return len(r.Subagents) > 0 || slices.ContainsFunc(r.Calls, func(c Call) bool { return c.Delegates })
+// remindsOfUnknown reports whether a reminder tells of a dialog that the record lacks.
+// One that names no subagent may be about anybody's.
+func (r *Record) remindsOfUnknown(e event) bool {
+	if e.actor != "" {
+		return !slices.ContainsFunc(r.Requests, func(q Request) bool { return q.Actor == e.actor })
+	}
+	return len(r.Requests) == 0 && (len(r.Calls) > 0 || r.Turn.Closed == 0)
+}
+
+// keepPast remembers the requests that were open before e, and are no longer.
+func (r *Record) keepPast(before []Request, e event, now Millis) {
+	const maxPast = 4
+	answered := e.kind == answer || e.kind == toolStart || e.kind == toolEnd || e.kind == batchEnd
+	for _, q := range before {
+		if !slices.ContainsFunc(r.Requests, func(open Request) bool { return open.ID == q.ID }) {
+			past := Request{ID: q.ID, At: q.At, Kind: q.Kind, Tool: q.Tool, Left: now, Dropped: !answered}
+			r.Past = append(r.Past[max(len(r.Past)+1-maxPast, 0):], past)
+		}
+	}
 }

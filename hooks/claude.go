@@ -110,7 +110,8 @@ func claudeAnswers(input, choices jsonValue) string {
 	return "{" + strings.Join(members, ",") + "}"
 }
 
-// claudeSubagents leaves out background commands: a server may run all day.
+// claudeSubagents leaves out background commands: a server may run all day. It is nil while there is a
+// teammate, which is listed as running even at rest, and under another id than that of its own events.
 func claudeSubagents(p payload) []string {
 	tasks := p.get("background_tasks")
 	if !tasks.IsArray() {
@@ -119,6 +120,9 @@ func claudeSubagents(p payload) []string {
 	running := []string{}
 	for task := range tasks.Elements() {
 		t := fields(task)
+		if t.text("type") == "teammate" {
+			return nil
+		}
 		if state := t.text("status"); t.text("type") == "subagent" && t.id("id") != "" &&
 			(state == "" || state == "running" || state == "pending") {
 			running = append(running, t.id("id"))

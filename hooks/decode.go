@@ -114,12 +114,16 @@ func (d definition) apply(rule payload, f facts, now time.Time) event {
 	field := func(name string) jsonValue { return f.first(paths.get(name)) }
 	id := func(name string) string { return asID(field(name).Text()) }
 	e := event{
-		session: id("session"), actor: id("actor"), turn: id("turn"), at: Millis(field("at").Int()).Time(),
+		session: id("session"), actor: id("actor"), turn: id("turn"), at: asTime(field("at")),
 		cwd: asPath(workspace(field("cwd").Text())), log: asPath(field("log").Text()),
 		tool: id("tool"), call: id("call"), request: id("request"),
 		asks: status.Kind(rule.text("asks")), notFrom: rule.get("not_from").Texts(),
 		approved: rule.get("approved").Bool(), unlessSubagent: rule.get("unless_subagent").Bool(),
+		ifAwaited: rule.get("if_awaited").Bool(), byKind: d.file.get("subagents_by_kind").Bool(),
 		refused: rule.get("refused").Bool(), joinsOnly: rule.get("joins_only").Bool(), withinTurn: rule.get("within_turn").Bool(),
+	}
+	if e.actor == d.file.text("main_actor") {
+		e.actor = ""
 	}
 	if parent := id("parent"); parent != "" && parent != e.session { // a subagent, under an id of its own
 		e.session, e.actor = parent, cmp.Or(e.actor, e.session)
@@ -160,6 +164,15 @@ func (d definition) apply(rule payload, f facts, now time.Time) event {
 	default:
 		return e.is(eventKind(max(slices.Index(kindNames[:], meaning), 0)))
 	}
+}
+
+// asTime reads milliseconds since 1970, or a text in RFC 3339.
+func asTime(value jsonValue) time.Time {
+	if text := value.Text(); text != "" {
+		at, _ := time.Parse(time.RFC3339Nano, text) // zero for anything else
+		return at
+	}
+	return Millis(value.Int()).Time()
 }
 
 // workspace turns an editor's "/c:/src" or "file:///src" into a path.

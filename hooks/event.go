@@ -15,6 +15,7 @@ const (
 	sessionStart            // the session exists; it says nothing of a turn
 	prompt                  // the user began a turn, so no dialog of the main agent is open
 	busy                    // the model works, with no user involved
+	limitRetry              // the model refused a call with a usage limit, and the agent will try again
 	toolStart               // before a tool, and before any approval of it
 	toolEnd                 // after a tool, however it ended
 	batchEnd                // all of an actor's tools are over and its turn goes on
@@ -33,7 +34,7 @@ const (
 
 // kindNames are the kinds as agent.json spells them. It spells turnEnd by the outcome.
 var kindNames = [...]string{
-	ignored: "nothing", sessionStart: "session_start", prompt: "prompt", busy: "busy", toolStart: "tool_start", toolEnd: "tool_end",
+	ignored: "nothing", sessionStart: "session_start", prompt: "prompt", busy: "busy", limitRetry: "limit_retry", toolStart: "tool_start", toolEnd: "tool_end",
 	batchEnd: "batch_end", ask: "ask", reminder: "reminder", answer: "answer", notice: "notice", turnEnd: "done",
 	compactStart: "compact_start", compactEnd: "compact_end", subagentStart: "subagent_start", subagentEnd: "subagent_end",
 	sessionEnd: "session_end", quotas: "quotas",
@@ -73,6 +74,8 @@ type event struct {
 
 	approved       bool // a call that starts only once its request has been answered
 	unlessSubagent bool // it may be a subagent's, and so does not count while one runs
+	ifAwaited      bool // a subagent's event counts only while the turn waits for that subagent
+	byKind         bool // the start and end of a subagent name only its kind, so two may have the same name
 	joinsOnly      bool // it never makes a new row
 	withinTurn     bool // it counts only while a turn is open
 	quotas         []Quota

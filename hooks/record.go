@@ -48,7 +48,11 @@ type Record struct {
 	Finished  []Call    `json:"finished,omitempty"`
 	Unclaimed []Request `json:"unclaimed,omitempty"`
 	Answered  Millis    `json:"answered,omitempty"` // when a request was last settled
+	// Past holds the last requests that have left Requests, so that a dialog on a screen can be matched with its own.
+	Past      []Request `json:"past,omitempty"`
 	Subagents []string  `json:"subagents,omitempty"`
+	Awaited   []string  `json:"awaited,omitempty"`  // the subagents that an open call waits for, and that end with the turn
+	Rested    Millis    `json:"rested,omitempty"`   // when the agent last came back to its prompt from a turn that no hook opened
 	Handback  Millis    `json:"handback,omitempty"` // when a subagent last ended
 	Noticed   Millis    `json:"noticed,omitempty"`  // the last notification of an unknown kind
 	Report    Report    `json:"report,omitzero"`    // set instead of all that by `agentlight report`
@@ -95,6 +99,9 @@ type Turn struct {
 	ID         string       `json:"id,omitempty"`         // as named by the event that closed it
 	Compacting bool         `json:"compacting,omitempty"` // the turn is only a compaction
 	Refused    bool         `json:"refused,omitempty"`    // a stop now would be a denial's doing
+	// Limited is when the agent began to retry after a usage limit, and Retried its last try, or 0 while it waits for the next.
+	Limited Millis `json:"limited,omitempty"`
+	Retried Millis `json:"retried,omitempty"`
 }
 
 // Open reports whether the hooks have begun a turn and not ended it.
@@ -123,6 +130,9 @@ type Request struct {
 	Actor   string `json:"actor,omitempty"`
 	// Calls are those that may have asked. The end of the last one settles it.
 	Calls []string `json:"calls,omitempty"`
+	// Left is when it went to Record.Past. Dropped means that no answer was seen: it went with its turn or subagent.
+	Left    Millis `json:"left,omitempty"`
+	Dropped bool   `json:"dropped,omitempty"`
 }
 
 // Episode names the request as a row does.

@@ -33,7 +33,10 @@ func (r *Record) fields(c *codec) {
 	objects(c, "finished", &r.Finished, (*Call).fields)
 	objects(c, "unclaimed", &r.Unclaimed, (*Request).fields)
 	number(c, "answered", &r.Answered)
+	objects(c, "past", &r.Past, (*Request).fields)
 	c.words("subagents", &r.Subagents)
+	c.words("awaited", &r.Awaited)
+	number(c, "rested", &r.Rested)
 	number(c, "handback", &r.Handback)
 	number(c, "noticed", &r.Noticed)
 	object(c, "report", &r.Report, (*Report).fields)
@@ -54,6 +57,8 @@ func (t *Turn) fields(c *codec) {
 	word(c, "id", &t.ID)
 	c.flag("compacting", &t.Compacting)
 	c.flag("refused", &t.Refused)
+	number(c, "limited", &t.Limited)
+	number(c, "retried", &t.Retried)
 }
 
 func (call *Call) fields(c *codec) {
@@ -75,6 +80,8 @@ func (q *Request) fields(c *codec) {
 	word(c, "wording", &q.Wording)
 	word(c, "actor", &q.Actor)
 	c.words("calls", &q.Calls)
+	number(c, "left", &q.Left)
+	c.flag("dropped", &q.Dropped)
 }
 
 func (r *Report) fields(c *codec) {

@@ -51,14 +51,14 @@ type watchLoop struct {
 	conditions *conditions
 	daemon     *Daemon // nil for a reader
 
-	ctx     context.Context
-	table   *sessions.Table
-	files   *watch.Files // in the state folder
-	foreign *watch.Foreign
-	reads   *stall.Group // of the watches and the settings; the table has its own
-	exits   chan proc.ID
-	waits   map[proc.ID]context.CancelFunc
-	outputs *watch.Outputs
+	ctx             context.Context
+	table           *sessions.Table
+	files           *watch.Files // in the state folder
+	foreign         *watch.Foreign
+	reads           *stall.Group // of the watches and the settings; the table has its own
+	exits           chan proc.ID
+	waits           map[proc.ID]context.CancelFunc
+	outputs, inputs *watch.Terminals
 
 	settings followedSettings
 
@@ -81,8 +81,9 @@ func (w *watchLoop) run(ctx context.Context) error {
 	defer w.reads.Close()
 	w.foreign = watch.NewForeign(w.reads)
 	defer w.foreign.Close()
-	w.outputs = watch.NewOutputs()
+	w.outputs, w.inputs = watch.NewOutputs(), watch.NewInputs()
 	defer w.outputs.Close()
+	defer w.inputs.Close()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	w.ctx, w.exits, w.waits = ctx, make(chan proc.ID), map[proc.ID]context.CancelFunc{}
@@ -136,6 +137,9 @@ func (w *watchLoop) loop() {
 		case tty := <-w.outputs.C:
 			w.outputs.Taken(tty)
 			w.table.Changed(tty)
+		case tty := <-w.inputs.C:
+			w.inputs.Taken(tty)
+			w.table.Typed(tty, time.Now())
 		case <-w.settings.due.C:
 			w.reloadSettings()
 		case <-w.table.Reads.C:
@@ -239,6 +243,13 @@ func (w *watchLoop) WatchPath(path string, on bool) {
 
 func (w *watchLoop) AwaitOutput(id proc.ID, delay time.Duration) string {
 	if tty := proc.TTY(id.PID); w.outputs.Await(w.ctx, tty, delay) {
+		return tty
+	}
+	return ""
+}
+
+func (w *watchLoop) AwaitInput(id proc.ID) string {
+	if tty := proc.TTY(id.PID); w.inputs.Await(w.ctx, tty, 0) {
 		return tty
 	}
 	return ""

@@ -43,3 +43,11 @@ func TestSnapshotKeepsItsVersion1Form(t *testing.T) {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
 }
+
+func TestAnUnsureRowRanksBelowSureOnesOfItsStateOnly(t *testing.T) {
+	unsure := Session{State: AwaitingInput, Light: Waiting, Unsure: true}
+	newer := Session{State: AwaitingInput, Light: Waiting, Since: unsure.Since.Add(1)}
+	if Compare(unsure, newer) <= 0 || Compare(unsure, Session{State: Limited, Light: Stopped}) >= 0 || unsure.StateWord() != "waiting ?" {
+		t.Errorf("%+v is ranked or marked wrongly", unsure)
+	}
+}

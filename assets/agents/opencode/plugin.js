@@ -16,7 +16,7 @@ const idsOf = (p) => ({
   requestID: p.requestID,
   reply: p.reply,
   permission: p.permission,
-  status: { type: p.status?.type },
+  status: { type: p.status?.type, limit: /(usage|rate).limit|quota|too many requests/i.test(p.status?.message ?? "") || undefined },
   tool: { callID: p.tool?.callID },
   part: {
     type: p.part?.type,

@@ -14,6 +14,7 @@ export default function (pi) {
   /** @type {string[]} the open dialogs, which have no ids of their own */
   const dialogs = []
   let opened = 0
+  let inTurn = false
 
   /**
    * @param {string} name
@@ -32,7 +33,10 @@ export default function (pi) {
 
   on("session_start", () => ({}))
   on("before_agent_start", () => ({}))
-  on("agent_start", () => ({}))
+  on("agent_start", () => {
+    inTurn = true
+    return {}
+  })
   on("tool_execution_start", (event) => ({ tool: event.toolName, call: event.toolCallId }))
   on("tool_execution_end", (event) => ({ tool: event.toolName, call: event.toolCallId }))
   on("ui_prompt_start", (event) => {
@@ -45,6 +49,11 @@ export default function (pi) {
     stop = last?.stopReason ?? ""
     status = Number.parseInt(last?.errorMessage) || 0 // a failure's text starts with its HTTP status
   })
-  on("agent_settled", (event) => ({ stop: event.aborted ? "aborted" : stop, status }))
+  on("agent_settled", (event) => {
+    inTurn = false
+    return { stop: event.aborted ? "aborted" : stop, status }
+  })
+  // A compaction within a turn is part of that turn's work.
+  for (const name of ["session_before_compact", "session_compact", "session_compact_failed"]) on(name, () => (inTurn ? undefined : {}))
   on("session_shutdown", (event) => (event.reason === "reload" ? undefined : {}))
 }

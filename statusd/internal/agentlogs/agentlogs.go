@@ -34,6 +34,7 @@ type Summary struct {
 // happened, but not how things stand.
 func (o Summary) Lasting() Summary {
 	o.Current, o.Hold, o.Unattended = resolve.OwnStatus{}, 0, false
+	o.Retry, o.Subagents, o.SeesAnswers = resolve.Retry{}, nil, false
 	return Summary{Logs: o.Logs}
 }
 

@@ -44,12 +44,16 @@ func (a *approvals) look(table proc.Table, r hooks.Record, runner proc.ID, shell
 	if runner.PID == 0 { // in another pid namespace
 		open = nil
 	}
+	tooSoon := false // a command began so soon after its dialog that it may have needed no approval
 	if len(open) > 0 {
 		// One child answers one request, the oldest that it fits: dialogs come in order.
 		for _, p := range table.Children(runner.PID) {
 			started := table.StartedAt(p.ID)
 			i := slices.IndexFunc(open, func(q hooks.Request) bool {
-				return started.Sub(q.At.Time()) > fastestAnswer && runs(q, describe(table, p.PID))
+				after := started.Sub(q.At.Time())
+				fits := after > 0 && runs(q, describe(table, p.PID))
+				tooSoon = tooSoon || fits && after <= fastestAnswer
+				return fits && after > fastestAnswer
 			})
 			if i >= 0 && !a.used(started) {
 				a.settle(open[i].ID, resolve.Answer{At: started, Source: status.FromProcess})
@@ -58,6 +62,7 @@ func (a *approvals) look(table proc.Table, r hooks.Record, runner proc.ID, shell
 		}
 	}
 	seen.Settled, seen.Poll = a.settled, len(open) > 0
+	seen.SeesAnswers = !tooSoon && len(open) > 0 && len(open)+len(a.settled) == len(r.Requests)
 }
 
 func describe(table proc.Table, pid int) child {

@@ -33,7 +33,12 @@ func init() {
 type claudeReader struct {
 	world World
 	last  Summary
+	// starting is since when the program has been without a status file, once that is sure.
+	starting time.Time
 }
+
+// teammateLag is how long Claude Code may take to start the turn that follows a teammate's end. It polls for that once a second.
+const teammateLag = 2500 * time.Millisecond
 
 func claudeFile(r hooks.Record) string {
 	return filepath.Join(r.Home, "sessions", strconv.Itoa(cmp.Or(r.Process, r.Unseen).PID)+".json")
@@ -53,12 +58,18 @@ func (c *claudeReader) Read(r hooks.Record, now time.Time) Summary {
 	if r.Home == "" {
 		return Summary{}
 	}
+	if r.Session == startingSession(r.Process) {
+		return c.readStart(r, now)
+	}
 	var seen Summary
 	file, err := readObject(claudeFile(r))
 	if err == nil && file.Get("sessionId").Str == r.Session {
 		seen, err = claudeStatus(file)
 		if file.Get("nameSource").Str == "user" {
 			seen.Name = strings.Clone(file.Get("name").Str)
+		}
+		if r.Turn.Closed != 0 && r.Handback > r.Turn.Closed {
+			seen.Hold = teammateLag
 		}
 		if file.Get("kind").Str == "bg" {
 			c.findClients(r, file, &seen)
@@ -143,6 +154,7 @@ func findClaude(w World, home string) []hooks.Record {
 		number, isJSON := strings.CutSuffix(entry.Name(), ".json")
 		pid, err := strconv.Atoi(number)
 		if !isJSON || err != nil {
+			found = append(found, startingClaude(w, home, entry)...)
 			continue
 		}
 		info, err := w.Processes.Stat(pid)

@@ -103,7 +103,7 @@ func (c *copilotReader) Read(r hooks.Record, now time.Time) Summary {
 	case working.Type == gjson.False && !r.Turn.Compacting:
 		seen.Current = resolve.OwnStatus{State: status.Idle, Since: current.Since}
 	}
-	seen.Settled = c.log.settled(r)
+	seen.Settled, seen.SeesAnswers = c.log.settled(r), logErr == nil
 	if r.Lapses && logErr == nil {
 		due := c.log.asked.Add(hostLag)
 		if seen.Current.State == status.AwaitingInput && now.Before(due) {

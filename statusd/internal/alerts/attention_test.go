@@ -140,6 +140,15 @@ func TestWhatInterruptsTheUser(t *testing.T) {
 			},
 			"0s pill a, 1s push a, 8s notify a, 5m0s notify a, 5m0s push a",
 		},
+		"an unsure request does not remind": {
+			func(d *desk) {
+				d.Settings.Notify.RemindAfter, d.Settings.Notify.Enabled = 5*time.Minute, false
+				d.enter("a", waiting)
+				d.wait(time.Minute)
+				d.edit("a", func(row *status.Session) { row.Unsure = true })
+			},
+			"0s pill a",
+		},
 		"by the pill if notifications are off": {
 			func(d *desk) {
 				d.Settings.Notify.RemindAfter, d.Settings.Notify.Enabled = 5*time.Minute, false

@@ -36,7 +36,9 @@ type Mark struct {
 	Alias        string       `json:"alias,omitempty"`
 	SnoozedUntil hooks.Millis `json:"snoozed_until,omitempty"`
 	Dismissed    Dismissal    `json:"dismissed,omitzero"`
-	Changed      hooks.Millis `json:"changed"`
+	// TypedAt is a key in the session's terminal that made its row unsure.
+	TypedAt hooks.Millis `json:"typed_at,omitempty"`
+	Changed hooks.Millis `json:"changed"`
 	// Process hands the alias and the snooze on to its next session, as after /clear.
 	// Of several marks, the one that was set last holds.
 	Process   proc.ID      `json:"process,omitzero"`

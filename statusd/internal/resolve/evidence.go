@@ -32,6 +32,13 @@ type Evidence struct {
 	// Origin is nil until it has been looked up. See Result.NeedsOrigin.
 	Origin *Origin
 
+	// ChildWorks is true while a run that this session started, and that has no row of its own, is in a turn.
+	ChildWorks bool
+	// ChildStarted is the start of the last such run that still lives, and may not have sent a hook yet.
+	ChildStarted time.Time
+	// Typed is the time of a key in the terminal of Process, or zero. See Result.AwaitsKeyAfter.
+	Typed time.Time
+
 	// AnnouncedUntil: an earlier row for this terminal already announced everything up to this time.
 	AnnouncedUntil time.Time
 	// HeldUntil is the last time at which Result.Held was true.
@@ -81,6 +88,8 @@ type Record struct {
 	Headless bool
 	// Lapses marks an agent that may drop a turn or a session with no event, as editors do.
 	Lapses bool
+	// TellsAnswers marks an agent that has a hook for the moment at which a request is answered.
+	TellsAnswers bool
 
 	Started, Updated time.Time
 	Ended            bool
@@ -89,6 +98,8 @@ type Record struct {
 	Tools     []string  // of the calls that have not ended, oldest first
 	Requests  []Request // that no hook has seen answered, oldest first
 	Answered  time.Time // when a hook last saw a request answered
+	Past      []Request // the last ones that a hook has ended
+	Rested    time.Time // when the agent last came back to its prompt from a turn that no hook opened
 	Subagents []string  // the ids of those that run
 	Handback  time.Time // when a subagent last ended
 	Noticed   time.Time // the last notification of an unknown kind
@@ -107,6 +118,25 @@ type Turn struct {
 	ResetsAt   time.Time
 	Compacting bool // the turn is only a compaction
 	Refused    bool // the user denied a request, which ends the turn unless another event follows
+	Retry      Retry
+}
+
+// Retry is a run of model calls that a usage limit refused, and that the agent tries again by itself.
+type Retry struct {
+	Since time.Time // zero if there is none
+	Next  time.Time // when the next try is due or was made; zero while the agent waits for an unknown time
+}
+
+// RetryTakes is how long after its time a try may still be refused. Silence beyond that means that it was accepted.
+const RetryTakes = 10 * time.Second
+
+// Refused adds a refusal after which the agent waits for the given time.
+func (r Retry) Refused(at time.Time, wait time.Duration) Retry {
+	if r.Since.IsZero() || at.Sub(r.Next) > RetryTakes {
+		r.Since = at
+	}
+	r.Next = at.Add(wait)
+	return r
 }
 
 func (t Turn) open() bool { return !t.Active.IsZero() && t.Closed.IsZero() }
@@ -118,6 +148,9 @@ type Request struct {
 	Kind        status.Kind
 	Tool        string
 	Actor       string // the subagent that asks, if one does
+	// Left is when a hook ended it. Dropped means that it went with its turn or subagent, and no answer was seen.
+	Left    time.Time
+	Dropped bool
 }
 
 // Report is a state that a script gave outright.
@@ -135,7 +168,16 @@ type Logs struct {
 	// start of the first of several turns that the agent ran back to back, as for a goal.
 	Began, Chained time.Time
 	// Hold is how long after a finish the agent may still go on by itself.
-	Hold time.Duration
+	Hold  time.Duration
+	Retry Retry
+	// Subagents is set if the log knows each subagent by its id, and then replaces what the hooks have counted.
+	Subagents *Subagents
+	// SeesAnswers means that the files, or a process, will show the answer to each open request.
+	SeesAnswers bool
+	// MissesCancel means that the running turn can be cancelled with no hook and no line in the files.
+	MissesCancel bool
+	// Starting is set for a program that has not got as far as a session. It is when that wait began.
+	Starting time.Time
 	// Name is the name that the user gave the session. It is never one that a model wrote.
 	Name string
 	// Clients are the terminal programs that show a session which runs elsewhere. The first
@@ -154,6 +196,12 @@ type Logs struct {
 	Joined bool
 	// ResetsAt is the end of the usage limit, should the session have hit it.
 	ResetsAt time.Time
+}
+
+// Subagents is what a log says of a session's subagents.
+type Subagents struct {
+	Running  []string
+	Handback time.Time // when one last ended
 }
 
 // Client is the program that takes the keys for a session which runs elsewhere, or zero.
@@ -183,6 +231,8 @@ type End struct {
 type Answer struct {
 	At     time.Time
 	Source status.Source
+	// Presumed means that only the end of a turn was seen, and the dialog may still be open.
+	Presumed bool
 }
 
 // Observation is what one source sees of one program now. It is stored in this form.
@@ -209,6 +259,9 @@ type Observation struct {
 	Why        string    `json:"why,omitempty"`         // a fixed sentence; the source's usual one if empty
 	// MovedOn is set if a screen's dialog took the place of one that asked for something else.
 	MovedOn bool `json:"moved_on,omitempty"`
+	// Moving is true while a screen shows work and keeps changing. Moved is when it last did so, once it no longer does.
+	Moving bool      `json:"moving,omitempty"`
+	Moved  time.Time `json:"moved,omitzero"`
 }
 
 // Repository is what git's files say of a session's folder. It is zero outside any repository.
@@ -234,6 +287,9 @@ type Dismissal struct {
 
 // StopHookLimit is the longest that agents let a stop hook run, and so the longest that one holds a finish back.
 const StopHookLimit = 10 * time.Minute
+
+// ChildStartLimit is how long a run that an agent started may take to send its first hook.
+const ChildStartLimit = 15 * time.Second
 
 // StopHook describes the user's own hooks that run beside ours at a stop, and may send the agent back to work.
 type StopHook struct {

@@ -11,12 +11,14 @@ import (
 
 // facts is the evidence, with the observations sorted by the kind of their source.
 type facts struct {
-	Record     // empty if there is none
-	logs       Logs
-	runnerGone bool
-	stopHook   StopHook
-	heldUntil  time.Time
-	settled    map[string]Answer // the hooks' requests that another source saw answered
+	Record       // empty if there is none
+	logs         Logs
+	runnerGone   bool
+	childWorks   bool
+	childStarted time.Time
+	stopHook     StopHook
+	heldUntil    time.Time
+	settled      map[string]Answer // the hooks' requests that another source saw answered
 	// own is the latest observation that the agent itself gave: by its status file,
 	// its daemon or OSC 7501. Its State is empty if there is none.
 	own Observation
@@ -28,10 +30,16 @@ type facts struct {
 }
 
 func gather(e Evidence) facts {
-	f := facts{logs: e.Logs, runnerGone: e.RunnerGone, stopHook: e.StopHook, heldUntil: e.HeldUntil}
+	f := facts{
+		logs: e.Logs, runnerGone: e.RunnerGone, childWorks: e.ChildWorks, childStarted: e.ChildStarted,
+		stopHook: e.StopHook, heldUntil: e.HeldUntil,
+	}
 	if e.Record != nil {
 		f.Record = *e.Record
 		f.addLoggedTurn()
+	}
+	if logged := e.Logs.Subagents; logged != nil {
+		f.Subagents, f.Handback = logged.Running, latest(f.Handback, logged.Handback)
 	}
 	if o := e.Logs.Current; o.State != "" {
 		f.all = append(f.all, Observation{Source: status.FromSide, State: o.State, Kind: o.Kind, Since: o.Since})
@@ -83,6 +91,9 @@ func (f *facts) addLoggedTurn() {
 	began, chained := f.logs.Began, f.logs.Chained
 	if !f.Updated.IsZero() && began.After(latest(f.Started, f.Turn.Active, f.Turn.Closed)) {
 		f.Turn = Turn{Opened: began, Active: began}
+		if f.Rested.After(began) { // with no stop before it, so it was interrupted
+			f.Turn.Closed, f.Turn.Outcome = f.Rested, status.Idle
+		}
 	}
 	if chained.After(f.Started) && !chained.After(f.Turn.Active) {
 		f.Turn.Opened = chained

@@ -16,6 +16,8 @@ const (
 	denialLag = 150 * time.Millisecond
 	// sameDialogWithin is how far a hook's request may precede the wait that it caused.
 	sameDialogWithin = time.Second
+	// longestStart is how long a program may take to get to its session, unless it waits at a dialog.
+	longestStart = 5 * time.Second
 )
 
 // answers returns the hooks' requests that another source saw answered, by id.
@@ -50,7 +52,7 @@ func (f facts) answer(q Request, own Observation, c *clock) (Answer, bool) {
 	case f.logs.Unattended && q.Kind == status.Permission, f.runnerGone:
 		return Answer{At: asked, Source: status.FromSide}, true
 	case f.logs.End.At.After(asked) && (q.Actor == "" || f.logs.End.State != status.Done):
-		return Answer{At: f.logs.End.At, Source: status.FromSide}, true
+		return Answer{At: f.logs.End.At, Source: status.FromSide, Presumed: true}, true
 	case movedOn && own.State.Light() != status.Working:
 		return Answer{At: own.Since, Source: own.Source}, c.waited(own.Since, endHookLag) && c.waited(asked, statusLag)
 	case movedOn:
@@ -91,36 +93,45 @@ func (f facts) closingDialog() (asks Observation, open bool) {
 
 func (f facts) request(c *clock) (verdict, bool) {
 	saysWaiting := f.own.State == status.AwaitingInput
-	answered := latest(f.Answered, f.Turn.Opened, f.Turn.Closed)
 	// The newest, so that each new request shows as a change.
 	for _, q := range slices.Backward(f.Requests) {
-		if answer, ok := f.settled[q.ID]; ok {
-			answered = latest(answered, answer.At)
+		if _, ok := f.settled[q.ID]; ok {
 			continue
 		}
 		if saysWaiting && q.At.Before(f.own.Since.Add(-sameDialogWithin)) {
 			// A wait that began this much later is for another dialog.
 			return verdictFrom(f.own), true
 		}
-		kind := status.Permission
-		if q.Kind.Valid() {
-			kind = q.Kind
+		v := verdictFromRequest(q)
+		// A question's tool ends with its answer. An approved tool may run for long.
+		if v.kind == status.Permission && !f.TellsAnswers && !f.logs.SeesAnswers && f.ownStatusOf(q.Actor).State == "" {
+			v.blind = f.unlessDialogShows(whyAnswerUntold)
 		}
-		return verdict{
-			state: status.AwaitingInput, kind: kind, tool: q.Tool, since: q.At,
-			source: status.FromHook, why: whyAsked(kind), episode: q.Episode,
-		}, true
+		return v, true
 	}
 	// The agent's status may still say waiting just after an answer. If it does 300 ms later, a new dialog is open.
 	if saysWaiting && (f.Updated.IsZero() || c.waited(f.own.Since, hookLag) && c.waited(f.Answered, 2*hookLag)) {
 		return verdictFrom(f.own), true
 	}
 	if asks, open := f.closingDialog(); open {
-		return verdictFrom(asks), true
+		v := verdictFrom(asks)
+		v.blind = f.unlessDialogShows(whyDismissalUntold)
+		return v, true
 	}
-	// A screen may also still show an answered dialog. A new one has a later Since.
-	if f.screen.State == status.AwaitingInput && f.screen.Since.After(answered) {
-		return verdictFrom(f.screen), true
+	if f.screen.State == status.AwaitingInput {
+		return f.dialogOnScreen()
+	}
+	// Where a screen is read, its rules know more of such a dialog.
+	if since := f.logs.Starting; !since.IsZero() && f.screen.State == "" && c.waited(since, longestStart) {
+		return verdictFrom(Observation{Source: status.FromSide, State: status.AwaitingInput, Kind: status.Question, Since: since, Why: whyStartUpDialog}), true
 	}
 	return verdict{}, false
+}
+
+func verdictFromRequest(q Request) verdict {
+	kind := status.Permission
+	if q.Kind.Valid() {
+		kind = q.Kind
+	}
+	return verdict{state: status.AwaitingInput, kind: kind, tool: q.Tool, since: q.At, source: status.FromHook, why: whyAsked(kind), episode: q.Episode}
 }

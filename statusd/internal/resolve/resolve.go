@@ -30,6 +30,9 @@ type Result struct {
 	// NeedsOrigin means that Evidence.Origin is missing and could hide the row.
 	// It costs several reads, so the caller looks it up only then, and resolves again.
 	NeedsOrigin bool
+	// AwaitsKeyAfter is set if a key in the session's terminal after this time would make the row unsure.
+	// Only then does the caller watch for one, and fill in Evidence.Typed.
+	AwaitsKeyAfter time.Time
 	// Next is when the passing of time alone may change the result. It is zero if it cannot.
 	Next time.Time
 	// Answers is for the next Evidence: the observation that settled a request may be replaced by then.
@@ -60,7 +63,8 @@ func Resolve(e Evidence, o Options, now time.Time) Result {
 		f := gather(e)
 		f.settled = f.answers(e.Answers, c)
 		v := f.decide(c)
-		if e.Logs.Joined || e.Logs.Left && !active(v.state) {
+		onlyStarting := !e.Logs.Starting.IsZero() && len(e.Observations) == 0 && !active(v.state)
+		if onlyStarting || e.Logs.Joined || e.Logs.Left && !active(v.state) {
 			return Result{Next: c.next}
 		}
 		// A session that runs elsewhere works on while its client is stopped.
@@ -68,6 +72,7 @@ func Resolve(e Evidence, o Options, now time.Time) Result {
 			v = verdict{state: status.Idle, since: v.since, source: status.FromProcess, why: whySuspended}
 			result.Suspended = true
 		}
+		result.AwaitsKeyAfter = v.doubt(e, c)
 		result.Held, result.Answers = v.held, f.settled
 		v.fill(s)
 	}
@@ -223,6 +228,9 @@ type verdict struct {
 	ran      time.Duration
 	held     bool            // see Result.Held
 	agree    []status.Source // other sources that see the same
+	// blind is set if the user can end this state with no signal, and says what is missing.
+	blind  string
+	unsure bool
 }
 
 func (v verdict) fill(s *status.Session) {
@@ -230,6 +238,7 @@ func (v verdict) fill(s *status.Session) {
 	s.Since, s.ResetsAt, s.Cause = wholeMillis(v.since), wholeMillis(v.resetsAt), v.cause
 	s.Source, s.Why, s.Rule = v.source, text.Clean(v.why, 200), text.Clean(v.rule, maxName)
 	s.Episode, s.RanSeconds, s.Sources, s.Seen = v.episode, int(max(v.ran, 0)/time.Second), nil, false
+	s.Unsure = v.unsure
 	if v.episode != "" {
 		s.Sources = []status.Source{v.source}
 		for _, source := range v.agree {

@@ -26,6 +26,10 @@ const (
 	resumeLag = 1500 * time.Millisecond
 	// refusedAfter is how long after a prompt a screen may stay at rest before the prompt counts as refused.
 	refusedAfter = 15 * time.Second
+	// reopenLag is how long after a turn's end a screen must still be working to reopen it.
+	reopenLag = 3 * time.Second
+	// briefRetry is how long an agent may retry after a usage limit before that is worth showing without a screen.
+	briefRetry = 20 * time.Second
 	// lapseAfter ends work that may have stopped with no event.
 	lapseAfter = 30 * time.Minute
 )
@@ -42,19 +46,29 @@ func (f facts) decide(c *clock) verdict {
 		return f.withoutTurn(c)
 	}
 	v, ended := f.end(c)
+	atPrompt := v.state == status.Done || v.state == status.Idle // a failure shows whatever still runs
 	switch {
 	case !ended:
 		v = f.working()
-	case v.state == status.Done && f.subagentsRun(c):
+	case atPrompt && f.subagentsRun(c):
 		v = verdict{state: status.Executing, since: f.began(), source: status.FromHook, why: whySubagents}
+	case atPrompt && (f.childWorks || !c.waited(f.childStarted, ChildStartLimit)):
+		v = verdict{state: status.Executing, since: f.began(), source: status.FromProcess, why: whySubagents, held: true}
 	case f.busyAfterEnd(v, c):
 		v = verdict{state: status.Thinking, since: f.began(), source: f.own.Source, why: whyStillBusy, held: true}
 	case v.state == status.Done && f.mayResumeByItself(v, c):
 		v = verdict{state: status.Thinking, since: f.began(), source: v.source, why: whyMayGoOn, held: true}
+	case f.worksOnScreen(v, c):
+		v = verdictFrom(f.screen)
+	case f.endedLaterOnScreen(v):
+		return verdictFrom(f.screen)
 	case v.state == status.Done && f.hadClosingDialog():
 		v.state, v.why = status.Idle, whyDismissed
 	case v.state == status.Done && f.heldUntil.Sub(v.since) > time.Minute:
 		v.since = f.heldUntil // or alerts would skip the finish as stale
+	}
+	if since, limited := f.retryingSince(c); limited && !ended {
+		v = verdict{state: status.Limited, since: since, source: status.FromSide, why: whyRetrying}
 	}
 	// A limit dialog fires no hook, and a failure's hook may not name the limit.
 	if f.screen.State == status.Limited && f.screen.Since.After(f.Turn.Active) &&
@@ -80,6 +94,17 @@ func (f facts) decide(c *clock) verdict {
 		}
 	}
 	return v
+}
+
+// retryingSince tells whether the open turn is held up by a usage limit. A screen that shows
+// work knows better, since it has its own rule for the notice of a retry.
+func (f facts) retryingSince(c *clock) (since time.Time, limited bool) {
+	retry := cmp.Or(f.Turn.Retry, f.logs.Retry)
+	if !retry.Since.After(f.began()) || f.screen.State.Light() == status.Working && f.screen.Rule != "" ||
+		!retry.Next.IsZero() && c.passed(retry.Next, RetryTakes) {
+		return time.Time{}, false
+	}
+	return retry.Since.Add(briefRetry), c.passed(retry.Since, briefRetry)
 }
 
 // mayResumeByItself reports whether something other than the user may start the next turn.
@@ -222,6 +247,9 @@ func (f facts) working() verdict {
 		if answer, ok := f.settled[f.Requests[n-1].ID]; ok {
 			v.source, v.why = answer.Source, whyAnswered
 		}
+	}
+	if f.logs.MissesCancel && f.screen.State.Light() != status.Working {
+		v.blind = whyCancelUntold
 	}
 	return v
 }

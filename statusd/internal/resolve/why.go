@@ -4,25 +4,34 @@ import "agentlight/internal/status"
 
 // The reasons. Each is a fixed sentence, so that a row changes only when its reason does.
 const (
-	whyNew        = "the session has had no prompt yet"
-	whyThinking   = "the model is working on a prompt"
-	whyExecuting  = "a tool is running"
-	whyAnswered   = "the request was answered and the turn goes on"
-	whySubagents  = "subagents are still running"
-	whyCompacting = "the conversation is being compacted"
-	whyCompacted  = "the compaction is over"
-	whyStillBusy  = "the agent says that it is working"
-	whyAtPrompt   = "the agent says that it is at its prompt"
-	whyLapsed     = "the agent has been silent for long, and cannot report an interrupt"
-	whyRunnerGone = "the process that ran the turn has ended"
-	whyMayGoOn    = "the turn has ended, but a goal or a stop hook may start another"
-	whySuspended  = "the agent is suspended"
-	whyRefused    = "the prompt did not start a turn"
-	whyDismissed  = "the dialog after the turn was closed"
-	whyClosed     = "the session has ended, and its program is still open"
-	whyReported   = "a script reported this state"
-	whySeen       = "the turn finished and you have seen it"
-	whyReset      = "the usage limit has reset"
+	whyNew           = "the session has had no prompt yet"
+	whyThinking      = "the model is working on a prompt"
+	whyExecuting     = "a tool is running"
+	whyAnswered      = "the request was answered and the turn goes on"
+	whySubagents     = "subagents are still running"
+	whyCompacting    = "the conversation is being compacted"
+	whyCompacted     = "the compaction is over"
+	whyStillBusy     = "the agent says that it is working"
+	whyAtPrompt      = "the agent says that it is at its prompt"
+	whyLapsed        = "the agent has been silent for long, and cannot report an interrupt"
+	whyRunnerGone    = "the process that ran the turn has ended"
+	whyMayGoOn       = "the turn has ended, but a goal or a stop hook may start another"
+	whySuspended     = "the agent is suspended"
+	whyRefused       = "the prompt did not start a turn"
+	whyDismissed     = "the dialog after the turn was closed"
+	whyClosed        = "the session has ended, and its program is still open"
+	whyReported      = "a script reported this state"
+	whySeen          = "the turn finished and you have seen it"
+	whyRetrying      = "the agent waits to try again after a usage limit"
+	whyStartUpDialog = "the agent has not got past its start, where it asks about trust or signing in"
+	whyReset         = "the usage limit has reset"
+)
+
+// What is missing, for a row that is unsure.
+const (
+	whyAnswerUntold    = "the request may have been answered: the agent tells nothing until the tool ends"
+	whyDismissalUntold = "the dialog may have been closed: the agent tells nothing until the next prompt"
+	whyCancelUntold    = "the turn may have been cancelled: the agent tells nothing of that here"
 )
 
 func whyAsked(kind status.Kind) string {

@@ -122,6 +122,7 @@ type follower struct {
 
 	agent       program // zero if none leads the terminal
 	turn        turn
+	motion      motion
 	prompt      openPrompt
 	observation *resolve.Observation
 	reads       retry.Backoff
@@ -168,7 +169,7 @@ func (f *follower) look(now time.Time) *resolve.Observation {
 		return f.forget()
 	}
 	if agent.id != f.agent.id || agent.name != f.agent.name {
-		f.turn, f.observation = turn{}, nil
+		f.turn, f.motion, f.observation = turn{}, motion{}, nil
 		f.turn.author.starting = now.Sub(f.table.StartedAt(agent.id)) < newProgram
 	}
 	f.agent = agent
@@ -230,12 +231,15 @@ func (f *follower) judge(now time.Time, library *screenrules.Library, view View)
 		seen.asks = subjectOf(rules, view.Screen)
 	}
 	f.lookBy(f.turn.see(now, seen))
+	f.lookBy(f.motion.see(now, verdict.State == screenrules.Working, view.Screen))
 	if !f.turn.begun() {
 		return nil
 	}
+	moving, moved := f.motion.at(now, f.turn.state == status.Thinking)
 	return &resolve.Observation{
 		Source: status.FromScreen, Agent: f.agent.name, AgentName: f.agent.title,
 		Process: f.agent.id, Cwd: f.table.Cwd(f.agent.id.PID), Pane: f.Pane,
 		State: f.turn.state, Kind: f.turn.kind, Since: f.turn.since, RanSeconds: f.turn.ran, Rule: f.turn.rule, MovedOn: f.turn.movedOn,
+		Moving: moving, Moved: moved,
 	}
 }

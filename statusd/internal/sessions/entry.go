@@ -19,6 +19,7 @@ const (
 	approvalPoll = 200 * time.Millisecond // an approved command's process, while its request is open
 	logPoll      = time.Second            // an agent's log during a turn, where pollsLogs is set
 	suspendPoll  = 4 * time.Second        // Ctrl-Z and fg, during a turn in a terminal that is not read
+	keyPoll      = 4 * time.Second        // a key that would make the row unsure, where the system reports none
 )
 
 // entry is one row with all that it is made from.
@@ -42,6 +43,11 @@ type entry struct {
 	awaitingSince   time.Time // see awaitsReads
 
 	stopHook resolve.StopHook
+	// parent started this run as its tool, and has it among its children while it is in a turn.
+	parent       *entry
+	children     map[*entry]bool
+	childStarted time.Time // see resolve.Evidence
+	typed        time.Time // see resolve.Evidence
 	// See resolve.Evidence for these two.
 	announcedUntil, heldUntil time.Time
 	// sandboxed holds our ids for a process in another pid namespace, whose id there is sandboxedAs.
@@ -51,10 +57,10 @@ type entry struct {
 	// The keys under which the table indexes it.
 	paths, head   []string  // the agent's own files; git's HEAD
 	processes     []proc.ID // its own
-	sideProcesses []proc.ID // its clients, and the user's stop hooks
+	sideProcesses []proc.ID // its clients, the user's stop hooks, and runs that are starting
 	anchors       []anchor
 	feed          Feed
-	tty           string
+	tty, keyboard string // its terminal, while output or a key there is awaited
 	label         label
 
 	result resolve.Result
@@ -105,6 +111,11 @@ func (t *Table) resolve(e *entry, now time.Time) {
 		in.Origin = t.originOf(e)
 		e.result = resolve.Resolve(in, options, now)
 	}
+	if t.findKey(e, now) {
+		in.Typed = e.typed
+		e.result = resolve.Resolve(in, options, now)
+	}
+	t.tellParent(e)
 	if before.Shown && !e.result.Shown {
 		t.passMarksOn(e)
 	}
@@ -116,6 +127,9 @@ func (t *Table) nextLook(e *entry, now time.Time) time.Time {
 	next := e.result.Next
 	if !t.watchSuspension(e) {
 		next = sooner(next, now.Add(suspendPoll))
+	}
+	if !t.watchKeys(e) {
+		next = sooner(next, now.Add(keyPoll))
 	}
 	if e.logs.Poll && !e.hasSource(status.FromSocket) && e.result.Session.State == status.AwaitingInput {
 		next = sooner(next, now.Add(approvalPoll))

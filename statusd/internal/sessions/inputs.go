@@ -23,6 +23,7 @@ func (t *Table) evidenceOf(e *entry, now time.Time) resolve.Evidence {
 			Dismissed: resolve.Dismissal{State: mark.Dismissed.State, Episode: mark.Dismissed.Episode, At: mark.Dismissed.At.Time()},
 		},
 		Answers: e.result.Answers, StopHook: e.stopHook, AnnouncedUntil: e.announcedUntil, HeldUntil: e.heldUntil,
+		ChildWorks: len(e.children) > 0, ChildStarted: e.childStarted, Typed: later(e.typed, mark.TypedAt.Time()),
 	}
 	if r := e.record(); r != nil {
 		in.Record, in.Gone, in.RunnerGone = recordInput(r), t.gone(r), r.Runner.PID != 0 && !t.alive(r.Runner)
@@ -66,7 +67,9 @@ func recordInput(r *hooks.Record) *resolve.Record {
 		Turn: resolve.Turn{
 			Opened: turn.Opened.Time(), Active: turn.Active.Time(), Closed: turn.Closed.Time(),
 			Outcome: turn.Outcome, Cause: turn.Cause, ResetsAt: turn.ResetsAt.Time(), Compacting: turn.Compacting, Refused: turn.Refused,
+			Retry: resolve.Retry{Since: turn.Limited.Time(), Next: turn.Retried.Time()},
 		},
+		TellsAnswers: tellsAnswers(r.Agent), Rested: r.Rested.Time(),
 		Answered: r.Answered.Time(), Subagents: r.Subagents, Handback: r.Handback.Time(), Noticed: r.Noticed.Time(),
 		Report: resolve.Report{State: report.State, Kind: report.Kind, Since: report.Since.Time(), ResetsAt: report.ResetsAt.Time()},
 	}
@@ -74,7 +77,28 @@ func recordInput(r *hooks.Record) *resolve.Record {
 		in.Tools = append(in.Tools, call.Tool)
 	}
 	for _, q := range r.Requests {
-		in.Requests = append(in.Requests, resolve.Request{ID: q.ID, Episode: q.Episode(), At: q.At.Time(), Kind: q.Kind, Tool: q.Tool, Actor: q.Actor})
+		in.Requests = append(in.Requests, requestInput(q))
+	}
+	for _, q := range r.Past {
+		in.Past = append(in.Past, requestInput(q))
 	}
 	return in
+}
+
+func requestInput(q hooks.Request) resolve.Request {
+	return resolve.Request{
+		ID: q.ID, Episode: q.Episode(), At: q.At.Time(), Kind: q.Kind, Tool: q.Tool, Actor: q.Actor, Left: q.Left.Time(), Dropped: q.Dropped,
+	}
+}
+
+func tellsAnswers(name string) bool {
+	agent, _ := hooks.Find(name)
+	return agent.TellsAnswers
+}
+
+func later(a, b time.Time) time.Time {
+	if b.After(a) {
+		return b
+	}
+	return a
 }

@@ -44,7 +44,7 @@ func (t *Table) link(e *entry, now time.Time) {
 	var sideProcesses []proc.ID
 	var anchors []anchor
 	if present {
-		sideProcesses = slices.Concat(e.logs.Clients, t.findStopHooks(e, now))
+		sideProcesses = slices.Concat(e.logs.Clients, t.findStopHooks(e, now), t.findStartingChild(e, now))
 		anchors = t.anchorsOf(e, r)
 	}
 	// One process may be in e.processes too, so this list counts as another user.

@@ -21,6 +21,7 @@ func TestScreenAndHooksAreOneRowThroughALauncher(t *testing.T) {
 	trust := resolve.Observation{Source: status.FromScreen, Agent: "gemini", Process: s.table.ID(90), State: status.AwaitingInput, Rule: "trust"}
 	s.observe("screen", trust)
 	s.want(status.AwaitingInput)
+	s.observe("screen", resolve.Observation{Source: status.FromScreen, Agent: "gemini", Process: s.table.ID(90), State: status.Idle})
 	s.send("SessionStart", "BeforeAgent")
 	if row := s.want(status.Thinking); row.ID != status.ID("gemini", "s") {
 		t.Errorf("row %+v", row)

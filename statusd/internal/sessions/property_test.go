@@ -39,12 +39,12 @@ func TestShuffledEventsLoseNoRequestAndInventNoDone(t *testing.T) {
 		switch name {
 		case "PostToolUse":
 			return strings.HasPrefix(fields, call(n, actors[n]))
-		case "UserPromptSubmit", "PostToolBatch", "Stop":
+		case "UserPromptSubmit", "PostToolBatch", "Stop", "Interrupt", "StopFailure":
 			return actors[n] == ""
 		case "SubagentStop":
 			return actors[n] == "a1"
 		}
-		return name == "Interrupt" || name == "StopFailure"
+		return false
 	}
 	rapid.Check(t, func(r *rapid.T) {
 		s := newSession(t, rapid.SampledFrom([]string{"claude", "codex"}).Draw(r, "agent"))

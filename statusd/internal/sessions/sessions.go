@@ -32,6 +32,8 @@ type Watcher interface {
 	// AwaitOutput has Changed called with the process's terminal, a while after its
 	// next output. It returns that terminal, or "" if the system cannot tell.
 	AwaitOutput(id proc.ID, delay time.Duration) string
+	// AwaitInput has Typed called at the next key in the process's terminal. It returns the same as AwaitOutput.
+	AwaitInput(id proc.ID) string
 }
 
 // Config is a table's surroundings.
@@ -40,6 +42,8 @@ type Config struct {
 	Processes proc.Table
 	Namespace string // the pid namespace of Processes
 	Getenv    func(string) string
+	// LastInput tells when a process's terminal last had a key. It may be nil.
+	LastInput func(pid int) time.Time
 	Home      string  // the user's
 	Watcher   Watcher // nil if the table is read only once
 	// Reads runs every read outside the state folder. The owner calls Settle when its channel
@@ -63,6 +67,7 @@ type Table struct {
 	unread              error
 	newClockChanges     map[string][]resolve.ClockChange // by session, until they are among the marks
 	clockChangesUnsaved bool
+	unsavedKeys         map[string]time.Time // by session
 
 	entries  map[string]*entry
 	dirty    map[*entry]bool     // to be read and resolved again
@@ -93,6 +98,7 @@ type Table struct {
 
 	families     index[string, *entry] // the shown rows whose names could read alike
 	byPath       index[string, *entry]
+	byKeyboard   index[string, *entry]
 	byAnchor     index[anchor, *entry]
 	observations index[anchor, *evidenceFile]
 }
@@ -104,6 +110,7 @@ func New(c Config, settings config.Settings) *Table {
 		ended: map[*entry]bool{}, entries: map[string]*entry{}, dirty: map[*entry]bool{}, answered: map[*entry]bool{},
 		evidence: map[string]*evidenceFile{}, hosts: map[string]*evidence.HostReport{},
 		homes: map[home]*homeSearch{}, feeds: map[Feed]int{}, inTerminals: map[string]bool{}, processes: map[proc.ID]*process{},
+		unsavedKeys: map[string]time.Time{}, byKeyboard: index[string, *entry]{},
 		families: index[string, *entry]{}, byPath: index[string, *entry]{}, byAnchor: index[anchor, *entry]{}, observations: index[anchor, *evidenceFile]{},
 	}
 	if t.Reads != nil {

@@ -14,9 +14,10 @@ const maxEnded = 256
 
 // Sweep deletes the files that Settle found to be of no more use: those of
 // sessions that ended long ago, and evidence whose writer has ended. It also
-// stores the changes of the clock that Settle found.
+// stores the changes of the clock and the times of keys that were found.
 func (t *Table) Sweep(now time.Time) {
 	t.saveClockChanges(now)
+	t.saveKeys(now)
 	for _, e := range t.expired {
 		t.retire(e, now)
 	}

@@ -24,6 +24,7 @@ import (
 const (
 	gone      status.State = "gone"
 	working   status.State = "working"
+	terminal               = "/dev/pts/7"
 	agentPID               = 100
 	daemonPID              = 200 // Codex's
 	writerPID              = 300 // of evidence
@@ -88,6 +89,8 @@ func (w *world) WatchPath(path string, on bool) {
 }
 
 func (*world) AwaitOutput(proc.ID, time.Duration) string { return "" }
+
+func (*world) AwaitInput(proc.ID) string { return terminal }
 
 func (w *world) WatchProcess(id proc.ID, on bool) {
 	if w.watched[id] = on; !on {
