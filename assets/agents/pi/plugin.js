@@ -48,6 +48,7 @@ export default function (pi) {
     const last = event.messages?.at(-1)
     stop = last?.stopReason ?? ""
     status = Number.parseInt(last?.errorMessage) || 0 // a failure's text starts with its HTTP status
+    return status === 429 ? { status } : undefined
   })
   on("agent_settled", (event) => {
     inTurn = false

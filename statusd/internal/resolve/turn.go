@@ -71,8 +71,8 @@ func (f facts) decide(c *clock) verdict {
 		v = verdict{state: status.Limited, since: since, source: status.FromSide, why: whyRetrying}
 	}
 	// A limit dialog fires no hook, and a failure's hook may not name the limit.
-	if f.screen.State == status.Limited && f.screen.Since.After(f.Turn.Active) &&
-		(v.state.Light() == status.Working || v.state == status.Error) {
+	ofThisTurn := f.screen.Since.After(f.Turn.Active) || !ended && !f.Turn.Retry.Since.IsZero()
+	if f.screen.State == status.Limited && ofThisTurn && (v.state.Light() == status.Working || v.state == status.Error) {
 		v = verdictFrom(f.screen)
 	}
 	if v.state.Light() == status.Stopped {

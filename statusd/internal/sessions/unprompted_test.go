@@ -102,6 +102,19 @@ func TestOpencodesRetriesAreOneLimit(t *testing.T) {
 	}
 }
 
+func TestPisRetriesUnderOneNoticeAreOneLimit(t *testing.T) {
+	s := newSession(t, "pi")
+	s.ids = `"session":"s"`
+	s.send("before_agent_start", `agent_end "status":429`)
+	s.screen(status.Limited, "limit-retry")
+	first := s.want(status.Limited)
+	s.send("agent_start", `agent_end "status":429`, "agent_start", `agent_end "status":429`, `agent_settled "stop":"error","status":429`)
+	if last := s.want(status.Limited); last.Episode != first.Episode {
+		t.Errorf("the limit %s became %s", first.Episode, last.Episode)
+	}
+	s.wantHistory(working, status.Limited)
+}
+
 func TestPisCompactionIsGreenAndNoFinish(t *testing.T) {
 	for _, end := range []string{"session_compact", "session_compact_failed"} {
 		s := newSession(t, "pi")
