@@ -42,7 +42,7 @@ func eachAgent(t testing.TB, check func(agent string, rules *screenrules.Rules, 
 func TestEveryAgentHasRules(t *testing.T) {
 	var got []string
 	eachAgent(t, func(agent string, _ *screenrules.Rules, _ []namedFixture) { got = append(got, agent) })
-	want := strings.Fields("aider antigravity claude cline codex copilot crush cursor gemini goose kilo kimi opencode pi qwen")
+	want := strings.Fields("aider antigravity claude cline codex copilot crush cursor gemini goose grok kilo kimi omp opencode pi qwen")
 	if !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}

@@ -84,7 +84,7 @@ func TestEveryHookedAgentHasADialect(t *testing.T) {
 func TestVariablesMoveTheConfigs(t *testing.T) {
 	w := newWorld(t)
 	for _, variable := range []string{"CLAUDE_CONFIG_DIR", "CODEX_HOME", "COPILOT_HOME", "GEMINI_CLI_HOME", "XDG_CONFIG_HOME", "CURSOR_CONFIG_DIR",
-		"QWEN_HOME", "KIMI_CODE_HOME", "CLINE_DIR", "PI_CODING_AGENT_DIR"} {
+		"QWEN_HOME", "KIMI_CODE_HOME", "CLINE_DIR", "PI_CODING_AGENT_DIR", "GROK_HOME"} {
 		w.variables[variable] = "~/moved"
 	}
 	var got []string
@@ -93,7 +93,8 @@ func TestVariablesMoveTheConfigs(t *testing.T) {
 	}
 	w.same(got, []string{"/moved/settings.json", "/moved/hooks.json", "/.cursor/hooks.json", "/moved/hooks/agentlight.json",
 		"/.gemini/config/hooks.json", "/moved/.gemini/settings.json", "/moved/opencode/plugins/agentlight.js",
-		"/moved/settings.json", "/moved/config.toml", "/moved/hooks", "/moved/kilo/plugin/agentlight.js", "/moved/extensions/agentlight.js"})
+		"/moved/settings.json", "/moved/config.toml", "/moved/hooks", "/moved/kilo/plugin/agentlight.js", "/moved/extensions/agentlight.js",
+		"/moved/hooks/agentlight.json", "/moved/extensions/agentlight-omp.js"})
 }
 
 func TestAntigravitysFolderIsNoSignOfGemini(t *testing.T) {

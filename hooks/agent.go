@@ -104,6 +104,8 @@ type definition struct {
 type extras struct {
 	// refine completes the event that the file's rules made of a payload.
 	refine func(e *event, p payload, in Invocation)
+	// complete does the same with what the session's record knows.
+	complete func(r *Record, e *event)
 	// locate finds the session's process, in place of the file's "process".
 	locate func(r *Record, e event, in Invocation) bool
 	// findTerminals knows more than the folder about where a server's session is shown.

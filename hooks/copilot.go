@@ -1,12 +1,18 @@
 package hooks
 
-import "agentlight/internal/status"
+import (
+	"strings"
+
+	"agentlight/internal/status"
+)
 
 func init() { extrasByAgent["copilot"] = extras{sent: sentByCopilot, refine: refineCopilot} }
 
-// Should Claude Code ever send a timestamp too, it also names its session in the environment.
+// sentByCopilot knows the runtime by its variable, and VS Code's own engine by the folder of its transcripts.
+// An agent that Copilot has started inherits the variable, but the runtime never sends hookEventName.
 func sentByCopilot(p payload, in Invocation) bool {
-	return p.get("timestamp").Exists() && in.Getenv("CLAUDE_CODE_SESSION_ID") != p.text("session_id", "sessionId")
+	byRuntime := in.Getenv("COPILOT_CLI") != "" && !p.get("hookEventName").Exists()
+	return p.get("timestamp").Exists() && (byRuntime || strings.Contains(strings.ToLower(p.text("transcript_path")), "github.copilot-chat"))
 }
 
 // refineCopilot knows that the runtime of VS Code's Copilot engine ends its session after each turn.

@@ -3,7 +3,6 @@ package hooks
 import (
 	"cmp"
 	"errors"
-	"slices"
 	"time"
 
 	"agentlight/internal/proc"
@@ -31,9 +30,9 @@ const longestDelay = 30 * time.Second
 // Handle records what the invocation says. Its errors hold no content.
 func (s Store) Handle(in Invocation) error {
 	p := parsePayload(in.Payload)
-	agent, ok := sender(in, p)
-	if !ok {
-		return errors.New("unknown agent")
+	agent, known, err := sender(in, p)
+	if !known {
+		return err
 	}
 	if agent.name != in.Agent {
 		in.Event = "" // spelled for another agent
@@ -49,6 +48,11 @@ func (s Store) Handle(in Invocation) error {
 	}
 	now := MillisOf(in.Now)
 	e.runner = in.caller(agent.file.get("process").Get("pid_env").Text())
+	if e.actor == e.session {
+		if e.session = s.parentOf(agent.name, e); e.session == "" {
+			return nil
+		}
+	}
 	var note Note
 	change := func(r *Record, isNew, slow bool) bool {
 		note = Note{}
@@ -70,6 +74,10 @@ func (s Store) Handle(in Invocation) error {
 		}
 		r.Report, r.Namespace = Report{}, namespace
 		r.describe(e)
+		e := e // this may run again, on a newer record
+		if agent.complete != nil {
+			agent.complete(r, &e)
+		}
 		at := now
 		if delay := in.Now.Sub(e.at); delay > 0 && delay < longestDelay {
 			at = MillisOf(e.at)
@@ -81,7 +89,7 @@ func (s Store) Handle(in Invocation) error {
 		}
 		return true
 	}
-	err := s.update(edit{
+	err = s.update(edit{
 		agent: agent.name, session: e.session, place: PlaceOf(e.runner.ID), at: in.Now,
 		claim: func(r Record) claim { return in.claim(r, e.runner) }, change: change,
 	})
@@ -89,29 +97,6 @@ func (s Store) Handle(in Invocation) error {
 		in.noted(note)
 	}
 	return err
-}
-
-// sender finds the agent that really ran the hook. Cursor and Copilot also run
-// Claude Code's entries, at times without their arguments.
-func sender(in Invocation, p payload) (definition, bool) {
-	named, ok := in.named, true
-	if len(named.file) == 0 {
-		named, ok = define(in.Agent)
-	}
-	if in.Agent != "" && !named.file.get("shared").Bool() {
-		return named, ok
-	}
-	var senders []definition
-	for name, extra := range extrasByAgent {
-		if extra.sent != nil && extra.sent(p, in) {
-			d, _ := define(name)
-			senders = append(senders, d)
-		}
-	}
-	if len(senders) == 0 {
-		return named, ok
-	}
-	return slices.MinFunc(senders, definition.compare), true
 }
 
 // describe keeps the first working directory: a `cd` must not rename the row.

@@ -75,7 +75,7 @@ func TestNoContentReachesTheDisk(t *testing.T) {
 		"session_id", "sessionId", "sessionID", "cwd", "transcript_path", "tool_name", "toolName", "tool", "permission",
 		"tool_use_id", "callID", "id", "requestID", "prompt_id", "turn_id", "agent_id", "agentId", "parent_agent_id", "parentAgentId",
 		"type", "status", "trigger", "notification_type", "source",
-		"rootSessionId", "taskId", "workspaceRoots", "name", "tool_call_id", "session", "call", "request", "root", "directory",
+		"transcriptPath", "promptId", "toolUseId", "subagentId", "rootSessionId", "taskId", "workspaceRoots", "name", "tool_call_id", "session", "call", "request", "root", "directory",
 	}
 	var mark func(key string, value any) any
 	mark = func(key string, value any) any {
@@ -158,8 +158,9 @@ func TestGatesAreNeverSubscribed(t *testing.T) {
 
 func TestClaudeEntryRunByAnotherAgentGivesOneRowUnderThatAgent(t *testing.T) {
 	for agent, c := range map[string]struct{ event, payload string }{
-		"cursor":  {"beforeSubmitPrompt", `{"hook_event_name":"beforeSubmitPrompt","conversation_id":"s","session_id":"s","cursor_version":"3.24.1"}`},
-		"copilot": {"UserPromptSubmit", `{"hook_event_name":"UserPromptSubmit","session_id":"s","timestamp":"2026-12-01T09:30:00Z"}`},
+		"cursor": {"beforeSubmitPrompt", `{"hook_event_name":"beforeSubmitPrompt","conversation_id":"s","session_id":"s","cursor_version":"3.24.1"}`},
+		"copilot": {"UserPromptSubmit", `{"hook_event_name":"UserPromptSubmit","session_id":"s","timestamp":"2026-12-01T09:30:00Z",
+			"transcript_path":"/Code/User/workspaceStorage/1/GitHub.copilot-chat/transcripts/s.jsonl"}`},
 	} {
 		b := newBench(t)
 		b.send("claude", "UserPromptSubmit", c.payload)

@@ -57,7 +57,7 @@ type dialogRule struct {
 }
 
 type keyRule struct {
-	key   string
+	key   string // empty if the screen tells it, in the group "key"
 	shown *Pattern
 }
 
@@ -132,8 +132,13 @@ func (r *dialogRule) keys(rows []rune, drawn looks, controls span) map[string]st
 			continue
 		}
 		found, ok := rule.shown.groups(rows, controls)
-		if ok && (!found.has("chosen") || drawn.highlighted(found["chosen"][0], found["other"])) {
+		if !ok || found.has("chosen") && !drawn.highlighted(found["chosen"][0], found["other"]) {
+			continue
+		}
+		if rule.key != "" {
 			keys[answer] = rule.key
+		} else if at := found["key"]; len(at) == 1 && at[0].end-at[0].start == 1 {
+			keys[answer] = string(rows[at[0].start])
 		}
 	}
 	if r.options == nil {

@@ -51,7 +51,10 @@ func parseKey(dialog object, answer string) *keyRule {
 		return nil
 	}
 	o := dialog.object(dialog.fields[answer], answer, "key", "regex")
-	o.require("key", "regex")
+	o.require("regex")
+	if o.fields["key"] == nil {
+		return &keyRule{shown: o.search("regex", "key")}
+	}
 	r := &keyRule{key: o.string("key"), shown: o.search("regex")}
 	first, size := utf8.DecodeRuneInString(r.key)
 	if character := size > 0 && size == len(r.key) && unicode.IsGraphic(first); !character && !slices.Contains([]string{"enter", "esc", "ctrl+c"}, r.key) {

@@ -5,6 +5,7 @@ package rig
 import (
 	"cmp"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"syscall"
@@ -15,7 +16,7 @@ import (
 )
 
 // Agents names the real agents that the rig can drive.
-var Agents = []string{"claude", "codex", "copilot", "gemini", "opencode", "qwen", "kimi", "cline", "kilo", "pi"}
+var Agents = []string{"claude", "codex", "copilot", "gemini", "opencode", "qwen", "kimi", "cline", "kilo", "pi", "grok", "omp"}
 
 // keyLost is how long a key may have no effect before it counts as lost, and not as slow.
 const keyLost = Patience / 6
@@ -59,15 +60,24 @@ type driver struct {
 	limit, giveUp string
 	// yes and no answer a dialog, if Enter and Esc do not.
 	yes, no string
+	// yesOnScreen finds the digit that says yes, if that varies.
+	yesOnScreen *regexp.Regexp
+	// stop ends a turn, if Esc does not.
+	stop string
 	// clear empties the input box, if an interrupt puts the prompt back there.
 	clear string
 	// statusFiles is a pattern below the home, for the files that a recording must hold.
 	statusFiles string
+	// logFiles is the same for logs that hold no content.
+	logFiles string
 	Habits
 }
 
 // StatusFiles returns the pattern for an agent's status files, or "".
 func StatusFiles(agent string) string { return drivers[agent].statusFiles }
+
+// LogFiles returns the pattern for an agent's logs, or "".
+func LogFiles(agent string) string { return drivers[agent].logFiles }
 
 // Habits are the ways in which an agent's conversation differs from the usual one.
 type Habits struct {
@@ -81,7 +91,17 @@ type Habits struct {
 func (a *Agent) Habits() Habits { return a.driver.Habits }
 
 // Yes is the key that approves at a dialog.
-func (a *Agent) Yes() string { return cmp.Or(a.driver.yes, "Enter") }
+func (a *Agent) Yes() string {
+	if a.driver.yesOnScreen == nil {
+		return cmp.Or(a.driver.yes, "Enter")
+	}
+	var found []string
+	a.w.Until(a.Name+" shows its single yes", func() bool {
+		found = a.driver.yesOnScreen.FindStringSubmatch(a.Screen())
+		return found != nil
+	})
+	return found[1]
+}
 
 // No is the key that refuses.
 func (a *Agent) No() string { return cmp.Or(a.driver.no, "Escape") }
@@ -96,7 +116,7 @@ type menu struct {
 
 var drivers = map[string]driver{
 	"claude": claude, "codex": codex, "copilot": copilot, "gemini": gemini, "opencode": opencode,
-	"qwen": qwen, "kimi": kimi, "cline": cline, "kilo": kilo, "pi": pi,
+	"qwen": qwen, "kimi": kimi, "cline": cline, "kilo": kilo, "pi": pi, "grok": grok, "omp": omp,
 }
 
 // Model is the world's fake model.
@@ -204,13 +224,13 @@ func (a *Agent) Approve() {
 	a.pressUntil(a.Yes(), keyLost, a.Name+" takes the yes", func() bool { return !a.Shows(a.driver.dialog) })
 }
 
-// Interrupt ends a running turn with Esc, and returns the time of the last
-// key. At a dialog, Press("Escape") is enough.
+// Interrupt ends a running turn with Esc or the agent's own key, and returns the time of the last
+// key. At a dialog, Press(No()) is enough.
 func (a *Agent) Interrupt() (pressed time.Time) {
 	a.w.t.Helper()
 	press := func() {
 		pressed = time.Now()
-		a.Press("Escape")
+		a.Press(cmp.Or(a.driver.stop, "Escape"))
 	}
 	press()
 	if !a.driver.escTwice {
@@ -256,7 +276,7 @@ func (a *Agent) Program() int {
 	a.w.t.Helper()
 	var found []int
 	for _, pid := range Family(a.PID) {
-		if args := proc.Args(pid); len(args) > 0 && slices.Contains([]string{a.Name, a.Name + "-code", "node"}, filepath.Base(args[0])) {
+		if args := proc.Args(pid); len(args) > 0 && slices.Contains([]string{a.Name, a.Name + "-code", "node", "bun"}, filepath.Base(args[0])) {
 			found = append(found, pid)
 		}
 	}

@@ -23,6 +23,7 @@ export default function (pi) {
   const on = (name, facts) =>
     pi.on(name, (event, context) => {
       try {
+        if ("getAsyncJobSnapshot" in context) return // oh-my-pi, which can share this folder
         const more = facts(event)
         const session = { session: context.sessionManager.getSessionId(), cwd: context.cwd, interactive: context.hasUI }
         if (more) runHook("pi", name, { ...session, ...more }, "AGENT_PID")

@@ -102,9 +102,9 @@ type Signals struct {
 	// title reads the agent's own title for a session. It is content, so no Reader keeps it.
 	title func(r hooks.Record) string
 
-	// wholeCall finds all that a request asks in the agent's log, for the tool whose hook tells only a part.
+	// wholeCall finds all that a request asks in the agent's log, for a request whose hook tells only a part.
 	wholeCall  func(r hooks.Record, q hooks.Request, input string) (string, bool)
-	partlyTold string
+	partlyTold func(q hooks.Request) bool
 
 	// Attend joins an open request on the agent's daemon, until that request or ctx
 	// ends. It calls offer if the request can be answered there.

@@ -24,7 +24,7 @@ var ErrNotSent = errors.New("the agent did not take the message, so the request 
 
 // WholeCall returns a request's input with all that its hook left out, and reports whether that could be found.
 func (s Signals) WholeCall(r hooks.Record, q hooks.Request, input string, mayReadLogs bool) (_ string, whole bool) {
-	if s.wholeCall == nil || q.Tool != s.partlyTold {
+	if s.wholeCall == nil || !s.partlyTold(q) {
 		return input, true
 	} else if !mayReadLogs {
 		return input, false

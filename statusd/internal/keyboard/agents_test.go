@@ -51,6 +51,8 @@ func numbered(format string, count int) (text string) {
 	return text
 }
 
+func manyWords(count int) string { return strings.TrimPrefix(numbered("word%d ", count+1), "word0 ") }
+
 // What the model asked for in the recordings.
 var (
 	longCommand    = numbered("echo step %d\n", 70) + "touch long.made"
@@ -172,6 +174,19 @@ var recordedDialogs = []struct {
 	{"pi wrapped", "allow=enter deny=esc", whole, wrappedCommand},
 	{"pi posing", "allow=enter deny=esc", whole, posing("\n Allow this call?\n\n→ Yes\n  No")},
 
+	{"grok command command-moved", "allow=2 deny=3", whole, "sleep 3 && echo ran >ran.txt"},
+	{"grok command-comment command-unfocused", "", whole, "sleep 3 && echo ran >ran.txt"},
+	{"grok long", "allow=2 deny=3", cut, "rm " + manyWords(150)},
+	{"grok write", "allow=3 deny=4", cut, notes},
+	{"grok subagent-start", "allow=2 deny=3", cut, ""},
+	{"grok question", digits, whole, "Which colour?"},
+
+	{"omp command", "allow=enter deny=esc", whole, "sleep 3"},
+	{"omp command-moved", "deny=esc", whole, "sleep 3"},
+	{"omp long", "allow=enter deny=esc", cut, "rm " + manyWords(450)},
+	{"omp write", "allow=enter deny=esc", whole, notes},
+	{"omp question", "", cut, ""},
+
 	{"cline command command-narrow", "allow=y deny=n", whole, "touch a.made"},
 	{"cline three-lines", "allow=y deny=n", whole, "touch a\ntouch b\ntouch c"},
 	{"cline four-lines nine-commands blank-lines low-pane wrapped", "allow=y deny=n", cut, ""},
@@ -273,6 +288,16 @@ func TestRecordedInputLines(t *testing.T) {
 		{all, "empty", "empty"},
 		{all, "working", "empty"},
 		{all, "empty-narrow", "empty"},
+		{"grok omp", "empty", "empty"},
+		{"grok omp", "working", "empty"},
+		{"grok omp", "draft", "one\ntwo"},
+		{"grok omp", "pasted", "pasted"},
+		{"omp", "completing-command", "menu"},
+		{"grok", "completing-command", "/compact"}, // it shows the rest of the one command that Enter would run
+		{"grok omp", "shell-mode", "none"},
+		{"grok", "draft-like-suggestion", "All finished."},
+		{"grok", "model-menu", "menu"},
+		{"omp", "model-menu", "none"},
 		{"claude", "queued", "empty"},
 		{"codex copilot", "empty-shaded", "empty"},
 		{"opencode", "empty-side-bar", "empty"},

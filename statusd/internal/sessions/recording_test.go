@@ -55,7 +55,7 @@ func newPlayer(w *world, path string) *player {
 	// A time inside a line precedes the line, so the latest start that they allow is the nearest.
 	p.base = w.now
 	for _, line := range p.lines {
-		for _, field := range []string{"value.statusUpdatedAt", "value.timestamp", "value.*.refreshedAt", "value.emittedAtMs"} {
+		for _, field := range []string{"value.statusUpdatedAt", "value.timestamp", "value.ts", "value.*.refreshedAt", "value.emittedAtMs"} {
 			stamp := line.Get(field)
 			at := stamp.Time()
 			if stamp.Type == gjson.Number {

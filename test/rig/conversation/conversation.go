@@ -205,10 +205,10 @@ func (c *talk) hitLimit() {
 	c.t.Helper()
 	c.draft("FAIL 429")
 	c.submit()
-	cause := c.w.Model().Asked
 	// Only the screen tells of a dialog about the limit. Its end must not pass for done.
-	if closed := c.AwaitLimit(); !closed.IsZero() {
-		cause = func() time.Time { return closed }
+	cause := c.AwaitLimit()
+	if cause.IsZero() {
+		cause = c.w.Model().Asked()
 	}
-	c.expect("429", cause, status.Limited)
+	c.expect("429", func() time.Time { return cause }, status.Limited)
 }

@@ -68,6 +68,9 @@ func (r *recorder) record(t testing.TB, w *rig.World, agent, file string) {
 			at, _ := strconv.ParseInt(parts[0], 10, 64)
 			r.note(time.UnixMilli(at), line{Kind: "hook", Event: parts[1], Payload: json.RawMessage(parts[2])})
 		}
+		if pattern := rig.LogFiles(agent); pattern != "" {
+			r.addLogs(w.Path(pattern))
+		}
 		if !t.Failed() {
 			r.save(t, w.Home, file)
 		}
@@ -89,6 +92,19 @@ func (r *recorder) follow(t testing.TB, pattern string) {
 	}
 }
 
+// addLogs notes the lines of the agent's logs, each at its own time, but for those about streaming.
+func (r *recorder) addLogs(pattern string) {
+	paths, _ := filepath.Glob(pattern)
+	for _, path := range paths {
+		data, _ := os.ReadFile(path)
+		for text := range strings.Lines(string(data)) {
+			if gjson.Valid(text) && gjson.Get(text, "type").Str != "phase_changed" {
+				r.note(gjson.Get(text, "ts").Time(), line{Kind: "side", What: filepath.Base(path), Path: path, Value: json.RawMessage(text)})
+			}
+		}
+	}
+}
+
 func (r *recorder) save(t testing.TB, home, file string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -99,7 +115,8 @@ func (r *recorder) save(t testing.TB, home, file string) {
 		err = cmp.Or(err, json.NewEncoder(&out).Encode(l))
 	}
 	// Some agents name a folder after a path.
-	text := strings.NewReplacer(home, "/home/dev", strings.ReplaceAll(home, "/", "-"), "-home-dev").Replace(out.String())
+	text := strings.NewReplacer(home, "/home/dev", strings.ReplaceAll(home, "/", "-"), "-home-dev",
+		strings.ReplaceAll(home, "/", "%2F"), "%2Fhome%2Fdev").Replace(out.String())
 	if err := cmp.Or(err, os.MkdirAll(filepath.Dir(file), 0o755), os.WriteFile(file, []byte(text), 0o644)); err != nil {
 		t.Error(err)
 	}

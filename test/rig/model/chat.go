@@ -101,6 +101,17 @@ func chatTools(agent, argument string) map[string][]call {
 		ask, subagent = call{"vscode_askQuestions", questions}, call{"runSubagent", object{"description": errand, "prompt": argument}}
 	case "pi":
 		shell = func(command string) call { return call{"bash", object{"command": command}} }
+	case "omp":
+		shell = func(command string) call { return call{"bash", object{"command": command}} }
+		edit = call{"write", object{"path": "notes.txt", "content": "a note\n"}}
+		ask = call{"ask", object{"questions": []object{{"id": "style", "question": question, "options": choices}}}}
+		subagent = call{"task", object{"context": errand, "tasks": []object{{"agent": "task", "task": argument}}}}
+	case "grok":
+		shell = func(command string) call {
+			return call{"run_terminal_command", object{"command": command, "description": errand}}
+		}
+		edit, ask = call{"write", object{"file_path": "notes.txt", "content": "a note\n"}}, call{"ask_user_question", questions}
+		subagent = call{"spawn_subagent", object{"description": errand, "prompt": argument, "background": true}}
 	}
 	return map[string][]call{
 		"RUN": {shell(argument)}, "PARALLEL": {shell(argument), shell("echo free")}, "EDIT": {edit}, "ASK": {ask}, "SUBAGENT": {subagent},
