@@ -32,6 +32,7 @@ const (
 type Conn struct {
 	Socket   *net.UnixConn
 	in       *bufio.Reader
+	received descriptors
 	Queued   []byte
 	Last     Object // the newest id
 	Handlers map[Object]func(opcode int, args *Arguments)
@@ -47,7 +48,40 @@ func Dial() (*Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Conn{Socket: conn, in: bufio.NewReader(conn), Last: Display, Handlers: map[Object]func(int, *Arguments){}}, nil
+	w := &Conn{Socket: conn, received: descriptors{from: conn}, Last: Display, Handlers: map[Object]func(int, *Arguments){}}
+	w.in = bufio.NewReader(&w.received)
+	return w, nil
+}
+
+// descriptors reads a socket and keeps the files that come with the bytes.
+type descriptors struct {
+	from  *net.UnixConn
+	files []*os.File
+}
+
+func (d *descriptors) Read(into []byte) (int, error) {
+	const mostAtOnce = 28 // libwayland's limit
+	control := make([]byte, unix.CmsgSpace(4*mostAtOnce))
+	n, controlSize, _, _, err := d.from.ReadMsgUnix(into, control)
+	if err != nil {
+		return 0, err
+	}
+	messages, _ := unix.ParseSocketControlMessage(control[:controlSize])
+	for _, message := range messages {
+		fds, _ := unix.ParseUnixRights(&message)
+		for _, fd := range fds {
+			d.files = append(d.files, os.NewFile(uintptr(fd), "from the compositor"))
+		}
+	}
+	return n, nil
+}
+
+// TakeFile returns the file that came with the event being handled, or nil. The caller closes it.
+func (w *Conn) TakeFile() (file *os.File) {
+	if files := w.received.files; len(files) > 0 {
+		file, w.received.files = files[0], files[1:]
+	}
+	return file
 }
 
 // Create returns a new id, which the next request must introduce. handler may be nil.

@@ -9,13 +9,11 @@ type Window interface {
 	Screen() Screen
 	Show(Frame) error
 	Events() <-chan Event
-}
-
-// Keyboard is a Window that can take the keyboard.
-type Keyboard interface {
-	// TakeKeyboard is called after a Show, and only when the user has asked for the list. Keys come as events until
-	// KeyboardLost or the end of Run, and then the window that had the keyboard gets it back.
+	// TakeKeyboard is called after a Show, and only when the user has asked for the list.
+	// Keys come as events until KeyboardLost or ReleaseKeyboard.
 	TakeKeyboard() error
+	// ReleaseKeyboard gives it back to the window that had it, unless the user has turned to another.
+	ReleaseKeyboard()
 }
 
 // Screen describes the monitor that the user is working on.
@@ -46,7 +44,7 @@ const (
 	Click
 	RightClick
 	Scroll
-	KeyPress
+	KeyPress     // once however long it is held, and never for a key that was down when the keyboard was taken
 	KeyboardLost // the user has turned to another window
 	Rescale      // Screen has a new answer
 	Lost         // the window is gone, for the reason in Err
@@ -60,27 +58,7 @@ type Event struct {
 	// Lines is how far a Scroll goes, downwards. A notch of a wheel is three.
 	Lines int
 	Key   Key
-	// Repeat is set for a key that is held, also for one that was down when the keyboard was taken.
-	Repeat bool
 }
-
-// Key is one of those that the list has a use for.
-type Key int
-
-// The keys.
-const (
-	KeyUp Key = iota + 1
-	KeyDown
-	KeyLeft
-	KeyRight
-	KeyTab
-	KeyBackTab
-	KeyPageUp
-	KeyPageDown
-	KeyEnter
-	KeySpace
-	KeyEscape
-)
 
 // events is the part that all windows share.
 type events chan Event

@@ -20,6 +20,8 @@ type panel struct {
 	still        bool
 	corner       appkit.Point // of the body in the frame; for the main thread
 	moved        bool         // likewise
+	wantsKeys    bool         // likewise
+	input                     // likewise
 }
 
 // Run opens a window for use. It must be called on the main goroutine, which
@@ -49,18 +51,23 @@ func (p *panel) create() error {
 	if err != nil {
 		return err
 	}
+	windowClass, err := p.registerWindow()
+	if err != nil {
+		return err
+	}
 	const (
 		nonActivating, buffered, statusLevel = 1 << 7, 2, 25
 		onEverySpace                         = 1<<0 | 1<<4 | 1<<6 | 1<<8  // stationary, out of the cycle, over full screen
 		tracking                             = 0x01 | 0x02 | 0x80 | 0x200 // enter, exit and move, always, in the visible part
 	)
 	box := appkit.Rect{Size: appkit.Size{W: 1, H: 1}}
-	p.window = appkit.Send(appkit.Send(appkit.Class("NSPanel"), "alloc"), "initWithContentRect:styleMask:backing:defer:", box, nonActivating, buffered, false)
+	p.window = appkit.Send(appkit.Send(objc.ID(windowClass), "alloc"), "initWithContentRect:styleMask:backing:defer:", box, nonActivating, buffered, false)
 	p.view = appkit.Send(appkit.Send(objc.ID(viewClass), "alloc"), "initWithFrame:", box)
 	appkit.Send(p.view, "setLayer:", appkit.Send(appkit.Class("CALayer"), "layer")) // AppKit would redraw one of its own at a resize
 	appkit.Send(p.view, "setWantsLayer:", true)
 	appkit.Send(p.view, "addTrackingArea:", appkit.Send(appkit.Send(appkit.Class("NSTrackingArea"), "alloc"), "initWithRect:options:owner:userInfo:", box, tracking, p.view, objc.ID(0)))
 	appkit.Send(p.window, "setContentView:", p.view)
+	appkit.Send(p.window, "setDelegate:", p.view)
 	appkit.Send(p.window, "setLevel:", statusLevel)
 	appkit.Send(p.window, "setCollectionBehavior:", onEverySpace)
 	appkit.Send(p.window, "setBackgroundColor:", appkit.Send(appkit.Class("NSColor"), "clearColor"))
@@ -84,11 +91,11 @@ func (p *panel) registerView() (objc.Class, error) {
 			})
 		}}
 	}
-	return objc.RegisterClass("AgentlightView", objc.GetClass("NSView"), nil, nil, []objc.MethodDef{
+	return objc.RegisterClass("AgentlightView", objc.GetClass("NSView"), nil, nil, append(p.inputMethods(),
 		report("mouseEntered:", Move, true), report("mouseMoved:", Move, false),
 		report("mouseExited:", Leave, false), report("mouseDown:", Click, false), report("rightMouseDown:", RightClick, false),
-		{Cmd: objc.RegisterName("acceptsFirstMouse:"), Fn: func(objc.ID, objc.SEL, objc.ID) bool { return true }},
-	})
+		objc.MethodDef{Cmd: objc.RegisterName("acceptsFirstMouse:"), Fn: func(objc.ID, objc.SEL, objc.ID) bool { return true }},
+	))
 }
 
 func (p *panel) Screen() Screen {

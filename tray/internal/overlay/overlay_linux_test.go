@@ -5,6 +5,7 @@ import (
 	"image"
 	"net"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -43,6 +44,27 @@ func TestTheScaleIsFoundWhereverTheDesktopPutsIt(t *testing.T) {
 		if got := x11Scale(c.resources, []byte(c.xsettings), c.gdk); got != c.want {
 			t.Errorf("%+v: got %v", c, got)
 		}
+	}
+}
+
+func TestKeysMeanWhatTheKeymapSays(t *testing.T) {
+	keys := parseKeymap(`xkb_keymap {
+xkb_keycodes "x" { minimum = 8; <ESC> = 9; <RTRN> = 36; <CAPS>  = 66; <SPCE> = 65; <PGDN> = 117; alias <AC12> = <BKSL>; };
+xkb_symbols "x" {
+	key <ESC>  {	[ Caps_Lock ] };
+	key <CAPS> {
+		type= "ONE_LEVEL",
+		actions[Group1]= [ NoAction() ],
+		symbols[Group1]= [ Escape ],
+		symbols[Group2]= [ BackSpace ]
+	};
+	key <RTRN> { [ 0xff0d ] };
+	key <SPCE> { symbols[1]= [ 0x20, 0xa0 ] };
+	key <PGDN> { [ Next ], [ a, Next ] };
+}; };`)
+	want := keymap{9: {0}, 66: {KeyEscape, 0}, 36: {KeyEnter}, 65: {KeySpace}, 117: {KeyPageDown, 0}}
+	if !reflect.DeepEqual(keys, want) || keys.key(36, 1) != KeyEnter || keys.key(66, 1) != 0 {
+		t.Errorf("got %v, want %v", keys, want)
 	}
 }
 
@@ -95,7 +117,7 @@ func FuzzAnyMessageFromTheCompositor(f *testing.F) {
 		w := &wayland{events: newEvents(), outputs: map[wl.Object]*output{}, scale: 1}
 		w.Conn = &wl.Conn{Last: 9, Handlers: map[wl.Object]func(int, *wl.Arguments){
 			2: func(opcode int, args *wl.Arguments) { w.onPointer(0, opcode, args) },
-			3: w.onOutput(3), 4: w.onSurface, 5: w.onLayer, 6: w.onFractionalScale, 7: w.onSeat(7),
+			3: w.onOutput(3), 4: w.onSurface, 5: w.onLayer, 6: w.onFractionalScale, 7: w.onSeat(7), 8: w.onKeyboard(),
 		}}
 		for in := bytes.NewReader(data); ; {
 			m, err := wl.ReadMessage(in)

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// layered is a tool window with per-pixel alpha that cannot be activated.
+// layered is a tool window with per-pixel alpha that no click activates.
 // Clicks pass through its clear pixels.
 type layered struct {
 	events
@@ -22,6 +22,9 @@ type layered struct {
 	// For the window's own thread.
 	parked   point // where the pointer was at the start
 	tracking bool
+	input
+	hasKeyboard bool
+	previous    uintptr // the window that had it
 }
 
 // Run opens a window for use.
@@ -68,7 +71,7 @@ func (w *layered) create() error {
 	class := windowClass{procedure: windows.NewCallback(w.handleMessage), cursor: call(user32, "LoadCursorW", 0, idcArrow), name: name}
 	call(user32, "RegisterClassW", uintptr(unsafe.Pointer(&class)))
 	var err error
-	w.handle, _, err = user32.NewProc("CreateWindowExW").Call(wsExNoActivate|wsExToolWindow|wsExTopmost|wsExLayered,
+	w.handle, _, err = user32.NewProc("CreateWindowExW").Call(passiveStyle,
 		uintptr(unsafe.Pointer(name)), uintptr(unsafe.Pointer(name)), wsPopup, 0, 0, 1, 1, 0, 0, 0, 0)
 	if w.handle == 0 {
 		return fmt.Errorf("cannot create a window: %w", err)
@@ -77,6 +80,9 @@ func (w *layered) create() error {
 }
 
 func (w *layered) handleMessage(handle, message, wParam, lParam uintptr) uintptr {
+	if result, handled := w.handleKeyboard(message, wParam, lParam); handled {
+		return result
+	}
 	at := Event{X: float64(int16(lParam)) / w.scale, Y: float64(int16(lParam>>16)) / w.scale}
 	switch message {
 	case wmMouseActivate:
@@ -95,6 +101,10 @@ func (w *layered) handleMessage(handle, message, wParam, lParam uintptr) uintptr
 		}
 		at.Kind = Move
 		w.send(at)
+	case wmMouseWheel:
+		const unitsPerNotch = 120
+		w.scroll(w.events, -float64(int16(wParam>>16))*linesPerNotch/unitsPerNotch)
+		return 0
 	case wmIgnoreCursor:
 		w.parked, w.tracking = point{-1 << 31, 0}, true
 	case wmMouseLeave:

@@ -27,11 +27,14 @@ func (p *pointer) shown(f Frame) {
 }
 
 func (w *wayland) onSeat(seat wl.Object) func(int, *wl.Arguments) {
-	const hasPointer, seatGetPointer, shapesGetPointer = 1, 0, 1
-	had := false
+	const hasPointer, hasKeyboard, seatGetPointer, shapesGetPointer = 1, 2, 0, 1
+	had := 0
 	return func(_ int, args *wl.Arguments) {
-		has := args.Number()&hasPointer != 0
-		if has && !had {
+		has := args.Number()
+		if has&^had&hasKeyboard != 0 {
+			w.keyboard.seats = append(w.keyboard.seats, seat)
+		}
+		if has&^had&hasPointer != 0 {
 			var cursor wl.Object
 			id := w.Create(func(opcode int, args *wl.Arguments) { w.onPointer(cursor, opcode, args) })
 			w.Request(seat, seatGetPointer, id)
@@ -45,7 +48,7 @@ func (w *wayland) onSeat(seat wl.Object) func(int, *wl.Arguments) {
 }
 
 func (w *wayland) onPointer(cursor wl.Object, opcode int, args *wl.Arguments) {
-	const enter, leave, motion, button = 0, 1, 2, 3
+	const enter, leave, motion, button, axis = 0, 1, 2, 3, 4
 	const setShape, arrow, leftButton, rightButton, pressed = 1, 1, 0x110, 0x111, 1
 	p := &w.pointer
 	switch opcode {
@@ -68,6 +71,12 @@ func (w *wayland) onPointer(cursor wl.Object, opcode int, args *wl.Arguments) {
 		kind, known := map[int]Kind{leftButton: Click, rightButton: RightClick}[args.Number()]
 		if state := args.Number(); known && state == pressed {
 			w.send(Event{Kind: kind, X: p.x, Y: p.y})
+		}
+		return
+	case axis:
+		const vertical, unitsPerNotch = 0, 15
+		if args.Skip(1); args.Number() == vertical {
+			w.scroll(w.events, args.Fixed()*linesPerNotch/unitsPerNotch)
 		}
 		return
 	default:

@@ -36,6 +36,7 @@ type wayland struct {
 	events
 	mu sync.Mutex // guards all below
 	*wl.Conn
+	input
 	globals map[string]wl.Object
 	outputs map[wl.Object]*output
 
@@ -44,6 +45,7 @@ type wayland struct {
 	scale                    float64
 	fractional               bool // the compositor names the exact scale
 	pointer                  pointer
+	keyboard                 waylandKeyboard
 }
 
 type output struct{ side, scale int } // side is the shorter one, in pixels

@@ -26,13 +26,20 @@ const (
 	wsExToolWindow = 0x00000080
 	wsExLayered    = 0x00080000
 	wsExNoActivate = 0x08000000
+	passiveStyle   = wsExNoActivate | wsExToolWindow | wsExTopmost | wsExLayered
 
-	wmMouseActivate = 0x0021
-	wmMouseMove     = 0x0200
-	wmLButtonDown   = 0x0201
-	wmRButtonUp     = 0x0205
-	wmMouseLeave    = 0x02a3
-	wmIgnoreCursor  = 0x8000 // our own, before a made-up pointer
+	wmKillFocus       = 0x0008
+	wmMouseActivate   = 0x0021
+	wmKeyDown         = 0x0100
+	wmKeyUp           = 0x0101
+	wmMouseMove       = 0x0200
+	wmLButtonDown     = 0x0201
+	wmRButtonUp       = 0x0205
+	wmMouseWheel      = 0x020a
+	wmMouseLeave      = 0x02a3
+	wmIgnoreCursor    = 0x8000 // our own, before a made-up pointer
+	wmTakeKeyboard    = 0x8001 // our own
+	wmReleaseKeyboard = 0x8002 // our own
 
 	swpNoSize     = 0x01
 	swpNoMove     = 0x02
@@ -40,6 +47,7 @@ const (
 	swpShowWindow = 0x40
 
 	acSrcAlpha                = 1
+	gwlExStyle                = ^uintptr(19)
 	hwndTopmost               = ^uintptr(0)
 	idcArrow                  = 32512
 	maNoActivate              = 3

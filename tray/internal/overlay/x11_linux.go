@@ -14,6 +14,9 @@ import (
 // x11 is an override-redirect window, which no window manager sees or focuses.
 type x11 struct {
 	events
+	input
+	keyboard x11Keyboard
+
 	conn    *xgb.Conn
 	root    xproto.Window
 	window  xproto.Window
@@ -68,8 +71,9 @@ func (w *x11) create() error {
 	// A visual other than the root's needs its own colormap and border pixel.
 	xproto.CreateColormap(w.conn, xproto.ColormapAllocNone, xproto.Colormap(ids[3]), w.root, visual)
 	const pointer = xproto.EventMaskPointerMotion | xproto.EventMaskEnterWindow | xproto.EventMaskLeaveWindow | xproto.EventMaskButtonPress
+	const keys = xproto.EventMaskKeyPress | xproto.EventMaskKeyRelease | xproto.EventMaskKeymapState | xproto.EventMaskFocusChange
 	err := xproto.CreateWindowChecked(w.conn, w.depth, w.window, w.root, 0, 0, 1, 1, 0, xproto.WindowClassInputOutput, visual,
-		xproto.CwBorderPixel|xproto.CwOverrideRedirect|xproto.CwEventMask|xproto.CwColormap, []uint32{0, 1, pointer, ids[3]}).Check()
+		xproto.CwBorderPixel|xproto.CwOverrideRedirect|xproto.CwEventMask|xproto.CwColormap, []uint32{0, 1, pointer | keys, ids[3]}).Check()
 	if err != nil {
 		return err
 	}
@@ -161,6 +165,10 @@ func (w *x11) listen() {
 				at(Click, e.EventX, e.EventY)
 			case xproto.ButtonIndex3:
 				at(RightClick, e.EventX, e.EventY)
+			case xproto.ButtonIndex4:
+				w.scroll(w.events, -linesPerNotch)
+			case xproto.ButtonIndex5:
+				w.scroll(w.events, linesPerNotch)
 			}
 		case nil:
 			// An error here is about one request, such as for a window that has just closed.
@@ -168,6 +176,8 @@ func (w *x11) listen() {
 				w.send(Event{Kind: Lost, Err: errors.New("the X server hung up")})
 				return
 			}
+		default:
+			w.onKeyboard(event)
 		}
 	}
 }

@@ -180,7 +180,7 @@ func keys(pressed ...overlay.Key) (events []overlay.Event) {
 	return events
 }
 
-func TestTheKeyboardNeverRestsOnAllowAndAHeldKeyActsOnce(t *testing.T) {
+func TestTheKeyboardNeverRestsOnAllow(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := newStage(twoRequests, func(s *Scene) { s.List, s.Keyboard = true, true })
 		time.Sleep(20 * time.Second) // it stays for as long as it has the keyboard
@@ -192,15 +192,39 @@ func TestTheKeyboardNeverRestsOnAllowAndAHeldKeyActsOnce(t *testing.T) {
 			s.Outcome = Outcome{1, "first", status.Allow}
 			withCards(s, command("rm x"))
 		})
-		for range 50 {
-			time.Sleep(100 * time.Millisecond)
-			s.send(overlay.Event{Kind: overlay.KeyPress, Key: overlay.KeyEnter, Repeat: true})
-		}
+		s.send(keys(overlay.KeyEnter)...) // a doubled one
+		time.Sleep(5 * time.Second)
 		if s.offers(t, "allow deny"); s.player.focus.kind != jumpTo {
 			t.Errorf("the focus is on %+v", s.player.focus)
 		}
 		s.send(keys(overlay.KeyEscape)...)
 		s.sent(t, "first  allow make")
+	})
+}
+
+func TestAPillThatFollowsTheListHasNoKeyboard(t *testing.T) {
+	for name, end := range map[string]overlay.Event{"Esc": keys(overlay.KeyEscape)[0], "another window": {Kind: overlay.KeyboardLost}} {
+		synctest.Test(t, func(t *testing.T) {
+			s := newStage(twoRequests, func(s *Scene) { s.List, s.Keyboard, s.Popin.Motion = true, true, true })
+			time.Sleep(time.Second)
+			s.send(end)
+			s.update(func(s *Scene) { s.List, s.Keyboard, s.Cue = false, false, 2 })
+			if s.hasKeyboard {
+				t.Errorf("it keeps the keyboard after %s", name)
+			}
+			s.sent(t)
+		})
+	}
+}
+
+func TestALockedScreenKeepsTheKeyboard(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := newStage(twoRequests)
+		s.locked = true
+		if s.update(func(s *Scene) { s.List, s.Keyboard, s.Cue = true, true, 2 }); s.hasKeyboard {
+			t.Error("it took the keyboard")
+		}
+		s.sent(t)
 	})
 }
 

@@ -27,7 +27,6 @@ func (p *player) handle(event overlay.Event, now time.Time) {
 	case overlay.KeyPress:
 		p.key(event, now)
 	case overlay.KeyboardLost:
-		p.focus, p.stale = control{}, true
 		p.machine.ReleaseKeyboard(now)
 	default:
 		p.stale, p.steady = true, nil
@@ -82,7 +81,6 @@ func (p *player) key(event overlay.Event, now time.Time) {
 		p.scroll(p.open.page())
 	case key == overlay.KeyPageUp && p.open != nil:
 		p.scroll(-p.open.page())
-	case event.Repeat: // a held key acts once
 	case key == overlay.KeyEscape:
 		p.leaveWith(report{Dismissed: true}, now)
 	case (key == overlay.KeyEnter || key == overlay.KeySpace) && at >= 0:
@@ -124,7 +122,26 @@ func (p *player) press(t target, now time.Time) {
 // leaveWith tells the tray what the user chose, once, and leaves.
 func (p *player) leaveWith(r report, now time.Time) {
 	if !p.machine.dismissed {
-		_ = p.reports.Encode(r)
 		p.machine.Dismiss(now)
+		p.settleKeyboard() // first, or giving it back would undo a jump
+		_ = p.reports.Encode(r)
+	}
+}
+
+// takeKeyboard reports whether the list has got it. Without it, the list still serves the pointer.
+func (p *player) takeKeyboard() bool {
+	if p.screenLocked() || p.window.TakeKeyboard() != nil {
+		return false
+	}
+	p.machine.TakeKeyboard()
+	p.hasKeyboard, p.stale = true, true
+	return true
+}
+
+// settleKeyboard gives the keyboard back as soon as the list is done with it. The window may stay, and show a pill next.
+func (p *player) settleKeyboard() {
+	if p.hasKeyboard && !p.machine.keyboard {
+		p.hasKeyboard, p.focus, p.stale = false, control{}, true
+		p.window.ReleaseKeyboard()
 	}
 }

@@ -1,6 +1,7 @@
 package popin
 
 import (
+	"context"
 	"encoding/json"
 	"io"
 	"runtime/debug"
@@ -8,6 +9,7 @@ import (
 	"time"
 
 	"agentlight/assets"
+	"agentlight/internal/desktop/presence"
 	"agentlight/internal/draw"
 	"agentlight/internal/i18n"
 	"agentlight/internal/status"
@@ -32,8 +34,14 @@ func Play(in io.Reader, out io.Writer) error {
 		}
 	}()
 	return overlay.Run(func(w overlay.Window) error {
-		return (&player{window: w, reports: json.NewEncoder(out)}).run(scenes)
+		return (&player{window: w, reports: json.NewEncoder(out), screenLocked: screenLocked}).run(scenes)
 	})
+}
+
+func screenLocked() bool {
+	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Second)
+	defer cancel()
+	return presence.ScreenLocked(ctx)
 }
 
 // offerHold gives someone who has never seen the pill time to notice and read it.
@@ -49,23 +57,26 @@ type player struct {
 	scene    Scene
 	machine  Timing
 	renderer Renderer
+	// screenLocked is asked before the keyboard is taken.
+	screenLocked func() bool
 
-	pill, list   Sheet
-	rows         []Entry   // of the list, as drawn
-	stale        bool      // the sheets no longer show the scene
-	listed       time.Time // when the list's ages were written
-	asked        bool      // for the cards
-	open         *openCard
-	wanted       string // the session whose card the user has opened
-	focus        control
-	answering    bool      // an answer has gone out, and its outcome has yet to come
-	takeKeyboard bool      // once the window is on the screen
-	outcomeUntil time.Time // the answered row says so until then
-	steady       steadiness
-	changedAt    time.Time // when a button or row last left from under the pointer
-	pointer      *draw.Point
-	drawn        picture
-	frame        overlay.Frame // as drawn, but in place
+	pill, list    Sheet
+	rows          []Entry   // of the list, as drawn
+	stale         bool      // the sheets no longer show the scene
+	listed        time.Time // when the list's ages were written
+	asked         bool      // for the cards
+	open          *openCard
+	wanted        string // the session whose card the user has opened
+	focus         control
+	answering     bool // an answer has gone out, and its outcome has yet to come
+	wantsKeyboard bool // once the window is on the screen
+	hasKeyboard   bool
+	outcomeUntil  time.Time // the answered row says so until then
+	steady        steadiness
+	changedAt     time.Time // when a button or row last left from under the pointer
+	pointer       *draw.Point
+	drawn         picture
+	frame         overlay.Frame // as drawn, but in place
 }
 
 // picture is what a frame depends on besides the sheets.
@@ -89,7 +100,12 @@ func (p *player) run(scenes <-chan Scene) error {
 	p.compose(time.Now(), first.List)
 	p.take(first, time.Now())
 	p.stale = false
+	defer func() {
+		p.machine.ReleaseKeyboard(time.Now())
+		p.settleKeyboard()
+	}()
 	for {
+		p.settleKeyboard()
 		now := time.Now()
 		if !p.machine.Pose(now).Visible {
 			return nil
@@ -137,7 +153,7 @@ func (p *player) take(scene Scene, now time.Time) {
 	switch {
 	case cued && scene.List:
 		p.machine.Open(now)
-		p.takeKeyboard = scene.Keyboard
+		p.wantsKeyboard = scene.Keyboard
 	case len(scene.Subjects) == 0 && scene.Offer == "":
 		if !p.machine.Pose(now).List {
 			p.machine.Dismiss(now)
@@ -280,11 +296,8 @@ func (p *player) draw(now time.Time) error {
 	} else {
 		p.steady = nil
 	}
-	if keyboard, has := p.window.(overlay.Keyboard); has && p.takeKeyboard && err == nil {
-		p.takeKeyboard = false
-		if keyboard.TakeKeyboard() == nil { // without it, the list still serves the pointer
-			p.machine.TakeKeyboard()
-			p.stale = true
+	if p.wantsKeyboard && err == nil {
+		if p.wantsKeyboard = false; p.takeKeyboard() {
 			return p.draw(now)
 		}
 	}

@@ -17,6 +17,7 @@ import (
 type stage struct {
 	player      *player
 	hasKeyboard bool
+	locked      bool
 	scene       Scene
 	scenes      chan Scene
 	events      chan overlay.Event
@@ -38,6 +39,8 @@ func (s *stage) TakeKeyboard() error {
 	return nil
 }
 
+func (s *stage) ReleaseKeyboard() { s.hasKeyboard = false }
+
 func session(id string, state status.State) status.Session {
 	return status.Session{ID: id, Agent: "claude", Name: id, State: state, Light: state.Light(), Since: time.Now()}
 }
@@ -52,7 +55,7 @@ func newStage(edits ...func(*Scene)) *stage {
 	for _, edit := range edits {
 		edit(&s.scene)
 	}
-	s.player = &player{window: s, reports: json.NewEncoder(&s.reports)}
+	s.player = &player{window: s, reports: json.NewEncoder(&s.reports), screenLocked: func() bool { return s.locked }}
 	go func() { s.ended <- s.player.run(s.scenes) }()
 	s.scenes <- s.scene
 	synctest.Wait()
