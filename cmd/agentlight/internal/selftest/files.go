@@ -61,6 +61,10 @@ func checkFiles(ctx context.Context, c *Check, folder string) {
 		c.report("folder", err)
 		return
 	}
+	// The first watch opens the list of mounts, which stays open for the life of the process.
+	first := watch.NewFiles()
+	first.AddFile(filepath.Join(folder, "log"))
+	first.Close()
 	before, countable := openDescriptors()
 	f := watchedFile{ctx, filepath.Join(folder, "log"), watch.NewFiles()}
 	f.watcher.AddFile(f.path)
