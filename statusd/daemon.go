@@ -25,7 +25,7 @@ type Surface struct {
 	Show func(Update) // its Snapshot holds the first 64 sessions
 	List func(Update) // a second Show, for a pop-in that must not wait for a frozen panel
 	Pill func(Pill)
-	// OpenList opens the pop-in's list, for `agentlight show`. It must not block.
+	// OpenList opens the pop-in's list, for `agentlight show` and the hotkey. It must not block.
 	OpenList func(withKeyboard bool)
 	// DesktopGone reports whether the desktop that the surface started on has ended, so that a new tray may replace it.
 	DesktopGone func() bool
@@ -44,7 +44,7 @@ type part func(ctx context.Context, d *Daemon, updates <-chan Update)
 
 var parts = []part{
 	showSurface, showList, runAlerts, runInbox, runFocus, logDecisions,
-	followFeeds, readScreens, runRemotes, runUsage, refreshHook, holdRequests, serveSocket,
+	followFeeds, readScreens, runRemotes, runUsage, refreshHook, holdRequests, holdHotkey, serveSocket,
 }
 
 // Daemon is the one long-running process of a state folder: the watch loop and its parts.

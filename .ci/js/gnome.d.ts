@@ -12,6 +12,7 @@ interface MetaWindow extends Emitter {
   get_pid(): number
   get_monitor(): number
   get_title(): string | null
+  focus(time: number): void
   has_focus(): boolean
   is_fullscreen(): boolean
   is_override_redirect(): boolean
@@ -22,6 +23,9 @@ declare const global: {
   stage: Rectangle
   display: Emitter & {
     connect(signal: 'window-created', handler: (display: unknown, window: MetaWindow) => void): number
+    connect(signal: 'accelerator-activated', handler: (display: unknown, action: number) => void): number
+    grab_accelerator(accelerator: string, flags: number): number
+    ungrab_accelerator(action: number): boolean
     focus_window: MetaWindow | null
     list_all_windows(): MetaWindow[]
     get_current_monitor(): number
@@ -51,6 +55,7 @@ declare module 'gi://Gio' {
     interface Connection {
       call(name: string, path: string, iface: string, method: string, values: GLib.Variant | null, replyType: null,
         flags: DBusCallFlags, timeout: number, cancel: Cancellable, done: (source: unknown, result: object) => void): void
+      emit_signal(to: string, path: string, iface: string, name: string, values: GLib.Variant | null): void
       call_finish(result: object): GLib.Variant
     }
     class DBusExportedObject {
@@ -59,7 +64,7 @@ declare module 'gi://Gio' {
       unexport(): void
       emit_signal(name: string, values: GLib.Variant): void
     }
-    interface DBusMethodInvocation { get_sender(): string | null; return_value(value: null): void }
+    interface DBusMethodInvocation { get_sender(): string | null; return_value(value: GLib.Variant | null): void }
     enum DBusCallFlags { NO_AUTO_START }
     enum BusNameOwnerFlags { NONE }
     enum BusNameWatcherFlags { NONE }
@@ -72,10 +77,30 @@ declare module 'gi://Gio' {
   export default Gio
 }
 
+declare module 'gi://Meta' {
+  namespace Meta {
+    enum KeyBindingFlags { IGNORE_AUTOREPEAT }
+    enum KeyBindingAction { NONE }
+    function external_binding_name_for_action(action: number): string
+  }
+  export default Meta
+}
+
+declare module 'gi://Shell' {
+  namespace Shell {
+    enum ActionMode { NONE, NORMAL }
+  }
+  export default Shell
+}
+
 declare module 'gi://Clutter' {
   namespace Clutter {
     enum ActorAlign { END }
-    interface Actor extends Emitter, Rectangle {}
+    enum EventFlags { FLAG_REPEATED }
+    interface Event { get_key_symbol(): number; get_flags(): number }
+    interface Actor extends Emitter, Rectangle {
+      connect(signal: string, handler: (actor: unknown, event: Event) => unknown): number
+    }
     class Actor {
       visible: boolean
       add_child(child: Actor): void
@@ -86,6 +111,7 @@ declare module 'gi://Clutter' {
       get_preferred_width(height: number): [number, number]
       set_position(x: number, y: number): void
       grab_key_focus(): void
+      has_key_focus(): boolean
       destroy(): void
     }
   }
@@ -98,6 +124,7 @@ declare module 'gi://St' {
   namespace St {
     type Look = { style_class?: string; style?: string; visible?: boolean; x_expand?: boolean; x_align?: Clutter.ActorAlign }
     enum PolicyType { NEVER }
+    class Widget extends Clutter.Actor { constructor(look: { reactive: boolean; can_focus: boolean }) }
     class Label extends Clutter.Actor { constructor(look: Look & { text?: string }); text: string }
     class Icon extends Clutter.Actor { constructor(look: Look & { gicon?: Gio.BytesIcon }); gicon: Gio.BytesIcon }
     class ScrollView extends Clutter.Actor {
@@ -144,6 +171,8 @@ declare module 'resource:///org/gnome/shell/ui/panelMenu.js' {
 declare module 'resource:///org/gnome/shell/ui/main.js' {
   import Clutter from 'gi://Clutter'
   export const uiGroup: Clutter.Actor
+  export const modalCount: number
+  export const wm: { allowKeybinding(name: string, modes: number): void }
   export const panel: { addToStatusArea(role: string, button: Clutter.Actor): void }
   export const layoutManager: { primaryMonitor: Rectangle | null }
   export function activateWindow(window: MetaWindow, time: number): void

@@ -1,10 +1,12 @@
 // agentlight in GNOME Shell. It draws what a tray sends it, lists and raises windows,
-// and reports the focus. It decides nothing and starts no process.
+// reports the focus, binds the hotkey and lends the list the keyboard. It decides nothing and starts no process.
 //
 // For GNOME before 45 the installer rewrites the imports and the export, so keep their form.
 import Clutter from 'gi://Clutter';
 import Gio from 'gi://Gio';
 import GLib from 'gi://GLib';
+import Meta from 'gi://Meta';
+import Shell from 'gi://Shell';
 import St from 'gi://St';
 import * as Main from 'resource:///org/gnome/shell/ui/main.js';
 import * as PanelMenu from 'resource:///org/gnome/shell/ui/panelMenu.js';
@@ -22,6 +24,7 @@ import * as PopupMenu from 'resource:///org/gnome/shell/ui/popupMenu.js';
  */
 
 const NAME = 'org.agentlight.Shell';
+const PATH = '/org/agentlight/Shell';
 const INTERFACE = `<node><interface name="${NAME}">
   <method name="Show">
     <arg type="ay" name="png"/><arg type="s" name="spoken"/><arg type="s" name="lines"/>
@@ -31,6 +34,12 @@ const INTERFACE = `<node><interface name="${NAME}">
   <method name="Attention">
     <arg type="d" name="x" direction="out"/><arg type="d" name="y" direction="out"/>
   </method>
+  <method name="BindKey"><arg type="s" name="accelerator"/><arg type="b" name="bound" direction="out"/></method>
+  <method name="TakeKeyboard"><arg type="b" name="taken" direction="out"/></method>
+  <method name="ReleaseKeyboard"/>
+  <signal name="Hotkey"/>
+  <signal name="Key"><arg type="u" name="keysym"/><arg type="b" name="down"/><arg type="b" name="repeat"/></signal>
+  <signal name="KeyboardLost"/>
   <signal name="FocusMoved"/>
   <signal name="Retitled"/>
 </interface></node>`;
@@ -173,6 +182,84 @@ function scrolling(content) {
   return view;
 }
 
+/** Sends a signal to one caller alone. @param {string} caller @param {string} name @param {GLib.Variant | null} values */
+function tell(caller, name, values = null) {
+  Gio.DBus.session.emit_signal(caller, PATH, NAME, name, values);
+}
+
+/** @param {string} caller @param {() => void} gone */
+function whenGone(caller, gone) {
+  return Gio.bus_watch_name_on_connection(Gio.DBus.session, caller, Gio.BusNameWatcherFlags.NONE, null, gone);
+}
+
+/**
+ * Binds a key until its caller leaves the bus.
+ * @param {string} caller @param {string} accelerator
+ * @returns {(() => void) | null} what unbinds it sooner, or null if the key is taken
+ */
+function bindKey(caller, accelerator) {
+  const action = global.display.grab_accelerator(accelerator, Meta.KeyBindingFlags.IGNORE_AUTOREPEAT);
+  if (action === Meta.KeyBindingAction.NONE) return null;
+  const name = Meta.external_binding_name_for_action(action);
+  Main.wm.allowKeybinding(name, Shell.ActionMode.NORMAL);
+  const handler = global.display.connect('accelerator-activated', (_, pressed) => {
+    if (pressed === action) tell(caller, 'Hotkey');
+  });
+  return untilGone(caller, () => {
+    global.display.disconnect(handler);
+    Main.wm.allowKeybinding(name, Shell.ActionMode.NONE);
+    global.display.ungrab_accelerator(action);
+  });
+}
+
+/**
+ * Calls end once: when the caller leaves the bus, or when the result is called.
+ * @param {string} caller @param {() => void} end
+ */
+function untilGone(caller, end) {
+  let watch = whenGone(caller, finish);
+  function finish() {
+    if (!watch) return;
+    Gio.bus_unwatch_name(watch);
+    watch = 0;
+    end();
+  }
+  return finish;
+}
+
+/** The keysyms of Space, Tab, Enter, Esc, the arrows and the page keys. No other key leaves the shell. */
+const LIST_KEYS = [
+  0x20, 0xfe20, 0xff09, 0xff0d, 0xff8d, 0xff1b,
+  0xff51, 0xff52, 0xff53, 0xff54, 0xff55, 0xff56, 0xff96, 0xff97, 0xff98, 0xff99, 0xff9a, 0xff9b,
+];
+
+/**
+ * Gives the focus to an unseen actor, and passes its keys on. A modal grab would take the pointer too.
+ * @param {string} caller
+ * @returns {() => void} what gives the focus back
+ */
+function lendKeyboard(caller) {
+  const previous = global.display.focus_window;
+  const actor = new St.Widget({reactive: true, can_focus: true});
+  Main.uiGroup.add_child(actor);
+  /** @param {boolean} down @returns {(actor: unknown, event: Clutter.Event) => boolean} */
+  const pass = (down) => (_, event) => {
+    const [keysym, repeat] = [event.get_key_symbol(), (event.get_flags() & Clutter.EventFlags.FLAG_REPEATED) !== 0];
+    if (LIST_KEYS.includes(keysym)) tell(caller, 'Key', new GLib.Variant('(ubb)', [keysym, down, repeat]));
+    return true;
+  };
+  actor.connect('key-press-event', pass(true));
+  actor.connect('key-release-event', pass(false));
+  actor.grab_key_focus();
+  const lost = actor.connect('key-focus-out', () => tell(caller, 'KeyboardLost'));
+  return untilGone(caller, () => {
+    actor.disconnect(lost);
+    if (actor.has_key_focus() && previous && windows().includes(previous)) previous.focus(global.display.get_current_time_roundtrip());
+    actor.destroy();
+    tell(caller, 'KeyboardLost');
+  });
+}
+
 export default class Extension {
   constructor() {
     /** @type {Map<string, {light: Light, watch: number}>} */
@@ -180,11 +267,14 @@ export default class Extension {
     /** @type {(() => void)[]} */
     this.undo = [];
     this.unfollow = () => {};
+    /** @type {Map<string, () => void>} what unbinds each accelerator */
+    this.hotkeys = new Map();
+    this.giveBack = () => {};
   }
 
   enable() {
     const exported = Gio.DBusExportedObject.wrapJSObject(INTERFACE, this);
-    exported.export(Gio.DBus.session, '/org/agentlight/Shell');
+    exported.export(Gio.DBus.session, PATH);
     const name = Gio.bus_own_name_on_connection(Gio.DBus.session, NAME, Gio.BusNameOwnerFlags.NONE, null, null);
     const handlers = [
       global.display.connect('notify::focus-window', () => this.follow(exported)),
@@ -199,6 +289,9 @@ export default class Extension {
   }
 
   disable() {
+    this.giveBack();
+    this.hotkeys.forEach((unbind) => unbind());
+    this.hotkeys.clear();
     this.undo.splice(0).forEach((step) => step());
     this.unfollow();
     [...this.trays.keys()].forEach((tray) => this.forget(tray));
@@ -229,11 +322,31 @@ export default class Extension {
   ShowAsync(face, call) {
     const tray = call.get_sender() ?? '';
     if (!this.trays.has(tray)) {
-      const watch = Gio.bus_watch_name_on_connection(Gio.DBus.session, tray, Gio.BusNameWatcherFlags.NONE, null, () => this.forget(tray));
+      const watch = whenGone(tray, () => this.forget(tray));
       this.trays.set(tray, {light: new Light(tray), watch});
     }
     this.trays.get(tray)?.light.show(...face);
     call.return_value(null);
+  }
+
+  /** @param {[string]} values @param {Gio.DBusMethodInvocation} call */
+  BindKeyAsync([accelerator], call) {
+    this.hotkeys.get(accelerator)?.(); // a tray that has just restarted may be quicker than the news of its end
+    const unbind = bindKey(call.get_sender() ?? '', accelerator);
+    if (unbind) this.hotkeys.set(accelerator, unbind);
+    call.return_value(new GLib.Variant('(b)', [unbind !== null]));
+  }
+
+  /** @param {[]} _ @param {Gio.DBusMethodInvocation} call */
+  TakeKeyboardAsync(_, call) {
+    this.giveBack();
+    const free = Main.modalCount === 0; // no password prompt, menu or overview has it
+    if (free) this.giveBack = lendKeyboard(call.get_sender() ?? '');
+    call.return_value(new GLib.Variant('(b)', [free]));
+  }
+
+  ReleaseKeyboard() {
+    this.giveBack();
   }
 
   List() {

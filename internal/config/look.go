@@ -50,6 +50,7 @@ type Popin struct {
 	On     string
 	Hold   time.Duration
 	Motion bool
+	Hotkey Hotkey
 }
 
 func lookKeys() []Key {
@@ -70,6 +71,7 @@ func lookKeys() []Key {
 			func(s *Settings) *time.Duration { return &s.Popin.Hold }),
 		boolean("popin.motion", "true", "slide in and out",
 			func(s *Settings) *bool { return &s.Popin.Motion }),
+		hotkeySetting(),
 	}
 }
 

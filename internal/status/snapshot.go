@@ -42,9 +42,12 @@ type Problem struct {
 // PushSource begins the Source of a push service's problem.
 const PushSource = "push to "
 
-// InDoubt reports whether a problem may keep the light from being right. A failed push cannot.
+// HotkeySource is the Source of a hotkey that cannot be bound.
+const HotkeySource = "hotkey"
+
+// InDoubt reports whether a problem may keep the light from being right. A failed push or hotkey cannot.
 func (s Snapshot) InDoubt() bool {
-	return slices.ContainsFunc(s.Problems, func(p Problem) bool { return !strings.HasPrefix(p.Source, PushSource) })
+	return slices.ContainsFunc(s.Problems, func(p Problem) bool { return !strings.HasPrefix(p.Source, PushSource) && p.Source != HotkeySource })
 }
 
 // NewProblem describes the failure of a source in clean, short lines. An error

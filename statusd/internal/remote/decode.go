@@ -106,8 +106,8 @@ func decodeProblems(host string, list []byte) (problems []status.Problem) {
 			continue
 		}
 		source, cause := text.Clean(p.Source, 40), text.Clean(cmp.Or(p.Cause, p.Message), 300)
-		// Its own remotes are left out like their rows, and a push that fails there casts no doubt on any row.
-		if p.Host != "" || cause == "" || strings.HasPrefix(source, "push to ") {
+		// Its own remotes are left out like their rows, and a push or a hotkey that fails there casts no doubt on any row.
+		if p.Host != "" || cause == "" || strings.HasPrefix(source, "push to ") || source == status.HotkeySource {
 			continue
 		}
 		err := errors.New(host + " says: " + cause)

@@ -34,6 +34,9 @@ func configCommand(a *app) *cobra.Command {
 			if err == nil && strings.HasPrefix(args[0], "push.") {
 				a.warnOfRefusedPush(cmd)
 			}
+			if err == nil && args[0] == config.HotkeyKey {
+				return a.checkHotkey(cmd)
+			}
 			if args[0] == config.AnswersKey {
 				if settings, _ := config.Load(a.dirs.Settings()); settings.Answers.Enabled {
 					cmd.Println(i18n.For(assets.Words).Say("answers.note") + ".")
