@@ -126,9 +126,10 @@ func TestWholeAnswersReachEachAgent(t *testing.T) {
 	}
 }
 
+var planFile = regexp.MustCompile(`/[\w/.-]+/plans/[\w-]+\.md`)
+
 // proposePlan has Claude Code, which must be in plan mode, ask for the approval of a plan. It reads that from a file which it names first.
 func proposePlan(w *rig.World, prompt func(string), plan string) {
-	planFile := regexp.MustCompile(`/[\w/.-]+/plans/[\w-]+\.md`)
 	if !planFile.MatchString(w.Model().Heard()) {
 		prompt("hello")
 		w.Reaches("claude", status.Done)

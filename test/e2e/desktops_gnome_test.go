@@ -123,6 +123,30 @@ func TestDesktopGNOMETerminalTabs(t *testing.T) {
 	d.shellHasNoComplaint()
 }
 
+func TestDesktopGNOMELendsTheListTheKeyboard(t *testing.T) {
+	w, d := onGNOME(t, 1)
+	w.Run("agentlight", "extension", "install", "gnome")
+	d.LogIn()
+	d.startTray()
+	d.openWindow("api")
+	d.openWindow("web")
+	d.sessions["api"].send("UserPromptSubmit")
+	d.sessions["web"].send("UserPromptSubmit")
+	d.refusesATakenHotkey("alt+f4")
+	d.lendsTheKeyboard(d.pressHotkey, "web.keys")
+	d.ignoresAnEnterFromBefore()
+
+	// The lock screen stops and starts extensions in the same way.
+	d.pressHotkey()
+	d.awaitFocus()
+	w.Run("gsettings", "set", "org.gnome.shell", "disable-user-extensions", "true")
+	d.awaitGone()
+	w.Run("gsettings", "set", "org.gnome.shell", "disable-user-extensions", "false")
+	d.awaitLight(rig.Green)
+	d.entersARow("api")
+	d.shellHasNoComplaint()
+}
+
 func TestDesktopGNOMEWithAppIndicatorHasOneLight(t *testing.T) {
 	w, d := onGNOME(t, 1)
 	const appIndicator = "ubuntu-appindicators@ubuntu.com"

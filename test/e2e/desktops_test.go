@@ -122,6 +122,19 @@ func (d *fullDesktop) clickLandsIn(name string) {
 	s.send("PostToolUse")
 }
 
+// entersARow has the session ask, and jumps to it by the hotkey and Enter.
+func (d *fullDesktop) entersARow(name string) {
+	d.t.Helper()
+	d.sessions[name].asks()
+	d.awaitPill()
+	d.pressHotkey()
+	d.awaitFocus()
+	d.Xdotool("sleep", "0.5", "key", "Return") // a row that has just moved takes no press
+	d.awaitGone()
+	d.keysReach(name)
+	d.sessions[name].send("PostToolUse")
+}
+
 // staysQuietIn plays a turn with a request in the session that the user looks at.
 func (d *fullDesktop) staysQuietIn(name string) {
 	d.t.Helper()

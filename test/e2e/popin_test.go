@@ -39,7 +39,7 @@ func (s *popInScreen) box(name string) image.Rectangle { return popInBox(s.Scree
 func popInBox(screen image.Image) image.Rectangle {
 	ground := color.RGBA{0x16, 0x17, 0x1c, 0xff}
 	var box image.Rectangle
-	for y := 0; y < 500; y++ {
+	for y := 0; y < 600; y++ {
 		for x, run := 0, 0; x < 1200; x++ {
 			// A run, as the edge of a letter can have any colour.
 			if run++; color.RGBAModel.Convert(screen.At(x, y)) != ground {

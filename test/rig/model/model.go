@@ -8,7 +8,7 @@
 //	PARALLEL command  the same beside a call that needs none
 //	EACH A + B        the commands A and B at once, each a call of its own
 //	TWO               two calls that both need approval, for Claude Code and Codex
-//	SCRIPT name       the call or the reply that Calling or Saying has prepared
+//	SCRIPT name       the call or the reply that Calling, Saying or a Turn has prepared
 //	EDIT              writes notes.txt
 //	ASK               the question tool (Codex allows it only in Plan mode)
 //	SUBAGENT prompt   a subagent that gets the prompt

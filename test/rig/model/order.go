@@ -72,9 +72,12 @@ type call struct {
 
 // calls picks the order's entry, unless the tools have answered already.
 func (o order) calls(byVerb map[string][]call) []call {
-	if len(o.results) > 0 {
+	scripted, _ := scripts.Load(o.argument)
+	if turn, dictated := scripted.(*Turn); dictated {
+		return turn.after(len(o.results))
+	} else if len(o.results) > 0 {
 		return nil
-	} else if scripted, _ := scripts.Load(o.argument); o.verb == "SCRIPT" {
+	} else if o.verb == "SCRIPT" {
 		calls, _ := scripted.([]call)
 		return calls
 	}
