@@ -15,7 +15,7 @@ func init() {
 func refineClaude(e *event, p payload, in Invocation) {
 	switch {
 	case e.outcome == status.Done:
-		e.running = claudeSubagents(p)
+		e.running = runningSubagents(p.get("background_tasks"))
 	case e.kind == quotas:
 		e.quotas = claudeQuotas(p)
 	case (e.kind == ask || e.kind == reminder || e.kind == notice) && claudeIsHeadless(in):
@@ -30,10 +30,18 @@ func locateClaude(r *Record, e event, in Invocation) bool {
 }
 
 // claudeIsHeadless leaves out a background job: it is unattended too, but its
-// dialogs wait for whoever attaches.
+// dialogs wait for whoever attaches. It also leaves out a run whose dialogs an editor shows.
 func claudeIsHeadless(in Invocation) bool {
 	isJob := in.Getenv("CLAUDE_JOB_DIR") != "" && in.Getenv("CLAUDE_CODE_ENTRYPOINT") == "cli"
-	return in.Getenv("CLAUDE_CODE_SESSION_ATTENDED") == "0" && !isJob
+	return in.Getenv("CLAUDE_CODE_SESSION_ATTENDED") == "0" && !isJob && !ClaudeAsksItsClient(in.Processes.Args(in.caller("CLAUDE_PID").PID))
+}
+
+// ClaudeAsksItsClient is true for a command line with which Claude Code sends its requests
+// to the program that started it, as it does under the Agent Client Protocol.
+func ClaudeAsksItsClient(args []string) bool {
+	const flag = "--permission-prompt-tool"
+	i := slices.Index(args, flag)
+	return i >= 0 && i+1 < len(args) && args[i+1] == "stdio" || slices.Contains(args, flag+"=stdio")
 }
 
 // replyClaude lets the hook wait only for the main agent in Claude Code's own terminal
@@ -110,10 +118,9 @@ func claudeAnswers(input, choices jsonValue) string {
 	return "{" + strings.Join(members, ",") + "}"
 }
 
-// claudeSubagents leaves out background commands: a server may run all day. It is nil while there is a
+// runningSubagents leaves out background commands: a server may run all day. It is nil while there is a
 // teammate, which is listed as running even at rest, and under another id than that of its own events.
-func claudeSubagents(p payload) []string {
-	tasks := p.get("background_tasks")
+func runningSubagents(tasks jsonValue) []string {
 	if !tasks.IsArray() {
 		return nil
 	}

@@ -3,6 +3,7 @@ package hooks
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -13,7 +14,12 @@ func init() { extrasByAgent["codex"] = extras{refine: refineCodex, findTerminals
 
 // refineCodex knows a shell call by its command alone: a request adds a
 // description to its call's input, and trims the command.
-func refineCodex(e *event, p payload, _ Invocation) {
+//
+// A server's thread that keeps no rollout is an errand of its client, such as writing a title. Only a request gives it a row.
+func refineCodex(e *event, p payload, in Invocation) {
+	if slices.Contains(p, field{"transcript_path", "null"}) && e.asks == "" && hasWord(in.Processes.Args(in.caller("").PID), "app-server") {
+		e.joinsOnly = true
+	}
 	if command := p.get("tool_input").Get("command"); command.Exists() {
 		e.input = mix(0, strings.TrimSpace(plain(command)))
 	}
@@ -25,7 +31,7 @@ const launchWindow = 2 * time.Minute
 
 // codexTerminals narrows the TUIs down by when each was started.
 func codexTerminals(d definition, e event, in Invocation) terminals {
-	found := d.terminals(e, in, "codex", "app-server", "mcp-server", "exec", "e", "--no-daemon", "sandbox", "--sandbox-policy-cwd")
+	found := d.terminals(e, in, "app-server", "mcp-server", "exec", "e", "--no-daemon", "sandbox", "--sandbox-policy-cwd")
 	previous, opened := threadTimes(e.home, e.session, in.Now)
 	var fitting, launched []proc.ID
 	for _, id := range found.fitting {

@@ -72,11 +72,15 @@ func TestTwoCodexSessionsInOneFolderAreBoundByStartTime(t *testing.T) {
 	b.openThread("new") // /new, in either of them
 	b.codex("SessionStart", "new", "/api")
 	want := []proc.ID{b.table.ID(21), b.table.ID(22)}
-	delete(b.table, 21)
 	b.codex("UserPromptSubmit", "new", "/api")
+	delete(b.table, 21)
+	b.codex("UserPromptSubmit", "new", "/api") // from the queue
 	if r := b.record("codex", "new"); r.Process.PID != 0 || r.Pane != nil || !cmp.Equal(r.Candidates, want) {
 		t.Errorf("bound to %+v in %v, candidates %v", r.Process, r.Pane, r.Candidates)
 	}
+	b.codex("Stop", "new", "/api")
+	b.codex("UserPromptSubmit", "new", "/api")
+	b.wantBound("new", 22, "%2")
 }
 
 func TestLateCodexEventsDoNotMoveToANeighbour(t *testing.T) {
@@ -113,6 +117,7 @@ func TestCodexTerminalsInOneFolderAreToldApartByAllElse(t *testing.T) {
 	for name, change := range map[string]func(own, other *proctest.Process){
 		"another config folder": func(_, other *proctest.Process) { other.Env["CODEX_HOME"] = "/work/.codex" },
 		"another home":          func(_, other *proctest.Process) { other.Env["HOME"] = "/home/other" },
+		"no key for a while":    func(_, other *proctest.Process) { other.Input = other.Started.Add(-time.Minute) },
 		"suspended":             func(_, other *proctest.Process) { other.Stopped = true },
 		"resumed by its id":     func(own, _ *proctest.Process) { own.Args = []string{"codex", "resume", "s"} },
 	} {
@@ -137,4 +142,47 @@ func TestCodexRequestGoesToTheTerminalThatStillShowsTheThread(t *testing.T) {
 	delete(b.table, 21)
 	b.codex("PermissionRequest", "s", "/api")
 	b.wantBound("s", 22, "%2")
+}
+
+func TestARenamedCodexIsFoundByItsServersName(t *testing.T) {
+	b := codexBench(t)
+	b.startTUI(21, "/api", "%1")
+	for _, pid := range []int{9, 21} {
+		p := b.table[pid]
+		p.Name = "0.177.3"
+		b.table[pid] = p
+	}
+	b.codex("SessionStart", "s", "/api")
+	b.wantBound("s", 21, "%1")
+}
+
+func TestAServersThrowawayThreadHasARowOnlyIfItAsks(t *testing.T) {
+	b := codexBench(t)
+	b.table[9] = proctest.Process{Name: "codex", Args: []string{"codex", "app-server"}, Started: b.now}
+	const payload = `{"session_id":"s","cwd":"/api","transcript_path":null}`
+	for _, event := range []string{"SessionStart", "UserPromptSubmit", "Stop"} {
+		if b.send("codex", event, payload); len(b.ids()) > 0 {
+			t.Fatalf("%s made the rows %v", event, b.ids())
+		}
+	}
+	if b.send("codex", "PermissionRequest", payload); len(b.record("codex", "s").Requests) != 1 {
+		t.Error("its request is lost")
+	}
+}
+
+func TestClinesLogTellsTwoTerminalsInOneFolderApart(t *testing.T) {
+	b := newBench(t)
+	b.table[9] = proctest.Process{Name: "cline", Args: []string{"cline", "--cline-hub-daemon"}, Started: b.now}
+	for _, pid := range []int{21, 22} {
+		b.table[pid] = proctest.Process{Name: "cline", Cwd: "/api", Started: b.now}
+	}
+	log := filepath.Join(b.home, ".cline", "data", "logs", "cline.log")
+	_ = os.MkdirAll(filepath.Dir(log), 0o700)
+	_ = os.WriteFile(log, []byte(`{"pid":22,"event":"session.started","properties":{"sessionId":"s"}}
+{"pid":21,"event":"session.started","properties":{"sessionId":"other"}}
+`), 0o600)
+	b.send("cline", "TaskStart", `{"taskId":"s","workspaceRoots":["/api"]}`)
+	if r := b.record("cline", "s"); r.Process.PID != 22 {
+		t.Errorf("bound to %+v, candidates %v", r.Process, r.Candidates)
+	}
 }

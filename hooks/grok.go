@@ -17,6 +17,9 @@ func sentByGrok(p payload, in Invocation) bool {
 
 // refineGrok knows a subagent's events, which come under its own id and name no parent.
 func refineGrok(e *event, p payload, _ Invocation) {
+	if e.outcome == status.Done {
+		e.running = runningSubagents(p.get("backgroundTasks"))
+	}
 	if e.actor != "" || !p.get("subagentType").Exists() {
 		return
 	}

@@ -21,7 +21,7 @@ func (d definition) findProcess(r *Record, e event, p payload, in Invocation) bo
 			if d.findTerminals != nil {
 				return d.findTerminals(d, e, in)
 			}
-			return d.terminals(e, in, e.runner.Name, server)
+			return d.terminals(e, in, server)
 		})
 	}
 	r.Runner = proc.ID{}

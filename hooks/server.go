@@ -6,9 +6,11 @@ import (
 	"strings"
 	"time"
 
+	"agentlight/internal/files"
 	"agentlight/internal/pane"
 	"agentlight/internal/proc"
 	"agentlight/internal/stall"
+	"agentlight/internal/status"
 )
 
 // Some agents run the hooks of all terminals in one server, with the first
@@ -43,6 +45,9 @@ func (r *Record) attachThroughServer(e event, in Invocation, find func() termina
 	// A second terminal that resumed the session keeps it when the first has gone.
 	takenOver := !held && len(known) > 0 && e.kind == ask && len(find().resumed) > 0
 	if !attached && !takenOver {
+		if len(r.Candidates) > 1 && r.typedByHand(e, in.Now) {
+			r.showIn(typedInto(r.Candidates, in), in)
+		}
 		return len(known) > 0
 	}
 	r.Process, r.Candidates, r.Pane, r.Headless = proc.ID{}, nil, nil, false
@@ -51,10 +56,8 @@ func (r *Record) attachThroughServer(e event, in Invocation, find func() termina
 		found.fitting = found.resumed
 	}
 	switch {
-	case len(found.fitting) == 1:
-		r.Process, r.Pane = found.fitting[0], pane.FromEnv(in.Processes.Getenv(found.fitting[0].PID))
-	case len(found.fitting) > 1:
-		r.Candidates = found.fitting
+	case len(found.fitting) > 0:
+		r.showIn(typedInto(found.fitting, in), in)
 	case len(found.all) > 0: // it works in another folder than it was started in
 		r.Candidates = found.all
 	default: // a client with no terminal
@@ -64,13 +67,55 @@ func (r *Record) attachThroughServer(e event, in Invocation, find func() termina
 	return true
 }
 
+// showIn ties the record to the one terminal program, or lists the several that it may be in.
+func (r *Record) showIn(programs []proc.ID, in Invocation) {
+	r.Candidates = programs
+	if len(programs) == 1 {
+		r.Process, r.Candidates, r.Pane = programs[0], nil, pane.FromEnv(in.Processes.Getenv(programs[0].PID))
+	}
+}
+
+// typedByHand is true for a prompt that did not wait in a queue for the end of the turn before.
+func (r *Record) typedByHand(e event, now time.Time) bool {
+	return e.kind == prompt && e.actor == "" && !r.Turn.Open() && MillisOf(now)-r.Turn.Closed > repeatWithin
+}
+
+// typedInto leaves out the programs that cannot have taken a prompt just now: those that have
+// ended, or have had no key for a while. If that is true of all, it tells nothing.
+func typedInto(programs []proc.ID, in Invocation) []proc.ID {
+	const recently = 12 * time.Second // the time of a key is up to 8 s behind
+	typed := slices.DeleteFunc(slices.Clone(programs), func(id proc.ID) bool {
+		key := in.Processes.LastInput(id.PID)
+		return !proc.AliveIn(in.Processes, id) || !key.IsZero() && in.Now.Sub(key) > recently
+	})
+	if len(typed) == 0 {
+		return programs
+	}
+	return typed
+}
+
+// Bind ties a record to the one of its Candidates that was seen to show it. It is no event, so Updated stays.
+func (s Store) Bind(r Record, program proc.ID, processes proc.Table) error {
+	release, err := s.lock(status.ID(r.Agent, r.Session), 0)
+	if err != nil {
+		return err
+	}
+	defer release()
+	if r, err = s.Read(r.ID()); err != nil || !slices.Contains(r.Candidates, program) {
+		return err
+	}
+	r.showIn([]proc.ID{program}, Invocation{Processes: processes})
+	return files.Write(s.Path(r.ID()), r.encode(), files.WriteOptions{TempDir: s.dirs.Temp(), Fleeting: true})
+}
+
 // otherFolderWait is the longest that the folder of another session, which may be on a lost mount, holds a hook up.
 const otherFolderWait = 250 * time.Millisecond
 
-// terminals lists the processes of a program that have none of the given words among their arguments.
-func (d definition) terminals(e event, in Invocation, program string, except ...string) (found terminals) {
+// terminals lists the agent's processes that have none of the given words among their arguments.
+func (d definition) terminals(e event, in Invocation, except ...string) (found terminals) {
 	for _, p := range in.Processes.All() {
-		if !strings.HasPrefix(p.Name, program) {
+		// A package manager may have renamed the program, and then the server is likely to have that name too.
+		if !strings.HasPrefix(p.Name, d.name) && p.Name != e.runner.Name {
 			continue
 		}
 		args, cwd := in.Processes.Args(p.PID), in.Processes.Cwd(p.PID)

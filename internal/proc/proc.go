@@ -25,7 +25,7 @@ const UnknownNamespace = "unknown"
 type Info struct {
 	ID
 	Parent int
-	Name   string // the program's short name, without ".exe"
+	Name   string // the program's short name, without ".exe" or what Nix adds
 	// Group is its process group, and Foreground the group that leads its
 	// terminal. Foreground is 0 without a terminal; on Windows both are.
 	Group, Foreground int

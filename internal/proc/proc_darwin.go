@@ -34,7 +34,7 @@ func describe(k *unix.KinfoProc) Info {
 	info := Info{
 		ID:     ID{PID: int(k.Proc.P_pid), Start: k.Proc.P_starttime.Nano() / 1000},
 		Parent: int(k.Eproc.Ppid), Group: int(k.Eproc.Pgid),
-		Name: unix.ByteSliceToString(k.Proc.P_comm[:]), Stopped: k.Proc.P_stat == stopped,
+		Name: unwrapped(unix.ByteSliceToString(k.Proc.P_comm[:])), Stopped: k.Proc.P_stat == stopped,
 	}
 	if k.Eproc.Tdev != noDevice {
 		info.Foreground = int(k.Eproc.Tpgid)

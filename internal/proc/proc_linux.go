@@ -37,7 +37,7 @@ func Stat(pid int) (Info, error) {
 	number := func(field int) int { n, _ := strconv.Atoi(fields[field]); return n }
 	start, _ := strconv.ParseInt(fields[fieldStart], 10, 64)
 	return Info{
-		ID: ID{PID: pid, Start: start}, Name: name,
+		ID: ID{PID: pid, Start: start}, Name: unwrapped(name),
 		Parent: number(fieldParent), Group: number(fieldGroup), Foreground: max(number(fieldForeground), 0),
 		Stopped: fields[fieldState] == "T",
 	}, nil

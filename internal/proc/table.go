@@ -14,6 +14,7 @@ type Table interface {
 	EnvHidden(pid int) bool
 	StartedAt(id ID) time.Time
 	Namespace(pid int) string
+	LastInput(pid int) time.Time
 }
 
 // System is this machine's Table.
@@ -31,3 +32,4 @@ func (system) Cwd(pid int) string                 { return Cwd(pid) }
 func (system) Getenv(pid int) func(string) string { return Getenv(pid) }
 func (system) EnvHidden(pid int) bool             { return EnvHidden(pid) }
 func (system) StartedAt(id ID) time.Time          { return StartedAt(id) }
+func (system) LastInput(pid int) time.Time        { return LastInput(pid) }

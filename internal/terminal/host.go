@@ -22,7 +22,7 @@ var errNotHere = errors.New("another host holds it")
 
 // hosts is in the order in which they are asked. The last takes any seat.
 var hosts = []host{
-	app{}, tmux{}, zellij{}, kitty{}, wezterm{}, iterm{}, appleTerminal{}, ghostty{mac: runtime.GOOS == "darwin"},
+	app{}, tmux{}, zellij{}, gnuScreen{}, kitty{}, wezterm{}, iterm{}, appleTerminal{}, ghostty{mac: runtime.GOOS == "darwin"},
 	companion{}, editor{}, konsole{}, gnomeTerminal{},
 	wrapped{}, relay{}, windowsTerminal{}, plain{},
 }

@@ -18,6 +18,7 @@ type Process struct {
 	Env     map[string]string
 	Started time.Time
 
+	Input      time.Time // when its terminal was last read from
 	Namespace  string
 	Foreground int // the group that leads its terminal, if it has one
 	Stopped    bool
@@ -82,3 +83,6 @@ func (t Table) EnvHidden(pid int) bool { return t[pid].EnvHidden }
 
 // StartedAt returns the start time.
 func (Table) StartedAt(id proc.ID) time.Time { return time.UnixMilli(id.Start) }
+
+// LastInput returns when its terminal was last read from.
+func (t Table) LastInput(pid int) time.Time { return t[pid].Input }

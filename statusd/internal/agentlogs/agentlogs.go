@@ -99,6 +99,9 @@ type Signals struct {
 	Index func(home string) string
 	Find  func(w World, home string) []hooks.Record
 
+	// isViewer knows the command line of a program that only lists and opens sessions which run elsewhere.
+	isViewer func(args []string) bool
+
 	// title reads the agent's own title for a session. It is content, so no Reader keeps it.
 	title func(r hooks.Record) string
 
@@ -117,6 +120,11 @@ type Signals struct {
 	// or ctx ends. An empty status withdraws a session, and
 	// one for no session says only that the daemon has answered.
 	Feed func(ctx context.Context, home string, tell func(session string, current resolve.OwnStatus)) error
+}
+
+// IsViewer is true for a process that is no session, but shows those that run elsewhere.
+func (s Signals) IsViewer(processes proc.Table, pid int) bool {
+	return s.isViewer != nil && s.isViewer(processes.Args(pid))
 }
 
 // HasTitle is true for an agent that keeps titles in its files.

@@ -6,7 +6,6 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -26,13 +25,16 @@ import (
 func init() {
 	all = append(all, Signals{
 		Agent: "claude", NewReader: func(w World) Reader { return &claudeReader{world: w} },
-		Index: func(home string) string { return folder(home, "sessions") }, Find: findClaude, title: claudeTitle, link: claudeLink,
+		Index: func(home string) string { return folder(home, "sessions") }, Find: findClaude, isViewer: isClaudeViewer,
+		title: claudeTitle, link: claudeLink,
 	})
 }
 
 type claudeReader struct {
 	world World
 	last  Summary
+	// viewer is the `claude agents` that opened the session while this reader watched.
+	viewer proc.ID
 	// starting is since when the program has been without a status file, once that is sure.
 	starting time.Time
 }
@@ -106,19 +108,6 @@ func claudeTitle(r hooks.Record) string {
 	return file.Get("name").Str
 }
 
-// findClients looks for the `claude attach ID` that shows a background session.
-func (c *claudeReader) findClients(r hooks.Record, file gjson.Result, seen *Summary) {
-	seen.Detached, seen.Steered = file.Get("unwatched").Bool(), true
-	if seen.Detached {
-		return
-	}
-	seen.Clients = attached(c.world.Processes, "claude", func(args []string) bool {
-		return slices.ContainsFunc(args, func(id string) bool {
-			return id != "" && (strings.HasPrefix(r.Session, id) || strings.HasPrefix(file.Get("jobId").Str, id))
-		})
-	})
-}
-
 func claudeStatus(file gjson.Result) (Summary, error) {
 	// The file is also rewritten with its status unchanged, so its mtime will not do.
 	current := resolve.OwnStatus{Since: hooks.Millis(file.Get("statusUpdatedAt").Int()).Time()}
@@ -167,7 +156,7 @@ func findClaude(w World, home string) []hooks.Record {
 			found = append(found, hooks.Record{
 				Agent: "claude", Session: session, Cwd: file.Get("cwd").Str, Home: home, Started: started,
 				Process: info.ID, Pane: pane.FromEnv(w.Processes.Getenv(pid)),
-				Headless: strings.HasPrefix(file.Get("entrypoint").Str, "sdk"),
+				Headless: strings.HasPrefix(file.Get("entrypoint").Str, "sdk") && !hooks.ClaudeAsksItsClient(w.Processes.Args(pid)),
 			})
 		}
 	}

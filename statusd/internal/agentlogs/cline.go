@@ -35,7 +35,11 @@ func (clineReader) Read(r hooks.Record, now time.Time) (seen Summary) {
 	file, err := readObject(clineFile(r))
 	seen.Problem = problem(r, clineFile(r), err, now)
 	// A session that is resumed keeps the time of its last end.
-	seen.Left = file.Get("interactive").Bool() && timeOf(file.Get("ended_at"), time.Time{}).After(r.Turn.Active.Time())
+	ended := timeOf(file.Get("ended_at"), time.Time{})
+	seen.Left = file.Get("interactive").Bool() && ended.After(r.Turn.Active.Time())
+	if seen.Left && r.Turn.Open() { // its terminal has closed in mid-turn
+		seen.End = resolve.End{State: status.Idle, At: ended}
+	}
 	if file.Get("status").Str == "pending" && r.Turn.Open() {
 		// Each dialog comes right after the hook for its call, which so tells one from the next.
 		seen.Current = resolve.OwnStatus{State: status.AwaitingInput, Kind: status.Permission, Since: (r.Turn.Active + 1).Time()}

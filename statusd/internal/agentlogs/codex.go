@@ -137,8 +137,9 @@ func (c *codexReader) left(r hooks.Record, last time.Time) bool {
 			continue
 		}
 		if thread != c.newerLock {
+			own, _ := c.world.Processes.Stat(r.Process.PID)
 			c.newerLock, c.isOwnLock = thread, !slices.ContainsFunc(c.world.Processes.All(), func(p proc.Info) bool {
-				return strings.HasPrefix(p.Name, "codex") && p.ID != r.Process && p.ID != r.Runner && p.Parent != r.Runner.PID
+				return (strings.HasPrefix(p.Name, "codex") || p.Name == own.Name) && p.ID != r.Process && p.ID != r.Runner && p.Parent != r.Runner.PID
 			})
 		}
 		if c.isOwnLock {

@@ -23,6 +23,8 @@ type Evidence struct {
 
 	// Gone is true once the session's process has ended, and RunnerGone once the one that ran its tools has.
 	Gone, RunnerGone bool
+	// MayBeGone is true once one of several terminals has closed, any of which may have been the session's.
+	MayBeGone bool
 	// Suspended is true while Process is stopped, as by Ctrl-Z.
 	Suspended   bool
 	HasTerminal bool // of Process

@@ -72,6 +72,9 @@ func Resolve(e Evidence, o Options, now time.Time) Result {
 			v = verdict{state: status.Idle, since: v.since, source: status.FromProcess, why: whySuspended}
 			result.Suspended = true
 		}
+		if e.MayBeGone && active(v.state) {
+			v = verdict{state: status.Idle, since: v.since, source: status.FromProcess, why: whyTerminalUntold, unsure: true}
+		}
 		result.AwaitsKeyAfter = v.doubt(e, c)
 		result.Held, result.Answers = v.held, f.settled
 		v.fill(s)

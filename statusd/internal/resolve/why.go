@@ -31,6 +31,7 @@ const (
 const (
 	whyAnswerUntold    = "the request may have been answered: the agent tells nothing until the tool ends"
 	whyDismissalUntold = "the dialog may have been closed: the agent tells nothing until the next prompt"
+	whyTerminalUntold  = "its terminal may have closed: the agent does not tell which of several in this folder it was"
 	whyCancelUntold    = "the turn may have been cancelled: the agent tells nothing of that here"
 )
 

@@ -105,6 +105,7 @@ func (t *Table) resolve(e *entry, now time.Time) {
 	if e.awaitsReads(now) {
 		return
 	}
+	t.findTerminal(e)
 	options := resolve.Options{StoppedFor: t.settings.Light.StoppedFor, HideHeadless: t.settings.HideHeadless, Presence: t.conditions.Presence}
 	e.result = resolve.Resolve(in, options, now)
 	if e.result.NeedsOrigin {

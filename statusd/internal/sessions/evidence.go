@@ -12,6 +12,7 @@ import (
 	"agentlight/hooks"
 	"agentlight/internal/proc"
 	"agentlight/internal/status"
+	"agentlight/statusd/internal/agentlogs"
 	"agentlight/statusd/internal/evidence"
 )
 
@@ -114,6 +115,11 @@ func (t *Table) apply(file *evidenceFile, on bool) {
 		t.noteInTerminal(file.anchor())
 		t.observations.set(file.anchor(), file, on)
 		t.assign(file)
+		for e := range t.byAnchor[file.anchor()] {
+			if r := e.record(); r != nil && len(r.Candidates) > 1 {
+				t.dirty[e] = true // see findTerminal
+			}
+		}
 	}
 }
 
@@ -190,8 +196,13 @@ func (t *Table) ownerOf(file *evidenceFile) *entry {
 		return best
 	}
 	id := status.ID(a.name, strconv.Itoa(a.process.PID)+" "+strconv.FormatInt(a.process.Start, 10))
-	if e := t.entries[id]; e != nil {
+	// A viewer's own dialog, such as the one about trust, is all that it needs a row for.
+	viewer := file.Observation.State != status.AwaitingInput && agentlogs.For(a.name).IsViewer(t.Processes, a.process.PID)
+	if e := t.entries[id]; e != nil && !viewer {
 		return e
+	}
+	if viewer {
+		return nil
 	}
 	// It may be a client that has just attached to one of the agent's sessions.
 	for _, e := range t.entries {

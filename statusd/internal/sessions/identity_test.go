@@ -183,7 +183,9 @@ func TestAgentInAnotherPidNamespaceFollowsItsHooksAndLapses(t *testing.T) {
 	}
 	s.observe("screen", resolve.Observation{Source: status.FromScreen, Agent: "claude", Process: s.table.ID(900), State: status.AwaitingInput})
 	s.want(status.AwaitingInput)
-	s.kill(900)
+	// A daemon that starts later has never seen it, and cannot tell a hidden namespace from one that has ended.
+	delete(s.table, 900)
+	s.live = s.newTable(s.world)
 	s.says("busy", "")
 	s.want(status.Executing)
 	s.pass(24 * time.Hour)

@@ -27,6 +27,7 @@ func (t *Table) evidenceOf(e *entry, now time.Time) resolve.Evidence {
 	}
 	if r := e.record(); r != nil {
 		in.Record, in.Gone, in.RunnerGone = recordInput(r), t.gone(r), r.Runner.PID != 0 && !t.alive(r.Runner)
+		in.Gone, in.MayBeGone = in.Gone || t.sandboxEnded(e), t.mayBeGone(r)
 	}
 	for _, file := range e.observed {
 		o := *file.Observation

@@ -36,6 +36,9 @@ func (t *Table) link(e *entry, now time.Time) {
 	if r != nil && (!r.Ended || t.inTerminals[r.Agent]) {
 		own = slices.DeleteFunc(append([]proc.ID{r.Process, r.Runner}, r.Candidates...), func(id proc.ID) bool { return id.PID == 0 })
 	}
+	if r != nil && !r.Ended && !r.In(t.Namespace) && t.Daemon {
+		own = append(own, t.findSandboxed(e)...)
+	}
 	depend := func(id proc.ID, on bool) { t.depend(id, e, on) }
 	relink(&e.processes, own, depend)
 

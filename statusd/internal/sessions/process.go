@@ -78,10 +78,10 @@ func (t *Table) lineage(id proc.ID) []proc.ID {
 }
 
 // findSandboxed finds a sandboxed session's process by its start time, which is
-// the same in every namespace. The result only joins the session with its terminal's observations.
+// the same in every namespace. It finds none in a namespace that cannot be seen from here.
 func (t *Table) findSandboxed(e *entry) []proc.ID {
 	r := e.record()
-	if e.sandboxedAs != r.Unseen {
+	if r.Unseen.Start != 0 && (e.sandboxedAs != r.Unseen || len(e.sandboxed) == 0) {
 		e.sandboxedAs, e.sandboxed = r.Unseen, nil
 		for _, p := range t.Processes.All() {
 			if p.Start == r.Unseen.Start && t.Processes.Namespace(p.PID) == r.Namespace {

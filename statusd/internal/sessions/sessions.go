@@ -80,6 +80,8 @@ type Table struct {
 	ended   map[*entry]bool
 	expired []*entry
 	orphans []string // evidence files
+	// bindings are the terminal programs that Sweep is to write into their sessions' records.
+	bindings map[*entry]proc.ID
 
 	evidence    map[string]*evidenceFile        // by path
 	hosts       map[string]*evidence.HostReport // by the path of their evidence
@@ -107,7 +109,7 @@ type Table struct {
 func New(c Config, settings config.Settings) *Table {
 	t := &Table{
 		Config: c, records: hooks.NewStore(c.Dirs), settings: settings, newClockChanges: map[string][]resolve.ClockChange{},
-		ended: map[*entry]bool{}, entries: map[string]*entry{}, dirty: map[*entry]bool{}, answered: map[*entry]bool{},
+		bindings: map[*entry]proc.ID{}, ended: map[*entry]bool{}, entries: map[string]*entry{}, dirty: map[*entry]bool{}, answered: map[*entry]bool{},
 		evidence: map[string]*evidenceFile{}, hosts: map[string]*evidence.HostReport{},
 		homes: map[home]*homeSearch{}, feeds: map[Feed]int{}, inTerminals: map[string]bool{}, processes: map[proc.ID]*process{},
 		unsavedKeys: map[string]time.Time{}, byKeyboard: index[string, *entry]{},

@@ -14,10 +14,16 @@ const maxEnded = 256
 
 // Sweep deletes the files that Settle found to be of no more use: those of
 // sessions that ended long ago, and evidence whose writer has ended. It also
-// stores the changes of the clock and the times of keys that were found.
+// stores the changes of the clock, the times of keys and the terminals that were found.
 func (t *Table) Sweep(now time.Time) {
 	t.saveClockChanges(now)
 	t.saveKeys(now)
+	for e, program := range t.bindings {
+		if e.written != nil {
+			_ = t.records.Bind(*e.written, program, t.Processes) // a hook that holds the lock has the entry resolved again
+		}
+	}
+	clear(t.bindings)
 	for _, e := range t.expired {
 		t.retire(e, now)
 	}
@@ -51,6 +57,9 @@ func (t *Table) noteEnd(e *entry, now time.Time) time.Time {
 
 // expiry is when the file of an ended session may go.
 func (t *Table) expiry(e *entry) time.Time {
+	if t.sandboxEnded(e) {
+		return time.Time{} // no other reader can tell, and no late event can come
+	}
 	if e.written != nil {
 		return e.written.Updated.Time().Add(t.KeepEnded)
 	}

@@ -1,0 +1,3 @@
+package terminal
+
+func isRaw(string) bool { return false }
