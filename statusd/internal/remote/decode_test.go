@@ -23,7 +23,7 @@ func document(rows ...string) string {
 
 const waiting = `{"id":"claude-76f1515f","agent":"claude","agent_name":"Claude Code","state":"awaiting_input","light":"working",
 "kind":"permission","tool":"Ba\u001b[2Jsh","project":"a\u202epi","cwd":"/srv/\u0007api","pid":1,"pane":{"TMUX_PANE":"%0"},
-"since":"2026-12-25T13:00:00+01:00","source":"hook","why":"asked","episode":"e1","seen":true,"new":{}}`
+"since":"2026-12-25T13:00:00+01:00","source":"hook","why":"asked","episode":"e1","seen":true,"unsure":true,"new":{}}`
 
 func TestSessionIsCleanedLabelledAndStrippedOfLocalHandles(t *testing.T) {
 	got, err := decodeSessions("box", []byte(document(waiting)))
@@ -31,7 +31,7 @@ func TestSessionIsCleanedLabelledAndStrippedOfLocalHandles(t *testing.T) {
 		ID: status.ID("claude", "box\x00claude-76f1515f"), Agent: "claude", AgentName: "Claude Code",
 		State: status.AwaitingInput, Light: status.Waiting, Kind: status.Permission, Tool: "Ba[2Jsh",
 		Project: "api", Cwd: "/srv/api", Host: "box", Since: noon, Source: status.FromRemote,
-		Sources: []status.Source{status.FromRemote}, Why: "asked", Episode: status.Hash("awaiting_inpute1"),
+		Sources: []status.Source{status.FromRemote}, Why: "asked", Episode: status.Hash("awaiting_inpute1"), Unsure: true,
 	}}
 	if diff := cmp.Diff(want, got); diff != "" || err != nil {
 		t.Errorf("%v (-want +got)\n%s", err, diff)

@@ -77,9 +77,9 @@ func explain(sessions []status.Session, decisions []statusd.Decision, recent int
 
 func (e explanation) text(now time.Time) string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "%s · %s (%s)\n", e.Session.Place(), e.AgentName, e.ID)
+	fmt.Fprintf(&out, "%s · %s (%s)\n", e.Place(), e.AgentName, e.ID)
 	state, source := fmt.Sprintf("%s for %s", e.State, text.Span(now.Sub(e.Since))), string(e.Source)
-	if more := e.Session.Notes(); more != "" {
+	if more := e.Notes(); more != "" {
 		state += " (" + more + ")"
 	}
 	if e.Rule != "" {
