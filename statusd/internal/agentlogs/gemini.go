@@ -61,11 +61,13 @@ func (g *geminiReader) Read(r hooks.Record, now time.Time) Summary {
 		return isCommand &&
 			!slices.ContainsFunc(r.Calls, func(call hooks.Call) bool { return call.Tool == shell && !slices.Contains(q.Calls, call.ID) })
 	}, &seen)
+	g.readSteps(r, now, &seen)
 	return seen
 }
 
 // geminiLog is what the transcript has said.
 type geminiLog struct {
+	steps   geminiSteps
 	end     resolve.End
 	noted   time.Time // the last line from the program itself
 	replied time.Time // the last line from the model that calls no tool
@@ -77,6 +79,7 @@ type geminiLog struct {
 func (l *geminiLog) reset() { *l = geminiLog{} }
 
 func (l *geminiLog) take(line gjson.Result, written time.Time) bool {
+	l.steps.take(line, written)
 	at := func() time.Time { return timeOf(line.Get("timestamp"), written) }
 	switch line.Get("type").Str {
 	case "info":

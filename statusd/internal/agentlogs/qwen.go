@@ -7,21 +7,23 @@ import (
 	"github.com/tidwall/gjson"
 
 	"agentlight/hooks"
+	"agentlight/internal/status"
 	"agentlight/statusd/internal/resolve"
 )
 
 // The reader follows the transcript for what sends no hook: the start of a turn that
 // a goal, a subagent's end or a schedule began, and the retries after a usage limit.
 func init() {
-	all = append(all, Signals{Agent: "qwen", NewReader: func(World) Reader { return &qwenReader{} }})
+	all = append(all, Signals{Agent: "qwen", NewReader: func(w World) Reader { return &qwenReader{world: w} }})
 }
 
 // qwenGoalLag is how long a goal may take between two turns, in which a model checks whether it is met.
 const qwenGoalLag = time.Minute
 
 type qwenReader struct {
-	tail tail
-	log  qwenLog
+	world World
+	tail  tail
+	log   qwenLog
 }
 
 func (q *qwenReader) Watch(r hooks.Record) []string {
@@ -37,6 +39,10 @@ func (q *qwenReader) Read(r hooks.Record, now time.Time) (seen Summary) {
 	}
 	seen.Problem = problem(r, r.Log, q.tail.follow(r.Log, &q.log), now)
 	seen.Chained, seen.Retry = q.log.goalBegan, q.log.retry
+	// Under the Agent Client Protocol, no hook tells of a refusal or a cancel. Either ends the turn.
+	if speaksACP(q.world.Processes, r) {
+		seen.End, seen.MissesCancel = q.log.cancelled, true
+	}
 	if !r.Turn.Open() { // else it is only a notification within the turn
 		seen.Began = q.log.began
 	}
@@ -48,7 +54,8 @@ func (q *qwenReader) Read(r hooks.Record, now time.Time) (seen Summary) {
 
 // qwenLog is what the transcript has said.
 type qwenLog struct {
-	began      time.Time // the last turn that the user did not start
+	began      time.Time   // the last turn that the user did not start
+	cancelled  resolve.End // of the last call that was refused or stopped
 	goalActive bool
 	goalBegan  time.Time // until the user's next prompt
 	retry      resolve.Retry
@@ -65,6 +72,8 @@ func (l *qwenLog) take(line gjson.Result, written time.Time) bool {
 		l.goalBegan, l.retry, l.refusals = time.Time{}, resolve.Retry{}, 0
 	case kind == "user" && (subtype == "goal_runtime" || subtype == "notification" || subtype == "cron"):
 		l.began, l.retry, l.refusals = at, resolve.Retry{}, 0
+	case kind == "tool_result" && line.Get("toolCallResult.status").Str == "cancelled":
+		l.cancelled = resolve.End{State: status.Idle, At: at}
 	case subtype == "goal_state":
 		active := line.Get("systemPayload.snapshot.goal.status").Str == "active"
 		if active && !l.goalActive {

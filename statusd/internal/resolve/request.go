@@ -111,7 +111,11 @@ func (f facts) request(c *clock) (verdict, bool) {
 	}
 	// The agent's status may still say waiting just after an answer. If it does 300 ms later, a new dialog is open.
 	if saysWaiting && (f.Updated.IsZero() || c.waited(f.own.Since, hookLag) && c.waited(f.Answered, 2*hookLag)) {
-		return verdictFrom(f.own), true
+		v := verdictFrom(f.own)
+		if f.logs.MissesCancel {
+			v.blind = whyCancelUntold
+		}
+		return v, true
 	}
 	if asks, open := f.closingDialog(); open {
 		v := verdictFrom(asks)

@@ -1,0 +1,80 @@
+package sessions_test
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"agentlight/internal/proc/proctest"
+	"agentlight/internal/status"
+)
+
+func underACP(t *testing.T, agent string, args ...string) session {
+	s := newSession(t, agent)
+	s.start(agentPID, proctest.Process{Name: agent, Args: append([]string{agent}, args...)})
+	return s
+}
+
+func (s session) logs(kind, more string) {
+	s.pass(100 * time.Millisecond)
+	s.appendLine(s.log(), fmt.Sprintf(`{"type":%q,"timestamp":%q%s}`, kind, s.now.Format(time.RFC3339Nano), more))
+}
+
+func (s session) schedules(tool string) {
+	s.logs("gemini", fmt.Sprintf(`,"toolCalls":[{"name":%q,"status":"scheduled"}]`, tool))
+}
+
+func TestGeminisRequestUnderACPLastsUntilItsCommandStarts(t *testing.T) {
+	s := underACP(t, "gemini", "--acp")
+	s.send("BeforeAgent")
+	s.schedules("google_web_search")
+	s.want(status.Thinking)
+	s.logs("user", "")
+	s.schedules("run_shell_command")
+	s.want(status.AwaitingInput)
+	s.start(101, proctest.Process{Parent: agentPID, Name: "bash"})
+	s.pass(time.Minute)
+	s.wantDoubt(status.Thinking, false)
+}
+
+func TestGeminisCancelUnderACPIsIdleOrElseUnsure(t *testing.T) {
+	for line, want := range map[string]status.State{
+		`{"$rewindTo":"a"}`:                               status.Idle,
+		`{"$patch":{"updates":[],"removeIds":["a"]}}`:     status.Idle,
+		`{"$patch":{"updates":[]}}`:                       status.Thinking,
+		`{"$patch":{"removeIds":["a"],"orderIds":["b"]}}`: status.Thinking,
+		`{"type":"gemini","toolCalls":[{"status":"success","result":["Command was cancelled by user before it could complete."]}]}`: status.Idle,
+	} {
+		s := underACP(t, "gemini", "--acp")
+		s.send("BeforeAgent")
+		s.logs("user", "")
+		s.appendLine(s.log(), line)
+		s.want(want)
+	}
+	s := underACP(t, "gemini", "--acp")
+	s.send("BeforeAgent")
+	s.schedules("write_file")
+	s.wantDoubt(status.AwaitingInput, false)
+	s.pass(time.Minute)
+	s.wantDoubt(status.AwaitingInput, true)
+}
+
+func TestQwensRefusalUnderACPEndsTheTurnAndSilenceIsUnsure(t *testing.T) {
+	s := underACP(t, "qwen", "--acp")
+	s.send("UserPromptSubmit", "PermissionRequest "+bash)
+	s.want(status.AwaitingInput)
+	s.logs("tool_result", `,"toolCallResult":{"status":"cancelled"}`)
+	s.wantDoubt(status.Idle, false)
+	s.send("UserPromptSubmit")
+	s.wantDoubt(status.Thinking, false)
+	s.pass(time.Minute)
+	s.wantDoubt(status.Thinking, true)
+}
+
+func TestClaudeCodeThatAsksAnEditorIsNotHeadless(t *testing.T) {
+	s := underACP(t, "claude", "--permission-prompt-tool", "stdio")
+	s.hook("claude", "PermissionRequest", "{"+s.ids+","+bash+"}", agentPID, map[string]string{"CLAUDE_CODE_SESSION_ATTENDED": "0"})
+	if row := s.want(status.AwaitingInput); row.Headless || row.Tool != "Bash" {
+		t.Errorf("got %+v", row)
+	}
+}
