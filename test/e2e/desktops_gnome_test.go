@@ -135,6 +135,7 @@ func TestDesktopGNOMELendsTheListTheKeyboard(t *testing.T) {
 	d.refusesATakenHotkey("alt+f4")
 	d.lendsTheKeyboard(d.pressHotkey, "web.keys")
 	d.ignoresAnEnterFromBefore()
+	d.leavesAtAClickBeside(image.Pt(400, 400))
 
 	// The lock screen stops and starts extensions in the same way.
 	d.pressHotkey()

@@ -58,6 +58,10 @@ func TestDesktopPlasma(t *testing.T) {
 	for _, name := range []string{"a", "c", "b", "d"} {
 		d.clickLandsIn(name)
 	}
+	d.refusesATakenHotkey("alt+f4")
+	d.lendsTheKeyboard(d.pressHotkey, "d.keys")
+	d.entersARow("a")
+	d.entersARow("d")
 	d.staysQuietIn("d")
 	w.Run("agentlight", "jump", "c")
 	w.Run("agentlight", "jump", "--back")

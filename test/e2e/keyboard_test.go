@@ -8,6 +8,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/jezek/xgb"
+	"github.com/jezek/xgb/xproto"
+
 	"agentlight/internal/config"
 	"agentlight/test/rig"
 )
@@ -52,6 +55,8 @@ func (s *popInScreen) lendsTheKeyboard(open func(), file string) {
 	s.t.Helper()
 	open()
 	first := s.awaitFocus()
+	open()
+	s.w.Holds("asking again changes nothing", rig.Hold, func() bool { return s.focusRing("") == first })
 	typed := s.w.ReadFile(file)
 	s.Xdotool("type", "lost")
 	if back := s.moveFocus(s.moveFocus(first, "Down"), "shift+Tab"); back != first {
@@ -75,6 +80,15 @@ func (s *popInScreen) ignoresAnEnterFromBefore() {
 	s.Xdotool("sleep", "1.2", "keyup", "Return")
 	s.w.Holds("the list stays", rig.Hold, func() bool { return s.focusRing("") == ring })
 	s.Xdotool("key", "Escape")
+	s.awaitGone()
+}
+
+// leavesAtAClickBeside clicks the very window that had the keyboard, which its window manager may think still has it.
+func (s *popInScreen) leavesAtAClickBeside(at image.Point) {
+	s.t.Helper()
+	s.show()
+	s.awaitFocus()
+	s.point(at, "click", "1")
 	s.awaitGone()
 }
 
@@ -106,6 +120,7 @@ func TestTheHotkeyLendsTheListTheKeyboardOnX11(t *testing.T) {
 	s.refusesATakenHotkey("alt+f4")
 	s.lendsTheKeyboard(s.pressHotkey, "typed")
 	s.ignoresAnEnterFromBefore()
+	s.leavesAtAClickBeside(image.Pt(200, 600))
 
 	// The key moves with the layout, and Num Lock does not matter.
 	s.w.Run("setxkbmap", "fr")
@@ -114,6 +129,21 @@ func TestTheHotkeyLendsTheListTheKeyboardOnX11(t *testing.T) {
 	s.awaitFocus()
 	jumpWindow(s.w, "xterm")
 	s.awaitGone() // the user has turned to another window
+
+	// A screen locker must be able to grab the keyboard, and the list must not stay above it.
+	s.show()
+	s.awaitFocus()
+	locker, err := xgb.NewConnDisplay(s.w.Getenv("DISPLAY"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer locker.Close()
+	root := xproto.Setup(locker).DefaultScreen(locker).Root
+	grab, err := xproto.GrabKeyboard(locker, false, root, xproto.TimeCurrentTime, xproto.GrabModeAsync, xproto.GrabModeAsync).Reply()
+	if err != nil || grab.Status != xproto.GrabStatusSuccess {
+		t.Fatalf("the locker got %+v, %v", grab, err)
+	}
+	s.awaitGone()
 }
 
 func TestShowLendsTheListTheKeyboardOnSway(t *testing.T) {

@@ -73,6 +73,20 @@ func TestPopInAndTrayUnderWine(t *testing.T) {
 	w.Until("the second row is asked for", func() bool { return strings.Contains(s.tray.Output(), "cannot jump to web") })
 	w.Until("the pop-in has left", func() bool { return s.box("").Empty() })
 
+	// Wine hears a hotkey only while one of its own windows has the keyboard.
+	run("config", "set", "popin.hotkey", "ctrl+alt+a")
+	notepad := w.Start("wine", "notepad")
+	inNotepad := func() bool {
+		title, _ := w.Try("xdotool", "getwindowfocus", "getwindowname")
+		return strings.Contains(title, "Notepad")
+	}
+	w.Until("Notepad has the keyboard", inNotepad)
+	w.Until("the hotkey opens the list", func() bool { s.pressHotkey(); return !s.box("").Empty() })
+	s.moveFocus(s.awaitFocus(), "Down")
+	s.Xdotool("key", "Escape")
+	w.Until("the list has left, and Notepad has the keyboard again", func() bool { return s.box("").Empty() && inNotepad() })
+	notepad.Stop()
+
 	// Quit is the last entry, above the lowest mark on the white terminal.
 	s.point(rig.TrayIcon, "click", "3")
 	foot := image.Pt(1200, 0)

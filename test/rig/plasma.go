@@ -12,7 +12,7 @@ import (
 // Plasma starts KDE Plasma on Wayland, with its stock panel at the bottom.
 func (w *World) Plasma() *Desktop {
 	w.t.Helper()
-	Need(w.t, "Xvfb", "kwin_wayland", "plasmashell", "Xwayland", "xdotool", "import")
+	Need(w.t, "Xvfb", "kwin_wayland", "plasmashell", "Xwayland", "xdotool", "xset", "import")
 	version := "6"
 	if _, err := exec.LookPath("kded6"); err != nil {
 		version = "5"
@@ -23,6 +23,7 @@ func (w *World) Plasma() *Desktop {
 		w.Setenv(variable, value)
 	}
 	d := w.nested("KDE", 1, "org.kde.ActivityManager", "org.kde.kglobalaccel")
+	w.Run("xset", "-display", d.input, "r", "off") // KWin would take the repeats of a held key for new presses
 	w.WriteFile(".config/kdeglobals", "[KDE]\nAnimationDurationFactor=0\n")
 	w.WriteFile(".config/kscreenlockerrc", "[Daemon]\nAutolock=false\n")
 

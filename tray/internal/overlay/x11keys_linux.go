@@ -3,12 +3,17 @@ package overlay
 import (
 	"errors"
 	"sync"
+	"time"
 
 	"github.com/jezek/xgb"
 	"github.com/jezek/xgb/xproto"
 
 	"agentlight/internal/desktop"
 )
+
+// briefGrab is how long another program may grab the keyboard before the list has lost it.
+// Any hotkey grabs it while it is down, and a screen locker for good.
+const briefGrab = 500 * time.Millisecond
 
 // x11Keyboard takes the focus and never grabs: a grab would keep the screen from locking,
 // and a locker's own grab wins over the focus.
@@ -20,6 +25,7 @@ type x11Keyboard struct {
 	// For listen.
 	down       [256]bool
 	releasedAt [256]xproto.Timestamp
+	grabbed    *time.Timer // runs while another program has grabbed the keyboard
 }
 
 func (w *x11) TakeKeyboard() (err error) {
@@ -77,12 +83,26 @@ func (w *x11) onKeyboard(event xgb.Event) {
 		if now, err := xproto.QueryKeymap(w.conn).Reply(); err == nil && now.Keys[e.Detail/8]&(1<<(e.Detail%8)) == 0 {
 			w.keyUp(w.events, w.keyOf(e.Detail))
 		}
-	case xproto.FocusOutEvent: // another's grab counts too, since it may be a locker's
-		k.mu.Lock()
-		defer k.mu.Unlock()
-		if w.armed = 0; k.previous != nil && e.Detail != xproto.NotifyDetailPointer {
-			w.send(Event{Kind: KeyboardLost})
+	case xproto.FocusInEvent:
+		if k.grabbed != nil && e.Mode == xproto.NotifyModeUngrab {
+			k.grabbed.Stop()
 		}
+	case xproto.FocusOutEvent:
+		switch w.armed = 0; {
+		case e.Detail == xproto.NotifyDetailPointer:
+		case e.Mode == xproto.NotifyModeGrab:
+			k.grabbed = time.AfterFunc(briefGrab, w.reportLoss)
+		default:
+			w.reportLoss()
+		}
+	}
+}
+
+func (w *x11) reportLoss() {
+	w.keyboard.mu.Lock()
+	defer w.keyboard.mu.Unlock()
+	if w.keyboard.previous != nil {
+		w.send(Event{Kind: KeyboardLost})
 	}
 }
 
