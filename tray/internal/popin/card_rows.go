@@ -163,7 +163,7 @@ func (r Renderer) questionParagraphs(card status.Card) (all []paragraph) {
 		}
 		if q.FreeText { // the pop-in has no field for text
 			other := prose("", draw.Text, false)
-			other.marker = "…"
+			other.hasBox = true
 			other.indent, other.pick = indentStep+4, control{kind: answerThere, session: card.Session, digest: card.Digest, question: i}
 			add(r.Words.Say("request.other"), other)
 		}
@@ -208,6 +208,10 @@ func (r Renderer) drawRow(c draw.Canvas, row cardRow, box draw.Rect, card *openC
 		marker.Draw(c, x-marker.Width-5, y, draw.Quiet)
 	case row.kind == status.LineQuote:
 		c.Fill(draw.Rounded(draw.Rect{X: x - 10, Y: box.Y, W: 2, H: box.H}, 0), draw.Fade(draw.Text, 0.2))
+	case row.hasBox && row.pick.kind == answerThere: // an arrow, since it leads away
+		tip := draw.Point{X: x - indentStep + 6.5, Y: y - 3.5}
+		stroke(draw.Quiet, draw.Point{X: tip.X - 7, Y: tip.Y + 7}, tip)
+		stroke(draw.Quiet, draw.Point{X: tip.X - 5.5, Y: tip.Y}, tip, draw.Point{X: tip.X, Y: tip.Y + 5.5})
 	case row.hasBox:
 		r.drawOptionBox(c, draw.Point{X: x - indentStep + 3, Y: y}, card.Questions[row.pick.question].Multiple, card.picked(row.pick))
 	}

@@ -98,13 +98,28 @@ func (r Renderer) List(l Listing, from Sheet, now time.Time) Sheet {
 	}
 	r.drawMeters(sheet, meters)
 	if at := slices.IndexFunc(sheet.targets, func(t target) bool { return t.control == l.focus }); at >= 0 {
-		ring := sheet.targets[at].box
-		if l.focus.kind == giveAnswer || l.focus.kind == scrollDown {
-			ring = ring.Inset(-3)
+		drawFocus(c, sheet.targets[at])
+		// Some compositors keep the keyboard here until Esc, so the list says how to leave.
+		if keys := r.Setter.Set(r.Words.Say("list.keys"), small, width); headX+head.Width+tail.Width+columnGap+keys.Width+textPad <= width {
+			keys.Draw(c, width-textPad-keys.Width, headHeight/2, draw.Quiet)
 		}
-		c.Fill(draw.Rounded(ring, 9).Outline(2), focusRing)
 	}
 	return sheet
+}
+
+// drawFocus keeps the ring clear of a button's ground, of an option's box, and of the card under a row.
+func drawFocus(c draw.Canvas, t target) {
+	ring, radius := t.box, 7.0
+	switch t.kind {
+	case giveAnswer, scrollDown:
+		ring, radius = ring.Inset(-3), 10
+	case pickOption, answerThere:
+		ring = ring.Inset(-1)
+	case jumpTo:
+		ring.Y, ring.H = ring.Y+3, ring.H-6
+	case noControl, openIt, dismissIt:
+	}
+	c.Fill(draw.Rounded(ring, radius).Outline(2), focusRing)
 }
 
 var focusRing = draw.Hex(0x7ab7ff)
