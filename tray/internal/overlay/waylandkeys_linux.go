@@ -99,7 +99,8 @@ func (w *wayland) onKeyboard() func(int, *wl.Arguments) {
 			}
 		case modifiers:
 			args.Skip(1)
-			shift = (args.Number()|args.Number())&shiftMask != 0 // held, or latched by sticky keys
+			held, latched := args.Number(), args.Number() // sticky keys latch
+			shift = (held|latched)&shiftMask != 0
 			args.Skip(1)
 			layout = args.Number()
 		}

@@ -87,9 +87,10 @@ func (r Renderer) drawFoot(sheet *Sheet, c *openCard, box draw.Rect) {
 	}
 	for i, answer := range answers {
 		ground, ink := r.Theme.Colour(status.Waiting), draw.Panel
-		if answer == status.Deny {
+		switch answer {
+		case status.Deny:
 			ground, ink = plainGround, draw.Text
-		} else if answer == status.AllowSession {
+		case status.AllowSession:
 			ground, ink = draw.Mix(draw.Panel, ground, 0.2), ground
 		}
 		x += r.drawButton(sheet, control{kind: giveAnswer, session: c.Session, digest: c.Digest, answer: answer}, labels[i], x, box.Y, ground, ink) + buttonGap

@@ -68,7 +68,9 @@ func (s *stage) offers(t *testing.T, want string) {
 func (s *stage) sent(t *testing.T, want ...string) {
 	t.Helper()
 	close(s.scenes)
-	<-s.ended
+	if err := <-s.ended; err != nil {
+		t.Error(err)
+	}
 	var got []string
 	for line := range strings.Lines(s.reports.String()) {
 		var r report
