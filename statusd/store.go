@@ -38,7 +38,7 @@ func Open(dirs paths.Dirs) *Store { return &Store{dirs: dirs} }
 func (s *Store) tableConfig(keepEnded time.Duration) sessions.Config {
 	home, _ := os.UserHomeDir()
 	return sessions.Config{
-		Dirs: s.dirs, Processes: proc.System, Namespace: proc.Namespace(0), Getenv: os.Getenv, Home: home, LastInput: proc.LastInput,
+		Dirs: s.dirs, Processes: proc.System, Namespace: proc.Namespace(0), Getenv: os.Getenv, Home: home,
 		Reads: stall.NewGroup(), KeepEnded: keepEnded, Daemon: keepEnded == daemonKeepsEnded,
 	}
 }

@@ -7,6 +7,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"agentlight/internal/status"
 	"agentlight/statusd"
 	"agentlight/test/rig"
@@ -141,5 +143,37 @@ func TestStartOpensASplitAndLeavesTheFocus(t *testing.T) {
 	}
 	if got := w.Tmux("list-panes", "-t", shell.Session, "-F", "#{pane_active}"); got != "1\n0" {
 		t.Errorf("the panes' focus is %q", got)
+	}
+}
+
+// Grok Build's first choice would be saved in its config, as a leave to run anything.
+func TestAnAllowByKeysIsForOneCallOnly(t *testing.T) {
+	for _, name := range []string{"grok", "omp"} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			w := rig.New(t)
+			w.Run("agentlight", "install", name)
+			w.Set("control.enabled", "true")
+			w.Set("answers.enabled", "true")
+			w.Daemon()
+			agent := w.Agent(name, rig.Launch{})
+			for _, answer := range []string{status.Allow, status.Deny} {
+				agent.AwaitPrompt()
+				w.Reaches(name, status.Idle, status.Done)
+				w.Run("agentlight", "prompt", name, "RUN touch "+answer)
+				agent.AwaitDialog()
+				var card gjson.Result
+				w.Until("the card offers "+answer, func() bool {
+					out, _ := w.Try("agentlight", "peek", name, "--json")
+					card = gjson.Parse(out)
+					return strings.Contains(card.Get("answers").Raw, answer) && strings.HasPrefix(card.Get("text").Str, "touch "+answer)
+				})
+				w.Run("agentlight", "answer", name, answer, "--episode", card.Get("episode").Str)
+				w.Reaches(name, status.Idle, status.Done)
+			}
+			if made := w.Run("ls"); made != "allow\n" {
+				t.Errorf("the commands made %q", made)
+			}
+		})
 	}
 }

@@ -10,6 +10,7 @@ import (
 const grokConfig = `models.default = "fake"
 model.fake = { model = "fake", base_url = "%s/grok", env_key = "RIG_KEY", context_window = 128000 }
 permission.ask = ["Bash(touch *)", "Bash(sh *)"]
+permission.allow = ["Task"]
 `
 
 // Enter at Grok's dialog would turn on always-approve, and Esc neither refuses nor interrupts.

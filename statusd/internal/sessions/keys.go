@@ -21,10 +21,10 @@ func (t *Table) Typed(tty string, now time.Time) {
 // Linux notes one only every eight seconds, so this can miss a key that Typed hears of.
 func (t *Table) findKey(e *entry, now time.Time) bool {
 	after := e.result.AwaitsKeyAfter
-	if after.IsZero() || t.LastInput == nil {
+	if after.IsZero() {
 		return false
 	}
-	typed := t.LastInput(e.result.Session.PID)
+	typed := t.Processes.LastInput(e.result.Session.PID)
 	if !typed.After(after) || typed.After(now) {
 		return false
 	}

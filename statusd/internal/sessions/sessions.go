@@ -42,8 +42,6 @@ type Config struct {
 	Processes proc.Table
 	Namespace string // the pid namespace of Processes
 	Getenv    func(string) string
-	// LastInput tells when a process's terminal last had a key. It may be nil.
-	LastInput func(pid int) time.Time
 	Home      string  // the user's
 	Watcher   Watcher // nil if the table is read only once
 	// Reads runs every read outside the state folder. The owner calls Settle when its channel
