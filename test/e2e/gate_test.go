@@ -157,7 +157,7 @@ func TestAnAttachedPaneAndAnEditorsTerminalAreThePersons(t *testing.T) {
 	peek(pane, allowed)
 
 	// script(1) makes a terminal as an editor does. Only its name tells which it is.
-	for name, want := range map[string]string{"script": refused, "code": allowed} {
+	for name, want := range map[string]string{"script": refused, "completer": refused, "code": allowed} {
 		w.Run("sh", "-c", `cp "$(command -v script)" "$0"`, w.Path(name))
 		maker := w.Pane("env", variable, "SHELL=/bin/sh", w.Path(name), "-q", "-c", "PS1='inner$ ' sh", "/dev/null")
 		maker.Await(`inner\$`)
