@@ -133,8 +133,9 @@ func (p *Policy) change(c status.Change, first bool) {
 	if lit || s.LookedAt.After(before.LookedAt) { // a look, a prompt or an answer shows that they have been there since
 		t.elsewhere = false
 	}
-	if !began && !lit {
-		if s.Light == status.Off {
+	resumed := before.Light == status.Waiting // by the user's own answer
+	if !began && (!lit || resumed) {
+		if s.Light == status.Off || lit {
 			p.cancel(t, whyMovedOn, PopIn)
 		}
 		return

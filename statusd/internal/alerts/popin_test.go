@@ -8,7 +8,7 @@ import (
 
 func TestWhenThePopInAppears(t *testing.T) {
 	run(t, PopIn, map[string]scenario{
-		"at once for each change of light": {
+		"at once for each change of light, but not for work that an answer resumes": {
 			func(s *sim) {
 				s.enter("a", working)
 				s.enter("a", waiting)
@@ -16,8 +16,7 @@ func TestWhenThePopInAppears(t *testing.T) {
 				s.enter("a", status.Done)
 			},
 			[]string{
-				line(0, "a", Announce, whyLight), line(0, "a", Announce, whyOpened),
-				line(0, "a", Announce, whyLight), line(0, "a", Announce, whyOpened),
+				line(0, "a", Announce, whyLight), line(0, "a", Announce, whyOpened), line(0, "a", Announce, whyOpened),
 			},
 		},
 		"not for heartbeats, tools or going idle": {
