@@ -30,12 +30,17 @@ var quietSpans = []struct {
 	span time.Duration
 }{{"for.15m", 15 * time.Minute}, {"for.1h", time.Hour}, {"for.8h", 8 * time.Hour}}
 
-func (v view) menu() []entry {
-	more := v.Counts.Total() - min(len(v.Sessions), sessionRows)
+func (v view) menu(rows []menuRow) []entry {
+	more := v.Counts.Total()
+	for _, row := range rows {
+		if !row.gone {
+			more--
+		}
+	}
 	return slices.Concat(
 		[]entry{{Label: v.Counts.RollUp(v.words), Disabled: true}},
 		pool(warningRows, v.warnings(), v.warningEntry),
-		pool(sessionRows, v.ByAttention(), v.sessionEntry),
+		pool(sessionRows, rows, v.sessionEntry),
 		[]entry{{Label: v.words.Count("more", more), Disabled: true, Hidden: more <= 0}},
 		pool(hostRows, v.lostHosts(), caption),
 		[]entry{
@@ -73,7 +78,11 @@ func (v view) warningEntry(w warning) entry {
 	return entry{Label: "⚠ " + w.what, Click: func() { v.do.advise(w) }}
 }
 
-func (v view) sessionEntry(s status.Session) entry {
+func (v view) sessionEntry(row menuRow) entry {
+	s := row.Session
+	if row.gone {
+		return entry{Label: s.Title(), Icon: v.icons.forRow(v.theme(), draw.Steady(status.Off, status.Idle)), Disabled: true}
+	}
 	return entry{
 		Label: v.describe(s, s.DoingSteadily(v.words, v.now)), Icon: v.icons.forRow(v.theme(), draw.Steady(s.Light, s.State)),
 		Click: func() { v.do.jump(s) },

@@ -22,6 +22,8 @@ const (
 	wordsDelay = 200 * time.Millisecond
 	// restDelay is how long after the last change the tray counts as at rest.
 	restDelay = 2 * time.Second
+	// heldOrderCheck is how often a menu whose rows are out of order is checked for having closed.
+	heldOrderCheck = 3 * time.Second
 )
 
 // present keeps the item in step with the facts.
@@ -33,6 +35,7 @@ func (t *tray) present(item *trayicon.Item) {
 		wordsDue, outdated, resting <-chan time.Time
 		heap                        heap
 		absence                     absence
+		rows                        []menuRow // as last given to the menu
 		changes                     popin.BurstMeter
 	)
 	current := func() view { return view{facts: latest, words: t.words, icons: &icons, now: time.Now(), do: t} }
@@ -45,7 +48,8 @@ func (t *tray) present(item *trayicon.Item) {
 				continue
 			}
 			if shown == nil {
-				item.SetMenu(v.menu())
+				rows = v.menuRows(nil)
+				item.SetMenu(v.menu(rows))
 			}
 			if face := v.face(); face.Icon != shown {
 				item.SetFace(face)
@@ -59,9 +63,15 @@ func (t *tray) present(item *trayicon.Item) {
 			v := current()
 			face := v.face()
 			item.SetFace(face)
-			item.SetMenu(v.menu())
+			if !trayicon.MenuMayBeOpen() {
+				rows = nil
+			}
+			rows = v.menuRows(rows)
+			item.SetMenu(v.menu(rows))
 			shown, wordsDue, outdated, resting = face.Icon, nil, nil, time.After(restDelay)
-			if until := v.trueUntil(); !until.IsZero() {
+			if !sameOrder(rows, v.menuRows(nil)) {
+				outdated = time.After(heldOrderCheck)
+			} else if until := v.trueUntil(); !until.IsZero() {
 				outdated = time.After(until.Sub(v.now))
 			}
 			if v.now.Sub(v.checked) > recheckAfter {

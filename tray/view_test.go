@@ -103,7 +103,7 @@ func TestTheTooltipStartsWithTheRollUpAndListsTheSessions(t *testing.T) {
 
 func TestEachEntryDoesWhatItSays(t *testing.T) {
 	v := busyView()
-	menu := outline(v, v.menu(), "")
+	menu := outline(v, v.menuNow(), "")
 	for _, want := range []string{
 		"api · Codex · Needs you · since 13:30 = jump api",
 		"web · Codex · Working · since 13:30 = jump web",
@@ -147,7 +147,7 @@ func TestHooksAreOfferedUntilAnAgentHasThem(t *testing.T) {
 	v := viewOf()
 	for _, c := range []struct{ found, installed, offered bool }{{true, false, true}, {true, true, false}, {false, false, false}} {
 		v.agents = []hookinstaller.Agent{{Found: c.found, Installed: c.installed}}
-		inMenu := slices.Contains(outline(v, v.menu(), ""), "Install hooks for my agents = install all")
+		inMenu := slices.Contains(outline(v, v.menuNow(), ""), "Install hooks for my agents = install all")
 		if inTooltip := len(v.face().Tooltip) > 1; inMenu != c.offered || inTooltip != c.offered {
 			t.Errorf("%+v: in the menu %v, in the tooltip %v", c, inMenu, inTooltip)
 		}
@@ -166,11 +166,11 @@ func TestTheMenuKeepsOneShapeAndSaysWhatDoesNotFit(t *testing.T) {
 	crowd.Counts.Idle = 936
 	crowd.Hosts, crowd.meters = slices.Repeat(busyView().Hosts, 20), slices.Repeat(busyView().meters, 20)
 	for _, v := range []view{busyView(), crowd} {
-		if shape(v.menu()) != shape(viewOf().menu()) {
+		if shape(v.menuNow()) != shape(viewOf().menuNow()) {
 			t.Errorf("the menu for %d sessions has another shape", v.Counts.Total())
 		}
 	}
-	if !slices.Contains(outline(crowd, crowd.menu(), ""), "and 990 more") || !slices.Contains(crowd.face().Tooltip, "and 988 more") {
+	if !slices.Contains(outline(crowd, crowd.menuNow(), ""), "and 990 more") || !slices.Contains(crowd.face().Tooltip, "and 988 more") {
 		t.Error("the sessions that do not fit are not counted")
 	}
 }
@@ -178,7 +178,7 @@ func TestTheMenuKeepsOneShapeAndSaysWhatDoesNotFit(t *testing.T) {
 func TestGoingFromToolToToolChangesNeitherIconNorMenu(t *testing.T) {
 	thinking, executing := viewOf(session("api", status.Thinking)), viewOf(session("api", status.Executing))
 	executing.icons = thinking.icons
-	if thinking.face().Icon != executing.face().Icon || !slices.Equal(outline(thinking, thinking.menu(), ""), outline(executing, executing.menu(), "")) {
+	if thinking.face().Icon != executing.face().Icon || !slices.Equal(outline(thinking, thinking.menuNow(), ""), outline(executing, executing.menuNow(), "")) {
 		t.Error("they differ")
 	}
 }
@@ -203,7 +203,7 @@ func TestProblemsAndOwedStepsShowInTooltipAndMenu(t *testing.T) {
 		t.Errorf("the tooltip is %q, or the icon has no mark", face.Tooltip)
 	}
 	want = []string{"⚠ " + want[0] + " = advise the disk is full; free some space", "⚠ " + want[1] + " = advise trust them"}
-	if got := outline(v, v.menu(), "")[1:3]; !slices.Equal(got, want) {
+	if got := outline(v, v.menuNow(), "")[1:3]; !slices.Equal(got, want) {
 		t.Errorf("the menu has %q", got)
 	}
 }

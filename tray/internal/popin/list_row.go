@@ -59,7 +59,7 @@ func (r Renderer) stateOf(e Entry, now time.Time) string {
 	if e.Outcome != "" {
 		return r.Words.Say(e.Outcome)
 	}
-	return e.Doing(r.Words, now)
+	return e.Doing(r.Words, now) + e.DoubtMark()
 }
 
 // finished tints the words of a finish. It has the same lamp as a failure, and must not read as one.

@@ -70,6 +70,7 @@ func listen(leaves []*node) {
 		if !open {
 			return
 		}
+		noteClosed()
 		if click := leaves[chosen].click.Load(); click != nil && *click != nil {
 			go (*click)()
 		}

@@ -53,6 +53,7 @@ var errNoMenu = errors.New("its menu is empty")
 // must be called on the main goroutine, and once in a process.
 func Run(work func(*Item)) {
 	absent, reopened := make(chan error, 1), make(chan struct{}, 1)
+	go followOpening()
 	run(&Item{Absent: absent, absent: absent, Reopened: reopened, reopened: reopened}, work)
 }
 
