@@ -16,6 +16,7 @@ import (
 	"agentlight/internal/proc"
 	"agentlight/internal/stall"
 	"agentlight/internal/status"
+	"agentlight/internal/terminal"
 	"agentlight/statusd/internal/sessions"
 )
 
@@ -39,7 +40,7 @@ func (s *Store) tableConfig(keepEnded time.Duration) sessions.Config {
 	home, _ := os.UserHomeDir()
 	return sessions.Config{
 		Dirs: s.dirs, Processes: proc.System, Namespace: proc.Namespace(0), Getenv: os.Getenv, Home: home,
-		Reads: stall.NewGroup(), KeepEnded: keepEnded, Daemon: keepEnded == daemonKeepsEnded,
+		TabNames: terminal.Server.TabNames, Reads: stall.NewGroup(), KeepEnded: keepEnded, Daemon: keepEnded == daemonKeepsEnded,
 	}
 }
 

@@ -2,8 +2,10 @@ package status
 
 import (
 	"cmp"
+	"path"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"agentlight/internal/text"
 )
@@ -75,14 +77,24 @@ func (s Session) agentLabel(limit int) string { return text.Clean(cmp.Or(s.Agent
 // Context follows the label: the branch, the agent and the host.
 func (s Session) Context() string {
 	label := s.Label()
-	return Line(Beside(label, text.Clean(s.Branch, 60)), Beside(label, s.agentLabel(24)), Beside(label, text.Clean(s.Host, 20)))
+	return Line(Beside(label, s.ShortBranch()), Beside(label, s.agentLabel(24)), Beside(label, text.Clean(s.Host, 20)))
 }
 
 // Title names the session in full: "api · main · Claude Code".
 func (s Session) Title() string { return Line(s.Label(), s.Context()) }
 
 // BranchLabel is the branch, unless the name already has it.
-func (s Session) BranchLabel() string { return Beside(s.Name, s.Branch) }
+func (s Session) BranchLabel() string { return Beside(s.Name, s.ShortBranch()) }
+
+// ShortBranch is the branch as it is shown. A long one loses its folders first, since many branches share those.
+func (s Session) ShortBranch() string {
+	const longest = 24
+	branch := s.Branch
+	if utf8.RuneCountInString(branch) > longest {
+		branch = path.Base(branch)
+	}
+	return text.Clean(branch, longest)
+}
 
 // Place names the session where the agent is shown apart: "api · main @box".
 func (s Session) Place() string {

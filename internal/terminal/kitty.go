@@ -35,10 +35,10 @@ func (kitty) panes(ctx context.Context, s Server) ([]Pane, error) {
 	return panes, err
 }
 
-func (w kittyWindow) pane(s Server) Pane {
+func (w kittyPane) pane(s Server) Pane {
 	id := strconv.Itoa(w.ID)
 	return Pane{
-		Server: s, ID: id, TTY: proc.TTY(w.PID), PID: w.PID, Title: w.Title, Label: "kitty " + id,
+		Server: s, ID: id, TTY: proc.TTY(w.PID), PID: w.PID, Title: w.Title, TabName: w.tabName, Label: "kitty " + id,
 		IDs: pane.IDs{"KITTY_LISTEN_ON": s.Address, "KITTY_WINDOW_ID": id},
 	}
 }

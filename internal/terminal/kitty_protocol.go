@@ -70,6 +70,8 @@ type kittyOSWindow struct {
 	Focused    bool   `json:"is_focused"`
 	Tabs       []struct {
 		kittyActive
+		Title   string
+		Named   bool `json:"title_overridden"`
 		Windows []kittyWindow
 	}
 }
@@ -97,6 +99,7 @@ type kittyPane struct {
 	kittyWindow
 	platformID       uint64
 	showing, focused bool
+	tabName          string
 }
 
 func kittyList(ctx context.Context, s Server) ([]kittyPane, error) {
@@ -114,8 +117,11 @@ func parseKittyList(data string) (panes []kittyPane, err error) {
 	}
 	for _, outer := range list {
 		for _, tab := range outer.Tabs {
+			if !tab.Named { // then it is the title of a program
+				tab.Title = ""
+			}
 			for _, w := range tab.Windows {
-				panes = append(panes, kittyPane{w, outer.PlatformID, tab.active() && w.active(), outer.Focused})
+				panes = append(panes, kittyPane{w, outer.PlatformID, tab.active() && w.active(), outer.Focused, tab.Title})
 			}
 		}
 	}

@@ -28,6 +28,8 @@ type Pane struct {
 	PID   int    // the process that the host started in it, or 0 if that is unknown
 	Title string
 	Label string // for people: "tmux work:2.1"
+	// TabName is the name that the user gave its tab or window. It is empty if they gave none.
+	TabName string
 	// IDs holds the variables that a process in this pane would have.
 	IDs pane.IDs
 

@@ -58,8 +58,11 @@ func tmuxRows(output string, fields int) (rows [][]string) {
 
 var tmuxPaneFields = []string{
 	"pane_id", "pane_tty", "pane_pid", "pane_dead", "pid", "session_id", "session_name", "window_index", "pane_index",
-	"window_id", "pane_in_mode", "pane_synchronized", "pane_input_off", "pane_title",
+	"window_id", "pane_in_mode", "pane_synchronized", "pane_input_off", tmuxGivenName, "pane_title",
 }
+
+// tmuxGivenName is a window's name, unless tmux chose that. Naming a window turns its automatic name off.
+const tmuxGivenName = "?automatic-rename,,#{window_name}"
 
 // tmuxPane is a pane in one session. A window can be linked into several.
 type tmuxPane struct {
@@ -86,7 +89,7 @@ func parseTmuxPanes(s Server, output string) (panes []tmuxPane) {
 			continue
 		}
 		p := Pane{
-			Server: s, ID: field("pane_id"), TTY: field("pane_tty"), PID: number("pane_pid"), Title: field("pane_title"),
+			Server: s, ID: field("pane_id"), TTY: field("pane_tty"), PID: number("pane_pid"), Title: field("pane_title"), TabName: field(tmuxGivenName),
 			Label: fmt.Sprintf("tmux %s:%d.%d", text.Clean(field("session_name"), 24), number("window_index"), number("pane_index")),
 			IDs: pane.IDs{
 				"TMUX":      s.Address + "," + field("pid") + "," + strings.TrimPrefix(field("session_id"), "$"),

@@ -38,7 +38,7 @@ func newTmuxStage(t *testing.T) *tmuxStage {
 func (s *tmuxStage) attach(sessions ...int) {
 	var rows []string
 	for i, p := range s.panes {
-		rows = append(rows, fmt.Sprintf("%%%[1]d\t%s\t%d\t0\t%d\t$%[1]d\twork%[1]d\t2\t1\t@%[1]d\t%[5]s\ta title", i, p.tty, p.pid, s.server, s.flags))
+		rows = append(rows, fmt.Sprintf("%%%[1]d\t%s\t%d\t0\t%d\t$%[1]d\twork%[1]d\t2\t1\t@%[1]d\t%[5]s\t\ta title", i, p.tty, p.pid, s.server, s.flags))
 	}
 	for i, session := range sessions {
 		rows = append(rows, fmt.Sprintf("%d\t%s\t$%[3]d\t%%%[3]d\t%d\tattached,focused\tfocus\t0",

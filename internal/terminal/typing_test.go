@@ -43,7 +43,7 @@ func FuzzPasteHoldsNoControls(f *testing.F) {
 }
 
 func FuzzHostAnswers(f *testing.F) {
-	f.Add("%1\t/dev/pts/1\t7\t0\t5\t$0\tw\x1b\t0\t0\t@0\t0\t0\t0\tt\n9\t/dev/pts/2\t$0\t%1\t1\tfocused\tfocus\t1\n")
+	f.Add("%1\t/dev/pts/1\t7\t0\t5\t$0\tw\x1b\t0\t0\t@0\t0\t0\t0\tname\tt\n9\t/dev/pts/2\t$0\t%1\t1\tfocused\tfocus\t1\n")
 	f.Add(kittyOpen + `[{"tabs": [{"windows": [{"id": 1}]}]}]` + kittyClose)
 	f.Fuzz(func(t *testing.T, answer string) {
 		for _, p := range parseTmuxPanes(Server{}, answer) {

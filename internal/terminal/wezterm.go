@@ -41,6 +41,7 @@ type weztermPane struct {
 	ID     int    `json:"pane_id"`
 	TTY    string `json:"tty_name"`
 	Title  string `json:"title"`
+	Tab    string `json:"tab_title"`
 	Window int    `json:"window_id"`
 	Column *int   `json:"cursor_x"`
 }
@@ -84,7 +85,7 @@ func (w wezterm) panes(ctx context.Context, s Server) ([]Pane, error) {
 func (e weztermPane) pane(s Server, root, owner int) Pane {
 	id := strconv.Itoa(e.ID)
 	return Pane{
-		Server: s, ID: id, TTY: e.TTY, PID: root, Title: e.Title, Label: "WezTerm " + id, owner: owner,
+		Server: s, ID: id, TTY: e.TTY, PID: root, Title: e.Title, TabName: e.Tab, Label: "WezTerm " + id, owner: owner,
 		IDs: pane.IDs{"WEZTERM_UNIX_SOCKET": s.Address, "WEZTERM_PANE": id},
 	}
 }

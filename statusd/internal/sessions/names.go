@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"agentlight/internal/status"
 	"agentlight/internal/text"
@@ -24,12 +25,12 @@ func (l label) family() string {
 }
 
 // nameRows gives unique names to the rows whose labels have changed, and to the rest of their families, which it adds to resolved.
-func (t *Table) nameRows(resolved map[*entry]bool) {
-	changed := map[string]bool{}
+func (t *Table) nameRows(resolved map[*entry]bool, now time.Time) {
+	changed, relabelled := map[string]bool{}, map[*entry]bool{}
 	for e := range resolved {
 		var next label
 		if row := e.result.Session; e.result.Shown {
-			next = label{row.Name, text.Clean(row.Branch, 24), placeOf(row), row.Process.Start}
+			next = label{row.Name, row.ShortBranch(), placeOf(row), row.Process.Start}
 		}
 		if next == e.label {
 			continue
@@ -38,22 +39,36 @@ func (t *Table) nameRows(resolved map[*entry]bool) {
 		if e.result.Shown {
 			t.families.set(next.family(), e, true)
 		}
-		changed[e.label.family()], changed[next.family()], e.label = true, true, next
+		changed[e.label.family()], changed[next.family()], e.label, relabelled[e] = true, true, next, true
 	}
-	for family := range changed {
+	tabsCame := false
+	for e := range resolved {
+		if len(t.families[e.label.family()]) > 1 && t.refreshTabs(e, relabelled[e], now) {
+			tabsCame = true
+		}
+	}
+	if tabsCame {
+		for family, members := range t.families {
+			changed[family] = changed[family] || len(members) > 1
+		}
+	}
+	for family, renamed := range changed {
+		if !renamed {
+			continue
+		}
 		members := slices.SortedFunc(maps.Keys(t.families[family]), func(a, b *entry) int {
 			return cmp.Or(cmp.Compare(a.label.age, b.label.age), strings.Compare(a.id, b.id))
 		})
-		tellApart(members)
+		t.tellApart(members)
 		for _, e := range members {
 			resolved[e] = true
 		}
 	}
 }
 
-// tellApart adds to names that read alike the branch, then the place, then a
-// number, each only where it makes a difference: "api (main, tmux %3)".
-func tellApart(members []*entry) {
+// tellApart adds to names that read alike the branch, then the name of the tab, then the
+// place, then a number, each only where it makes a difference: "api (main, review)".
+func (t *Table) tellApart(members []*entry) {
 	added := map[*entry][]string{}
 	for step, unique := 0, false; !unique; step++ {
 		alike := map[string][]*entry{}
@@ -68,7 +83,7 @@ func tellApart(members []*entry) {
 		for _, group := range alike {
 			details := make([]string, len(group))
 			for i, e := range group {
-				details[i] = [...]string{e.label.branch, e.label.place, strconv.Itoa(i + 1)}[min(step, 2)]
+				details[i] = [...]string{e.label.branch, t.tabOf(e), e.label.place, strconv.Itoa(i + 1)}[min(step, 3)]
 			}
 			differ := slices.ContainsFunc(details, func(detail string) bool { return detail != details[0] })
 			for i, e := range group {
@@ -80,7 +95,7 @@ func tellApart(members []*entry) {
 	}
 }
 
-// placeOf says where a row is from its variables alone: asking a terminal would start a process.
+// placeOf says where a row is from its variables alone.
 func placeOf(row status.Session) string {
 	for _, host := range [...][2]string{
 		{"tmux", "TMUX_PANE"}, {"Zellij", "ZELLIJ_PANE_ID"}, {"kitty", "KITTY_WINDOW_ID"}, {"WezTerm", "WEZTERM_PANE"},

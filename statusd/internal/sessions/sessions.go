@@ -17,6 +17,7 @@ import (
 	"agentlight/internal/proc"
 	"agentlight/internal/stall"
 	"agentlight/internal/status"
+	"agentlight/internal/terminal"
 	"agentlight/internal/watch"
 	"agentlight/statusd/internal/agentlogs"
 	"agentlight/statusd/internal/evidence"
@@ -47,6 +48,8 @@ type Config struct {
 	// Reads runs every read outside the state folder. The owner calls Settle when its channel
 	// receives. With none, those reads are made in place.
 	Reads *stall.Group
+	// TabNames asks a terminal for the names of its tabs. It may be nil.
+	TabNames func(terminal.Server) map[string]string
 	// KeepEnded is how long the files of an ended session stay, for its late events.
 	KeepEnded time.Duration
 	// Daemon lets Sweep delete old files whose writer is in another pid namespace.
@@ -96,6 +99,7 @@ type Table struct {
 	// searchAgain is set when a session moves to another process, which can change the id of one found in a config folder.
 	searchAgain bool
 
+	tabs         map[terminal.Server]*tabList
 	families     index[string, *entry] // the shown rows whose names could read alike
 	byPath       index[string, *entry]
 	byKeyboard   index[string, *entry]
@@ -110,7 +114,7 @@ func New(c Config, settings config.Settings) *Table {
 		bindings: map[*entry]proc.ID{}, ended: map[*entry]bool{}, entries: map[string]*entry{}, dirty: map[*entry]bool{}, answered: map[*entry]bool{},
 		evidence: map[string]*evidenceFile{}, hosts: map[string]*evidence.HostReport{},
 		homes: map[home]*homeSearch{}, feeds: map[Feed]int{}, inTerminals: map[string]bool{}, processes: map[proc.ID]*process{},
-		unsavedKeys: map[string]time.Time{}, byKeyboard: index[string, *entry]{},
+		tabs: map[terminal.Server]*tabList{}, unsavedKeys: map[string]time.Time{}, byKeyboard: index[string, *entry]{},
 		families: index[string, *entry]{}, byPath: index[string, *entry]{}, byAnchor: index[anchor, *entry]{}, observations: index[anchor, *evidenceFile]{},
 	}
 	if t.Reads != nil {
@@ -183,12 +187,19 @@ func (t *Table) Settle(now time.Time) []status.Change {
 	}
 	resolved := map[*entry]bool{}
 	t.resolveChanged(resolved, now)
-	for !t.settled && t.Reads != nil && t.Reads.Busy() {
-		<-t.Reads.C
-		t.resolveChanged(resolved, now)
+	awaitReads := func() {
+		for !t.settled && t.Reads != nil && t.Reads.Busy() {
+			<-t.Reads.C
+			t.resolveChanged(resolved, now)
+		}
+	}
+	awaitReads()
+	t.nameRows(resolved, now)
+	if !t.settled && len(t.tabs) > 0 { // naming began reads of its own
+		awaitReads()
+		t.nameRows(resolved, now)
 	}
 	t.settled = true
-	t.nameRows(resolved)
 	changes := make([]status.Change, 0, len(resolved))
 	for e := range resolved {
 		if change, ok := t.show(e); ok {
