@@ -35,10 +35,10 @@ type agents struct {
 	lookedAt time.Time
 }
 
-// preview is a session's location and one line of its request or its pane. It lives only in memory.
+// preview is a session's location, its task's title and one line of its request or its pane. It lives only in memory.
 type preview struct {
-	of             moment
-	location, line string
+	of                    moment
+	location, title, line string
 }
 
 // moment tells one state of a session from the next.
@@ -148,7 +148,9 @@ func (m *model) look() tea.Cmd {
 	var rows []status.Session
 	for _, s := range a.inView(m.height) {
 		known, ok := a.previews[s.ID]
-		if !ok || known.of != momentOf(s) || due && s.Host == "" && (s.Light == status.Waiting || s.Light == status.Working) {
+		// A turn's last message and its title can come just after its end.
+		changing := s.Light == status.Waiting || s.Light == status.Working || m.now().Sub(s.Since) < 2*lookEvery
+		if !ok || known.of != momentOf(s) || due && s.Host == "" && changing {
 			rows = append(rows, s)
 		}
 	}
@@ -163,9 +165,13 @@ func (m *model) look() tea.Cmd {
 		previews := previewsMsg{}
 		for _, s := range rows {
 			found := preview{of: momentOf(s), location: m.store.Location(s)}
-			if s.Host == "" && s.State != status.Idle {
-				card, _ := m.store.Card(m.ctx, s.Query(status.AskedOrPane)) // without one the row shows Why
-				found.line = card.Line
+			scope := status.AskedOrPane
+			if s.State == status.Idle {
+				scope = status.Asked
+			}
+			if s.Host == "" {
+				card, _ := m.store.Card(m.ctx, s.Query(scope)) // without one the row shows Why
+				found.title, found.line = card.Title, card.Line
 			}
 			previews[s.ID] = found
 		}

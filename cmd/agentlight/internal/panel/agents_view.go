@@ -14,12 +14,17 @@ import (
 type cells struct {
 	session                          status.Session
 	branch, location, detail, snooze string
+	task, gauge                      string
 	live                             bool // detail is a line of the request, or of the agent's screen
 }
 
 func (m *model) cells(s status.Session) cells {
 	preview := m.agents.previews[s.ID]
 	c := cells{session: s, branch: s.BranchLabel(), location: cmp.Or(s.Host, preview.location), detail: s.Why}
+	c.task = status.Beside(s.Name, preview.title)
+	if s.ContextPercent != nil {
+		c.gauge = gaugeOf(*s.ContextPercent)
+	}
 	switch {
 	case s.State == status.Limited && s.ResetsAt.After(m.now()):
 		c.detail = "resets in " + text.Span(s.ResetsAt.Sub(m.now()))
@@ -31,6 +36,12 @@ func (m *model) cells(s status.Session) cells {
 		c.snooze = "snoozed " + text.Span(left) + " · "
 	}
 	return c
+}
+
+// gaugeOf shows how full a context window is: "▃ 31%".
+func gaugeOf(percent int) string {
+	levels := []rune("▁▂▃▄▅▆▇█")
+	return fmt.Sprintf("%c%3d%%", levels[min(max(percent, 0), 99)*len(levels)/100], percent)
 }
 
 func (m *model) agentLines(height int) []line {
@@ -72,18 +83,25 @@ func (m *model) agentLines(height int) []line {
 
 func (m *model) table(rows []cells) (lines []line) {
 	t := m.theme
-	name, branch, agent, place := 7, 0, 5, 5
+	name, task, branch, agent, gauge, place := 7, 0, 0, 5, 0, 5
+	// optional widens a column that is there, with its gap, only if a row needs it.
+	optional := func(width *int, head, cell string, most int) {
+		if cell != "" {
+			*width = min(max(*width, widthOf(span{text: cell})+2, len(head)+2), most)
+		}
+	}
 	for _, c := range rows {
 		name = min(max(name, widthOf(span{text: c.session.Name})), m.width/6)
-		if c.branch != "" { // the column, with its gap, is there only if a row needs it
-			branch = min(max(branch, widthOf(span{text: c.branch})+2, len("BRANCH  ")), m.width/7)
-		}
+		optional(&task, "TASK", c.task, m.width/5)
+		optional(&branch, "BRANCH", c.branch, m.width/7)
+		optional(&gauge, "FULL", c.gauge, m.width)
 		agent = min(max(agent, widthOf(span{text: c.session.AgentName})), 15)
 		place = min(max(place, widthOf(span{text: c.location})), m.width/6)
 	}
 	if m.width >= wide {
 		lines = []line{join(span{style: t.dim(),
-			text: "    STATE         FOR  " + fit("NAME", name+2) + column("BRANCH", branch) + fit("AGENT", agent+2) + fit("WHERE", place+2) + "EVIDENCE"})}
+			text: "    STATE         FOR  " + fit("NAME", name+2) + column("TASK", task) + column("BRANCH", branch) +
+				fit("AGENT", agent+2) + column("FULL", gauge) + fit("WHERE", place+2) + "EVIDENCE"})}
 	}
 	for _, c := range rows {
 		s := c.session
@@ -101,11 +119,15 @@ func (m *model) table(rows []cells) (lines []line) {
 		if m.width >= wide {
 			drawn = []line{join(slices.Concat(lead, []span{
 				{text: s.StateWord(), style: lamp}, {text: fitRight(age, 17-len(s.StateWord())) + "  "}, {text: fit(s.Name, name) + "  ", style: title},
-				{text: column(c.branch, branch), style: t.dim()},
-				{text: fit(s.AgentName, agent) + "  "}, {text: fit(c.location, place) + "  ", style: t.dim()},
+				{text: column(c.task, task)}, {text: column(c.branch, branch), style: t.dim()},
+				{text: fit(s.AgentName, agent) + "  "}, {text: column(c.gauge, gauge) + fit(c.location, place) + "  ", style: t.dim()},
 			}, detail)...)}
 		} else {
-			who := append(lead, span{text: s.Name, style: title}, span{text: "  " + status.Line(c.branch, s.AgentName), style: t.dim()})
+			who := append(lead, span{text: s.Name, style: title})
+			if c.task != "" {
+				who = append(who, cut([]span{{text: "  " + c.task}}, m.width/3)...)
+			}
+			who = append(who, span{text: "  " + status.Line(c.branch, s.AgentName, c.gauge), style: t.dim()})
 			var where []span
 			if c.location != "" && m.width >= narrow {
 				where = cut([]span{{text: c.location, style: t.dim()}}, m.width/3)
