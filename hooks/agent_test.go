@@ -16,7 +16,7 @@ import (
 
 // The hook's scanner skips what it does not know, so a slip would pass in silence.
 func TestEveryDefinitionUsesOnlyKnownWords(t *testing.T) {
-	const fieldNames = "session parent actor turn at cwd log tool call input request error retry_after detail summary title offers actor_name reply call_folder"
+	const fieldNames = "session parent actor turn at cwd log tool call input request error retry_after detail summary title offers actor_name reply call_folder model context_used context_window name"
 	for _, agent := range Agents() {
 		data, _ := os.ReadFile(filepath.Join("../assets/agents", agent.Name, "agent.json"))
 		if !gjson.ValidBytes(data) || agent.Title == "" || len(agent.Events) == 0 || !regexp.MustCompile(`^[a-z][a-z0-9-]*$`).MatchString(agent.Name) {

@@ -134,8 +134,9 @@ func (d definition) apply(rule payload, f facts, now time.Time) event {
 	if e.asks != "" {
 		e.content.detail, e.content.summary = field("detail"), field("summary")
 		e.content.offers, e.content.actorName = field("offers"), field("actor_name")
-		e.answerable = rule.get("answerable").Bool()
 	}
+	e.answerable, e.name = rule.get("answerable").Bool(), id("name")
+	e.context = Context{Model: id("model"), Used: field("context_used").Int(), Window: field("context_window").Int()}
 	if folder := field("call_folder").Text(); folder != "" && folder != "." && folder != e.cwd {
 		e.elsewhere = true
 	}

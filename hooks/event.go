@@ -61,10 +61,12 @@ type event struct {
 	request    string      // the agent's id for the request, if it has one
 	asks       status.Kind // on toolStart too, for a tool that is itself a question
 	notFrom    []string    // tools that have dialogs of another type
-	answerable bool        // the dialog stays usable while the hook waits
+	answerable bool        // the hook may wait for the user's answer, or after a turn for their next prompt, without holding the agent up
 	refused    bool        // an answer after which the turn may just stop
 
 	content content
+	context Context
+	name    string // that the user gave the session
 
 	outcome  status.State // Done, Idle, Error or Limited
 	cause    status.Cause

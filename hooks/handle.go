@@ -84,7 +84,7 @@ func (s Store) Handle(in Invocation) error {
 		}
 		r.apply(e, at)
 		note = r.note(e)
-		if note.Episode != "" && !r.Headless {
+		if (note.Episode != "" || note.Closed != 0) && !r.Headless {
 			note.reply = agent.replyTo(e, p, in)
 		}
 		return true
@@ -105,7 +105,7 @@ func (r *Record) describe(e event) {
 		r.Cwd = e.cwd
 	}
 	if e.actor == "" {
-		r.Log = cmp.Or(e.log, r.Log)
+		r.Log, r.Name, r.Context = cmp.Or(e.log, r.Log), cmp.Or(e.name, r.Name), r.Context.after(e)
 	}
 	r.Home = cmp.Or(e.home, r.Home)
 }

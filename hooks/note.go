@@ -42,7 +42,7 @@ type Note struct {
 	// Said is the last message of the turn that closed at Closed.
 	Said   string `json:"said"`
 	Closed Millis `json:"closed"`
-	Waits  bool   `json:"waits"` // the hook stays connected for the answer
+	Waits  bool   `json:"waits"` // the hook stays connected for the answer, or after a turn for the next prompt
 	// ViaPlugin is set if the hook passes the answer to a plugin. The agent then tells of it by an event.
 	ViaPlugin bool `json:"via_plugin"`
 
@@ -67,10 +67,10 @@ func (r *Record) note(e event) Note {
 			n.Offers = string(e.content.offers)
 		}
 	}
-	if said := e.content.reply.Text(); said != "" && e.actor == "" && r.Turn.Closed != 0 {
+	if said := e.content.reply.Text(); e.kind == turnEnd && (said != "" || e.answerable) && e.actor == "" && r.Turn.Closed != 0 {
 		n.Said, n.Closed, n.Whole = said[:min(len(said), MaxInput)], r.Turn.Closed, len(said) <= MaxInput
 	}
-	if n.Title != "" || n.Episode != "" || n.Said != "" {
+	if n.Title != "" || n.Episode != "" || n.Closed != 0 {
 		n.Session = r.ID()
 	}
 	return n

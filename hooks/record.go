@@ -40,6 +40,9 @@ type Record struct {
 	Updated Millis `json:"updated"`
 	Ended   bool   `json:"ended,omitempty"` // kept for a while, so that late events find it
 
+	Context Context `json:"context,omitzero"`
+	Name    string  `json:"name,omitempty"` // one that the user gave it, never one that a model wrote
+
 	Turn     Turn      `json:"turn,omitzero"`
 	Calls    []Call    `json:"calls,omitempty"`
 	Requests []Request `json:"requests,omitempty"` // oldest first

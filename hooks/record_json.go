@@ -27,6 +27,8 @@ func (r *Record) fields(c *codec) {
 	number(c, "started", &r.Started)
 	number(c, "updated", &r.Updated)
 	c.flag("ended", &r.Ended)
+	object(c, "context", &r.Context, (*Context).fields)
+	word(c, "name", &r.Name)
 	object(c, "turn", &r.Turn, (*Turn).fields)
 	objects(c, "calls", &r.Calls, (*Call).fields)
 	objects(c, "requests", &r.Requests, (*Request).fields)

@@ -18,6 +18,8 @@ const (
 	// Waiting is the daemon's first line to a hook that should wait. The second is the answer: a word, and for
 	// some a space and JSON, as in `deny "a reason"` or `choose [["a label"],["two","labels"]]`. In place of either it may hang up, which decides nothing.
 	Waiting = "waiting"
+	// NextPrompt is the word of the answer to a hook that waits after a turn, as in `prompt "go on"`.
+	NextPrompt = "prompt"
 	// Delivered is the hook's last line, once the agent has been given the answer.
 	Delivered = "delivered"
 	// firstLineWait ends the wait for a daemon that hangs.
@@ -29,7 +31,7 @@ const (
 // Answer is what the user said to a request.
 type Answer struct {
 	Word    string     // one of package status's answers
-	Message string     // the reason for a no
+	Message string     // the reason for a no, or the next prompt
 	Choices [][]string // for each question, the agent's own labels or the user's words
 }
 

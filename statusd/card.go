@@ -61,13 +61,25 @@ func (c *core) present(ctx context.Context, caller gate.Caller, row status.Sessi
 
 // presentAtRest is for a row that asks nothing.
 func (c *core) presentAtRest(ctx context.Context, row status.Session, scope status.Scope) (p presented) {
-	if reply, known := c.desk.LastReply(row.ID); known && row.Light != status.Working {
+	if reply, known := c.lastReply(row); known {
 		p.Card = reply
 	} else if scope == status.AskedOrPane {
 		p = c.presentPane(ctx, row, endOfPane)
 		p.NoRoute, p.Lack = "", "" // there is nothing to answer
 	}
 	return p
+}
+
+// lastReply comes from the hook that told of the turn's end, or else from the agent's log.
+func (c *core) lastReply(row status.Session) (card status.Card, known bool) {
+	if row.Light == status.Working {
+		return card, false
+	} else if card, known = c.desk.LastReply(row.ID); known || row.State != status.Done || !c.store.Settings().SideSignals {
+		return card, known
+	}
+	record, _ := hooks.NewStore(c.store.dirs).Read(row.ID) // without one, no log is known
+	said := agentlogs.LastReply(record)
+	return cards.Said(status.FormReply, said, true, status.FromSide), said != ""
 }
 
 func (c *core) titleOf(row status.Session, readsFiles bool) string {

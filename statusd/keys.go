@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 	"time"
 
@@ -168,7 +169,7 @@ func (c *core) isOwnDialog(ctx context.Context, who callers.Identity, row status
 	return shows || row.State == status.AwaitingInput
 }
 
-// prompt types text into the session's empty input line, and submits it.
+// prompt gives the session its next prompt: by id if it is at rest and has that route, and else through its empty input line.
 func (c *core) prompt(ctx context.Context, _ callers.Identity, a status.Action) error {
 	text, err := terminal.ParsePaste(a.Text)
 	if err != nil {
@@ -176,15 +177,33 @@ func (c *core) prompt(ctx context.Context, _ callers.Identity, a status.Action) 
 	}
 	row, err := c.asSeen(a)
 	if err == nil {
-		err = c.typePrompt(ctx, row, text)
+		if err = c.promptByID(ctx, row, text.String()); errors.Is(err, requests.ErrNoRoute) {
+			err = c.typePrompt(ctx, row, text)
+		}
 	}
 	switch {
-	case errors.Is(err, keyboard.ErrNotTyped), errors.Is(err, keyboard.ErrNotSubmitted), errors.Is(err, keyboard.ErrUnconfirmed):
+	case errors.Is(err, requests.ErrUnconfirmed), errors.Is(err, keyboard.ErrNotTyped), errors.Is(err, keyboard.ErrNotSubmitted), errors.Is(err, keyboard.ErrUnconfirmed):
 		return fmt.Errorf("%s: %w", row.Name, err)
 	case err != nil:
 		return fmt.Errorf("nothing was sent to %s: %w", row.Name, err)
 	}
 	return nil
+}
+
+func (c *core) promptByID(ctx context.Context, row status.Session, text string) error {
+	// These begin a command of the agent's own, which only its input line knows.
+	isCommand := strings.HasPrefix(text, "/") || strings.HasPrefix(text, "!")
+	if light := row.State.Light(); isCommand || light == status.Waiting || light == status.Working {
+		return requests.ErrNoRoute
+	}
+	fresh, err := c.store.Snapshot()
+	if err == nil {
+		err = focus.Unchanged(row, fresh)
+	}
+	if err != nil {
+		return err
+	}
+	return c.desk.Prompt(ctx, row.ID, text)
 }
 
 func (c *core) typePrompt(ctx context.Context, row status.Session, text terminal.Pasteable) error {

@@ -29,8 +29,12 @@ func Plugin(name, like string) string {
 	source, _ := plugins.ReadFile(cmp.Or(like, name) + "/plugin.js")
 	send, _ := plugins.ReadFile("send.js")
 	// The plugin must be one file, and an agent may take whatever it exports for a plugin.
-	return strings.NewReplacer(
-		`import { runHook } from "../send.js"`+"\n", strings.Replace(string(send), "export ", "", 1),
-		`runHook("`+like+`"`, `runHook("`+name+`"`,
-	).Replace(string(source))
+	var plugin strings.Builder
+	for line := range strings.Lines(string(source)) {
+		if strings.HasSuffix(line, ` from "../send.js"`+"\n") {
+			line = strings.ReplaceAll(string(send), "\nexport ", "\n")
+		}
+		plugin.WriteString(strings.ReplaceAll(line, `runHook("`+like+`"`, `runHook("`+name+`"`))
+	}
+	return plugin.String()
 }

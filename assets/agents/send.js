@@ -38,13 +38,20 @@ const shed = () => {
 }
 
 /**
+ * Returns what follows the word of an answer: a text, or the choices for each question.
+ * @param {string} line the answer as the hook prints it
+ * @returns {any}
+ */
+export const argumentOf = (line) => (line.includes(" ") ? JSON.parse(line.slice(line.indexOf(" "))) : undefined)
+
+/**
  * Runs the hook after the ones before it, since the order of events matters.
  * It returns at once, and nothing that goes wrong reaches the agent.
  * @param {string} agent
  * @param {string} event
  * @param {object} payload
  * @param {string} pidVariable names this process to the hook
- * @param {(answer: string) => Promise<unknown>} [answered] gets the user's answer, should they give one in agentlight
+ * @param {(answer: string) => Promise<unknown>} [answered] gets the user's answer or next prompt, should they give one in agentlight
  */
 export const runHook = (agent, event, payload, pidVariable, answered) => {
   const input = JSON.stringify(payload)
@@ -63,7 +70,9 @@ export const runHook = (agent, event, payload, pidVariable, answered) => {
       child.stdout?.setEncoding("utf8")
       child.stdout?.on("error", () => {}).on("data", (data) => {
         printed += data
-        if (printed.startsWith("waiting\n")) release()
+        if (!printed.startsWith("waiting\n")) return
+        release()
+        for (const handle of /** @type {{unref?(): void}[]} */ ([child, child.stdout])) handle.unref?.() // nor need the agent's exit
       })
       child.on("close", () => {
         const answer = /^waiting\n([^\n]+)\n$/.exec(printed)?.[1]

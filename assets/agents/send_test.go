@@ -56,10 +56,19 @@ func TestAHungHookIsPassedAndKilledButOneThatWaitsGetsItsAnswerThrough(t *testin
 		*) echo $2 >>log ;;
 		esac`, `
 		import { appendFile } from "node:fs/promises"
-		runHook("a", "waits", {}, "PID", (answer) => appendFile("log", answer))
+		const agent = setTimeout(() => {}, 60000)
+		runHook("a", "waits", {}, "PID", (answer) => appendFile("log", answer).then(() => clearTimeout(agent)))
 		runHook("a", "hangs", {}, "PID")
 		runHook("a", "finish", {}, "PID")`)
 	if strings.Join(got, " ") != "finish text:café" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAHookThatWaitsDoesNotKeepTheAgentFromEnding(t *testing.T) {
+	got := runQueue(t, `echo waits >log; echo waiting; while kill -0 $PID 2>/dev/null; do sleep 0.1; done`,
+		`runHook("a", "finish", {}, "PID", async () => {})`)
+	if strings.Join(got, " ") != "waits" {
 		t.Errorf("got %q", got)
 	}
 }

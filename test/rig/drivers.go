@@ -114,7 +114,7 @@ func opencodeLike(name, no string) driver {
 		config, err := json.Marshal(object{
 			"model": "rig/fake", "snapshot": false,
 			"provider": object{"rig": object{
-				"npm": "@ai-sdk/openai-compatible", "models": object{"fake": object{}},
+				"npm": "@ai-sdk/openai-compatible", "models": object{"fake": object{"limit": object{"context": 128000, "output": 4000}}},
 				"options": object{"apiKey": fakeKey, "baseURL": w.Model().URL + "/opencode"},
 			}},
 			// Left alone, it never asks.

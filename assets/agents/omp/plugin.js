@@ -1,12 +1,15 @@
 // Written by `agentlight install`, removed by `agentlight uninstall`.
 // It tells agentlight-hook what oh-my-pi is doing: types and ids, and for showing only, what a dialog asks and the last reply.
 // oh-my-pi waits for each handler, so none of them waits for the hook, and none returns a decision.
-import { runHook } from "../send.js"
+import { argumentOf, runHook } from "../send.js"
 
 /**
  * @typedef {object} Context
  * @property {string} cwd
  * @property {string} mode
+ * @property {{id: string}} [model]
+ * @property {() => boolean} isIdle
+ * @property {() => {tokens: number | null, contextWindow: number} | undefined} getContextUsage
  * @property {{getSessionId(): string, getSessionFile(): string | undefined, getHeader(): {parentSession?: string} | null}} sessionManager
  */
 /** @typedef {Record<string, any>} Event */
@@ -19,7 +22,7 @@ const roots = (/** @type {any} */ (globalThis)[Symbol.for("agentlight.roots")] ?
 const textOf = (message) =>
   Array.isArray(message?.content) ? message.content.flatMap((part) => (part.type === "text" ? [part.text] : [])).join("\n\n") : ""
 
-/** @param {{on(name: string, handler: (event: Event, context: Context) => void): void}} omp */
+/** @param {{on(name: string, handler: (event: Event, context: Context) => void): void, sendUserMessage(text: string): unknown}} omp */
 export default function (omp) {
   /** @type {Map<string, unknown>} the inputs of the open calls, which a request does not repeat */
   const inputs = new Map()
@@ -42,8 +45,14 @@ export default function (omp) {
         const parent = context.mode === "print" ? sessions.getHeader()?.parentSession : undefined
         const main = (parent && roots.get(parent)) || { root: session, mode: context.mode }
         roots.set(sessions.getSessionFile(), main)
+        /** @param {string} line */
+        const goOn = async (line) => context.isIdle() && sessions.getSessionId() === session && omp.sendUserMessage(argumentOf(line))
         /** @type {Send} */
-        const send = (told, facts) => runHook("omp", told, { session, ...main, cwd: context.cwd, ...facts }, "AGENT_PID")
+        const send = (told, facts) => {
+          const usage = told === "agent_end" ? context.getContextUsage() : undefined
+          const about = { session, ...main, cwd: context.cwd, model: context.model?.id, used: usage?.tokens, window: usage?.contextWindow }
+          runHook("omp", told, { ...about, ...facts }, "AGENT_PID", told === "agent_end" && main.root === session ? goOn : undefined)
+        }
         // /new, /resume and a branch change the id with no shutdown.
         if (current && current !== session) send("session_shutdown", { session: current, root: current })
         current = session

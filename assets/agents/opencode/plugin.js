@@ -1,9 +1,9 @@
 // Written by `agentlight install`, removed by `agentlight uninstall`.
 // It tells agentlight-hook what the agent is doing: types and ids, and for
-// showing only, an open request and the session's title.
+// showing only, an open request, the last reply and the session's title.
 // It uses only `event`, which the agent does not wait for, so it cannot hold up
 // or fail a turn.
-import { runHook } from "../send.js"
+import { argumentOf, runHook } from "../send.js"
 
 /**
  * Copies the fields that the hook reads, and nothing else.
@@ -55,13 +55,46 @@ const detailOf = ({ questions, metadata = {}, patterns = [] }, input = {}) => {
  */
 const replyTo = (p, line) => {
   const [word] = line.split(" ", 1)
-  const argument = word === line ? undefined : JSON.parse(line.slice(word.length))
+  const argument = argumentOf(line)
   if (word === "choose") return { url: "/question/{id}/reply", path: { id: p.id }, body: { answers: argument } }
   const reply = { allow: "once", "allow-session": "always" }[word] ?? "reject"
   return { url: "/permission/{id}/reply", path: { id: p.id }, body: { reply, message: argument } }
 }
 
-/** @param {{directory: string, client: {_client: {post(call: object): Promise<unknown>}}}} context */
+/**
+ * What a session's latest messages tell.
+ * @typedef {object} Talk
+ * @property {object} [settings] those of the last prompt. Without them the next would leave plan mode.
+ * @property {string} [message] the id of the model's last message
+ * @property {Map<string, string>} texts the parts of that message
+ * @property {string} [provider]
+ * @property {string} [model]
+ * @property {number} [used] tokens
+ */
+
+/**
+ * @param {Talk} talk
+ * @param {Record<string, any>} info a message, new or changed
+ */
+const follow = (talk, { id, role, agent, model, variant, providerID, modelID, summary, tokens }) => {
+  if (talk.message && id < talk.message) return // ids rise with time
+  if (id !== talk.message) talk.texts.clear()
+  if (role === "user") {
+    talk.settings = { agent, model: model && { providerID: model.providerID, modelID: model.modelID }, variant: variant ?? model?.variant }
+    return
+  }
+  const used = summary ? tokens?.output : tokens?.input + tokens?.cache?.read + tokens?.cache?.write
+  Object.assign(talk, { message: id, provider: providerID, model: modelID, used: used || talk.used })
+}
+
+/**
+ * @typedef {object} Client
+ * @property {{post(call: object): Promise<unknown>}} _client
+ * @property {{promptAsync(call: object): Promise<unknown>}} session
+ * @property {{providers(): Promise<{data?: {providers: Record<string, any>[]}}>}} config
+ */
+
+/** @param {{directory: string, client: Client}} context */
 export const Agentlight = async ({ directory, client }) => {
   /** @type {Map<string, string>} each subagent's top session */
   const roots = new Map()
@@ -71,6 +104,17 @@ export const Agentlight = async ({ directory, client }) => {
   const running = new Map()
   /** @type {Map<string, string>} */
   const titles = new Map()
+  /** @type {Map<string, Talk>} */
+  const talks = new Map()
+  /** @type {Map<string, number> | undefined} the size of each model's context */
+  let windows
+
+  const learnWindows = async () => {
+    const sizes = (windows = new Map())
+    for (const { id, models } of (await client.config.providers()).data?.providers ?? []) {
+      for (const [model, { limit }] of Object.entries(models)) sizes.set(`${id}/${model}`, limit?.context)
+    }
+  }
 
   /**
    * @param {string} type
@@ -80,16 +124,26 @@ export const Agentlight = async ({ directory, client }) => {
     const { sessionID } = properties
     const asks = type.endsWith(".asked")
     const detail = asks ? detailOf(properties, running.get(properties.tool?.callID)) : undefined
-    const content = { title: titles.get(sessionID), detail, offers: asks ? properties.always : undefined }
-    const payload = { root: roots.get(sessionID), directory, properties: idsOf(properties), ...content }
-    // The client has no method of its own for a question.
-    runHook("opencode", type, payload, "OPENCODE_PID", asks ? async (answer) => client._client.post(replyTo(properties, answer)) : undefined)
+    const talk = talks.get(sessionID)
+    const ends = talk && properties.status?.type === "idle"
+    const reply = ends ? [...talk.texts.values()].join("\n\n") : undefined
+    const content = { title: titles.get(sessionID), detail, offers: asks ? properties.always : undefined, reply }
+    const fullness = { model: talk?.model, used: talk?.used, window: windows?.get(`${talk?.provider}/${talk?.model}`) }
+    const payload = { root: roots.get(sessionID), directory, properties: idsOf(properties), ...content, ...fullness }
+    /** @param {string} line */
+    const answer = async (line) => client._client.post(replyTo(properties, line)) // the client has no method of its own for a question
+    /** @param {string} line */
+    const goOn = async (line) =>
+      rows.get(sessionID) === false &&
+      client.session.promptAsync({ path: { id: sessionID }, body: { ...talk?.settings, parts: [{ type: "text", text: argumentOf(line) }] } })
+    runHook("opencode", type, payload, "OPENCODE_PID", asks ? answer : ends ? goOn : undefined)
   }
 
   /** @param {string} sessionID */
   const leave = (sessionID) => {
     rows.delete(sessionID)
     titles.delete(sessionID)
+    talks.delete(sessionID)
     send("session.deleted", { sessionID })
   }
 
@@ -118,7 +172,16 @@ export const Agentlight = async ({ directory, client }) => {
         send("session.created", p) // resumed
       }
       if (busy || rows.has(p.sessionID)) rows.set(p.sessionID, busy)
+    } else if (type === "message.updated") {
+      const sessionID = p.info?.sessionID
+      if (roots.has(sessionID)) return
+      const talk = talks.get(sessionID) ?? { texts: new Map() }
+      talks.set(sessionID, talk)
+      if (!windows) learnWindows().catch(() => {})
+      return follow(talk, p.info)
     } else if (type === "message.part.updated") {
+      const talk = talks.get(p.part?.sessionID)
+      if (p.part?.type === "text" && talk && talk.message === p.part.messageID) talk.texts.set(p.part.id, p.part.text)
       const state = p.part?.state?.status
       if (state === "running") {
         if (running.has(p.part.callID)) return

@@ -113,6 +113,9 @@ type Signals struct {
 	// ends. It calls offer if the request can be answered there.
 	Attend func(ctx context.Context, r hooks.Record, q hooks.Request, offer func(Pending)) error
 
+	// StartTurn gives a session at rest its next prompt, through the agent's daemon. If that got nothing, it returns ErrNotSent.
+	StartTurn func(ctx context.Context, r hooks.Record, prompt string) error
+
 	// link opens a session's chat in the editor or app that runs it. It is empty if there is none.
 	link func(w World, r hooks.Record, host editors.ChatHost) string
 

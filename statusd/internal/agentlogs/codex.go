@@ -27,7 +27,7 @@ import (
 func init() {
 	all = append(all, Signals{
 		Agent: "codex", NewReader: func(w World) Reader { return &codexReader{world: w} }, Feed: feedCodex, Attend: attendCodex, title: codexTitle,
-		link: codexLink, wholeCall: codexCall, partlyTold: func(q hooks.Request) bool { return q.Tool == "Bash" },
+		StartTurn: startCodexTurn, link: codexLink, wholeCall: codexCall, partlyTold: func(q hooks.Request) bool { return q.Tool == "Bash" },
 	})
 }
 

@@ -68,6 +68,31 @@ func attendCodex(ctx context.Context, r hooks.Record, q hooks.Request, offer fun
 	})
 }
 
+// startCodexTurn does not subscribe, so it hears nothing of the turn. A draft in the terminal stays as it is.
+func startCodexTurn(ctx context.Context, r hooks.Record, prompt string) error {
+	if r.Runner.PID == 0 {
+		return ErrNotSent
+	}
+	outcome := ErrNotSent
+	_ = talkToCodex(ctx, r.Home, func(conn *websocket.Conn, message gjson.Result) error { // outcome tells how far it got
+		switch {
+		case codexIsReady(message):
+			outcome = errors.New("no reply came from Codex")
+			return writeJSON(ctx, conn, object{"id": 2, "method": "turn/start", "params": object{
+				"threadId": r.Session, "input": []object{{"type": "text", "text": prompt}},
+			}})
+		case message.Get("id").Raw != "2" || message.Get("method").Exists():
+			return nil
+		case message.Get("error").Exists():
+			outcome = ErrNotSent
+		default:
+			outcome = nil
+		}
+		return errResolved
+	})
+	return outcome
+}
+
 func await[T any](ctx context.Context, from <-chan T) (value T, err error) {
 	select {
 	case value = <-from:

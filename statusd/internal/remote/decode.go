@@ -49,6 +49,8 @@ type row struct {
 	Unsure     bool         `json:"unsure"`
 	Seen       bool         `json:"seen"`
 	Headless   bool         `json:"headless"`
+	Context    *int         `json:"context_percent"`
+	Model      string       `json:"model"`
 }
 
 // hostStatus is what is taken from one line of a host's output. It is safe to show.
@@ -132,7 +134,10 @@ func (r row) session(host string) status.Session {
 		Name: text.Clean(r.Name, 128), Repo: text.Clean(r.Repo, 64), Branch: text.Clean(r.Branch, 80),
 		Host: host, Since: plausible(r.Since), Source: status.FromRemote,
 		Why:      cmp.Or(text.Clean(r.Why, 200), "the other machine says so"),
-		Headless: r.Headless, Unsure: r.Unsure,
+		Headless: r.Headless, Unsure: r.Unsure, Model: text.Clean(r.Model, 80),
+	}
+	if r.Context != nil {
+		s.ContextPercent = new(min(max(*r.Context, 0), 100))
 	}
 	if s.Light == status.Waiting || s.Light == status.Stopped {
 		s.Sources = []status.Source{status.FromRemote}

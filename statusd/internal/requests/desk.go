@@ -38,7 +38,7 @@ type Desk struct {
 	allowed Allowed
 	held    map[string][]*request // by session
 	titles  map[string]string
-	replies map[string]reply
+	replies map[string]*reply
 	waiting map[string]string // the episode of each row that waits
 }
 
@@ -61,7 +61,7 @@ type request struct {
 func NewDesk(dirs paths.Dirs, settings func() Allowed, changed func()) *Desk {
 	return &Desk{
 		dirs: dirs, records: hooks.NewStore(dirs), settings: settings, announce: changed,
-		held: map[string][]*request{}, titles: map[string]string{}, replies: map[string]reply{}, waiting: map[string]string{},
+		held: map[string][]*request{}, titles: map[string]string{}, replies: map[string]*reply{}, waiting: map[string]string{},
 	}
 }
 
@@ -134,7 +134,7 @@ func (d *Desk) clear() {
 		d.forget(session, func(*request) bool { return true })
 	}
 	clear(d.titles)
-	clear(d.replies)
+	d.forgetReplies()
 }
 
 // keep takes in a hook's note. If the hook waits on conn for its answer, the function that it returns waits with it.
@@ -147,7 +147,9 @@ func (d *Desk) keep(n hooks.Note, conn net.Conn) (attend func()) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.keepTitle(n.Session, text.Clean(n.Title, maxTitle))
-	d.keepReply(n, record)
+	if n.Closed != 0 {
+		return d.keepReply(n, record, conn)
+	}
 	opened, open := requestIn(record, n.Episode)
 	if !open || len(d.held) >= maxSessions || d.bytesHeld()+len(n.Input) > maxHeld {
 		return nil

@@ -19,7 +19,7 @@ import (
 var ErrClosed = errors.New("that request is over")
 
 // ErrUnconfirmed means that an answer has left, and may or may not have had its effect.
-var ErrUnconfirmed = errors.New("the answer was sent, but the agent was not seen to take it")
+var ErrUnconfirmed = errors.New("it was sent, but the agent was not seen to take it")
 
 // takeWait is how long an agent may take to confirm an answer.
 const takeWait = 5 * time.Second
@@ -106,11 +106,11 @@ func (d *Desk) hookRoute(conn net.Conn, n hooks.Note) *route {
 	}
 }
 
-// closes waits for the agent's own event that ends the request.
+// closes waits for the agent's own event that ends the request, or begins the next turn.
 func (d *Desk) closes(ctx context.Context, n hooks.Note) bool {
 	for {
 		record, _ := d.records.Read(n.Session)
-		if _, open := requestIn(record, n.Episode); !open {
+		if _, open := requestIn(record, n.Episode); !open && (n.Closed == 0 || record.Turn.Closed != n.Closed) {
 			return true
 		} else if !retry.Sleep(ctx, 20*time.Millisecond) {
 			return false

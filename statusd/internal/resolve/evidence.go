@@ -83,6 +83,8 @@ type Record struct {
 	Agent, AgentName string
 	Session          string // the agent's own id
 	Cwd              string
+	Name             string // see Logs
+	Context          Context
 	Process          procid.ID
 	// Watched is true if a process is known, or at least suspected, whose end would end the session.
 	Watched  bool
@@ -181,7 +183,8 @@ type Logs struct {
 	// Starting is set for a program that has not got as far as a session. It is when that wait began.
 	Starting time.Time
 	// Name is the name that the user gave the session. It is never one that a model wrote.
-	Name string
+	Name    string
+	Context Context
 	// Clients are the terminal programs that show a session which runs elsewhere. The first
 	// takes its keys if Steered is set. Detached means that none is attached.
 	Clients           []procid.ID

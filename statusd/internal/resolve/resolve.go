@@ -140,7 +140,8 @@ func identify(e Evidence) status.Session {
 	s := status.Session{ID: e.ID, Cwd: e.Folder(), Process: e.Process(), Repo: e.Repository.Name, Branch: e.Repository.Branch}
 	if r := e.Record; r != nil {
 		s.Agent, s.AgentName, s.Pane, s.Headless = r.Agent, r.AgentName, r.Pane, r.Headless || e.Logs.Detached
-		s.NoticedAt = r.Noticed
+		s.NoticedAt, s.Name = r.Noticed, r.Name
+		describeContext(&s, e.Logs.Context, r.Context)
 		if r.reported() { // a script's id is a name that its author chose
 			s.Alias = text.Clean(r.Session, maxName)
 		}
@@ -160,7 +161,7 @@ func identify(e Evidence) status.Session {
 		s.Project = text.Clean(folderName(s.Cwd), maxName)
 	}
 	s.Project = cmp.Or(s.Project, s.AgentName)
-	s.Name = cmp.Or(s.Alias, text.Clean(e.Logs.Name, maxName))
+	s.Name = cmp.Or(s.Alias, text.Clean(cmp.Or(e.Logs.Name, s.Name), maxName))
 	if e.Repository.IsWorktree { // its folder's name is often made up
 		s.Name = cmp.Or(s.Name, s.Repo)
 	}

@@ -62,7 +62,7 @@ func titleOf(name string) string {
 func recordInput(r *hooks.Record) *resolve.Record {
 	turn, report := r.Turn, r.Report
 	in := &resolve.Record{
-		Agent: r.Agent, AgentName: titleOf(r.Agent), Session: r.Session, Cwd: r.Cwd,
+		Agent: r.Agent, AgentName: titleOf(r.Agent), Session: r.Session, Cwd: r.Cwd, Name: r.Name, Context: resolve.Context(r.Context),
 		Process: r.Process, Watched: r.Process.PID != 0 || len(r.Candidates) > 0, Pane: r.Pane, Headless: r.Headless, Lapses: r.Lapses,
 		Started: r.Started.Time(), Updated: r.Updated.Time(), Ended: r.Ended,
 		Turn: resolve.Turn{

@@ -83,15 +83,15 @@ func (t *Table) readLogs(e *entry, live bool, now time.Time) (paths []string, fe
 	}
 	r := *e.record()
 	signals, path := agentlogs.For(r.Agent), agentlogs.PathOf(r)
-	if signals.NewReader == nil {
-		return nil, Feed{}
-	}
 	// A reader that is stuck in a file which the session has left is of no more use.
 	if e.reader == nil || e.logsRead.stalled() && e.logsRead.path != path {
 		e.logsRead.abandon()
-		e.reader = signals.NewReader(t.world())
+		e.reader = agentlogs.NewReader(r.Agent, t.world())
 	}
 	reader := e.reader
+	if reader == nil {
+		return nil, Feed{}
+	}
 	result, ok := e.logsRead.advance(t, path, func() logsResult {
 		watch := reader.Watch(r)
 		summary := reader.Read(r, now)
