@@ -51,6 +51,16 @@ func TestAppKitOnGNUstep(t *testing.T) {
 		logged("observe NSWorkspaceDidActivateApplicationNotification")
 	})
 
+	t.Run("Esc reaches the list", func(t *testing.T) { // the stand-in draws no pixels, so only its end shows a key
+		w, _ := onMac(t)
+		w.Set("popin.hold", "10m")
+		tray := awaitAlerts(w, w.Start(program, "tray"))
+		w.Run("agentlight", "show")
+		w.Until("the list runs", func() bool { return len(popIns(tray)) == 1 })
+		w.Holds("the list stays", 2*rig.Hold, func() bool { return len(popIns(tray)) == 1 })
+		w.Until("Esc ends it", func() bool { desktop.Xdotool("key", "Escape"); return len(popIns(tray)) == 0 })
+	})
+
 	t.Run("a notification jumps and is withdrawn", func(t *testing.T) {
 		w, logged := onMac(t)
 		if findings, _ := w.Try(program, "doctor"); !strings.Contains(findings, "has not been told whether") || w.ReadFile("standin.log") != "" {
