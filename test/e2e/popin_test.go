@@ -138,7 +138,7 @@ func TestPopInAppearsHoldsExpandsTakesAClickAndLeaves(t *testing.T) {
 			if name == "x11" { // Wayland tells a resting pointer only by the clock
 				s.point(image.Pt(640, pill.Min.Y+20))
 			}
-			api.Send("PostToolUse")
+			api.Send("PostToolUse", "Stop")
 			w.Until("it comes again", func() bool { return strings.Count(w.Run("agentlight", "explain", api.ID), "shown") >= 2 })
 			s.awaitGone() // by itself, even from under a resting pointer
 
