@@ -26,8 +26,10 @@ const (
 
 func runAlerts(ctx context.Context, d *Daemon, updates <-chan Update) {
 	alerter := alerts.Start(ctx, alerts.Daemon{
-		Dirs:     d.store.dirs,
-		Looking:  func(ctx context.Context, s status.Session) bool { return len(focus.Check(ctx, s).Looked) > 0 },
+		Dirs: d.store.dirs,
+		Looking: func(ctx context.Context, s status.Session) bool {
+			return len(focus.Check(ctx, d.core.viewsOfFar, s).Looked) > 0
+		},
 		MarkSeen: func(sessions ...status.Session) error { return markSeen(d.store.dirs, sessions...) },
 		Warn:     d.warn, Reporter: d.reporter,
 		Jump: func(ctx context.Context, id string) error {

@@ -1,6 +1,7 @@
 package statusd
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -30,7 +31,7 @@ func (c *core) answer(ctx context.Context, who callers.Identity, a status.Action
 		return fmt.Errorf("nothing was sent: %w", err)
 	}
 	route, err := c.deliver(ctx, who.Caller, row, a)
-	if err == nil || errors.Is(err, requests.ErrUnconfirmed) {
+	if err == nil || errors.Is(err, status.ErrUnconfirmed) {
 		why := fmt.Sprintf("you answered %s in %s, and it went by %s", a.Episode, placeOf(who.Role), route)
 		if err != nil {
 			why += "; the agent was not seen to take it"
@@ -38,7 +39,7 @@ func (c *core) answer(ctx context.Context, who callers.Identity, a status.Action
 		c.store.record(Decision{Time: time.Now(), Session: row.ID, Topic: "answer", Outcome: a.Word(), Why: why})
 	}
 	switch {
-	case errors.Is(err, requests.ErrUnconfirmed):
+	case errors.Is(err, status.ErrUnconfirmed):
 		return fmt.Errorf("%s: %w; look at it before you answer again", row.Name, err)
 	case err != nil:
 		return fmt.Errorf("nothing was sent to %s: %w", row.Name, err)
@@ -48,7 +49,7 @@ func (c *core) answer(ctx context.Context, who callers.Identity, a status.Action
 
 // placeOf says for the log where an answer was given.
 func placeOf(role gate.Role) string {
-	if place, named := map[gate.Role]string{gate.PopIn: "the list", gate.Script: "agentlight answer"}[role]; named {
+	if place, named := map[gate.Role]string{gate.PopIn: "the list", gate.Script: "agentlight answer", gate.Machine: "agentlight on another machine"}[role]; named {
 		return place
 	}
 	return gate.Caller{Role: role}.String()
@@ -69,7 +70,12 @@ func (c *core) deliver(ctx context.Context, caller gate.Caller, row status.Sessi
 			return "", err
 		}
 	}
-	if p.Route == status.ByKeys {
+	if p.far != nil {
+		if err := errors.Join(gate.Check(caller, gate.ActOnHost, c.switches()), requests.InTime(ctx)); err != nil {
+			return "", err
+		}
+		return p.Route, p.far.Answer(ctx, p.farAnswer, a)
+	} else if p.Route == status.ByKeys {
 		return p.Route, c.answerByKeys(ctx, row, p, a)
 	}
 	if err := gate.Check(caller, gate.AnswerByID, c.switches()); err != nil {
@@ -99,10 +105,8 @@ func (c *core) answerable(ctx context.Context, caller gate.Caller, row status.Se
 		return p, fmt.Errorf("%w, or its dialog shows another now", requests.ErrClosed)
 	case a.Digest != p.Digest && (a.Digest != "" || caller.Role != gate.Script):
 		return p, errCardChanged
-	case p.Route == "" && row.Host != "":
-		return p, fmt.Errorf("it runs on %s; answer it there", row.Host)
 	case p.Route == "":
-		return p, errors.New(p.NoRoute)
+		return p, errors.New(cmp.Or(p.NoRoute, "it offers no way to answer"))
 	}
 	return p, p.Takes(a)
 }

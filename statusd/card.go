@@ -18,6 +18,7 @@ import (
 	"agentlight/statusd/internal/cards"
 	"agentlight/statusd/internal/gate"
 	"agentlight/statusd/internal/keyboard"
+	"agentlight/statusd/internal/remote"
 	"agentlight/statusd/internal/requests"
 )
 
@@ -28,6 +29,9 @@ type presented struct {
 	// For the route by keys: the pane, and the dialog as it was read.
 	view   paneView
 	dialog screenrules.Dialog
+	// For a remote row: its link, and the host's names for the card.
+	far       *remote.Session
+	farAnswer status.Action
 }
 
 // present makes the card that a caller gets for a row. Showing and answering both
@@ -35,9 +39,10 @@ type presented struct {
 func (c *core) present(ctx context.Context, caller gate.Caller, row status.Session, scope status.Scope, maxAge time.Duration) (p presented) {
 	settings := c.store.Settings()
 	switch {
-	case row.Host != "":
 	case !settings.Details.Enabled:
 		p.NoRoute = "details.enabled is off, and nothing is answered unread"
+	case row.Host != "":
+		p = c.presentFar(ctx, caller, row, scope)
 	case scope == status.PaneOnly:
 		p = c.presentPane(ctx, row, wholePane)
 	case row.State == status.AwaitingInput:
@@ -46,7 +51,7 @@ func (c *core) present(ctx context.Context, caller gate.Caller, row status.Sessi
 		p = c.presentAtRest(ctx, row, scope)
 	}
 	p.Session, p.RowEpisode = row.ID, row.Episode
-	if !p.held || p.Episode == status.RequestOf(row.Episode) {
+	if p.far == nil && !p.held || p.Episode == status.RequestOf(row.Episode) {
 		p.Episode, p.Kind, p.Tool = row.Episode, row.Kind, row.Tool
 	}
 	if settings.Details.Enabled && row.Host == "" {

@@ -21,7 +21,9 @@ import (
 
 // Connect returns the Service for a command. Each call goes to the daemon if one answers, and else to the files.
 func Connect(dirs paths.Dirs) Service {
-	return connection{daemonAt(dirs), newCore(Open(dirs)).asProcess(os.Getpid())}
+	files := newCore(Open(dirs))
+	files.daemon = daemonAt(dirs)
+	return connection{files.daemon, files.asProcess(os.Getpid())}
 }
 
 func daemonAt(dirs paths.Dirs) *link.Client {

@@ -105,11 +105,20 @@ func showAll(updates <-chan Update, show func(Update)) {
 
 // Serve runs the daemon, once, until ctx ends or a caller has it quit.
 func (d *Daemon) Serve(ctx context.Context, surface Surface) error {
-	s := d.store
-	lock, err := lockDaemon(s)
+	lock, err := lockDaemon(d.store)
 	if err != nil {
 		return err
 	}
+	if err := replaceStandIn(ctx, d.store); err != nil {
+		lock.release()
+		return err
+	}
+	return d.serve(ctx, surface, lock, parts)
+}
+
+// serve releases the lock when it returns.
+func (d *Daemon) serve(ctx context.Context, surface Surface, lock *instanceLock, parts []part) error {
+	s := d.store
 	defer func() { lock.release() }() // it may have been renewed
 	sweepTemp(s.dirs)
 
@@ -126,7 +135,7 @@ func (d *Daemon) Serve(ctx context.Context, surface Surface) error {
 		boxes[i] = newMailbox()
 		running.Go(func() { d.keepRunning(ctx, run, boxes[i]) })
 	}
-	err = (&watchLoop{
+	err := (&watchLoop{
 		store: s, limit: surfaceRows, keepEnded: daemonKeepsEnded, conditions: d.conditions, daemon: d,
 		show: func(u Update) {
 			for _, box := range boxes {

@@ -28,7 +28,7 @@ func runFocus(ctx context.Context, d *Daemon, updates <-chan Update) {
 		if err := markSeen(d.store.dirs, sessions...); err != nil {
 			d.warn(err)
 		}
-	}, func() bool { return d.user.Ask().Away })
+	}, func() bool { return d.user.Ask().Away }, d.core.viewsOfFar)
 	defer watch.Close()
 	for {
 		select {

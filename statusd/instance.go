@@ -18,8 +18,9 @@ const lockWait = 200 * time.Millisecond
 func (s *Store) daemonLock() string { return s.dirs.Lock("daemon") }
 
 // Running reports whether a daemon serves this state folder.
-func (s *Store) Running() bool {
-	lock := s.daemonLock()
+func (s *Store) Running() bool { return isHeld(s.daemonLock()) }
+
+func isHeld(lock string) bool {
 	if _, err := os.Stat(lock); err != nil {
 		return false
 	}

@@ -28,13 +28,17 @@ func (c *core) jump(ctx context.Context, _ callers.Identity, a status.Action) er
 	if a.State != "" {
 		row.State, row.Episode = a.State, a.Episode
 	}
-	return jumpTo(ctx, c.store, row)
+	return c.jumpTo(ctx, row)
 }
 
 // jumpTo focuses the session's pane, raises its window and marks the session
 // seen. If it cannot land, the error says why.
-func jumpTo(ctx context.Context, s *Store, session status.Session) error {
+func (c *core) jumpTo(ctx context.Context, session status.Session) error {
+	s := c.store
 	target, err := focus.Target(session)
+	if session.Host != "" {
+		target, err = c.openFar(ctx, session)
+	}
 	if err == nil {
 		var survey terminal.Survey
 		from, moves := survey.Leaving(ctx, target)

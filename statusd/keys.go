@@ -69,9 +69,9 @@ func (c *core) answerByKeys(ctx context.Context, row status.Session, p presented
 		}
 		c.unsure.set(p, true)
 		if err := view.pane.Press(ctx, key); err != nil {
-			return fmt.Errorf("%w: %w", requests.ErrUnconfirmed, err)
+			return fmt.Errorf("%w: %w", status.ErrUnconfirmed, err)
 		} else if !c.dialogLeaves(ctx, row, p) {
-			return requests.ErrUnconfirmed
+			return status.ErrUnconfirmed
 		}
 		c.unsure.set(p, false)
 		return nil
@@ -170,19 +170,21 @@ func (c *core) isOwnDialog(ctx context.Context, who callers.Identity, row status
 }
 
 // prompt gives the session its next prompt: by id if it is at rest and has that route, and else through its empty input line.
-func (c *core) prompt(ctx context.Context, _ callers.Identity, a status.Action) error {
+func (c *core) prompt(ctx context.Context, who callers.Identity, a status.Action) error {
 	text, err := terminal.ParsePaste(a.Text)
 	if err != nil {
 		return err
 	}
 	row, err := c.asSeen(a)
-	if err == nil {
+	if err == nil && row.Host != "" {
+		err = c.promptFar(ctx, who.Caller, row, text.String())
+	} else if err == nil {
 		if err = c.promptByID(ctx, row, text.String()); errors.Is(err, requests.ErrNoRoute) {
 			err = c.typePrompt(ctx, row, text)
 		}
 	}
 	switch {
-	case errors.Is(err, requests.ErrUnconfirmed), errors.Is(err, keyboard.ErrNotTyped), errors.Is(err, keyboard.ErrNotSubmitted), errors.Is(err, keyboard.ErrUnconfirmed):
+	case errors.Is(err, status.ErrUnconfirmed), errors.Is(err, keyboard.ErrNotTyped), errors.Is(err, keyboard.ErrNotSubmitted), errors.Is(err, keyboard.ErrUnconfirmed):
 		return fmt.Errorf("%s: %w", row.Name, err)
 	case err != nil:
 		return fmt.Errorf("nothing was sent to %s: %w", row.Name, err)

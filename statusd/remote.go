@@ -15,6 +15,12 @@ import (
 // daemon merges into the list.
 type Remote = remote.Remote
 
+// ProgramSources says where Remote.Install finds the programs.
+type ProgramSources = remote.Sources
+
+// InstalledProgram is the usual path of agentlight on a host that was set up from here.
+const InstalledProgram = remote.InstalledProgram
+
 // Remotes lists the remotes. Snapshot.Hosts tells how each connection is doing.
 func Remotes(dirs paths.Dirs) ([]Remote, error) { return remote.Load(dirs) }
 
@@ -26,7 +32,7 @@ func RemoveRemote(dirs paths.Dirs, name string) error { return remote.Remove(dir
 
 // runRemotes keeps one connection to each remote in the list.
 func runRemotes(ctx context.Context, d *Daemon, updates <-chan Update) {
-	fleet := remote.Fleet{Evidence: d.evidence}
+	fleet := remote.Fleet{Evidence: d.evidence, Links: &d.core.links, CardsChanged: d.core.board.cardsChanged}
 	defer fleet.Apply(ctx, nil)
 	report := d.reporter("remotes")
 	defer report(nil)

@@ -9,6 +9,8 @@ import (
 	"agentlight/internal/terminal"
 	"agentlight/statusd/internal/callers"
 	"agentlight/statusd/internal/gate"
+	"agentlight/statusd/internal/link"
+	"agentlight/statusd/internal/remote"
 	"agentlight/statusd/internal/requests"
 )
 
@@ -35,6 +37,9 @@ type core struct {
 	rules  ruleCache
 	steady steadiness
 	unsure unconfirmedKeys
+	links  remote.Links
+	// daemon is set in a command, which has no links of its own.
+	daemon *link.Client
 	// showList and quit are nil where there is no pop-in, or no daemon.
 	showList    func(withKeyboard bool)
 	quit        func()
@@ -76,8 +81,11 @@ func (g gated) Watch(ctx context.Context, show func(status.News)) error {
 }
 
 func (g gated) Card(ctx context.Context, query status.CardQuery) (status.Card, error) {
-	caller := g.identify(ctx, false).Caller
-	if err := gate.Check(caller, gate.ReadCard, g.switches()); err != nil {
+	caller, act := g.identify(ctx, false).Caller, gate.ReadCard
+	if query.Scope == status.Whereabout {
+		act = gate.Jump
+	}
+	if err := gate.Check(caller, act, g.switches()); err != nil {
 		return status.Card{}, err
 	}
 	row, known := g.board.row(query.Session)
@@ -86,6 +94,10 @@ func (g gated) Card(ctx context.Context, query status.CardQuery) (status.Card, e
 		if row, err = g.store.row(query.Session); err != nil {
 			return status.Card{}, err
 		}
+	}
+	if query.Scope == status.Whereabout {
+		where, err := g.whereabouts(ctx, row)
+		return status.Card{Whereabouts: where}, err
 	}
 	return g.present(ctx, caller, row, query.Scope, requests.CardLife).Card, nil
 }
@@ -101,6 +113,7 @@ var verbs = map[status.Verb]struct {
 	status.DoPrompt:   {gate.Prompt, (*core).prompt},
 	status.DoJump:     {gate.Jump, (*core).jump},
 	status.DoJumpBack: {gate.Jump, (*core).jumpBack},
+	status.DoSelect:   {gate.Jump, (*core).selectPane},
 	status.DoMark:     {gate.Mark, (*core).mark},
 	status.DoDismiss:  {gate.Dismiss, (*core).dismiss},
 	status.DoRename:   {gate.Mark, (*core).rename},

@@ -88,7 +88,7 @@ func (w *watchLoop) run(ctx context.Context) error {
 	defer cancel()
 	w.ctx, w.exits, w.waits = ctx, make(chan proc.ID), map[proc.ID]context.CancelFunc{}
 	if w.daemon != nil {
-		w.files.AddFile(w.store.daemonLock())
+		w.files.AddFile(w.daemon.lock.path)
 		w.files.AddFile(dirs.DaemonSocket())
 	}
 	w.followSettings()

@@ -32,6 +32,7 @@ const (
 	DoPrompt   Verb = "prompt"
 	DoJump     Verb = "jump"
 	DoJumpBack Verb = "jump-back"
+	DoSelect   Verb = "select"  // its pane, in the ssh login whose terminal is Text
 	DoMark     Verb = "mark"    // as seen; with no session, every one that has stopped or waits
 	DoDismiss  Verb = "dismiss" // hide the row until its state or episode changes
 	DoRename   Verb = "rename"

@@ -17,6 +17,9 @@ const (
 	Choose       = "choose"        // see Action.Choices
 )
 
+// ErrUnconfirmed means that an answer or a prompt has left, and may or may not have had its effect.
+var ErrUnconfirmed = errors.New("it was sent, but the agent was not seen to take it")
+
 // MaxAnswerText is the most bytes of a reason, or of all the free text in one answer.
 const MaxAnswerText = 16 << 10
 

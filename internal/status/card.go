@@ -43,6 +43,9 @@ type Card struct {
 	// TakesChoices is set if the Questions can be answered in full, and TakesMessage if Deny can bring a reason.
 	TakesChoices bool `json:"takes_choices,omitempty"`
 	TakesMessage bool `json:"takes_message,omitempty"`
+	// Whereabouts is all that a card of that scope holds.
+	Whereabouts *Whereabouts `json:"whereabouts,omitempty"`
+
 	// Digest changes with anything that a person would judge. An answer brings it back.
 	Digest string `json:"digest,omitempty"`
 }
@@ -99,6 +102,7 @@ const (
 	Asked       Scope = ""        // only for a request of which nothing better is known
 	AskedOrPane Scope = "or-pane" // also for a session that asks nothing
 	PaneOnly    Scope = "pane"    // always, and all of it
+	Whereabout  Scope = "where"   // never; the card says which ssh logins show it
 )
 
 // Query asks for the card of the session as it is seen.

@@ -67,6 +67,8 @@ type Host struct {
 	// A lost host has no sessions.
 	Problem string    `json:"problem,omitempty"`
 	Since   time.Time `json:"since"`
+	// StatesOnly is set for a connected host that has no link, and so no cards, answers or panes.
+	StatesOnly bool `json:"states_only,omitempty"`
 }
 
 // Counts tallies sessions by what they show. A seen stop counts as idle.

@@ -35,7 +35,7 @@ func Discover() []Server {
 	}
 	for _, process := range proc.All() {
 		for _, h := range hosts {
-			if l, ok := h.(lister); ok && l.runsAs(process.Name) && sharesHome(process.PID) {
+			if l, ok := h.(lister); ok && l.runsAs(process.Name) && SharesHome(process.PID) {
 				if s, ok := serverBelow(l, process.PID); ok {
 					add(s)
 				}
@@ -85,7 +85,7 @@ func usualSockets(pid int) pane.IDs {
 // ServersOf returns the servers that a process's variables name, within the
 // limits of Discover. It is the cheap way to learn of a server from a new pane.
 func ServersOf(pid int) []Server {
-	if !sharesHome(pid) {
+	if !SharesHome(pid) {
 		return nil
 	}
 	var found []Server
@@ -126,7 +126,8 @@ func inScope(s Server) bool {
 	return strings.HasPrefix(s.Address, strings.TrimSuffix(tmuxRoot(), "/")+"/")
 }
 
-func sharesHome(pid int) bool {
+// SharesHome reports whether a process has the same home as this one.
+func SharesHome(pid int) bool {
 	variable := "HOME"
 	if runtime.GOOS == "windows" {
 		variable = "USERPROFILE"

@@ -193,7 +193,7 @@ func leafThrough(terminal service, window string, wanted func() bool) {
 // LookTrouble says why a look at a running terminal's tabs cannot be told, if the user can cure that.
 func LookTrouble(ctx context.Context) error {
 	for _, p := range proc.All() {
-		if !(gnomeTerminal{}).runsAs(p.Name) || !sharesHome(p.PID) || terminalsOf(p.PID) < 2 {
+		if !(gnomeTerminal{}).runsAs(p.Name) || !SharesHome(p.PID) || terminalsOf(p.PID) < 2 {
 			continue
 		}
 		if _, err := tabTitles(ctx, "org.gnome.Terminal"); isUnknownMethod(err) {

@@ -69,7 +69,7 @@ func screenClients(processes []proc.Info, server proc.Info) (clients []int) {
 	for i := range files {
 		files[i], _ = os.Readlink(files[i])
 	}
-	screens := slices.DeleteFunc(slices.Clone(processes), func(p proc.Info) bool { return !isScreen(p) || !sharesHome(p.PID) })
+	screens := slices.DeleteFunc(slices.Clone(processes), func(p proc.Info) bool { return !isScreen(p) || !SharesHome(p.PID) })
 	only := !slices.ContainsFunc(screens, func(p proc.Info) bool { return p.Foreground == 0 && p.PID != server.PID })
 	for _, p := range screens {
 		if p.Foreground != 0 && (slices.Contains(files, proc.TTY(p.PID)) || len(files) == 0 && (only || p.PID == server.Parent)) {

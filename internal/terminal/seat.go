@@ -61,7 +61,7 @@ func (t Target) seat() (seat, error) {
 		maps.Copy(s.ids, t.IDs)
 	}
 	// The root has its variables from the host itself.
-	if sharesHome(s.root.PID) {
+	if SharesHome(s.root.PID) {
 		maps.Copy(s.ids, pane.FromEnv(proc.Getenv(s.root.PID)))
 	}
 	return s, nil

@@ -66,7 +66,7 @@ func (w wezterm) panes(ctx context.Context, s Server) ([]Pane, error) {
 	// WezTerm names no process, so each is found by its terminal.
 	roots, owner := map[string]int{}, 0
 	for _, process := range proc.All() {
-		if w.runsAs(process.Name) && sharesHome(process.PID) {
+		if w.runsAs(process.Name) && SharesHome(process.PID) {
 			owner = process.PID
 			for _, child := range proc.Children(owner) {
 				roots[proc.TTY(child.PID)] = child.PID

@@ -90,7 +90,7 @@ func (z zellij) views(ctx context.Context, sv *Survey, _ seat, p Pane) ([]view, 
 func zellijClient(processes []proc.Info, session string) int {
 	var all, naming []int
 	for _, process := range processes {
-		if process.Name != "zellij" || process.Foreground == 0 || !sharesHome(process.PID) {
+		if process.Name != "zellij" || process.Foreground == 0 || !SharesHome(process.PID) {
 			continue
 		}
 		if args := proc.Args(process.PID); !slices.Contains(args, "action") && !slices.Contains(args, "--server") {

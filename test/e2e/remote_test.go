@@ -21,6 +21,7 @@ type remoteLink struct {
 	sync.Mutex
 	down, frozen bool
 	open         []net.Conn
+	cutIf        func() bool
 }
 
 func (l *remoteLink) serve(listener net.Listener, sshd string) {
@@ -52,12 +53,22 @@ func (l *remoteLink) carry(from io.Reader, to net.Conn) {
 			return
 		}
 		l.Lock()
-		frozen := l.frozen
+		frozen, cutIf := l.frozen, l.cutIf
 		l.Unlock()
-		if !frozen {
+		if cutIf != nil && cutIf() {
+			l.cutOnce(nil)
+			l.set(true, false)
+		} else if !frozen {
 			_, _ = to.Write(buffer[:n])
 		}
 	}
+}
+
+// cutOnce kills the connections at the first packet that comes when the condition holds.
+func (l *remoteLink) cutOnce(condition func() bool) {
+	l.Lock()
+	defer l.Unlock()
+	l.cutIf = condition
 }
 
 // set kills the connections if down, and swallows their packets if frozen.
@@ -91,13 +102,15 @@ func remoteHost(t *testing.T, here, there *rig.World, path string) *remoteLink {
 	free.Close()
 	config := there.WriteFile("sshd_config", fmt.Sprintf(
 		"ListenAddress %s\nHostKey %s\nAuthorizedKeysFile %s\nPidFile none\nStrictModes no\nUsePAM no\nPermitUserRC no\n"+
-			"AuthenticationMethods publickey\nSetEnv HOME=%s ZDOTDIR=%[4]s XDG_CONFIG_HOME=%s XDG_STATE_HOME=%s PATH=%s\n",
-		address, there.Path("host-key"), here.Path("key.pub"), there.Home, there.Dirs.Config+"/..", there.Dirs.State+"/..", path))
+			"AuthenticationMethods publickey\nSetEnv HOME=%s ZDOTDIR=%[4]s XDG_CONFIG_HOME=%s XDG_STATE_HOME=%s PATH=%s TMUX_TMPDIR=%s\n"+
+			"ForceCommand cd \"$HOME\" && eval \"$SSH_ORIGINAL_COMMAND\"\n", // sshd starts in the account's own home
+		address, there.Path("host-key"), here.Path("key.pub"), there.Home, there.Dirs.Config+"/..", there.Dirs.State+"/..", path, there.Getenv("TMUX_TMPDIR")))
 	sshd, _ := exec.LookPath("sshd")
 	start := `exec "$0" -D -e -f "$1"`
-	if _, err := os.Stat("/run/sshd"); err != nil && os.Getuid() == 0 {
-		// As root, sshd wants this folder. Make it where only sshd sees it.
-		there.Start("unshare", "--mount", "sh", "-c", "mount -t tmpfs none /run && mkdir -m 755 /run/sshd && "+start, sshd, config)
+	if os.Getuid() == 0 {
+		// Only sshd sees these: the folder that it wants as root, and an account whose home is the world's.
+		accounts := there.WriteFile("passwd", there.Run("awk", "-F:", "-vOFS=:", "-vhome="+there.Home, "$3 == 0 { $6 = home } 1", "/etc/passwd"))
+		there.Start("unshare", "--mount", "sh", "-c", `mount -t tmpfs none /run && mkdir -m 755 /run/sshd && mount --bind "$2" /etc/passwd && `+start, sshd, config, accounts)
 	} else {
 		there.Start("sh", "-c", start, sshd, config)
 	}
@@ -118,6 +131,9 @@ func remoteHost(t *testing.T, here, there *rig.World, path string) *remoteLink {
 		relay.Addr().(*net.TCPAddr).Port, here.Path("key"), here.Path("known_hosts")))
 	here.WriteFile("ssh-bin/ssh", fmt.Sprintf("#!/bin/sh\nexec %q -F %q \"$@\"\n", ssh, here.Path("ssh_config")))
 	here.Setenv("PATH", here.Path("ssh-bin")+":"+here.Getenv("PATH"))
+	if home := here.Run(here.Path("ssh-bin/ssh"), "-T", "-o", "RemoteCommand=none", "box", "echo ~ $PWD"); strings.TrimSpace(home) != there.Home+" "+there.Home {
+		t.Fatalf("a login there has the home and folder %q", home)
+	}
 	return link
 }
 

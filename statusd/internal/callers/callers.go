@@ -58,10 +58,8 @@ func (sys System) Identify(pid int, agents []Agent) Identity {
 		return sandbox("it runs in another pid namespace")
 	}
 	owners := sys.ownersOf(info, agents, maxNesting)
-	if len(owners) == 0 && sys.isPanel(info) {
-		return Identity{Caller: gate.Caller{Role: gate.Panel}}
-	} else if len(owners) == 0 {
-		return Identity{Caller: gate.Caller{Role: gate.Script}}
+	if len(owners) == 0 {
+		return Identity{Caller: gate.Caller{Role: sys.roleOfPerson(info)}}
 	}
 	// With no daemon, a sandboxed command judges itself, and only its agent's namespace gives it away.
 	if slices.ContainsFunc(owners, func(a Agent) bool { return a.Namespace != "" && a.Namespace != sys.Namespace(pid) }) {
@@ -111,8 +109,15 @@ func (sys System) ownersOf(process proc.Info, agents []Agent, nesting int) []Age
 	return owners
 }
 
-func (sys System) isPanel(process proc.Info) bool {
+// roleOfPerson is for a process that is no agent's. Two of our own commands have roles of their own.
+func (sys System) roleOfPerson(process proc.Info) gate.Role {
 	program, args := sys.ProgramOf(process.PID), sys.Args(process.PID)
-	ours := program != "" && (program == "agentlight" || program == sys.ProgramOf(os.Getpid()))
-	return ours && len(args) > 1 && args[1] == "panel" && process.Group == process.Foreground
+	switch ours := program != "" && (program == "agentlight" || program == sys.ProgramOf(os.Getpid())); {
+	case !ours || len(args) < 2:
+	case args[1] == "panel" && process.Group == process.Foreground:
+		return gate.Panel
+	case args[1] == "link":
+		return gate.Machine
+	}
+	return gate.Script
 }

@@ -59,6 +59,8 @@ func TestWhoACallerIsTakenFor(t *testing.T) {
 		"a typed command":                   {process{parent: shell, around: front(xterm)}, gate.Script},
 		"a cron job":                        {process{}, gate.Script},
 		"the panel":                         {process{parent: shell, command: "agentlight panel --popup", around: front(xterm)}, gate.Panel},
+		"a link":                            {process{parent: shell, command: "agentlight link"}, gate.Machine},
+		"an agent's link":                   {process{parent: agent, command: "agentlight link"}, gate.Agent},
 		"the panel in the background":       {process{parent: shell, command: "agentlight panel"}, gate.Script},
 		"another program's panel":           {process{parent: shell, command: "python panel", around: front(xterm)}, gate.Script},
 		"an agent's command":                {process{parent: agent}, gate.Agent},

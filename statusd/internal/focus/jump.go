@@ -17,7 +17,7 @@ import (
 func Target(s status.Session) (terminal.Target, error) {
 	switch {
 	case s.Host != "":
-		return terminal.Target{}, fmt.Errorf("it runs on %s; open it there", s.Host)
+		return terminal.Target{}, fmt.Errorf("it runs on %s, and no key goes to another machine", s.Host)
 	case s.Process.PID == 0 && s.Source == status.FromReport:
 		return terminal.Target{}, errors.New("it reports its state without a terminal")
 	case s.Process.PID == 0:

@@ -35,9 +35,9 @@ type Watch struct {
 
 // NewWatch returns a Watch that calls seen with the sessions that were looked at.
 // None is while away says so; Resume must then be called on the user's return.
-func NewWatch(seen func(...status.Session), away func() bool) *Watch {
+func NewWatch(seen func(...status.Session), away func() bool, far Far) *Watch {
 	w := &Watch{
-		seen: seen, away: away, check: new(checker).check, desktop: window.CurrentManager,
+		seen: seen, away: away, check: (&checker{far: far}).check, desktop: window.CurrentManager,
 		sessions: map[string]status.Session{}, cues: make(chan Cue, 16), timer: time.NewTimer(time.Hour),
 	}
 	w.timer.Stop()

@@ -45,7 +45,7 @@ func (d telling) Watch(ctx context.Context, changed func(window.FocusChange)) er
 
 func newScene(t *testing.T, d window.Manager) *scene {
 	s := &scene{t: t}
-	s.Watch = NewWatch(func(sessions ...status.Session) { s.marked = append(s.marked, sessions[0].ID) }, func() bool { return s.gone })
+	s.Watch = NewWatch(func(sessions ...status.Session) { s.marked = append(s.marked, sessions[0].ID) }, func() bool { return s.gone }, nil)
 	s.desktop = func() (window.Manager, error) { return d, nil }
 	s.check = func(_ context.Context, sessions ...status.Session) Looks {
 		if s.checks++; s.looking {
@@ -117,9 +117,9 @@ func TestNothingIsLookedAtUntilTheUserIsBack(t *testing.T) {
 func TestOnlyUnseenStopsAndRequestsAreChecked(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := newScene(t, mute{})
-		working, looked, remote := session(status.Thinking), session(status.AwaitingInput), session(status.Done)
-		working.Episode, looked.LookedAt, remote.Host = "", looked.Since, "box"
-		s.Apply([]status.Change{{After: working}, {After: looked}, {After: remote}})
+		working, looked := session(status.Thinking), session(status.AwaitingInput)
+		working.Episode, looked.LookedAt = "", looked.Since
+		s.Apply([]status.Change{{After: working}, {After: looked}})
 		s.want(time.Hour, 0)
 		s.Apply([]status.Change{{Before: looked, After: session(status.AwaitingInput)}})
 		s.want(10*pollGap, 10)

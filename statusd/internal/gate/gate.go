@@ -25,8 +25,6 @@ type Caller struct {
 	Role Role
 	// Why says what gave a sandbox or an agent away.
 	Why string
-	// AnswersThere is a Machine's own answers.enabled.
-	AnswersThere bool
 }
 
 // Act is something that a caller wants.
@@ -49,6 +47,7 @@ const (
 	Link // serve the interface to another machine
 	Pair // a browser, from a terminal
 	PairUnattended
+	ActOnHost // answer or prompt a session on another machine, whose own gate then decides
 )
 
 // Switches are the settings that open the gate further.
@@ -64,23 +63,22 @@ const (
 	always      condition = 0
 	withAnswers condition = 1 << iota
 	withControl
-	withAnswersThere
 )
 
 // rights lists what each role may do. Whatever is missing, it never may.
 var rights = map[Role]map[Act]condition{
 	PopIn: {
 		Watch: always, ReadCard: always, AnswerByID: withAnswers, AnswerByKeys: withAnswers,
-		Jump: always, Mark: always, Dismiss: always, Show: always, Quit: always, Pair: always,
+		Jump: always, Mark: always, Dismiss: always, Show: always, Quit: always, Pair: always, ActOnHost: withAnswers,
 	},
 	Panel: {
 		Watch: always, ReadCard: always, AnswerByID: withAnswers, AnswerByKeys: always, PressKey: always, Prompt: always,
-		Jump: always, Mark: always, Dismiss: always, Show: always, Quit: always,
+		Jump: always, Mark: always, Dismiss: always, Show: always, Quit: always, ActOnHost: withAnswers,
 	},
 	Script: {
 		Watch: always, ReadCard: always, AnswerByID: withAnswers | withControl, AnswerByKeys: withAnswers | withControl,
 		PressKey: withControl, Prompt: withControl, Jump: always, Mark: always, Dismiss: always, Show: always, Quit: always,
-		Link: always, Pair: always, PairUnattended: withControl,
+		Link: always, Pair: always, PairUnattended: withControl, ActOnHost: withAnswers | withControl,
 	},
 	Agent: {
 		Watch: always, ReadCard: withControl, PressKey: withControl, Prompt: withControl,
@@ -88,12 +86,12 @@ var rights = map[Role]map[Act]condition{
 	},
 	Sandbox: {Watch: always},
 	Machine: {
-		Watch: always, ReadCard: always, AnswerByID: withAnswers | withAnswersThere, AnswerByKeys: withAnswers | withAnswersThere,
-		Prompt: withAnswers | withAnswersThere, Jump: always, Mark: always,
+		Watch: always, ReadCard: always, AnswerByID: withAnswers, AnswerByKeys: withAnswers,
+		Prompt: withAnswers, Jump: always, Mark: always, Link: always,
 	},
 	Browser: {
 		Watch: always, ReadCard: always, AnswerByID: withAnswers, AnswerByKeys: withAnswers, Prompt: withAnswers,
-		Mark: always, Dismiss: always,
+		Mark: always, Dismiss: always, ActOnHost: withAnswers,
 	},
 }
 
@@ -107,11 +105,8 @@ func Check(caller Caller, act Act, on Switches) error {
 	case !ever:
 		return refuse("may never "+act.String(), instead(caller.Role))
 	case needs&withAnswers != 0 && !on.Answers:
-		return refuse("may "+act.String()+" only with answers.enabled, and that is turned off"+here(caller),
+		return refuse("may "+act.String()+" only with answers.enabled, and that is turned off"+here(caller, act),
 			"To allow it: agentlight config set answers.enabled true")
-	case needs&withAnswersThere != 0 && !caller.AnswersThere:
-		return refuse("may "+act.String()+" only with answers.enabled, and that is turned off on the calling machine",
-			"To allow it there: agentlight config set answers.enabled true")
 	case needs&withControl != 0 && !on.Control:
 		return refuse("may "+act.String()+" only with control.enabled; that is turned off, because one agent could use it to steer another",
 			"To allow it: agentlight config set control.enabled true")

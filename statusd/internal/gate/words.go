@@ -22,6 +22,7 @@ func (a Act) String() string {
 		PressKey: "press a key", PressKeyInOwnDialog: "press a key in its own dialog", Prompt: "give a prompt",
 		Jump: "jump", Mark: "mark a session", Dismiss: "dismiss a session", Show: "open the list", Quit: "end agentlight",
 		Link: "serve another machine", Pair: "pair a browser", PairUnattended: "pair a browser without a terminal",
+		ActOnHost: "answer an agent on another machine",
 	}[a]
 }
 
@@ -37,10 +38,12 @@ func instead(role Role) string {
 	}
 }
 
-// here tells another machine whose setting is meant.
-func here(c Caller) string {
+// here says whose setting is meant, where there are two.
+func here(c Caller, act Act) string {
 	if c.Role == Machine {
 		return " on the agent's machine"
+	} else if act == ActOnHost {
+		return " on this machine"
 	}
 	return ""
 }

@@ -26,23 +26,41 @@ var ErrOutcomeUnknown = errors.New("the daemon did not say whether it was done; 
 const (
 	// maxReply holds the card of the longest request, even if that is nothing but line ends.
 	maxReply = 64 << 20
+	// maxFarReply is less, since another machine is not trusted with our memory.
+	maxFarReply = 4 << 20
 	// cardWait allows for a terminal that is slow to give its screen.
 	cardWait = 5 * time.Second
 )
 
+// ErrTooLong means that a card is larger than its connection may carry.
+var ErrTooLong = errors.New("its card is too large to show here; jump to it")
+
 // Client is a Service at the other end of a connection.
-type Client struct{ http http.Client }
+type Client struct {
+	http     http.Client
+	maxReply int64
+}
 
 // NewClient returns a client that connects by calling dial.
 func NewClient(dial func(context.Context) (net.Conn, error)) *Client {
-	return &Client{http.Client{Transport: &http.Transport{
-		DialContext:           func(ctx context.Context, _, _ string) (net.Conn, error) { return dial(ctx) },
-		ExpectContinueTimeout: time.Hour, // Do gives up first
-		DisableCompression:    true,
-	}}}
+	return newClient(nil, maxReply, dial)
+}
+
+func newClient(protocols *http.Protocols, maxReply int64, dial func(context.Context) (net.Conn, error)) *Client {
+	return &Client{maxReply: maxReply, http: http.Client{
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+		Transport: &http.Transport{
+			Protocols: protocols, DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) { return dial(ctx) },
+			ExpectContinueTimeout: time.Hour, // Do gives up first
+			DisableCompression:    true, MaxResponseHeaderBytes: 16 << 10,
+		},
+	}}
 }
 
 const origin = "http://agentlight"
+
+// Lines is Watch for a caller that checks each line of JSON itself.
+func (c *Client) Lines(ctx context.Context) (io.ReadCloser, error) { return c.get(ctx, watchPath) }
 
 // Watch calls show at once and after each change. It returns nil when ctx ends.
 func (c *Client) Watch(ctx context.Context, show func(status.News)) error {
@@ -73,8 +91,10 @@ func (c *Client) Card(ctx context.Context, q status.CardQuery) (card status.Card
 		return card, err
 	}
 	defer func() { _ = body.Close() }()
-	data, err := io.ReadAll(io.LimitReader(body, maxReply))
-	if err == nil {
+	data, err := io.ReadAll(io.LimitReader(body, c.maxReply+1))
+	if int64(len(data)) > c.maxReply {
+		return card, ErrTooLong
+	} else if err == nil {
 		err = json.Unmarshal(data, &card)
 	}
 	if err != nil {

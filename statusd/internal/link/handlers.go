@@ -48,12 +48,15 @@ var handlers = map[string]func(Service, http.ResponseWriter, *http.Request) erro
 
 // failure is an error on its way to the client.
 type failure struct {
-	Message   string `json:"error"`
-	NoChannel bool   `json:"no_channel,omitempty"`
+	Message     string `json:"error"`
+	NoChannel   bool   `json:"no_channel,omitempty"`
+	Unconfirmed bool   `json:"unconfirmed,omitempty"`
 }
 
-func (f failure) Error() string        { return f.Message }
-func (f failure) Is(target error) bool { return f.NoChannel && target == terminal.ErrNoChannel }
+func (f failure) Error() string { return f.Message }
+func (f failure) Is(target error) bool {
+	return f.NoChannel && target == terminal.ErrNoChannel || f.Unconfirmed && target == status.ErrUnconfirmed
+}
 
 // Handler serves the table. serviceOf returns the Service that a request's caller reaches.
 func Handler(serviceOf func(*http.Request) Service) http.Handler {
@@ -64,7 +67,8 @@ func Handler(serviceOf func(*http.Request) Service) http.Handler {
 			w.Header().Set("Cache-Control", "no-store")
 			if err := handle(serviceOf(r), w, r); err != nil {
 				w.WriteHeader(http.StatusConflict)
-				_ = json.NewEncoder(w).Encode(failure{err.Error(), errors.Is(err, terminal.ErrNoChannel)})
+				unconfirmed := errors.Is(err, status.ErrUnconfirmed) || errors.Is(err, ErrOutcomeUnknown)
+				_ = json.NewEncoder(w).Encode(failure{err.Error(), errors.Is(err, terminal.ErrNoChannel), unconfirmed})
 			}
 		})
 	}
@@ -119,8 +123,13 @@ type serviceKey struct{}
 // Serve answers the listener's connections until stop is called. open returns the Service for each.
 // stop lets the replies that are under way go out, such as that to quit.
 func Serve(ctx context.Context, listener net.Listener, open func(net.Conn) Service) (stop func()) {
+	return serve(ctx, listener, nil, open)
+}
+
+func serve(ctx context.Context, listener net.Listener, protocols *http.Protocols, open func(net.Conn) Service) (stop func()) {
 	ctx, cancel := context.WithCancel(ctx)
 	server := &http.Server{
+		Protocols:   protocols,
 		Handler:     Handler(func(r *http.Request) Service { s, _ := r.Context().Value(serviceKey{}).(Service); return s }),
 		BaseContext: func(net.Listener) context.Context { return ctx },
 		ConnContext: func(ctx context.Context, c net.Conn) context.Context {

@@ -24,10 +24,11 @@ const (
 
 var errNotStatus = errors.New("it sent something that is not agentlight's status")
 
-// row is all that is taken from a remote session. Pids and panes are left out:
-// here they would name somebody else's process.
+// row is all that is taken from a remote session. Pids and panes are left out of
+// our rows: here they would name somebody else's process.
 type row struct {
 	ID         string       `json:"id"`
+	PID        int          `json:"pid"`
 	Agent      string       `json:"agent"`
 	AgentName  string       `json:"agent_name"`
 	State      status.State `json:"state"`
@@ -57,6 +58,9 @@ type row struct {
 type hostStatus struct {
 	sessions []status.Session
 	problems []status.Problem
+	// rows holds what a call must name, by our ids. It is never shown or stored.
+	rows        map[string]farRow
+	cardChanges uint64
 }
 
 func decode(host string, line []byte) (hostStatus, error) {
@@ -64,6 +68,7 @@ func decode(host string, line []byte) (hostStatus, error) {
 		Version  int             `json:"version"`
 		Sessions json.RawMessage `json:"sessions"`
 		Problems json.RawMessage `json:"problems"`
+		Cards    uint64          `json:"card_changes"`
 	}
 	line, _ = saved.Text(line) // a bad byte in one name must not cost the host's rows
 	err := json.Unmarshal(line, &doc)
@@ -77,7 +82,7 @@ func decode(host string, line []byte) (hostStatus, error) {
 	if open, _ := rows.Token(); open != json.Delim('[') {
 		return hostStatus{}, errNotStatus
 	}
-	sessions, taken := []status.Session{}, map[string]string{}
+	sessions, taken := []status.Session{}, map[string]farRow{}
 	for n := 0; n < maxRows && len(sessions) < maxSessions && rows.More(); n++ {
 		var r row
 		// A host's own remotes are not taken: two machines may watch each other.
@@ -85,14 +90,15 @@ func decode(host string, line []byte) (hostStatus, error) {
 			continue
 		}
 		s := r.session(host)
-		for taken[s.ID] != "" && taken[s.ID] != r.ID { // two ids with one hash
+		for taken[s.ID].seen.Session != "" && taken[s.ID].seen.Session != r.ID { // two ids with one hash
 			s.ID = status.ID(s.Agent, s.ID+r.ID)
 		}
-		if taken[s.ID] == "" {
-			sessions, taken[s.ID] = append(sessions, s), r.ID
+		if taken[s.ID].seen.Session == "" {
+			sessions = append(sessions, s)
+			taken[s.ID] = farRow{status.Action{Session: r.ID, Episode: r.Episode, State: r.State, PID: r.PID}, s.Episode}
 		}
 	}
-	return hostStatus{sessions, decodeProblems(host, doc.Problems)}, nil
+	return hostStatus{sessions, decodeProblems(host, doc.Problems), taken, doc.Cards}, nil
 }
 
 // decodeProblems names the host in every part of a problem, so that none of its words can pass for this machine's.
@@ -141,7 +147,7 @@ func (r row) session(host string) status.Session {
 	}
 	if s.Light == status.Waiting || s.Light == status.Stopped {
 		s.Sources = []status.Source{status.FromRemote}
-		s.Episode = status.Hash(string(r.State) + cmp.Or(r.Episode, s.Since.String()))
+		s.Episode = localEpisode(r.State, cmp.Or(r.Episode, s.Since.String()))
 	}
 	if s.Light == status.Waiting && r.Kind.Valid() {
 		s.Kind = r.Kind
@@ -162,6 +168,8 @@ func (r row) session(host string) status.Session {
 	}
 	return s
 }
+
+func localEpisode(state status.State, far string) string { return status.Hash(string(state) + far) }
 
 // agentWord keeps a name that can be part of an id, and replaces any other.
 func agentWord(name string) string {

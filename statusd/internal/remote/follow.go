@@ -12,6 +12,7 @@ import (
 	"agentlight/internal/status"
 	"agentlight/internal/text"
 	"agentlight/statusd/internal/evidence"
+	"agentlight/statusd/internal/link"
 )
 
 const (
@@ -24,16 +25,21 @@ const (
 )
 
 // Follow stays connected until ctx ends, and publishes each change. A lost
-// host has a Problem and no sessions.
-func (r Remote) Follow(ctx context.Context, publish func(evidence.HostReport)) {
+// host has a Problem and no sessions. While it is connected, it is among the links.
+func (r Remote) Follow(ctx context.Context, links *Links, cardsChanged func(), publish func(evidence.HostReport)) {
 	var (
 		last     evidence.HostReport
 		times    clock
 		failures int
 		shared   bool
+		doubt    string // it stays until the host is back
 	)
-	tell := func(problem string, news hostStatus) {
-		next := evidence.HostReport{Host: status.Host{Name: text.Clean(r.Name, maxName), Problem: problem, Since: last.Host.Since}, Sessions: news.sessions, Problems: news.problems}
+	name := text.Clean(r.Name, maxName)
+	tell := func(problem string, news hostStatus, statesOnly bool) {
+		next := evidence.HostReport{
+			Host:     status.Host{Name: name, Problem: problem, Since: last.Host.Since, StatesOnly: statesOnly},
+			Sessions: news.sessions, Problems: news.problems,
+		}
 		if next.Host.Since.IsZero() || (problem == "") != (last.Host.Problem == "") {
 			next.Host.Since = time.Now().UTC()
 		}
@@ -44,17 +50,31 @@ func (r Remote) Follow(ctx context.Context, publish func(evidence.HostReport)) {
 	}
 	for {
 		var connected time.Time
-		err := r.connect(ctx, shared, func(news hostStatus) {
+		var cards uint64
+		current := new(connection)
+		err := r.connect(ctx, shared, func(news hostStatus, client *link.Client) {
 			times.adjust(news.sessions, connected.IsZero(), time.Now())
-			if connected.IsZero() {
-				connected = time.Now()
+			if current.take(news.rows); connected.IsZero() {
+				connected, current.client = time.Now(), client
+				links.byHost.Store(name, current)
 			}
-			tell("", news)
+			tell("", news, client == nil)
+			if news.cardChanges != cards {
+				cards = news.cardChanges
+				cardsChanged()
+			}
 		})
+		links.byHost.Delete(name)
 		if ctx.Err() != nil {
 			return
 		}
-		tell(err.Error(), hostStatus{sessions: []status.Session{}})
+		problem := err.Error()
+		if current.unsettled.Load() > 0 {
+			doubt = "; the outcome of your last answer there is unknown"
+		} else if !connected.IsZero() {
+			doubt = ""
+		}
+		tell(problem+doubt, hostStatus{sessions: []status.Session{}}, false)
 		if !connected.IsZero() && time.Since(connected) > steady {
 			failures = 0
 		}
@@ -90,7 +110,7 @@ func (r Remote) probe(ctx context.Context, shared bool) (int, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	count := -1
-	err := r.connect(ctx, shared, func(news hostStatus) {
+	err := r.connect(ctx, shared, func(news hostStatus, _ *link.Client) {
 		count = len(news.sessions)
 		cancel()
 	})
@@ -103,8 +123,10 @@ func (r Remote) probe(ctx context.Context, shared bool) (int, error) {
 // Fleet follows a changing list of remotes and keeps their evidence. Its
 // methods are for one goroutine.
 type Fleet struct {
-	Evidence *evidence.Writer
-	stops    map[Remote]func()
+	Evidence     *evidence.Writer
+	Links        *Links
+	CardsChanged func()
+	stops        map[Remote]func()
 }
 
 // Apply starts and stops connections to match the list; unchanged ones go on.
@@ -132,7 +154,7 @@ func (f *Fleet) start(ctx context.Context, r Remote) (stop func()) {
 	go func() {
 		defer close(done)
 		defer f.Evidence.Remove(key)
-		r.Follow(ctx, func(news evidence.HostReport) { f.Evidence.Put(key, evidence.File{Remote: &news}) })
+		r.Follow(ctx, f.Links, f.CardsChanged, func(news evidence.HostReport) { f.Evidence.Put(key, evidence.File{Remote: &news}) })
 	}()
 	return func() { cancel(); <-done }
 }

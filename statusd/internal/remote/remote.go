@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -17,15 +18,15 @@ import (
 const (
 	maxName    = 100
 	maxCommand = 4096
-	// WatchArguments make agentlight print what a remote has to send.
-	WatchArguments = "status --watch --json"
+	// linkArguments make agentlight serve this machine, and watchArguments make any release print its states.
+	linkArguments, watchArguments = "link", "status --watch --json"
 )
 
 // Remote is one machine, container or WSL distribution.
 type Remote struct {
 	// Name labels its sessions. Without a Command it is also the destination for ssh.
 	Name string `json:"name"`
-	// Command is a shell line that prints what `agentlight status --watch --json` does.
+	// Command is a shell line that runs `agentlight link`, or prints what `agentlight status --watch --json` does.
 	Command string `json:"command,omitempty"`
 	// Program is where agentlight is on an ssh host, if not on its PATH.
 	Program string `json:"program,omitempty"`
@@ -61,7 +62,7 @@ func (r Remote) Via() string {
 	if r.Command != "" {
 		return r.Command
 	}
-	return "ssh " + r.Name + " " + r.program() + " " + WatchArguments
+	return "ssh " + r.Name + " " + r.program() + " " + linkArguments
 }
 
 func (r Remote) program() string {
@@ -71,12 +72,17 @@ func (r Remote) program() string {
 	return "agentlight"
 }
 
-// command prepares the connection. Only a connection of our own obeys our
-// keep-alive, so the user's shared one is used only when shared is set.
-func (r Remote) command(ctx context.Context, shared bool) *exec.Cmd {
+// command prepares the connection. A Command has its own arguments.
+func (r Remote) command(ctx context.Context, shared bool, arguments string) *exec.Cmd {
 	if r.Command != "" {
 		return subprocess.Shell(ctx, r.Command)
 	}
+	return r.ssh(ctx, shared, append([]string{r.program()}, strings.Fields(arguments)...)...)
+}
+
+// ssh prepares a command on the host. Only a connection of our own obeys our
+// keep-alive, so the user's shared one is used only when shared is set.
+func (r Remote) ssh(ctx context.Context, shared bool, words ...string) *exec.Cmd {
 	options := []string{
 		"BatchMode=yes", "ConnectTimeout=15",
 		"ServerAliveInterval=10", "ServerAliveCountMax=2", // notices a link that died silently
@@ -91,6 +97,5 @@ func (r Remote) command(ctx context.Context, shared bool) *exec.Cmd {
 	for _, option := range options {
 		args = append(args, "-o", option)
 	}
-	args = append(args, "--", r.Name, r.program())
-	return subprocess.Command(ctx, "ssh", append(args, strings.Fields(WatchArguments)...)...)
+	return subprocess.Command(ctx, "ssh", slices.Concat(args, []string{"--", r.Name}, words)...)
 }

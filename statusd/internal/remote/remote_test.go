@@ -17,7 +17,7 @@ import (
 func TestNameCannotActAsAnOptionOrAShellWord(t *testing.T) {
 	for _, name := range []string{"box", "dev@box.example", "ssh://dev@box:2222", "fe80::1%eth0", "büro_1"} {
 		r := Remote{Name: name}
-		args := r.command(t.Context(), false).Args
+		args := r.command(t.Context(), false, linkArguments).Args
 		if i := slices.Index(args, "--"); r.Check() != nil || args[i+1] != name || !slices.Contains(args[:i], "BatchMode=yes") {
 			t.Errorf("%q: %v, %q", name, r.Check(), args)
 		}
@@ -94,7 +94,7 @@ func TestLostHostHasNoSessionsUntilItReturns(t *testing.T) {
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
 	var got []string
-	Remote{Name: "box"}.Follow(ctx, func(news evidence.HostReport) {
+	Remote{Name: "box"}.Follow(ctx, new(Links), func() {}, func(news evidence.HostReport) {
 		if got = append(got, news.Host.Problem+strings.Repeat("row", len(news.Sessions))); len(got) == 3 {
 			cancel()
 		}

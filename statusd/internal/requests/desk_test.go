@@ -183,7 +183,7 @@ func TestAnAnswerThatRacesTheEndOfItsRequestNeverMisreportsItsOutcome(t *testing
 			heard, result := h.hears(), make(chan error)
 			go func() { result <- o.answer(t.Context(), h.episode, status.Allow) }()
 			end(o)
-			if err, got := <-result, <-heard; !errors.Is(err, ErrUnconfirmed) && (err == nil) != (got == "allow\n") {
+			if err, got := <-result, <-heard; !errors.Is(err, status.ErrUnconfirmed) && (err == nil) != (got == "allow\n") {
 				t.Fatalf("%s: the hook heard %q, and the answer gives %v", name, got, err)
 			}
 		}
@@ -258,7 +258,7 @@ func TestAnAnswerThatTheHookNeverPassedOnIsUnconfirmedAndNotSentAgain(t *testing
 	o := newOffice(t)
 	h := o.ask("make")
 	go func() { _, _ = h.lines.ReadString('\n'); _ = h.Close() }() // it is killed with the answer in hand
-	if err := o.answer(t.Context(), h.episode, status.Allow); !errors.Is(err, ErrUnconfirmed) {
+	if err := o.answer(t.Context(), h.episode, status.Allow); !errors.Is(err, status.ErrUnconfirmed) {
 		t.Errorf("the answer gives %v", err)
 	}
 	pressed := false

@@ -103,7 +103,7 @@ func (d *Desk) Prompt(ctx context.Context, session, prompt string) error {
 		err = waiting.send(ctx, hooks.Answer{Word: hooks.NextPrompt, Message: prompt})
 	case start != nil && allowed.Answers && allowed.Sockets:
 		if err = start(ctx, record, prompt); err != nil && !errors.Is(err, agentlogs.ErrNotSent) {
-			err = ErrUnconfirmed
+			err = status.ErrUnconfirmed
 		}
 	default:
 		return ErrNoRoute

@@ -18,9 +18,6 @@ import (
 // ErrClosed refuses an answer that comes second.
 var ErrClosed = errors.New("that request is over")
 
-// ErrUnconfirmed means that an answer has left, and may or may not have had its effect.
-var ErrUnconfirmed = errors.New("it was sent, but the agent was not seen to take it")
-
 // takeWait is how long an agent may take to confirm an answer.
 const takeWait = 5 * time.Second
 
@@ -101,7 +98,7 @@ func (d *Desk) hookRoute(conn net.Conn, n hooks.Note) *route {
 				}
 			case <-ctx.Done():
 			}
-			return ErrUnconfirmed
+			return status.ErrUnconfirmed
 		},
 	}
 }
@@ -147,7 +144,7 @@ func (d *Desk) attend(r *request, record hooks.Record) {
 			way.send = func(ctx context.Context, answer hooks.Answer) error {
 				err := pending.Reply(ctx, answer)
 				if err != nil && !errors.Is(err, agentlogs.ErrNotSent) {
-					return fmt.Errorf("%w: %w", ErrUnconfirmed, err)
+					return fmt.Errorf("%w: %w", status.ErrUnconfirmed, err)
 				}
 				return err
 			}
@@ -193,7 +190,7 @@ func (d *Desk) Answer(ctx context.Context, a status.Action, press func() error) 
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	r.claimed = err == nil || byID && errors.Is(err, ErrUnconfirmed) // nothing is sent twice
+	r.claimed = err == nil || byID && errors.Is(err, status.ErrUnconfirmed) // nothing is sent twice
 	if r.claimed || errors.Is(err, ErrClosed) {
 		r.endRoute()
 	}

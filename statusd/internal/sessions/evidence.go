@@ -110,6 +110,7 @@ func (t *Table) apply(file *evidenceFile, on bool) {
 				e.remote = nil
 			}
 		}
+		t.hostsChanged = true
 	}
 	if file.Observation != nil {
 		t.noteInTerminal(file.anchor())
@@ -167,7 +168,7 @@ func (t *Table) assign(file *evidenceFile) {
 // ownerOf prefers a session that has not ended, then the one nearest to the
 // observed process, then the one updated last.
 func (t *Table) ownerOf(file *evidenceFile) *entry {
-	if t.evidence[file.path] != file {
+	if t.evidence[file.path] != file || t.shownByHost(file) {
 		return nil
 	}
 	a := file.anchor()

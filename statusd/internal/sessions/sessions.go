@@ -97,7 +97,8 @@ type Table struct {
 	patience time.Duration
 	settled  bool // at least once
 	// searchAgain is set when a session moves to another process, which can change the id of one found in a config folder.
-	searchAgain bool
+	searchAgain  bool
+	hostsChanged bool
 
 	tabs         map[terminal.Server]*tabList
 	families     index[string, *entry] // the shown rows whose names could read alike
@@ -185,6 +186,7 @@ func (t *Table) Settle(now time.Time) []status.Change {
 		t.due.Remove(e)
 		t.dirty[e] = true
 	}
+	t.reassignLogins()
 	resolved := map[*entry]bool{}
 	t.resolveChanged(resolved, now)
 	awaitReads := func() {
@@ -297,6 +299,7 @@ func (t *Table) world() agentlogs.World {
 type evidenceFile struct {
 	evidence.File
 	path    string
-	foreign bool   // its writer is in another pid namespace, and may live or not
-	owner   *entry // the row that its observation belongs to
+	foreign bool    // its writer is in another pid namespace, and may live or not
+	owner   *entry  // the row that its observation belongs to
+	sshTo   *string // the host to which its process logs in, or ""; nil until that is looked up
 }

@@ -7,6 +7,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -165,7 +166,11 @@ func (r *Controller) runChild(ctx context.Context, changed <-chan struct{}) (las
 // act tells the child what became of an answer, once that is known.
 func (r *Controller) act(action status.Action) {
 	session, listed := r.Scene().find(action.Session)
-	if !listed || r.Act(session, action) != nil {
+	if !listed {
+		action.Answer = ""
+	} else if err := r.Act(session, action); errors.Is(err, status.ErrUnconfirmed) {
+		action.Answer = "unknown"
+	} else if err != nil {
 		action.Answer = ""
 	}
 	if action.Verb == status.DoAnswer {

@@ -77,9 +77,9 @@ func peekText(s status.Session, d status.Card) string {
 		out.WriteString("It asks:\n")
 	case d.Source != "":
 		out.WriteString("A part of what it asks; open it for the rest:\n")
-	case s.Host != "":
-		out.WriteString("What it shows stays on " + s.Host + ".\n")
-	case s.State == status.AwaitingInput:
+	case s.Host != "" && d.NoRoute != "" && s.State != status.AwaitingInput:
+		out.WriteString("Nothing of it can be shown: " + d.NoRoute + ".\n")
+	case s.State == status.AwaitingInput && s.Host == "":
 		out.WriteString("What it asks is not known: no hook told a running daemon, and its pane cannot be read.\n")
 	}
 	if d.Text != "" {

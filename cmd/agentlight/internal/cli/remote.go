@@ -1,7 +1,10 @@
 package cli
 
 import (
+	"cmp"
+	"context"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -9,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"agentlight/hookinstaller"
 	"agentlight/internal/status"
 	"agentlight/internal/text"
 	"agentlight/statusd"
@@ -25,11 +29,20 @@ func remoteCommand(a *app) *cobra.Command {
 			return names, cobra.ShellCompDirectiveNoFileComp
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
-			err := statusd.RemoveRemote(a.dirs, args[0])
-			if err == nil {
-				cmd.Printf("Removed %s.\n", text.Clean(args[0], 100))
+			remotes, _ := statusd.Remotes(a.dirs) // the removal says what is wrong with them
+			if err := statusd.RemoveRemote(a.dirs, args[0]); err != nil {
+				return err
 			}
-			return err
+			cmd.Printf("Removed %s.\n", text.Clean(args[0], 100))
+			for _, r := range remotes {
+				if r.Name == args[0] && r.Command == "" && r.Check() == nil {
+					cmd.Printf("agentlight stays installed there. To take its hooks out: ssh %s '%s uninstall --purge'\n", r.Name, cmp.Or(r.Program, "agentlight"))
+					if r.Program == statusd.InstalledProgram {
+						cmd.Printf("To delete its programs after that: ssh %s 'rm %s %[2]s-hook'\n", r.Name, r.Program)
+					}
+				}
+			}
+			return nil
 		},
 	}
 	return parent("remote", "Watch agents on other machines", groupSetUp, remoteAddCommand(a), remove, remoteListCommand(a))
@@ -37,11 +50,13 @@ func remoteCommand(a *app) *cobra.Command {
 
 func remoteAddCommand(a *app) *cobra.Command {
 	var r statusd.Remote
+	var install bool
+	var archive string
 	cmd := &cobra.Command{
 		Use: "add HOST", Short: "Merge another machine's sessions into the light", Args: cobra.MaximumNArgs(1),
-		Example: "  agentlight remote add build-box\n" +
+		Example: "  agentlight remote add build-box --install\n" +
 			"  agentlight remote add dev@build-box --path '~/.local/bin/agentlight'\n" +
-			"  agentlight remote add dev --command 'docker exec dev agentlight status --watch --json'",
+			"  agentlight remote add dev --command 'docker exec -i dev agentlight link'",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			switch words := strings.Fields(r.Command); {
 			case cmd.Flags().Changed("command") && len(words) == 0:
@@ -53,16 +68,26 @@ func remoteAddCommand(a *app) *cobra.Command {
 			default:
 				return usagef("name a host, or give a --command")
 			}
+			if install {
+				r.Program = cmp.Or(r.Program, statusd.InstalledProgram)
+			} else if archive != "" {
+				return usagef("--archive is for --install")
+			}
 			if err := r.Check(); err != nil {
 				return usageError{err}
+			}
+			ctx, stop := untilInterrupted(cmd)
+			defer stop()
+			if install {
+				if err := installOnHost(ctx, cmd, r, archive); err != nil {
+					return fmt.Errorf("cannot set %s up: %w", r.Name, err)
+				}
 			}
 			store := statusd.Open(a.dirs)
 			if err := statusd.AddRemote(a.dirs, r); err != nil {
 				return err
 			}
 			cmd.Printf("Added %s.\n", r.Name)
-			ctx, stop := untilInterrupted(cmd)
-			defer stop()
 			// A host that is down now is still worth watching, so a failure is only a warning.
 			if count, err := r.Probe(ctx); err == nil {
 				cmd.Printf("It answers. Sessions there: %d.\n", count)
@@ -75,19 +100,48 @@ func remoteAddCommand(a *app) *cobra.Command {
 			return nil
 		},
 	}
-	cmd.Flags().StringVar(&r.Command, "command", "", "instead of ssh, a shell `line` that runs agentlight status --watch --json")
+	cmd.Flags().StringVar(&r.Command, "command", "", "instead of ssh, a shell `line` that runs agentlight link")
 	cmd.Flags().StringVar(&r.Program, "path", "", "agentlight's `path` on the host, if it is not on PATH there")
+	cmd.Flags().BoolVar(&install, "install", false, "first copy agentlight to the host, and install its hooks there")
+	cmd.Flags().StringVar(&archive, "archive", "", "the `file` of make dist to install from, for another system or processor")
 	cmd.MarkFlagsMutuallyExclusive("command", "path")
+	cmd.MarkFlagsMutuallyExclusive("command", "install")
 	return cmd
+}
+
+// installOnHost looks for archives only beside the running program's checkout: the current folder may be anybody's.
+func installOnHost(ctx context.Context, cmd *cobra.Command, r statusd.Remote, archive string) (err error) {
+	from := statusd.ProgramSources{Archives: []string{archive}}
+	if from.Program, err = os.Executable(); err != nil {
+		return err
+	} else if from.Hook, err = hookinstaller.BundledHook(); err != nil {
+		return err
+	}
+	if dist := filepath.Join(filepath.Dir(from.Program), "..", "dist"); archive == "" {
+		entries, _ := os.ReadDir(dist)
+		for _, entry := range entries {
+			from.Archives = append(from.Archives, filepath.Join(dist, entry.Name()))
+		}
+	}
+	cmd.Printf("Copying agentlight to %s on %s.\n", r.Program, r.Name)
+	report, err := r.Install(ctx, from)
+	for line := range strings.Lines(report) {
+		cmd.Printf("  %s: %s\n", r.Name, strings.TrimSpace(line))
+	}
+	if err == nil {
+		cmd.Printf("To answer its agents from here, turn answers on here and there: ssh %s '%s config set answers.enabled true'\n", r.Name, r.Program)
+	}
+	return err
 }
 
 // remoteRow is one remote in `remote list --json`.
 type remoteRow struct {
 	statusd.Remote
-	State    string    `json:"state"` // connected, lost, connecting, or off without a daemon
-	Problem  string    `json:"problem,omitempty"`
-	Since    time.Time `json:"since,omitzero"`
-	Sessions int       `json:"sessions"`
+	State      string    `json:"state"` // connected, lost, connecting, or off without a daemon
+	Problem    string    `json:"problem,omitempty"`
+	Since      time.Time `json:"since,omitzero"`
+	Sessions   int       `json:"sessions"`
+	StatesOnly bool      `json:"states_only,omitempty"`
 }
 
 func describeRemote(r statusd.Remote, snapshot status.Snapshot, running bool) remoteRow {
@@ -99,7 +153,7 @@ func describeRemote(r statusd.Remote, snapshot status.Snapshot, running bool) re
 		if host.Name != r.Name {
 			continue
 		}
-		row.State, row.Problem, row.Since = "connected", host.Problem, host.Since
+		row.State, row.Problem, row.Since, row.StatesOnly = "connected", host.Problem, host.Since, host.StatesOnly
 		if host.Problem != "" {
 			row.State = "lost"
 		}
@@ -152,6 +206,12 @@ func printRemotes(cmd *cobra.Command, rows []remoteRow, running bool) error {
 		table = append(table, []string{name, row.State, strconv.Itoa(row.Sessions), text.Clean(row.Via(), 200)})
 		if row.Problem != "" {
 			fmt.Fprintf(&notes, "%s, lost %s ago: %s\n", name, text.Span(time.Since(row.Since)), text.Clean(row.Problem, 500))
+		} else if row.StatesOnly {
+			upgrade := "An upgrade there, as by `agentlight remote add " + name + " --install`,"
+			if row.Command != "" {
+				upgrade = "A command that runs `agentlight link`"
+			}
+			fmt.Fprintf(&notes, "%s sends only its states. %s would add cards, answers and jumps to the right pane.\n", name, upgrade)
 		}
 	}
 	if !running {

@@ -34,7 +34,7 @@ var commands = []func(*app) *cobra.Command{
 	inboxCommand, notifyCommand, snoozeCommand, dismissCommand,
 	jumpCommand, panelCommand, peekCommand, answerCommand, sendCommand, promptCommand, waitCommand, renameCommand, startCommand,
 	runCommand, shellCommand, shellInitCommand, rulesCommand, reportCommand,
-	versionCommand, popInCommand, desktopHelperCommand, selftestPartCommand,
+	versionCommand, linkCommand, popInCommand, desktopHelperCommand, selftestPartCommand,
 }
 
 // app is what every command gets. dirs is set before RunE is called.

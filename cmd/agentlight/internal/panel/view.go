@@ -152,10 +152,11 @@ func (m *model) hints() []hint {
 		return []hint{{"down", "select"}, {"tab", "next tab"}, {"q", "quit"}, more}
 	}
 	first := []hint{{"f", "focus"}, {"p", "prompt"}, {"a", "keys"}}
-	if m.agents.chosen.Host != "" { // only its own machine reaches its pane
-		first = []hint{{"m", "seen"}}
-	} else if m.agents.chosen.Light == status.Waiting {
+	if m.agents.chosen.Light == status.Waiting {
 		first = append(m.answerHints(), hint{"enter", "view"}, hint{"f", "focus"}, hint{"a", "keys"})
+	}
+	if m.agents.chosen.Host != "" { // no key goes to another machine
+		first[len(first)-1] = hint{"m", "seen"}
 	}
 	return append(first, hint{"w", "next waiting"}, hint{"e", "explain"}, hint{"r", "rename"}, hint{"s", "snooze"}, hint{"q", "quit"}, more)
 }

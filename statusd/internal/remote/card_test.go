@@ -1,0 +1,43 @@
+package remote
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+	"testing"
+
+	"agentlight/internal/status"
+)
+
+func sentCard(t *testing.T, members string) status.Card {
+	t.Helper()
+	var sent status.Card
+	const usual = `{"form":"command","source":"hook","route":"hook","whole":true,"answers":["allow","deny"],"lines":[{"kind":"code","spans":[{"text":"make"}]}]`
+	if err := json.Unmarshal([]byte(usual+members+"}"), &sent); err != nil {
+		t.Fatal(err)
+	}
+	return cleanCard("box", sent)
+}
+
+func TestAHostsCardIsMarkedWithOurNameAndMadeOfItsLinesAlone(t *testing.T) {
+	card := sentCard(t, `,"text":"ls","dialog":"ls","session":"other","title":"a\u001b[2Jb","no_route":"run this\n\u001b",
+		"lines":[{"kind":"code","depth":2000000000,"marker":"\u001b","spans":[{"text":"rm\u202e\n\u001b"}]}],"facts":[{"kind":"folder","value":"a\nOn gpu"}]`)
+	want := "On box\nRuns in a‹U+000A›On gpu\n" + strings.Repeat("  ", maxDepth) + "rm‹U+202E›‹U+000A›‹U+001B›"
+	if all, _ := json.Marshal(card); card.Text != want || card.Session+card.Dialog != "" || strings.Contains(string(all), `\u001b`) || !strings.HasPrefix(card.NoRoute, "box says: ") {
+		t.Errorf("got %s", all)
+	}
+}
+
+func TestAllowIsOfferedOnlyForAHostsCardThatIsShownInFull(t *testing.T) {
+	if card := sentCard(t, `,"answers":["allow","allow","allow-session","always","7","deny"]`); !slices.Equal(card.Answers, []string{"allow", "deny"}) {
+		t.Errorf("a plain card takes %q", card.Answers)
+	}
+	for _, members := range []string{
+		`,"whole":false`, `,"source":"screen"`, `,"source":""`, `,"form":"new"`, `,"lines":[{"kind":"new"}]`, `,"facts":[{"kind":"host","value":"gpu"}]`,
+		`,"grants":[{"kind":"new"}]`, `,"facts":[` + strings.Repeat(`{"kind":"sandbox"},`, maxFacts) + `{"kind":"outside"}]`,
+	} {
+		if card := sentCard(t, members); card.Whole || !slices.Equal(card.Answers, []string{"deny"}) || strings.Contains(card.Text, "gpu") {
+			t.Errorf("%.40s: %+v", members, card)
+		}
+	}
+}
