@@ -15,11 +15,11 @@ func sentByCopilot(p payload, in Invocation) bool {
 	return p.get("timestamp").Exists() && (byRuntime || strings.Contains(strings.ToLower(p.text("transcript_path")), "github.copilot-chat"))
 }
 
-// refineCopilot knows that the runtime of VS Code's Copilot engine ends its session after each turn.
+// refineCopilot knows that the runtime ends its session after each turn, in VS Code's Copilot engine and under the Agent Client Protocol.
 // If no Stop came first, the turn was denied, cancelled or failed.
 func refineCopilot(e *event, p payload, in Invocation) {
 	outcome := map[string]status.State{"complete": status.Idle, "error": status.Error}[p.text("reason")]
-	if e.kind == sessionEnd && outcome != "" && hasWord(in.Processes.Args(in.caller("COPILOT_LOADER_PID").PID), "--headless") {
+	if e.kind == sessionEnd && outcome != "" && hasWord(in.Processes.Args(in.caller("COPILOT_LOADER_PID").PID), "--headless", "--acp") {
 		*e = e.ends(outcome)
 		e.withinTurn, e.joinsOnly = true, true
 	}

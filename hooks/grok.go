@@ -2,6 +2,7 @@ package hooks
 
 import (
 	"slices"
+	"time"
 
 	"agentlight/internal/status"
 )
@@ -16,9 +17,9 @@ func sentByGrok(p payload, in Invocation) bool {
 }
 
 // refineGrok knows a subagent's events, which come under its own id and name no parent.
-func refineGrok(e *event, p payload, _ Invocation) {
+func refineGrok(e *event, p payload, in Invocation) {
 	if e.outcome == status.Done {
-		e.running = runningSubagents(p.get("backgroundTasks"))
+		e.running, e.at = runningSubagents(p.get("backgroundTasks")), in.Now
 	}
 	if e.actor != "" || !p.get("subagentType").Exists() {
 		return
@@ -34,7 +35,15 @@ func refineGrok(e *event, p payload, _ Invocation) {
 }
 
 // completeGrok finds the call that asks. A request names none, not even a subagent's, but comes right after its call's start.
+// It also distrusts a stop's list of subagents right after a tool, since one that has just started is not on it yet.
 func completeGrok(r *Record, e *event) {
+	if e.running != nil && e.at.Sub(r.Turn.Active.Time()).Abs() < time.Second {
+		for _, id := range r.Subagents {
+			if !slices.Contains(e.running, id) {
+				e.running = append(e.running, id)
+			}
+		}
+	}
 	if e.kind != ask {
 		return
 	}

@@ -84,3 +84,17 @@ export const runHook = (agent, event, payload, pidVariable, answered) => {
   queue.push({ run, call: callOf(payload) })
   if (!draining) void drain()
 }
+
+/**
+ * Calls a function after a while. The wait keeps no agent from ending, and a throw does not reach the agent.
+ * @param {() => void} call
+ * @param {number} ms
+ */
+export const later = (call, ms) =>
+  setTimeout(() => {
+    try {
+      call()
+    } catch {
+      // It would be printed over the screen, or end the agent.
+    }
+  }, ms).unref()

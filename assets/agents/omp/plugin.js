@@ -1,7 +1,7 @@
 // Written by `agentlight install`, removed by `agentlight uninstall`.
 // It tells agentlight-hook what oh-my-pi is doing: types and ids, and for showing only, what a dialog asks and the last reply.
 // oh-my-pi waits for each handler, so none of them waits for the hook, and none returns a decision.
-import { argumentOf, runHook } from "../send.js"
+import { argumentOf, later, runHook } from "../send.js"
 
 /**
  * @typedef {object} Context
@@ -18,6 +18,9 @@ import { argumentOf, runHook } from "../send.js"
 /** @type {Map<string | undefined, {root: string, mode: string}>} the main session for each session's file; a subagent may load this module anew */
 const roots = (/** @type {any} */ (globalThis)[Symbol.for("agentlight.roots")] ??= new Map())
 
+/** How long a finish waits for a goal's next turn, which oh-my-pi starts after 800 ms unless the goal has stalled or the user types. */
+const goalGapMs = 3000
+
 /** @param {Event | undefined} message */
 const textOf = (message) =>
   Array.isArray(message?.content) ? message.content.flatMap((part) => (part.type === "text" ? [part.text] : [])).join("\n\n") : ""
@@ -30,6 +33,9 @@ export default function (omp) {
   /** Set from a usage limit until the model answers again, so that the retries between are one stop. */
   let limited = false
   let compactsByHand = false
+  let pursuesGoal = false
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  let heldFinish
 
   /**
    * @param {string} name
@@ -49,12 +55,16 @@ export default function (omp) {
         const goOn = async (line) => context.isIdle() && sessions.getSessionId() === session && omp.sendUserMessage(argumentOf(line))
         /** @type {Send} */
         const send = (told, facts) => {
+          clearTimeout(heldFinish) // whatever follows a turn tells more than its end
           const usage = told === "agent_end" ? context.getContextUsage() : undefined
           const about = { session, ...main, cwd: context.cwd, model: context.model?.id, used: usage?.tokens, window: usage?.contextWindow }
           runHook("omp", told, { ...about, ...facts }, "AGENT_PID", told === "agent_end" && main.root === session ? goOn : undefined)
         }
         // /new, /resume and a branch change the id with no shutdown.
-        if (current && current !== session) send("session_shutdown", { session: current, root: current })
+        if (current && current !== session) {
+          send("session_shutdown", { session: current, root: current })
+          pursuesGoal = false
+        }
         current = session
         handle(send, event, context)
       } catch {
@@ -93,8 +103,11 @@ export default function (omp) {
     limited = stop === "error" && last.errorStatus === 429
     // It goes on by itself after a retry, and when its subagents are done.
     if (limited ? wasLimited : event.willContinue) return
-    send("agent_end", { stop, status: last?.errorStatus, error: last?.errorMessage, reply: textOf(last) })
+    const finish = () => send("agent_end", { stop, status: last?.errorStatus, error: last?.errorMessage, reply: textOf(last) })
+    if (pursuesGoal && stop === "stop") heldFinish = later(finish, goalGapMs)
+    else finish()
   })
+  on("goal_updated", (_, event) => (pursuesGoal = event.goal?.status === "active"))
   on("auto_retry_end", (send, event) => {
     if (/cancel/i.test(event.finalError ?? "")) send("agent_end", { stop: "aborted" }) // Esc during the wait
   })

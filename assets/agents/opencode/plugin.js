@@ -3,7 +3,7 @@
 // showing only, an open request, the last reply and the session's title.
 // It uses only `event`, which the agent does not wait for, so it cannot hold up
 // or fail a turn.
-import { argumentOf, runHook } from "../send.js"
+import { argumentOf, later, runHook } from "../send.js"
 
 /**
  * Copies the fields that the hook reads, and nothing else.
@@ -94,6 +94,9 @@ const follow = (talk, { id, role, agent, model, variant, providerID, modelID, su
  * @property {{providers(): Promise<{data?: {providers: Record<string, any>[]}}>}} config
  */
 
+/** How long a finish waits for the next turn of one of Kilo's goals, should the goal neither go on nor pause. */
+const goalGapMs = 30_000
+
 /** @param {{directory: string, client: Client}} context */
 export const Agentlight = async ({ directory, client }) => {
   /** @type {Map<string, string>} each subagent's top session */
@@ -108,6 +111,9 @@ export const Agentlight = async ({ directory, client }) => {
   const talks = new Map()
   /** @type {Map<string, number> | undefined} the size of each model's context */
   let windows
+
+  /** @type {Map<string, ReturnType<typeof setTimeout> | undefined>} the sessions with an active goal, and the timer of a finish that is held */
+  const goals = new Map()
 
   const learnWindows = async () => {
     const sizes = (windows = new Map())
@@ -153,10 +159,38 @@ export const Agentlight = async ({ directory, client }) => {
   }
 
   /**
+   * Kilo is idle between the turns of a goal. This reports whether the event is such an idle, and sends it later if the goal stops there.
+   * @param {string} type
+   * @param {Record<string, any>} p
+   */
+  const holdsForGoal = (type, { sessionID, info, status }) => {
+    const held = goals.get(sessionID)
+    const finish = () => {
+      if (goals.has(sessionID)) goals.set(sessionID, undefined)
+      if (!rows.has(sessionID)) return
+      rows.set(sessionID, false)
+      send("session.status", { sessionID, status: { type: "idle" } })
+    }
+    if (type === "session.updated" && info?.metadata?.["kilo.goal"]?.status === "active") {
+      goals.set(sessionID, held)
+    } else if (type === "session.updated") {
+      goals.delete(sessionID)
+      clearTimeout(held)
+      if (held) finish()
+    } else if (type === "session.status" && goals.has(sessionID)) {
+      clearTimeout(held)
+      goals.set(sessionID, status?.type === "idle" ? later(finish, goalGapMs) : undefined)
+      return status?.type === "idle"
+    }
+    return false
+  }
+
+  /**
    * @param {string} type
    * @param {Record<string, any>} p
    */
   const observe = (type, p) => {
+    if (holdsForGoal(type, p)) return
     if (type === "session.updated" && rows.has(p.sessionID) && !/^New session - /.test(p.info?.title)) {
       titles.set(p.sessionID, p.info?.title)
     }

@@ -51,7 +51,11 @@ func (a *approvals) look(table proc.Table, r hooks.Record, runner proc.ID, shell
 			started := table.StartedAt(p.ID)
 			i := slices.IndexFunc(open, func(q hooks.Request) bool {
 				after := started.Sub(q.At.Time())
-				fits := after > 0 && runs(q, describe(table, p.PID))
+				if after <= 0 {
+					return false
+				}
+				c, known := describe(table, p.PID, runner.PID)
+				fits := known && runs(q, c)
 				tooSoon = tooSoon || fits && after <= fastestAnswer
 				return fits && after > fastestAnswer
 			})
@@ -65,9 +69,13 @@ func (a *approvals) look(table proc.Table, r hooks.Record, runner proc.ID, shell
 	seen.SeesAnswers = !tooSoon && len(open) > 0 && len(open)+len(a.settled) == len(r.Requests)
 }
 
-func describe(table proc.Table, pid int) child {
-	getenv, known := proc.Inherited(table, pid)
-	return child{getenv: getenv, blind: !known, args: strings.Join(table.Args(pid), " ")}
+// describe reports false for a child that is still a copy of its runner, or has ended. It
+// then lacks its own variables, so that a hook would pass for a command.
+func describe(table proc.Table, pid, runner int) (child, bool) {
+	args := table.Args(pid)
+	getenv, told := proc.Inherited(table, pid)
+	runs := len(args) > 0 && !slices.Equal(args, table.Args(runner)) && len(table.Args(pid)) > 0
+	return child{getenv: getenv, blind: !told, args: strings.Join(args, " ")}, runs
 }
 
 func (a *approvals) settle(id string, answer resolve.Answer) {

@@ -12,7 +12,7 @@ import (
 	"agentlight/statusd/internal/resolve"
 )
 
-// goalGap is how long Codex may take to start the next turn of a goal.
+// goalGap is how long Codex or Kimi may take to start the next turn of a goal.
 const goalGap = 3 * time.Second
 
 // codexLog is what the rollout has said.

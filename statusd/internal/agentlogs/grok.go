@@ -95,7 +95,7 @@ func (g *grokReader) Read(r hooks.Record, now time.Time) (seen Summary) {
 	for _, q := range r.Requests {
 		// One agent has one dialog at a time.
 		if log := logs[q.Actor]; log != nil && q.Kind == status.Permission && log.answers(q.At.Time()) {
-			seen.Settled[q.ID] = resolve.Answer{At: log.answered, Source: status.FromSide}
+			seen.Settled[q.ID] = resolve.Answer{At: latest(log.answered, q.At.Time()), Source: status.FromSide}
 		}
 	}
 	return seen
@@ -135,24 +135,39 @@ type grokLog struct {
 	tail tail
 	// asked and answered are the times of the last dialog that has closed.
 	asked, answered time.Time
-	end             resolve.End
+	// passed is when a call last went through with no dialog, and open counts those that wait for a decision.
+	passed time.Time
+	open   int
+	end    resolve.End
 }
 
-// answers reports whether the dialog that a hook told of at this time has closed.
+// answers reports whether the dialog that a hook told of at this time has closed, or never opened:
+// in always-approve mode the hook still fires for a call that a rule would have asked about.
 func (l *grokLog) answers(hook time.Time) bool {
+	if l.open == 0 && hook.Sub(l.passed).Abs() < grokHookLag {
+		return true
+	}
 	return l.answered.After(hook) || !l.asked.After(hook) && hook.Sub(l.asked) < grokHookLag
 }
 
-func (l *grokLog) reset() { l.asked, l.answered, l.end = time.Time{}, time.Time{}, resolve.End{} }
+func (l *grokLog) reset() {
+	l.asked, l.answered, l.passed, l.open, l.end = time.Time{}, time.Time{}, time.Time{}, 0, resolve.End{}
+}
 
 func (l *grokLog) take(line gjson.Result, written time.Time) bool {
 	switch at := timeOf(line.Get("ts"), written); line.Get("type").Str {
+	case "permission_requested":
+		l.open++
 	case "permission_resolved":
+		l.open = max(l.open-1, 0)
 		// A call that needs no approval is logged too, with next to no wait.
 		if wait := time.Duration(line.Get("wait_ms").Int()) * time.Millisecond; wait >= grokShortestAnswer {
 			l.asked, l.answered = at.Add(-wait), at
+		} else {
+			l.passed = at
 		}
 	case "turn_ended":
+		l.open = 0
 		if line.Get("outcome").Str == "cancelled" { // Claude Code's entries have no event for it
 			l.end = resolve.End{State: status.Idle, At: at}
 		}

@@ -73,6 +73,9 @@ func (k *kimiReader) Read(r hooks.Record, now time.Time) (seen Summary) {
 	if logErr == nil {
 		k.log.tellOfSubagents(r, &seen)
 		seen.Retry = k.log.retry
+		if closed := r.Turn.Closed.Time(); !r.Turn.Open() && !closed.IsZero() && k.log.began.After(closed) { // a goal's next turn
+			seen.Began = latest(seen.Began, k.log.began)
+		}
 	}
 	switch active := latest(r.Turn.Active.Time(), seen.Began); {
 	case k.log.open && logErr == nil:
@@ -87,6 +90,9 @@ func (k *kimiReader) Read(r hooks.Record, now time.Time) (seen Summary) {
 	case r.Turn.Open() || !seen.Began.IsZero():
 		seen.End = k.log.finish
 	}
+	if k.log.pursuing {
+		seen.Hold = max(seen.Hold, goalGap)
+	}
 	return seen
 }
 
@@ -97,9 +103,11 @@ func latest(a, b time.Time) time.Time {
 	return a
 }
 
-// kimiLog is what wire.jsonl has said. A cancel and a failure are left to their hooks, which tell more.
+// kimiLog is what wire.jsonl has said. A failure is left to its hook, which tells more. The cancel of a goal's turn has none.
 type kimiLog struct {
 	open, cancelled  bool
+	pursuing         bool // a goal is active
+	began            time.Time
 	finish           resolve.End
 	retry            resolve.Retry
 	gaveUpCompacting time.Time
@@ -118,12 +126,22 @@ func (l *kimiLog) take(line gjson.Result, written time.Time) bool {
 	switch kind := line.Get("type").Str; kind {
 	case "agent.turn.started":
 		l.open, l.cancelled, l.finish, l.retry = true, false, resolve.End{}, resolve.Retry{}
+		l.began = at
+	case "goal.create", "goal.clear":
+		l.pursuing = kind == "goal.create"
+	case "goal.update":
+		if state := line.Get("status"); state.Exists() {
+			l.pursuing = state.Str == "active"
+		}
 	case "turn.cancel":
 		l.cancelled = true
 	case "turn.ended": // agent.turn.ended comes before the stop hooks have run
 		l.open, l.finish, l.retry = false, resolve.End{}, resolve.Retry{}
-		if line.Get("reason").Str == "completed" {
+		switch line.Get("reason").Str {
+		case "completed":
 			l.finish = resolve.End{State: status.Done, At: at}
+		case "cancelled":
+			l.finish = resolve.End{State: status.Idle, At: at}
 		}
 	case "turn.step.retrying":
 		if line.Get("statusCode").Int() == http.StatusTooManyRequests {

@@ -151,7 +151,7 @@ func TestALaterEventDoesNotHideAStopHookThatStillRuns(t *testing.T) {
 func TestHookThatIsEndingDoesNotHoldTheFinish(t *testing.T) {
 	s := newSession(t, "qwen")
 	s.send("UserPromptSubmit")
-	s.start(501, proctest.Process{Parent: agentPID, Env: map[string]string{"QWEN_PROJECT_DIR": "/api"}})
+	s.start(501, proctest.Process{Parent: agentPID, Args: []string{}, Env: map[string]string{"QWEN_PROJECT_DIR": "/api"}})
 	s.send("Stop")
 	s.pass(300 * time.Millisecond)
 	s.want(status.Done)

@@ -26,8 +26,8 @@ const (
 	working   status.State = "working"
 	terminal               = "/dev/pts/7"
 	agentPID               = 100
-	daemonPID              = 200 // Codex's
-	writerPID              = 300 // of evidence
+	daemonPID              = 200     // Codex's
+	writerPID              = 1 << 23 // above any recorded pid; the writer of evidence
 )
 
 // world is a table on a fake clock and process table, with real files. Like
@@ -44,6 +44,8 @@ type world struct {
 	shown   []moment // the light's history
 	changes []status.Change
 
+	noTerminal map[int]bool // by pid
+
 	zone *time.Location // in which editors stamp their logs
 
 	namespace, hookNamespace string // of the table, and of the hooks
@@ -58,7 +60,7 @@ func newWorld(t testing.TB) *world {
 	t.Helper()
 	w := &world{
 		t: t, home: t.TempDir(), now: time.Date(2026, 12, 25, 8, 0, 0, 0, time.UTC), table: proctest.Table{}, zone: time.Local,
-		paths: map[string]int{}, watched: map[proc.ID]bool{},
+		paths: map[string]int{}, watched: map[proc.ID]bool{}, noTerminal: map[int]bool{},
 	}
 	w.dirs = paths.Under(filepath.Join(w.home, "agentlight"))
 	for _, name := range []string{".claude", ".copilot"} {
@@ -90,7 +92,12 @@ func (w *world) WatchPath(path string, on bool) {
 
 func (*world) AwaitOutput(proc.ID, time.Duration) string { return "" }
 
-func (*world) AwaitInput(proc.ID) string { return terminal }
+func (w *world) AwaitInput(id proc.ID) string {
+	if w.noTerminal[id.PID] {
+		return ""
+	}
+	return terminal
+}
 
 func (w *world) WatchProcess(id proc.ID, on bool) {
 	if w.watched[id] = on; !on {
@@ -150,6 +157,9 @@ func (w *world) fresh() status.Snapshot {
 
 func (w *world) start(pid int, p proctest.Process) {
 	p.Started, p.Cwd = w.now, cmp.Or(p.Cwd, filepath.Join(w.home, "api"))
+	if p.Args == nil { // only a process that has ended has none
+		p.Args = []string{cmp.Or(p.Name, "sh")}
+	}
 	w.table[pid] = p
 }
 
