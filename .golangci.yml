@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [e2e, bench, wine, appkit, editors, desktops]
+  build-tags: [e2e, agents, bench, wine, appkit, editors, desktops]
   allow-parallel-runners: true
 
 issues:

@@ -18,7 +18,7 @@ LINT_VERSION := 2.15.0
 TOOLS        ?= $(CURDIR)/.cache/tools
 LINT         := $(TOOLS)/golangci-lint-$(LINT_VERSION)/golangci-lint
 
-.PHONY: build run test lint lint-js vet e2e e2e-wine e2e-editors e2e-desktops e2e-appkit bench fuzz clean
+.PHONY: build run test lint lint-js vet e2e e2e-agents e2e-wine e2e-editors e2e-desktops e2e-appkit bench fuzz clean
 
 build:
 	CGO_ENABLED=$(TRAY_CGO) go build -trimpath -ldflags '$(LDFLAGS)' -o bin/agentlight$(EXE) ./cmd/agentlight
@@ -49,7 +49,7 @@ lint-js:
 	sh .ci/lint-js '$(TOOLS)/js'
 
 vet:
-	CGO_ENABLED=0 GOOS=linux go vet -trimpath -tags 'e2e bench wine appkit editors desktops' ./...
+	CGO_ENABLED=0 GOOS=linux go vet -trimpath -tags 'e2e bench agents wine appkit editors desktops' ./...
 	CGO_ENABLED=0 GOOS=windows go vet -trimpath ./...
 	sh .ci/vet-darwin
 
@@ -65,6 +65,9 @@ $(LINT):
 # The rig gives these their scratch homes and namespaces.
 e2e:
 	CGO_ENABLED=0 $(GOTEST) -tags e2e -count 1 -v -timeout 40m -parallel $(PARALLEL) -run '$(RUN)' ./test/e2e
+
+e2e-agents:
+	CGO_ENABLED=0 $(GOTEST) -tags 'e2e agents' -count 1 -v -timeout 60m -parallel $(PARALLEL) -run '$(if $(filter .,$(RUN)),^TestScenarios$$,$(RUN))' ./test/e2e
 
 e2e-desktops:
 	sh .ci/install-packages $$(grep -v '^#' .ci/packages-desktops.txt)

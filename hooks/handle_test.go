@@ -75,6 +75,7 @@ func TestNoContentReachesTheDisk(t *testing.T) {
 		"session_id", "sessionId", "sessionID", "cwd", "transcript_path", "tool_name", "toolName", "tool", "permission",
 		"tool_use_id", "callID", "id", "requestID", "prompt_id", "turn_id", "agent_id", "agentId", "parent_agent_id", "parentAgentId",
 		"type", "status", "trigger", "notification_type", "source",
+		"agent_name", // the kind of one of Kimi's subagents, by which they are counted
 		"transcriptPath", "promptId", "toolUseId", "subagentId", "rootSessionId", "taskId", "workspaceRoots", "name", "tool_call_id", "session", "call", "request", "root", "directory", "model",
 	}
 	var mark func(key string, value any) any

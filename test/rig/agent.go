@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"agentlight/internal/proc"
+	"agentlight/internal/status"
 	"agentlight/test/rig/model"
 )
 
@@ -66,18 +67,22 @@ type driver struct {
 	stop string
 	// clear empties the input box, if an interrupt puts the prompt back there.
 	clear string
-	// statusFiles is a pattern below the home, for the files that a recording must hold.
-	statusFiles string
-	// logFiles is the same for logs that hold no content.
-	logFiles string
+	// sideFiles are patterns below the home, for the agent's files that agentlight reads.
+	sideFiles []string
+	// compact is its command for a compaction, if that is not /compact.
+	compact string
+	// beforeGoal matches what it asks before it starts on a goal, if anything.
+	beforeGoal string
+	// throttled matches the screen once it has given up on a passing limit, if limit does not.
+	throttled string
 	Habits
 }
 
-// StatusFiles returns the pattern for an agent's status files, or "".
-func StatusFiles(agent string) string { return drivers[agent].statusFiles }
+// SideFiles returns the patterns for the agent's files that a recording must hold.
+func SideFiles(agent string) []string { return drivers[agent].sideFiles }
 
-// LogFiles returns the pattern for an agent's logs, or "".
-func LogFiles(agent string) string { return drivers[agent].logFiles }
+// HabitsOf returns an agent's Habits.
+func HabitsOf(agent string) Habits { return drivers[agent].Habits }
 
 // Habits are the ways in which an agent's conversation differs from the usual one.
 type Habits struct {
@@ -85,6 +90,14 @@ type Habits struct {
 	AsksForEcho    bool // every command needs approval
 	NoSubagentAsks bool // it has no subagents, or theirs ask nobody
 	RetriesLimits  bool // it tries again for many minutes, and sends no event meanwhile
+
+	SubagentsNeverAsk bool // not even one that its turn waits for
+	// OnScreenOnly names the scenario of which nothing but its screen tells, if there is one.
+	OnScreenOnly string
+	// DelegatesWith are the arguments with which it starts a subagent without asking first.
+	DelegatesWith []string
+	// SilentCancel is the state in which an editor's cancel sends no signal, if there is one.
+	SilentCancel status.State
 }
 
 // Habits returns the agent's.
@@ -166,6 +179,22 @@ func (a *Agent) Command(text string) {
 	a.Draft(text)
 	before := a.Screen()
 	a.pressUntil("Enter", keyLost, a.Name+" takes the command", func() bool { return a.Screen() != before })
+}
+
+// Compact asks for a summary in the conversation's place.
+func (a *Agent) Compact() {
+	a.w.t.Helper()
+	a.Command(cmp.Or(a.driver.compact, "/compact"))
+}
+
+// SetGoal has the agent work towards a goal, turn after turn.
+func (a *Agent) SetGoal(goal string) {
+	a.w.t.Helper()
+	a.Command("/goal " + goal)
+	if question := a.driver.beforeGoal; question != "" {
+		a.Await(question)
+		a.pressUntil("Enter", keyLost, a.Name+" starts on the goal", func() bool { return !a.Shows(question) })
+	}
 }
 
 // Submit sends the draft, and returns once the model is asked. A change on the screen would prove
@@ -255,7 +284,18 @@ func (a *Agent) Interrupt() (pressed time.Time) {
 // whether to keep trying, AwaitLimit says no and returns the time of that.
 func (a *Agent) AwaitLimit() (answered time.Time) {
 	a.w.t.Helper()
-	a.Await(a.driver.limit)
+	return a.giveUpAt(a.driver.limit)
+}
+
+// AwaitGivingUp is AwaitLimit for the model's THROTTLE.
+func (a *Agent) AwaitGivingUp() {
+	a.w.t.Helper()
+	a.giveUpAt(cmp.Or(a.driver.throttled, a.driver.limit))
+}
+
+func (a *Agent) giveUpAt(pattern string) (answered time.Time) {
+	a.w.t.Helper()
+	a.Await(pattern)
 	if a.driver.giveUp == "" {
 		return time.Time{}
 	}

@@ -14,13 +14,16 @@ import (
 	"time"
 
 	"github.com/tailscale/hujson"
+
+	"agentlight/internal/status"
+	"agentlight/test/scenario"
 )
 
 const fakeKey = "not-a-real-key"
 
 var claude = driver{
 	ready: `\? for shortcuts|(manual|plan) mode on|accept edits on`, dialog: `Do you want to .*\?`, busy: `esc to interrupt`,
-	limit: `API Error|[Ll]imit reached`,
+	limit: `API Error|[Ll]imit reached`, sideFiles: []string{".claude/sessions/*.json"},
 	// It refuses answers for up to 350 ms, so that a person's typing cannot approve a new dialog.
 	menu: &menu{pointer: "❯", away: "End", back: "Home", guard: 600 * time.Millisecond},
 	prepare: func(w *World, dir string, launch Launch) (env, command []string) {
@@ -51,7 +54,8 @@ model_providers.rig = { name = "rig", wire_api = "responses", base_url = "%s/v1"
 
 var codex = driver{
 	ready: `GPT-5.5 .*· `, dialog: `Would you like to .*\?`, busy: `esc to interrupt`,
-	limit: `hit your usage limit`, launched: true,
+	limit: `hit your usage limit`, throttled: `■ .*[Rr]ate limit`, launched: true,
+	sideFiles: []string{".codex/sessions/*/*/*/*.jsonl", ".codex/thread-writer-locks/*.lock"},
 	prepare: func(w *World, dir string, _ Launch) (env, command []string) {
 		path := cmp.Or(w.Getenv("CODEX_HOME"), ".codex") + "/config.toml"
 		config := w.ReadFile(path)
@@ -75,8 +79,9 @@ var codex = driver{
 
 var copilot = driver{
 	ready: `/ commands( · \? help|   )`, dialog: `❯ 1\. Yes`, busy: `esc interrupt|esc again|Working`, escTwice: true,
-	limit: `Failed to get response`, launched: true,
-	menu: &menu{pointer: "❯", away: "Down", back: "Up"},
+	limit: `Failed to get response`, launched: true, beforeGoal: `Enable autopilot mode`,
+	sideFiles: []string{".copilot/session-state/*/events.jsonl", ".copilot/session-state/*/inuse.*.lock", ".copilot/open-sessions-state.json"},
+	menu:      &menu{pointer: "❯", away: "Down", back: "Up"},
 	prepare: func(w *World, dir string, _ Launch) (env, command []string) {
 		w.mergeJSON(cmp.Or(w.Getenv("COPILOT_HOME"), ".copilot")+"/config.json", object{"trustedFolders": []string{w.Home, dir}})
 		return []string{
@@ -89,8 +94,10 @@ var copilot = driver{
 
 var gemini = driver{
 	ready: `Type your message`, dialog: `1\. Allow once`, busy: `esc to cancel|Executing Hook`,
-	limit: `Keep trying`, giveUp: "2", launched: true,
-	menu: &menu{pointer: "●", away: "Down", back: "Up"},
+	limit: `Keep trying`, giveUp: "2", launched: true, compact: "/compress",
+	sideFiles: []string{".gemini/tmp/*/chats/*.jsonl"},
+	Habits:    Habits{SilentCancel: status.AwaitingInput, OnScreenOnly: scenario.LimitRetries},
+	menu:      &menu{pointer: "●", away: "Down", back: "Up"},
 	prepare: func(w *World, dir string, _ Launch) (env, command []string) {
 		folder := cmp.Or(w.Getenv("GEMINI_CLI_HOME"), w.Home) + "/.gemini"
 		w.mergeJSON(folder+"/trustedFolders.json", object{dir: "TRUST_FOLDER"})
@@ -135,8 +142,9 @@ func opencodeLike(name, no string) driver {
 
 var qwen = driver{
 	ready: `Ask permissions`, dialog: `1\. Yes, allow once`, busy: `esc to cancel|Initializing`, clear: "C-u", launched: true,
-	menu:   &menu{pointer: "›", away: "Down", back: "Up"},
-	Habits: Habits{RetriesLimits: true, NoSubagentAsks: true},
+	menu:    &menu{pointer: "›", away: "Down", back: "Up"},
+	compact: "/compress", sideFiles: []string{".qwen/projects/*/chats/*.jsonl"},
+	Habits: Habits{RetriesLimits: true, NoSubagentAsks: true, SilentCancel: status.Thinking, DelegatesWith: []string{"--allowed-tools", "agent"}},
 	prepare: func(w *World, _ string, _ Launch) (env, command []string) {
 		w.mergeJSON("qwen-defaults.json", object{
 			"general": object{"enableAutoUpdate": false}, "privacy": object{"usageStatisticsEnabled": false},
@@ -158,9 +166,10 @@ models.fake = { provider = "rig", model = "fake", max_context_size = 128000 }
 `
 
 var kimi = driver{
-	ready: `context: \d+%`, dialog: `1\. Approve once`, busy: `[⠁-⣿] |[🌑-🌘]`, limit: `Usage limit reached`,
-	menu:   &menu{pointer: "▶", away: "Down", back: "Up"},
-	Habits: Habits{GoesOnAfterNo: true, AsksForEcho: true},
+	ready: `context: \d+%`, dialog: `1\. Approve once`, busy: `[⠁-⣿] |[🌑-🌘]`, limit: `Usage limit reached`, beforeGoal: `Start a goal with`,
+	menu:      &menu{pointer: "▶", away: "Down", back: "Up"},
+	sideFiles: []string{".kimi-code/sessions/*/*/agents/main/wire.jsonl", ".kimi-code/sessions/*/*/state.json"},
+	Habits:    Habits{GoesOnAfterNo: true, AsksForEcho: true},
 	prepare: func(w *World, dir string, _ Launch) (env, command []string) {
 		if config := w.ReadFile(".kimi-code/config.toml"); !strings.Contains(config, fakeKey) {
 			w.WriteFile(".kimi-code/config.toml", fmt.Sprintf(kimiConfig, w.Model().URL, fakeKey)+config)
@@ -174,8 +183,8 @@ var kimi = driver{
 var cline = driver{
 	ready: `What can I do for you|Ask anything`, dialog: `\[y\] Approve`, busy: `(?m)^ [⠁-⣿] `, limit: `Usage limit reached`, yes: "y",
 	deafAtFirst: true,
-	statusFiles: ".cline/data/sessions/*/*.json",
-	Habits:      Habits{GoesOnAfterNo: true, AsksForEcho: true, NoSubagentAsks: true},
+	sideFiles:   []string{".cline/data/sessions/*/*_?????.json", ".cline/data/logs/cline.log"},
+	Habits:      Habits{GoesOnAfterNo: true, AsksForEcho: true, NoSubagentAsks: true, SubagentsNeverAsk: true, OnScreenOnly: scenario.Compaction, DelegatesWith: []string{"--auto-approve", "true"}},
 	prepare: func(w *World, _ string, _ Launch) (env, command []string) {
 		if w.ReadFile(".cline/data/settings/providers.json") == "" {
 			w.Run("cline", "auth", "--provider", "openai-compatible", "--apikey", fakeKey, "--modelid", "fake", "--baseurl", w.Model().URL+"/cline")
@@ -199,7 +208,7 @@ var pi = driver{
 	Habits: Habits{GoesOnAfterNo: true, NoSubagentAsks: true},
 	prepare: func(w *World, _ string, _ Launch) (env, command []string) {
 		w.WriteFile(".pi/agent/extensions/gate.js", piGate)
-		w.mergeJSON(".pi/agent/settings.json", object{"retry": object{"baseDelayMs": 100}})
+		w.mergeJSON(".pi/agent/settings.json", object{"retry": object{"baseDelayMs": 100}, "compaction": object{"keepRecentTokens": 1}})
 		w.mergeJSON(".pi/agent/models.json", object{"providers": object{"rig": object{
 			"baseUrl": w.Model().URL + "/pi", "api": "openai-completions", "apiKey": fakeKey, "models": []object{{"id": "fake"}},
 		}}})

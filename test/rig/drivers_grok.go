@@ -17,7 +17,9 @@ permission.allow = ["Task"]
 var grok = driver{
 	ready: `│ ❯ `, dialog: `\d \([●○]\) No, reject`, busy: `\[stop\]`, limit: `Retry failed`, no: "C-c", stop: "C-c", clear: "C-u",
 	yesOnScreen: regexp.MustCompile(`(?m)(\d) \([●○]\) Yes(?:, proceed|, send once)?[ █]*$`),
-	logFiles:    ".grok/sessions/*/*/events.jsonl",
+	sideFiles:   []string{".grok/sessions/*/*/events.jsonl", ".grok/sessions/*/*/compaction_requests/*", ".grok/active_sessions.json"},
+	// The rules of permission.ask outrank this one.
+	Habits: Habits{DelegatesWith: []string{"--allow", "*"}},
 	prepare: func(w *World, _ string, _ Launch) (env, command []string) {
 		if w.ReadFile(".grok/config.toml") == "" {
 			w.WriteFile(".grok/config.toml", fmt.Sprintf(grokConfig, w.Model().URL))

@@ -14,9 +14,6 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// ACPAgents names the agents that an Editor can run.
-var ACPAgents = []string{"claude", "codex", "gemini", "kimi", "kilo", "qwen"}
-
 // Editor stands in for Zed, a JetBrains IDE or Neovim: it runs a real agent with
 // no terminal, and speaks the Agent Client Protocol on its standard input and output.
 type Editor struct {
@@ -33,7 +30,7 @@ type Editor struct {
 	requests []gjson.Result // for permission, not yet answered
 }
 
-// Editor starts one of ACPAgents and opens a session. Run `agentlight install NAME` first for one with hooks.
+// Editor starts one of Agents and opens a session. Run `agentlight install NAME` first for one with hooks.
 func (w *World) Editor(name string) *Editor {
 	w.t.Helper()
 	command := w.acpCommand(name)
@@ -68,8 +65,10 @@ func (w *World) acpCommand(name string) []string {
 		terminal := w.Agent(name, Launch{Args: []string{"--no-daemon"}}) // only there can its hooks be trusted
 		terminal.Kill()
 		return append(env, "CODEX_PATH="+program, "INITIAL_AGENT_MODE=read-only", "codex-acp")
-	case "gemini", "qwen":
+	case "cline", "copilot", "gemini", "qwen":
 		return append(command, "--acp")
+	case "grok":
+		return append(command, "agent", "stdio")
 	default:
 		return append(command, "acp")
 	}

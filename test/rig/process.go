@@ -144,7 +144,7 @@ func (p *Process) Kill() {
 func (w *World) killStrays() {
 	// A process shows no environment while it is in exec, so one empty look is not enough.
 	for deadline, empty := time.Now().Add(Patience), 0; empty < 3 && time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
-		strays := w.members()
+		strays := w.Members()
 		if empty++; len(strays) > 0 {
 			empty = 0
 		}
@@ -154,8 +154,8 @@ func (w *World) killStrays() {
 	}
 }
 
-// members lists the live processes that inherited this world's mark.
-func (w *World) members() []int {
+// Members lists the live processes that inherited this world's mark.
+func (w *World) Members() []int {
 	mark := []byte("\x00" + worldVariable + "=" + w.Root + "\x00")
 	files, _ := filepath.Glob("/proc/[0-9]*/environ")
 	var pids []int

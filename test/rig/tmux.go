@@ -91,6 +91,12 @@ func (p *Pane) Enter(line string) {
 	p.Press("Enter")
 }
 
+// Close ends the terminal, as a click on a window's close button does.
+func (p *Pane) Close() {
+	p.w.t.Helper()
+	p.w.Tmux("kill-pane", "-t", p.ID)
+}
+
 // Screen is the visible text.
 func (p *Pane) Screen() string {
 	p.w.t.Helper()

@@ -77,6 +77,9 @@ func (v *Watcher) Latest() status.Snapshot {
 	return history[len(history)-1].Snapshot
 }
 
+// State is that of who's Row in the Latest snapshot.
+func (v *Watcher) State(who string) status.State { return rowOf(v.Latest(), who).State }
+
 // LatestAt is when that was printed.
 func (v *Watcher) LatestAt() time.Time {
 	history := v.seen()

@@ -46,11 +46,15 @@ func TestRecordingsShowTheTruth(t *testing.T) {
 		name := agentOf(file) + "/" + strings.TrimSuffix(filepath.Base(file), ".jsonl")
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
+			if savedByTheRig(t, file) {
+				replay(t, file)
+				return
+			}
 			p := newPlayer(newWorld(t), file)
 			truths := p.playAll()
-			trail := mayTrail
+			trail := within(mayTrail)
 			if strings.HasSuffix(name, "/conversation") {
-				trail = mayTrailCause
+				trail = within(mayTrailCause)
 			}
 			err := judge(truths, p.shown, p.base, trail)
 			if e, ok := exceptions[name]; ok {
@@ -75,7 +79,7 @@ func TestAutoReviewIsNeverYellow(t *testing.T) {
 			break
 		}
 	}
-	if err := judge(p.playAll(), p.shown, p.base, mayTrail); err != nil {
+	if err := judge(p.playAll(), p.shown, p.base, within(mayTrail)); err != nil {
 		t.Errorf("%v\nshown: %s", err, describe(p.shown, p.base))
 	}
 }
@@ -126,13 +130,22 @@ func (p *player) playAll() []moment {
 		}
 	}
 	p.pass(5 * time.Second)
-	// A session has no row until its first event, which for some agents is the first prompt.
-	for i, m := range p.shown {
+	p.shown = idleUntilFirstEvent(p.shown, truths)
+	return truths
+}
+
+// idleUntilFirstEvent allows for a session that has no row until its first event, which for some agents is the first prompt.
+func idleUntilFirstEvent(shown, truths []moment) []moment {
+	for i, m := range shown {
 		if m.state == gone && !slices.ContainsFunc(truths, func(t moment) bool { return t.state == gone && !t.at.After(m.at.Add(mayLead)) }) {
-			p.shown[i].state = status.Idle
+			shown[i].state = status.Idle
 		}
 	}
-	return truths
+	return shown
+}
+
+func within(trail time.Duration) func(moment) time.Duration {
+	return func(moment) time.Duration { return trail }
 }
 
 // blank puts a state that matches only itself over a stretch of a history.
@@ -158,7 +171,7 @@ func changesOnly(history []moment) []moment {
 
 // judge requires the light to go through the truths in order, each in time and
 // with nothing in between. Only a truth that is over within mayTrail may be missed.
-func judge(truths, shown []moment, base time.Time, trail time.Duration) error {
+func judge(truths, shown []moment, base time.Time, trail func(truth moment) time.Duration) error {
 	truths, shown = changesOnly(truths), changesOnly(shown)
 	// What precedes the first truth is not judged.
 	for len(shown) > 1 && !shown[1].at.After(truths[0].at) ||
@@ -168,7 +181,7 @@ func judge(truths, shown []moment, base time.Time, trail time.Duration) error {
 	for i, truth := range truths {
 		switch brief := i+1 < len(truths) && truths[i+1].at.Sub(truth.at) < mayTrail; {
 		case len(shown) > 0 && shown[0].state == truth.state:
-			if lag := shown[0].at.Sub(truth.at); lag > trail || lag < -mayLead && i > 0 {
+			if lag := shown[0].at.Sub(truth.at); lag > trail(truth) || lag < -mayLead && i > 0 {
 				return fmt.Errorf("%s at %v was shown %v later", truth.state, truth.at.Sub(base), lag)
 			}
 			shown = shown[1:]

@@ -1,8 +1,8 @@
 //go:build linux
 
 // Package conversation takes a real agent through every turn that is hard for
-// a status light. The end-to-end tests run it for the states, and the
-// benchmarks for the delays.
+// a status light, and through the other scenarios of package scenario. The end-to-end
+// tests run it for the states, and the benchmarks for the delays.
 package conversation
 
 import (
@@ -15,6 +15,7 @@ import (
 	"agentlight/internal/status"
 	"agentlight/test/rig"
 	"agentlight/test/rig/model"
+	"agentlight/test/scenario"
 )
 
 // Delay is the time from a cause (a key, the model's reply, a signal) to the
@@ -43,31 +44,53 @@ func install(t testing.TB, agent string) *rig.World {
 }
 
 type talk struct {
-	*rig.Agent
-	t       testing.TB
-	w       *rig.World
-	watcher *rig.Watcher
-	delays  []Delay
-	tape    *recorder
+	*rig.Agent // nil under an editor
+	agent      string
+	t          testing.TB
+	w          *rig.World
+	watcher    *rig.Watcher
+	delays     []Delay
+	tape       *recorder
 }
 
 func (d Delay) String() string { return fmt.Sprint(d.Transition, "=", d.Took.Round(time.Millisecond)) }
 
+// begin sets a world up for a scenario, and records it if AGENTLIGHT_TEST_RECORD is set.
+func begin(t testing.TB, agent, name string, hold time.Duration) *talk {
+	c := &talk{t: t, w: install(t, agent), agent: agent, tape: &recorder{began: time.Now()}}
+	if rig.HabitsOf(agent).OnScreenOnly == name {
+		c.w.Set("screen.enabled", "true")
+	}
+	if folder := os.Getenv("AGENTLIGHT_TEST_RECORD"); folder != "" {
+		c.tape.record(t, c.w, agent, scenario.Recording(filepath.Join(folder, agent), name))
+	} else {
+		c.w.Daemon()
+	}
+	c.watcher = c.w.Watch()
+	c.watcher.Hold = hold
+	return c
+}
+
+// open starts the agent in a terminal.
+func (c *talk) open(args ...string) {
+	c.t.Helper()
+	c.did("starts " + c.agent)
+	c.Agent = c.w.Agent(c.agent, rig.Launch{Args: args})
+	c.truth(time.Now(), status.Idle)
+	c.w.Reaches(c.agent, status.Idle, rig.Gone) // most agents say nothing before the first prompt
+}
+
 // Run has the conversation, and ends the test at the first state that is wrong or does not hold.
 // Replies and tools wait for their release, so no step races the clock.
 func Run(t testing.TB, agent string, hold time.Duration) []Delay {
-	w := install(t, agent)
-	tape := &recorder{began: time.Now()}
-	if folder := os.Getenv("AGENTLIGHT_TEST_RECORD"); folder != "" {
-		tape.record(t, w, agent, filepath.Join(folder, agent, "testdata", "recordings", "conversation.jsonl"))
-	} else {
-		w.Daemon() // it would put the hook back in the recorder's place
-	}
-	tape.note(time.Now(), line{Kind: "user", Action: "starts " + agent})
-	c := &talk{t: t, w: w, tape: tape, watcher: w.Watch(), Agent: w.Agent(agent, rig.Launch{})}
-	c.truth(time.Now(), status.Idle)
-	c.watcher.Hold = hold
-	w.Reaches(agent, status.Idle, rig.Gone) // most agents say nothing before the first prompt
+	c := begin(t, agent, scenario.Conversation, hold)
+	c.conversation()
+	return c.delays
+}
+
+func (c *talk) conversation() {
+	w, agent := c.w, c.agent
+	c.open()
 
 	c.stream("prompt")
 	c.step("finish", w.Model().Release, status.Done)
@@ -116,28 +139,43 @@ func Run(t testing.TB, agent string, hold time.Duration) []Delay {
 	c.step("finish", w.Model().Release, status.Done)
 
 	c.stream("prompt")
-	c.tape.note(time.Now(), line{Kind: "user", Action: "kill -9"})
+	c.did("kill -9")
 	c.step("kill", c.Kill, rig.Gone)
 	// Codex's daemon now finishes the turn, and its hooks must not bring the row back.
 	w.Model().Release()
 	c.watcher.Expect(agent, rig.Gone)
-	return c.delays
+}
+
+func (c *talk) did(action string) {
+	c.tape.note(time.Now(), scenario.Line{Kind: "user", Action: action})
 }
 
 func (c *talk) key(name string) func() {
 	return func() {
-		c.tape.note(time.Now(), line{Kind: "user", Action: "presses " + name})
+		c.did("presses " + name)
 		c.Press(name)
 	}
 }
 
 func (c *talk) submit() {
-	c.tape.note(time.Now(), line{Kind: "user", Action: "presses Enter"})
+	c.did("presses Enter")
 	c.Submit()
 }
 
+// setToWork submits a prompt whose green may be too brief to wait for.
+func (c *talk) setToWork() {
+	start := time.Now()
+	c.submit()
+	c.truthBy(start, time.Now(), status.Thinking)
+}
+
 func (c *talk) truth(at time.Time, state status.State) {
-	c.tape.note(at, line{Kind: "truth", State: string(state)})
+	c.tape.note(at, scenario.Line{Kind: "truth", State: string(state)})
+}
+
+// truthBy is truth for a state that the live light showed at a known time.
+func (c *talk) truthBy(at, shown time.Time, state status.State) {
+	c.tape.note(at, scenario.Line{Kind: "truth", State: string(state), By: c.tape.ms(shown)})
 }
 
 func (c *talk) step(transition string, cause func(), want ...status.State) {
@@ -156,9 +194,9 @@ func (c *talk) expect(transition string, caused func() time.Time, want ...status
 			c.t.Logf("the wrong state came at step %d, %s", len(c.delays)+1, transition)
 		}
 	}()
-	reached := c.watcher.Expect(c.Name, want...)
+	reached := c.watcher.Expect(c.agent, want...)
 	right = true
-	c.truth(caused(), want[0])
+	c.truthBy(caused(), reached, c.watcher.State(c.agent))
 	c.delays = append(c.delays, Delay{transition, reached.Sub(caused())})
 }
 
@@ -180,8 +218,7 @@ func (c *talk) stream(transition string) {
 func (c *talk) ask(transition, prompt string) {
 	c.t.Helper()
 	c.draft(prompt)
-	c.truth(time.Now(), status.Thinking)
-	c.submit()
+	c.setToWork()
 	c.expect(transition, c.w.Model().Asked, status.AwaitingInput)
 	if kind := c.w.Row(c.Name).Kind; kind != status.Permission {
 		c.t.Errorf("the request's kind is %q", kind)
@@ -204,7 +241,7 @@ func (c *talk) interrupt(transition string) {
 func (c *talk) hitLimit() {
 	c.t.Helper()
 	c.draft("FAIL 429")
-	c.submit()
+	c.setToWork()
 	// Only the screen tells of a dialog about the limit. Its end must not pass for done.
 	cause := c.AwaitLimit()
 	if cause.IsZero() {

@@ -13,7 +13,7 @@ func anthropic(x *exchange) {
 		x.json(http.StatusOK, object{"input_tokens": 50})
 		return
 	}
-	o := anthropicOrder(x)
+	o := x.obey(anthropicOrder(x))
 	anthropicUsage(x, o.failure() == http.StatusTooManyRequests)
 	if status := o.failure(); status != 0 {
 		kind := map[int]string{400: "invalid_request_error", 401: "authentication_error", 429: "rate_limit_error"}[status]
@@ -53,6 +53,9 @@ func anthropic(x *exchange) {
 }
 
 func anthropicOrder(x *exchange) (o order) {
+	if x.body.Get("output_config.format.schema.properties.impossible").Exists() { // is the goal met?
+		return order{verb: "SAY", argument: encode(object{"ok": false, "reason": "More is left.", "failing": "All of it.", "parts": []object{}})}
+	}
 	if x.body.Get("tools.#").Int() == 0 { // an errand, such as naming the session
 		return o
 	}
@@ -70,15 +73,19 @@ func anthropicOrder(x *exchange) (o order) {
 
 func claudeCalls(o order) []call {
 	shell := call{"Bash", object{"command": o.argument, "description": "Do as told"}}
+	subagent := func(prompt string) call {
+		return call{"Agent", object{"subagent_type": "general-purpose", "description": "Do as told", "prompt": prompt}}
+	}
 	return o.calls(map[string][]call{
 		"RUN":  {shell},
 		"EACH": each(o.argument, func(command string) call { return call{shell.tool, object{"command": command}} }),
 		// Claude Code overlaps only calls that write nothing, so a read outside the project asks in the command's place.
-		"PARALLEL": {{"Read", object{"file_path": "../outside.txt"}}, {"Bash", object{"command": "sleep 1"}}},
-		"TWO":      {{"Read", object{"file_path": "../outside.txt"}}, {"Read", object{"file_path": "../other.txt"}}},
-		"EDIT":     {{"Write", object{"file_path": "notes.txt", "content": "a note\n"}}},
-		"ASK":      {{"AskUserQuestion", object{"questions": []object{{"header": "Style", "question": question, "options": choices, "multiSelect": false}}}}},
-		"SUBAGENT": {{"Agent", object{"subagent_type": "general-purpose", "description": "Do as told", "prompt": o.argument}}},
+		"PARALLEL":  {{"Read", object{"file_path": "../outside.txt"}}, {"Bash", object{"command": "sleep 1"}}},
+		"TWO":       {{"Read", object{"file_path": "../outside.txt"}}, {"Read", object{"file_path": "../other.txt"}}},
+		"EDIT":      {{"Write", object{"file_path": "notes.txt", "content": "a note\n"}}},
+		"ASK":       {{"AskUserQuestion", object{"questions": []object{{"header": "Style", "question": question, "options": choices, "multiSelect": false}}}}},
+		"SUBAGENT":  {subagent(o.argument)},
+		"SUBAGENTS": each(o.argument, subagent),
 	})
 }
 

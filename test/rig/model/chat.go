@@ -2,13 +2,23 @@ package model
 
 import (
 	"net/http"
+	"regexp"
 	"strings"
 )
+
+// grokPlanFile finds where a subagent is to write the plan without which Grok pursues no goal.
+var grokPlanFile = regexp.MustCompile("tool to write Markdown to `(.+?)`")
 
 // chat answers over the Chat Completions API. The agents' tools differ, so each
 // has a base address of its own.
 func chat(x *exchange) {
 	o := chatOrder(x)
+	plan := grokPlanFile.FindStringSubmatch(x.body.Get("messages").Raw)
+	if plan != nil {
+		o.verb, o.argument = "SAY", "Done"
+	} else {
+		o = x.obey(o)
+	}
 	if status := o.failure(); status != 0 {
 		problem := object{"type": "server_error", "code": "server_error", "message": "Failing as told"}
 		switch status {
@@ -34,7 +44,22 @@ func chat(x *exchange) {
 		x.event("", encode(reply("chat.completion.chunk", object{"delta": delta, "finish_reason": finish})))
 	}
 
-	calls, finish := o.calls(chatTools(strings.Split(x.request.URL.Path, "/")[1], o.argument)), "tool_calls"
+	agent := strings.Split(x.request.URL.Path, "/")[1]
+	if x.holds && agent == "opencode" && x.body.Get("messages|@reverse|0.role").Str != "tool" {
+		o = order{verb: "RUN", argument: "echo progress"} // Kilo pauses a goal after a turn with no call
+	}
+	tools := chatTools(agent, o.argument)
+	tools["SUBAGENTS"] = each(o.argument, func(prompt string) call {
+		subagent := chatTools(agent, prompt)["SUBAGENT"][0]
+		if agent == "qwen" { // in the background it would ask nobody
+			subagent.input["run_in_background"] = false
+		}
+		return subagent
+	})
+	if plan != nil {
+		tools["SAY"] = []call{{"write", object{"file_path": plan[1], "content": "# Plan\n\n## Acceptance criteria\n\n1. It is tidy.\n"}}}
+	}
+	calls, finish := o.calls(tools), "tool_calls"
 	send(object{"role": "assistant"}, nil)
 	for i, c := range calls {
 		function := object{"name": c.tool, "arguments": encode(c.input)}
@@ -52,6 +77,9 @@ func chat(x *exchange) {
 }
 
 func chatOrder(x *exchange) (o order) {
+	if x.body.Get("response_format.json_schema.schema.properties.blocker_key").Exists() { // is Grok's goal met?
+		return order{verb: "SAY", argument: encode(object{"decision": "continue", "evidence": "More is left.", "next_step": "Go on.", "blocker_key": ""})}
+	}
 	if x.body.Get("tools.#").Int() == 0 { // an errand, such as naming the session
 		return order{verb: "SAY", argument: "A test"}
 	}
@@ -59,6 +87,10 @@ func chatOrder(x *exchange) (o order) {
 		switch message.Get("role").Str {
 		case "tool":
 			o.results = append(o.results, message.Get("content").String())
+		case "assistant":
+			if o.verb == "HOLD" { // oh-my-pi asks a subagent again if it ends without a call
+				o = order{}
+			}
 		case "user":
 			o.hearContent(message.Get("content"))
 		}

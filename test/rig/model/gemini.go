@@ -15,7 +15,7 @@ func gemini(x *exchange) {
 		x.json(http.StatusOK, geminiChunk(true, object{"text": "{}"}))
 		return
 	}
-	o := geminiOrder(x)
+	o := x.obey(geminiOrder(x))
 	if status := o.failure(); status != 0 {
 		problem := object{"code": status, "status": "INTERNAL", "message": "Failing as told"}
 		if status == http.StatusTooManyRequests {
@@ -25,6 +25,9 @@ func gemini(x *exchange) {
 				"violations": []object{{"quotaId": "RequestsPerDay"}},
 			}}
 		}
+		if o.verb == "THROTTLE" {
+			problem["details"] = []object{{"@type": "type.googleapis.com/google.rpc.RetryInfo", "retryDelay": "0.2s"}}
+		}
 		x.json(status, object{"error": problem})
 		return
 	}
@@ -32,8 +35,10 @@ func gemini(x *exchange) {
 	for _, c := range geminiCalls(x, o) {
 		parts = append(parts, object{"functionCall": object{"name": c.tool, "args": c.input}})
 	}
-	if len(parts) == 0 {
+	if len(parts) == 0 || o.verb == "HOLD" { // a subagent holds before its last call
 		x.speak(o, func(piece string) { x.event("", encode(geminiChunk(false, object{"text": piece}))) })
+	}
+	if len(parts) == 0 {
 		parts = []object{{"text": "\n"}}
 	}
 	x.event("", encode(geminiChunk(true, parts...)))
@@ -52,13 +57,17 @@ func geminiOrder(x *exchange) (o order) {
 
 func geminiCalls(x *exchange, o order) []call {
 	shell := call{"run_shell_command", object{"command": o.argument}}
+	subagent := func(prompt string) call {
+		return call{"invoke_agent", object{"agent_name": "generalist", "prompt": prompt}}
+	}
 	calls := o.calls(map[string][]call{
-		"RUN":      {shell},
-		"PARALLEL": {{"list_directory", object{"dir_path": "."}}, shell},
-		"EACH":     each(o.argument, func(command string) call { return call{shell.tool, object{"command": command}} }),
-		"EDIT":     {{"write_file", object{"file_path": "notes.txt", "content": "a note\n"}}},
-		"ASK":      {{"ask_user", object{"questions": []object{{"type": "choice", "header": "Style", "question": question, "options": choices}}}}},
-		"SUBAGENT": {{"invoke_agent", object{"agent_name": "generalist", "prompt": o.argument}}},
+		"RUN":       {shell},
+		"PARALLEL":  {{"list_directory", object{"dir_path": "."}}, shell},
+		"EACH":      each(o.argument, func(command string) call { return call{shell.tool, object{"command": command}} }),
+		"EDIT":      {{"write_file", object{"file_path": "notes.txt", "content": "a note\n"}}},
+		"ASK":       {{"ask_user", object{"questions": []object{{"type": "choice", "header": "Style", "question": question, "options": choices}}}}},
+		"SUBAGENT":  {subagent(o.argument)},
+		"SUBAGENTS": each(o.argument, subagent),
 	})
 	// A subagent has this tool, and ends only by calling it.
 	if len(calls) == 0 && strings.Contains(x.body.Get("tools").Raw, `"complete_task"`) {

@@ -12,6 +12,8 @@
 //	EDIT              writes notes.txt
 //	ASK               the question tool (Codex allows it only in Plan mode)
 //	SUBAGENT prompt   a subagent that gets the prompt
+//	SUBAGENTS A + B   two subagents at once, with the prompts A and B
+//	THROTTLE          a limit that passes, so that the agent tries again, and is refused again
 //	FAIL status       that HTTP error; 429 is a usage limit
 //
 // Any other prompt, and any tool's result, is answered with Finished.
@@ -46,6 +48,9 @@ type Server struct {
 	release chan struct{}
 	asked   time.Time
 	heard   string // the whole of that request
+
+	stalled, holdsTurns bool
+	held, refused       int
 }
 
 // Start listens on a free port.
@@ -67,7 +72,31 @@ func (s *Server) Release() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	close(s.release)
-	s.release = make(chan struct{})
+	s.release, s.stalled, s.held = make(chan struct{}), false, 0
+}
+
+// Stall leaves every request without an answer until Release. That holds a call that no prompt leads to, such as a summary.
+func (s *Server) Stall() { s.locked(func() { s.stalled = true }) }
+
+// HoldEveryTurn takes every prompt for HOLD from now on, as it does the turns that an agent starts by itself.
+func (s *Server) HoldEveryTurn() { s.locked(func() { s.holdsTurns = true }) }
+
+// Held is how many replies have begun to wait since the last Release.
+func (s *Server) Held() (n int) {
+	s.locked(func() { n = s.held })
+	return n
+}
+
+// Refused is how many requests have got an error.
+func (s *Server) Refused() (n int) {
+	s.locked(func() { n = s.refused })
+	return n
+}
+
+func (s *Server) locked(do func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	do()
 }
 
 // Asked is when the model was last asked for a turn's reply. Tool calls and errors follow at once.
@@ -87,11 +116,22 @@ func (s *Server) Heard() string {
 func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	body, _ := io.ReadAll(r.Body)
 	s.mu.Lock()
-	x := &exchange{ResponseWriter: w, request: r, body: gjson.ParseBytes(body), release: s.release}
+	x := &exchange{ResponseWriter: w, server: s, request: r, body: gjson.ParseBytes(body), release: s.release}
 	if x.body.Get("tools.#").Int() > 0 && !x.body.Get("text.format.schema").Exists() {
 		s.asked, s.heard = time.Now(), string(body)
+		x.holds = s.holdsTurns
+	}
+	stalled := s.stalled && r.Method == http.MethodPost && !strings.Contains(strings.ToLower(r.URL.Path), "tokens")
+	if stalled {
+		s.held++
 	}
 	s.mu.Unlock()
+	if stalled {
+		select {
+		case <-x.release:
+		case <-r.Context().Done():
+		}
+	}
 	switch path := r.URL.Path; {
 	case r.Method != http.MethodPost:
 		http.NotFound(w, r)
@@ -116,6 +156,18 @@ type exchange struct {
 	request *http.Request
 	body    gjson.Result
 	release <-chan struct{}
+	server  *Server
+	holds   bool // whatever the prompt says
+}
+
+// obey returns the order to follow in place of the one that was heard, and counts a refusal.
+func (x *exchange) obey(heard order) order {
+	if x.holds {
+		return order{verb: "HOLD"}
+	} else if heard.failure() != 0 {
+		x.server.locked(func() { x.server.refused++ })
+	}
+	return heard
 }
 
 func (x *exchange) json(status int, value any) {
@@ -150,6 +202,9 @@ func (x *exchange) speak(o order, send func(string)) string {
 	var timeUp <-chan time.Time
 	if o.verb == "SLOW" {
 		timeUp = time.After(time.Duration(o.number()) * time.Second)
+	}
+	if o.verb == "HOLD" {
+		x.server.locked(func() { x.server.held++ })
 	}
 	for line, more := 1, o.verb == "SLOW" || o.verb == "HOLD"; more; line++ {
 		// The numbers keep agents from taking the reply for a loop.

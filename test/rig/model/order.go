@@ -1,6 +1,7 @@
 package model
 
 import (
+	"net/http"
 	"regexp"
 	"strconv"
 	"strings"
@@ -10,7 +11,7 @@ import (
 )
 
 // `opencode run` puts the prompt in quotes, and Cline and VS Code in a tag.
-var orderLine = regexp.MustCompile(`(?m)^(?:"|<user_input.*?>|<userRequest>)?(SAY|SLOW|HOLD|RUN|PARALLEL|TWO|EACH|SCRIPT|EDIT|ASK|SUBAGENT|FAIL)\b *(.*?)(?:"|</user_input>|</userRequest>)?$`)
+var orderLine = regexp.MustCompile(`(?m)^(?:"|<user_input.*?>|<userRequest>)?(SAY|SLOW|HOLD|RUN|PARALLEL|TWO|EACH|SCRIPT|EDIT|ASK|SUBAGENTS?|FAIL|THROTTLE)\b *(.*?)(?:"|</user_input>|</userRequest>)?$`)
 
 // order is what the latest prompt asks for. The zero order is a plain reply.
 type order struct {
@@ -46,7 +47,9 @@ func (o order) number() int {
 
 // failure is the HTTP status to fail with, or 0.
 func (o order) failure() int {
-	if o.verb != "FAIL" {
+	if o.verb == "THROTTLE" {
+		return http.StatusTooManyRequests
+	} else if o.verb != "FAIL" {
 		return 0
 	}
 	return max(o.number(), 400)
@@ -99,7 +102,7 @@ func Calling(tool string, input map[string]any) string { return script([]call{{t
 // Saying returns the prompt on which the model replies with this text.
 func Saying(text string) string { return script(text) }
 
-// each makes one call for each of the commands, which " + " separates.
+// each makes one call for each of the commands or prompts, which " + " separates.
 func each(commands string, shell func(command string) call) (calls []call) {
 	for command := range strings.SplitSeq(commands, " + ") {
 		calls = append(calls, shell(command))

@@ -10,7 +10,12 @@ import (
 
 // responses answers Codex over the Responses API.
 func responses(x *exchange) {
-	o := responsesOrder(x)
+	o := x.obey(responsesOrder(x))
+	if o.verb == "THROTTLE" { // Codex tries again only after a refusal within the stream
+		problem := object{"code": "rate_limit_exceeded", "message": "Rate limit reached. Please try again in 1s."}
+		x.typedEvent("response.failed", object{"response": object{"id": newID("resp"), "status": "failed", "error": problem}})
+		return
+	}
 	codexUsage(x, o.failure() == http.StatusTooManyRequests)
 	if status := o.failure(); status != 0 {
 		problem := object{"type": "server_error", "message": "Failing as told"}
@@ -66,14 +71,16 @@ func codexItems(o order) (items []object) {
 		return call{"exec_command", object{"cmd": command, "yield_time_ms": 30000, "sandbox_permissions": "require_escalated", "justification": "Do as told?"}}
 	}
 	shell := escalated(o.argument)
+	subagent := func(prompt string) call { return call{"spawn_agent", object{"message": prompt}} }
 	calls := o.calls(map[string][]call{
-		"RUN":      {shell},
-		"PARALLEL": {shell, {"exec_command", object{"cmd": "ls"}}},
-		"EACH":     each(o.argument, escalated),
-		"TWO":      {escalated("touch outside.txt"), escalated("touch other.txt")},
-		"EDIT":     {{"apply_patch", nil}},
-		"ASK":      {{"request_user_input", object{"questions": []object{{"id": "style", "header": "Style", "question": question, "options": choices}}}}},
-		"SUBAGENT": {{"spawn_agent", object{"message": o.argument}}},
+		"RUN":       {shell},
+		"PARALLEL":  {shell, {"exec_command", object{"cmd": "ls"}}},
+		"EACH":      each(o.argument, escalated),
+		"TWO":       {escalated("touch outside.txt"), escalated("touch other.txt")},
+		"EDIT":      {{"apply_patch", nil}},
+		"ASK":       {{"request_user_input", object{"questions": []object{{"id": "style", "header": "Style", "question": question, "options": choices}}}}},
+		"SUBAGENT":  {subagent(o.argument)},
+		"SUBAGENTS": each(o.argument, subagent),
 	})
 	if o.verb == "SUBAGENT" && len(o.results) == 1 {
 		calls = []call{{"wait_agent", object{"targets": []string{uuid.FindString(o.results[0])}, "timeout_ms": 300000}}}
@@ -88,7 +95,7 @@ func codexItems(o order) (items []object) {
 		} else {
 			item["arguments"] = encode(c.input)
 		}
-		if o.verb == "SUBAGENT" {
+		if strings.HasPrefix(o.verb, "SUBAGENT") {
 			item["namespace"] = "multi_agent_v1"
 		}
 		items = append(items, item)
