@@ -28,6 +28,8 @@ type Agent struct {
 	Commands, Edits, Plans []string
 	// CommandPrefix starts a request that is only a sentence, and is followed by a whole command.
 	CommandPrefix string
+	// SavesGrants is true if the agent writes to its settings what it is told to allow from now on.
+	SavesGrants bool
 	// SessionEnv is the variable that names the session to the commands it runs, and
 	// HookEnv one that only its hooks have. Either may be empty.
 	SessionEnv, HookEnv string
@@ -142,6 +144,7 @@ func (d definition) agent() Agent {
 		SessionEnv: d.file.get("process").Get("session_env").Text(), HookEnv: d.file.get("process").Get("hook_env").Text(),
 		Lead: details.get("lead").Texts(), Omit: details.get("omit").Texts(), CommandPrefix: details.text("command_prefix"),
 		Commands: details.get("commands").Texts(), Edits: details.get("edits").Texts(), Plans: details.get("plans").Texts(),
+		SavesGrants: d.file.get("saves_grants").Bool(),
 	}
 	for name := range d.file.get("events").Fields() {
 		since, until := d.file.get("since").Get(name).Text(), d.file.get("until").Get(name).Text()

@@ -20,6 +20,8 @@ const (
 	steadyFor = 500 * time.Millisecond
 	// deafDialog is how long a new dialog may ignore keys, so that a person's typing cannot approve it.
 	deafDialog = time.Second
+	// mostRemembered bounds how many shown cards are kept track of.
+	mostRemembered = 1024
 )
 
 var errCardChanged = errors.New("it now asks for something else than was shown; read it again")
@@ -103,12 +105,45 @@ func (c *core) answerable(ctx context.Context, caller gate.Caller, row status.Se
 	switch {
 	case p.Episode != a.Episode && (!p.held || status.RequestOf(p.Episode) != status.RequestOf(a.Episode)):
 		return p, fmt.Errorf("%w, or its dialog shows another now", requests.ErrClosed)
-	case a.Digest != p.Digest && (a.Digest != "" || caller.Role != gate.Script):
+	case a.Digest != p.Digest && (a.Digest != "" || caller.Role != gate.Script), a.Digest == "" && a.Answer != status.Deny && c.peeks.outdated(p):
 		return p, errCardChanged
 	case p.Route == "":
 		return p, errors.New(cmp.Or(p.NoRoute, "it offers no way to answer"))
 	}
 	return p, p.Takes(a)
+}
+
+// peeks remembers what scripts last read of each session. A script's answer names only
+// the episode, which stays the same when a file or a link changes under the request.
+type peeks struct {
+	mu        sync.Mutex
+	bySession map[string]peek
+}
+
+type peek struct {
+	episode, textHash string
+	source            status.Source
+}
+
+func peekOf(p presented) peek {
+	return peek{status.RequestOf(p.Episode), status.Hash(p.Text), p.Source}
+}
+
+func (s *peeks) saw(p presented) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.bySession == nil || len(s.bySession) > mostRemembered {
+		s.bySession = map[string]peek{}
+	}
+	s.bySession[p.Session] = peekOf(p)
+}
+
+// outdated lets a card pass that only has a better source now, since that words the same request in its own way.
+func (s *peeks) outdated(p presented) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	read, now := s.bySession[p.Session], peekOf(p)
+	return p.held && read.episode == now.episode && read.source == now.source && read.textHash != now.textHash
 }
 
 // steadiness remembers since when each kind of caller has been given the same card of a session.
@@ -128,10 +163,9 @@ type sighting struct {
 }
 
 func (s *steadiness) saw(role gate.Role, card status.Card) {
-	const most = 1024 // forgetting only makes an answer wait again
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.cards == nil || len(s.cards) > most {
+	if s.cards == nil || len(s.cards) > mostRemembered { // forgetting only makes an answer wait again
 		s.cards = map[viewer]sighting{}
 	}
 	if v := (viewer{role, card.Session}); s.cards[v].digest != card.Digest {

@@ -36,6 +36,7 @@ type core struct {
 	board  board
 	rules  ruleCache
 	steady steadiness
+	peeks  peeks
 	unsure unconfirmedKeys
 	links  remote.Links
 	// daemon is set in a command, which has no links of its own.
@@ -99,7 +100,11 @@ func (g gated) Card(ctx context.Context, query status.CardQuery) (status.Card, e
 		where, err := g.whereabouts(ctx, row)
 		return status.Card{Whereabouts: where}, err
 	}
-	return g.present(ctx, caller, row, query.Scope, requests.CardLife).Card, nil
+	p := g.present(ctx, caller, row, query.Scope, requests.CardLife)
+	if caller.Role == gate.Script && p.held {
+		g.peeks.saw(p)
+	}
+	return p.Card, nil
 }
 
 // verbs gives each verb the least that the gate must allow for it, and its work.

@@ -42,6 +42,8 @@ const (
 	GrantFolder  FactKind = "access"  // work in this folder
 	GrantCommand FactKind = "command" // this command again
 	GrantFiles   FactKind = "files"   // more edits of these files
+
+	GrantFileCommands FactKind = "file-commands" // shell commands that make, move and remove files
 )
 
 // String words the fact in English, for terminals.
@@ -50,6 +52,7 @@ func (f Fact) String() string {
 		FactFolder: "Runs in", FactOutside: "Outside the project:", FactLink: "A link leads to", FactSandbox: "Leaves the sandbox",
 		FactHost: "On", FactSubagent: "Asked by a subagent",
 		GrantEdits: "every edit", GrantRule: "all that matches", GrantFolder: "work in", GrantCommand: "this command", GrantFiles: "edits of these files",
+		GrantFileCommands: "file commands such as rm and mv",
 	}[f.Kind] + " " + f.Value)
 }
 

@@ -167,3 +167,36 @@ func TestACommandsCardNamesTheFolderThatOnlyCodexsLogHas(t *testing.T) {
 	}))
 	awaitRequest(w, "Runs in "+w.Path("important")+"\nLeaves the sandbox\ntouch there\nMay I?", status.ByKeys)
 }
+
+// Kilo saves its "always" in the user's config, where it would outlast the session.
+func TestKiloIsAllowedOnlyOnce(t *testing.T) {
+	t.Parallel()
+	w := answering(t, "kilo")
+	w.Daemon()
+	awaitAnswering(w)
+	w.Agent("kilo", rig.Launch{}).Prompt("RUN touch allowed")
+	card := awaitRequest(w, "touch allowed", status.ByHook)
+	if answer(w, card, status.AllowSession) == nil {
+		w.Reaches("kilo", status.Done)
+		t.Fatalf("it was allowed for the session, and its config has: %s", w.Run("grep", "-r", "touch", filepath.Join(w.Home, ".config", "kilo"), "--include=*.json*", "--exclude-dir=node_modules"))
+	}
+	mustAnswer(w, card, status.Allow)
+	w.Until("the command has run", func() bool { return made(w, "allowed") })
+}
+
+func TestAScriptCannotAllowACardThatChangedSinceItsPeek(t *testing.T) {
+	t.Parallel()
+	w := answering(t, "claude")
+	w.Daemon()
+	awaitAnswering(w)
+	prompt, _ := longEdit(w, "claude")
+	w.Agent("claude", rig.Launch{}).Prompt(prompt)
+	card := awaitRequest(w, "creates notes.txt", status.ByHook)
+	w.Run("ln", "-s", filepath.Join(w.Home, "elsewhere"), filepath.Join(w.Project, "notes.txt"))
+	for range 2 {
+		if answer(w, card, status.Allow) == nil {
+			t.Fatal("a write out of the project was allowed as one in it")
+		}
+	}
+	mustAnswer(w, awaitRequest(w, "Outside the project", status.ByHook), status.Allow)
+}

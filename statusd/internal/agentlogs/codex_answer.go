@@ -116,8 +116,11 @@ func writeJSON(ctx context.Context, conn *websocket.Conn, message object) error 
 func codexPending(method string, params gjson.Result) (_ Pending, known bool) {
 	switch method {
 	case "item/commandExecution/requestApproval":
-		listed := params.Get("availableDecisions")
-		return Pending{Input: codexCommand(params), Grant: status.GrantCommand}, !listed.IsArray() || listed.Get(`#(=="accept")`).Exists()
+		listed, grant := params.Get("availableDecisions"), status.GrantCommand
+		if params.Get("networkApprovalContext").IsObject() { // it would grant the host, to any command
+			grant = ""
+		}
+		return Pending{Input: codexCommand(params), Grant: grant}, !listed.IsArray() || listed.Get(`#(=="accept")`).Exists()
 	case "item/fileChange/requestApproval":
 		return Pending{Grant: status.GrantFiles}, params.Get("grantRoot").Type == gjson.Null // or it writes to a whole folder, for the session
 	case "item/tool/requestUserInput":

@@ -77,7 +77,10 @@ func Build(asked Asked) Built {
 	if cut {
 		b.add(status.LineNote, "… cut off at 1 MiB")
 	}
-	b.Card.Whole, b.Source, b.Grants = b.Asked.Whole && !b.partial, status.FromHook, grants(b.Form, b.Offers)
+	b.Card.Whole, b.Source = b.Asked.Whole && !b.partial, status.FromHook
+	if !b.Agent.SavesGrants {
+		b.Grants = grants(b.Form, b.Offers)
+	}
 	b.Card = b.WithBody(b.facts, b.lines)
 	b.Line = cmp.Or(b.Line, firstLine(b.lines))
 	return b.Built
@@ -91,13 +94,15 @@ func (b *builder) describe(input gjson.Result) {
 		b.sentence(input)
 		return
 	}
+	tool := b.Asked.Tool
+	// A tool of the user's own may mean anything by the same names.
+	mayOmit := slices.Contains(b.Agent.Commands, tool) || slices.Contains(b.Agent.Edits, tool) || !b.Asked.Whole
 	input.ForEach(func(name, value gjson.Result) bool {
-		if !slices.Contains(b.Agent.Omit, name.Str) {
+		if !mayOmit || !slices.Contains(b.Agent.Omit, name.Str) {
 			b.members = append(b.members, member{name.Str, value})
 		}
 		return true
 	})
-	tool := b.Asked.Tool
 	switch {
 	case b.hasTwins(): // nobody can say which of the two the agent will use
 	case b.Asked.Kind == status.Question:
@@ -167,6 +172,7 @@ func (b *builder) plan() {
 		b.partial = true
 		return
 	}
+	b.take("planFilePath") // where the agent keeps this same text
 	b.Form, b.lines = status.FormPlan, markdown(plan)
 }
 

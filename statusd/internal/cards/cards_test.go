@@ -133,7 +133,7 @@ func TestMarkdownHidesNothing(t *testing.T) {
 func TestForThisSessionIsOfferedOnlyIfAllOfItCanBeSaid(t *testing.T) {
 	const rule = `{"type":"addRules","behavior":"allow","rules":[{"toolName":"Bash","ruleContent":"make *"}]}`
 	for offers, want := range map[string]string{
-		`[` + rule + `,{"type":"addDirectories","directories":["/x"]},{"type":"setMode","mode":"acceptEdits"}]`: "all that matches Bash(make *), and work in /x, and every edit",
+		`[` + rule + `,{"type":"addDirectories","directories":["/x"]},{"type":"setMode","mode":"acceptEdits"}]`: "all that matches Bash(make *), and work in /x, and every edit, and file commands such as rm and mv",
 		`["touch *"]`: "all that matches touch *", `[` + rule + `,{"type":"setMode","mode":"bypassPermissions"}]`: "", `[{"type":"removeRules"}]`: "", ``: "",
 	} {
 		if got := (status.Card{Grants: grants(status.FormCommand, offers)}).GrantsInWords(); got != want {
@@ -170,6 +170,73 @@ func BenchmarkCardOfATwoThousandLineDiff(b *testing.B) {
 	for b.Loop() {
 		if lines := len(Build(asked).Lines); lines < 2000 {
 			b.Fatal(lines, "lines")
+		}
+	}
+}
+
+// The members are those that opencode's and Kilo's apply_patch gives its request.
+func TestAListOfFilesNamesEachMoveAndDeletion(t *testing.T) {
+	root := project(t)
+	file := func(kind, name, hunk, more string) string {
+		path := filepath.Join(root, "api", name)
+		patch := "Index: " + path + "\n==========\n--- " + path + "\n+++ " + path + "\n" + hunk
+		return `{"filePath":` + quoted(path) + `,"relativePath":"x","type":"` + kind + `","patch":` + quoted(patch) + `,"additions":0,"deletions":0` + more + "}"
+	}
+	const hunk = "@@ -1,1 +1,1 @@\n-1\n+one\n"
+	outside := filepath.Join(root, "secret", "key")
+	for _, c := range []struct{ files, text string }{
+		{file("move", "a.txt", hunk, `,"movePath":`+quoted(outside)), "Outside the project: " + outside + "\nchanges a.txt\nmoves to " + outside + "\n" + replacesThere + "\n@@ line 1\n-1\n+one"},
+		{file("update", "a.txt", hunk, "") + "," + file("delete", "image", "", ""), "changes a.txt\n@@ line 1\n-1\n+one\ndeletes image"},
+		{file("add", "new.txt", "@@ -0,0 +1,1 @@\n+a\n", "") + "," + file("add", "a.txt", "@@ -0,0 +1,1 @@\n+a\n", ""), "creates new.txt\n+a\nreplaces a.txt\n+a"},
+	} {
+		card := Build(ask(root, "opencode", "edit", `{"filepath":"a.txt","diff":`+quoted(hunk)+`,"files":[`+c.files+`]}`))
+		if diff := cmp.Diff(c.text, card.Text); diff != "" || card.Form != status.FormEdit || !card.Whole {
+			t.Errorf("it is a %s, whole %t (-want +got):\n%s", card.Form, card.Whole, diff)
+		}
+	}
+	unknown := `{"filepath":"a.txt","diff":` + quoted(hunk) + `,"files":[` + file("link", "a.txt", hunk, "") + `]}`
+	if text := Build(ask(root, "opencode", "edit", unknown)).Text; !strings.Contains(text, `"type":"link"`) {
+		t.Errorf("a change of an unknown kind reads %q", text)
+	}
+}
+
+func TestWhatLooksAlikeAndActsOtherwiseIsToldApart(t *testing.T) {
+	root := project(t)
+	for _, c := range []struct{ agent, tool, input, text string }{
+		// A shell takes a carriage return for a part of the word, so each of these runs rm.
+		{"claude", "Bash", `{"command":"echo \\\r\nrm x"}`, "echo \\‹U+000D›\nrm x"},
+		{"claude", "Bash", `{"command":"cat <<A\nA\r\ncat <<B\nA\nrm x\nB"}`, "cat <<A\nA‹U+000D›\ncat <<B\nA\nrm x\nB"},
+		{"claude", "Write", `{"file_path":"twice.txt","content":"x\r\nx\r\n"}`, "replaces twice.txt\nIts line ends change from LF to CR LF.\n@@ line 1\n-x\n-x\n+x\n+x"},
+		{"codex", "apply_patch", `{"command":"*** Begin Patch\n*** Update File: a.txt\n*** Move to: twice.txt\n*** End Patch"}`, "changes a.txt\nmoves to twice.txt\n" + replacesThere},
+		{"opencode", "disk_wipe", `{"files":["a"],"filediff":1}`, "files: [\"a\"]\nfilediff: 1"},
+		{"claude", "ExitPlanMode", `{"plan":"Paint","planFilePath":"/plans/x.md"}`, "Paint"},
+	} {
+		if diff := cmp.Diff(c.text, Build(ask(root, c.agent, c.tool, c.input)).Text); diff != "" {
+			t.Errorf("%s (-want +got):\n%s", c.input, diff)
+		}
+	}
+}
+
+func TestMarkdownLeavesPathsAndPatternsAsTheyAre(t *testing.T) {
+	for _, source := range []string{
+		"Delete src/*.go and test/*.go", "Remove __init__.py and __pycache__", "Run rm *.log tmp*", "Clear **/*.js and lib/**", "Wait 2*3*4 s",
+		`Wipe C:\work\.git and \\server\*`, "Drop *_test and a/*",
+	} {
+		if text := Said(status.FormPlan, source, true, status.FromHook).Text; text != source {
+			t.Errorf("%q reads %q", source, text)
+		}
+	}
+	if text := Said(status.FormPlan, "**Note:** it is (*very*) ***bad***, **`so`**.", true, status.FromHook).Text; text != "Note: it is (very) bad, so." {
+		t.Errorf("emphasis reads %q", text)
+	}
+}
+
+func TestAGrantThatAnAgentWouldSaveIsNotOffered(t *testing.T) {
+	for agent, want := range map[string]string{"opencode": "all that matches touch *", "kilo": ""} {
+		asked := ask(t.TempDir(), agent, "bash", `{"command":"touch a"}`)
+		asked.Offers = `["touch *"]`
+		if got := Build(asked).GrantsInWords(); got != want {
+			t.Errorf("%s grants %q, want %q", agent, got, want)
 		}
 	}
 }

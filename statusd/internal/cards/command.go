@@ -27,10 +27,19 @@ func (b *builder) command() {
 	if disabled || escalated {
 		b.state(status.FactSandbox, "")
 	}
-	b.add(status.LineCode, command)
+	b.add(status.LineCode, withReturnsMarked(command))
 	if reason, _ := b.take("description", "justification", "reason"); reason != "" {
 		b.add(status.LineNote, reason)
 	}
+}
+
+// withReturnsMarked shows carriage returns where they change what a shell runs: after
+// a backslash one ends the command, and on only some lines it hides the end of a here-document.
+func withReturnsMarked(command string) string {
+	if lineEnds(command) == mixedEnds || strings.Contains(command, "\\\r\n") {
+		return strings.ReplaceAll(command, "\r", "‹U+000D›")
+	}
+	return command
 }
 
 // usualShell matches the call that an agent puts round a command. A shell from any other folder could be any program, and stays in view.

@@ -15,7 +15,10 @@ import (
 	"agentlight/internal/status"
 )
 
-const contextLines = 3
+const (
+	contextLines  = 3
+	replacesThere = "The file that is there now is lost."
+)
 
 // edit shows a change of files in whichever way the agent gave it. An input of no known shape is left to be shown as arguments.
 func (b *builder) edit() {
@@ -29,7 +32,10 @@ func (b *builder) edit() {
 	if at < 0 {
 		return
 	}
-	if diff, _ := b.peek("diff", "fileDiff"); strings.Contains(diff, "@@ ") {
+	if files, listed := b.takeIf("files", isListOfChanges); listed {
+		b.take("diff") // it repeats theirs, without the moves and deletions
+		b.changes(files.Array())
+	} else if diff, _ := b.peek("diff", "fileDiff"); strings.Contains(diff, "@@ ") {
 		b.take("diff", "fileDiff")
 		b.file(path, ifMissing(b.read(path), status.Creates, status.Changes))
 		b.unified(diff)
@@ -44,6 +50,34 @@ func (b *builder) edit() {
 	b.Form, b.Lead = status.FormEdit, path
 }
 
+func isListOfChanges(files gjson.Result) bool {
+	return len(files.Array()) > 0 && !slices.ContainsFunc(files.Array(), func(file gjson.Result) bool {
+		return file.Get("filePath").Str == "" || file.Get("patch").Type != gjson.String ||
+			!slices.Contains([]string{"add", "update", "move", "delete"}, file.Get("type").Str)
+	})
+}
+
+// changes shows a patch that the agent has taken apart, with one entry for each file.
+func (b *builder) changes(files []gjson.Result) {
+	for _, file := range files {
+		path, change := file.Get("filePath").Str, status.Changes
+		switch file.Get("type").Str {
+		case "delete":
+			change = status.Deletes
+		case "add":
+			now := b.read(path)
+			if change = ifMissing(now, status.Creates, status.Writes); now.exists {
+				change = status.Replaces
+			}
+		}
+		b.file(path, change)
+		if to := file.Get("movePath").Str; to != "" {
+			b.file(to, status.MovesTo)
+		}
+		b.unified(file.Get("patch").Str)
+	}
+}
+
 func ifMissing(now current, missing, otherwise status.FileChange) status.FileChange {
 	if now.missing {
 		return missing
@@ -54,10 +88,14 @@ func ifMissing(now current, missing, otherwise status.FileChange) status.FileCha
 // file names a file as short as the project allows.
 func (b *builder) file(path string, change status.FileChange) {
 	b.follow(path)
+	overwrites := change == status.MovesTo && b.read(path).exists
 	if b.Project != "" {
 		path, _ = within(b.Project, filepath.Clean(b.absolute(path)))
 	}
 	b.lines = append(b.lines, status.CardLine{Kind: status.LineFile, Change: change, Spans: []status.Span{{Text: oneRow(path)}}})
+	if overwrites {
+		b.add(status.LineNote, replacesThere)
+	}
 }
 
 // write shows new content for a whole file, against what that holds now.
@@ -146,6 +184,9 @@ func (b *builder) compare(before, after string, numbered bool) {
 	} else if len(diff.Hunks) == 0 {
 		b.add(status.LineNote, map[bool]string{true: "Its content stays the same.", false: "It is left empty."}[numbered])
 	}
+	if was, is := lineEnds(before), lineEnds(after); was != is && was != "" && is != "" { // they have no mark
+		b.add(status.LineNote, "Its line ends change from "+was+" to "+is+".")
+	}
 	kinds := map[udiff.OpKind]status.LineKind{udiff.Delete: status.LineRemoved, udiff.Insert: status.LineAdded, udiff.Equal: status.LineContext}
 	for _, hunk := range diff.Hunks {
 		if numbered {
@@ -155,6 +196,21 @@ func (b *builder) compare(before, after string, numbered bool) {
 			b.add(kinds[line.Kind], line.Content)
 		}
 	}
+}
+
+const mixedEnds = "a mix of LF and CR LF"
+
+// lineEnds names how the lines of a text end. It is empty if none does.
+func lineEnds(content string) string {
+	switch all, withReturn := strings.Count(content, "\n"), strings.Count(content, "\r\n"); {
+	case all == 0:
+		return ""
+	case withReturn == 0:
+		return "LF"
+	case withReturn == all:
+		return "CR LF"
+	}
+	return mixedEnds
 }
 
 var (

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
@@ -21,16 +22,35 @@ const (
 	maxDepth = 6
 )
 
-// markdown renders a plan or a reply. It hides nothing that the source says: HTML stays
+// markdown renders a plan or a reply. It hides nothing that the source says: HTML and backslashes stay
 // text, a link shows its address, and a link's definition is an ordinary paragraph.
 func markdown(content string) []status.CardLine {
 	if len(content) > maxMarkdown {
 		return linesOf(status.LineText, content)
 	}
 	r := &renderer{source: []byte(text.Visible(content))}
-	reader := parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...), parser.WithInlineParsers(parser.DefaultInlineParsers()...))
+	reader := parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...), parser.WithInlineParsers(
+		util.Prioritized(parser.NewCodeSpanParser(), 1), util.Prioritized(parser.NewLinkParser(), 2), util.Prioritized(parser.NewAutoLinkParser(), 3),
+		util.Prioritized(parser.NewRawHTMLParser(), 4), util.Prioritized(plainEmphasis{parser.NewEmphasisParser()}, 5),
+	))
 	r.blocks(reader.Parse(source.NewReader(r.source)), status.CardLine{})
 	return r.lines
+}
+
+// plainEmphasis takes for emphasis only stars round words. Markdown's own rule would eat parts of src/*.go, 2*3*4 and __init__.py.
+type plainEmphasis struct{ parser.InlineParser }
+
+func (plainEmphasis) Trigger() []byte { return []byte{'*'} }
+
+func (e plainEmphasis) Parse(parent ast.Node, block source.Reader, pc parser.Context) ast.Node {
+	before := block.PrecendingCharacter()
+	node := e.InlineParser.Parse(parent, block, pc)
+	if stars, is := node.(*parser.Delimiter); is {
+		startsWord := unicode.IsSpace(before) || before > unicode.MaxASCII || strings.ContainsRune("([", before)
+		stars.CanOpen = stars.CanOpen && startsWord && !strings.ContainsRune("./_-", rune(block.Peek()))
+		stars.CanClose = stars.CanClose && before != '/'
+	}
+	return node
 }
 
 type renderer struct {
@@ -124,11 +144,7 @@ func (r *renderer) inlines(parent ast.Node, manner status.CardLine, style status
 		inner := style
 		switch node := node.(type) {
 		case *ast.Text:
-			words := node.Value(r.source)
-			if !style.Code {
-				words = util.UnescapePunctuations(words)
-			}
-			if r.write(words, style); node.SoftLineBreak() || node.HardLineBreak() { // agents break their lines on purpose
+			if r.write(node.Value(r.source), style); node.SoftLineBreak() || node.HardLineBreak() { // agents break their lines on purpose
 				r.begin(manner)
 			}
 		case *ast.AutoLink:

@@ -70,11 +70,7 @@ func (r Renderer) drawFoot(sheet *Sheet, c *openCard, box draw.Rect) {
 	}
 	labels, x := make([]TextLine, len(answers)), box.X+box.W+buttonGap
 	for i, answer := range answers {
-		key := "request." + answer
-		if c.Form == status.FormPlan {
-			key = "plan." + answer
-		}
-		labels[i] = r.Setter.Set(r.Words.Say(key), style, shareOf(answer, len(answers))*room-2*buttonPad-buttonGap)
+		labels[i] = r.Setter.Set(r.Words.Say(phraseOf(c.Card, answer)), style, shareOf(answer, len(answers))*room-2*buttonPad-buttonGap)
 		x -= labels[i].Width + 2*buttonPad + buttonGap
 	}
 	plainGround := draw.Mix(draw.Panel, draw.Text, 0.2)
@@ -95,6 +91,14 @@ func (r Renderer) drawFoot(sheet *Sheet, c *openCard, box draw.Rect) {
 		}
 		x += r.drawButton(sheet, control{kind: giveAnswer, session: c.Session, digest: c.Digest, answer: answer}, labels[i], x, box.Y, ground, ink) + buttonGap
 	}
+}
+
+// phraseOf is the key of a phrase that a plan words in its own way.
+func phraseOf(card status.Card, name string) string {
+	if card.Form == status.FormPlan {
+		return "plan." + name
+	}
+	return "request." + name
 }
 
 // shareOf is the most of the foot that a button may take. That for the session has the longest words.

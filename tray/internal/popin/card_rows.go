@@ -62,8 +62,8 @@ func (r Renderer) paragraphs(card status.Card) (all []paragraph) {
 	for _, line := range card.Lines {
 		all = append(all, split(r.paragraphOf(line))...)
 	}
-	if len(card.Grants) > 0 && card.Form != status.FormPlan { // a plan's button says it all
-		grants := prose(r.Words.Say("request.grants")+" ", draw.Quiet, false)
+	if len(card.Grants) > 0 {
+		grants := prose(r.Words.Say(phraseOf(card, "grants"))+" ", draw.Quiet, false)
 		for i, grant := range card.Grants {
 			if i > 0 {
 				grants.runs = append(grants.runs, styled{", ", grants.runs[0].style})

@@ -10,6 +10,8 @@ import (
 	"testing/synctest"
 	"time"
 
+	"agentlight/assets"
+	"agentlight/internal/i18n"
 	"agentlight/internal/status"
 	"agentlight/tray/internal/overlay"
 )
@@ -186,5 +188,18 @@ func BenchmarkOpenCardOfATwoThousandLineDiff(b *testing.B) {
 			b.Fatal(err)
 		}
 		r.Frame(listWith(r, card, false), Sheet{}, 1, "")
+	}
+}
+
+func TestAPlanSaysWhatAcceptingItsEditsAllows(t *testing.T) {
+	plan := status.Card{Form: status.FormPlan, Grants: []status.Fact{{Kind: status.GrantEdits}, {Kind: status.GrantFileCommands}}}
+	var said string
+	for _, p := range (Renderer{Words: i18n.For(assets.Words, "en")}).paragraphs(plan) {
+		for _, run := range p.runs {
+			said += run.text
+		}
+	}
+	if want := "Accepting edits allows: every edit, file commands such as rm and mv"; said != want {
+		t.Errorf("it says %q, want %q", said, want)
 	}
 }
