@@ -69,7 +69,7 @@ func Build(asked Asked) Built {
 	if b.BySubagent {
 		b.state(status.FactSubagent, b.Subagent)
 	}
-	cut := len(b.Input) >= hooks.MaxInput && !b.Asked.Whole
+	cut := len(b.Input) >= hooks.MaxInput && !b.Whole
 	if cut {
 		b.Input = strings.TrimRight(b.Input, `\`) + `"` // a string without its end would be skipped
 	}
@@ -77,7 +77,7 @@ func Build(asked Asked) Built {
 	if cut {
 		b.add(status.LineNote, "… cut off at 1 MiB")
 	}
-	b.Card.Whole, b.Source = b.Asked.Whole && !b.partial, status.FromHook
+	b.Card.Whole, b.Source = b.Whole && !b.partial, status.FromHook
 	if !b.Agent.SavesGrants {
 		b.Grants = grants(b.Form, b.Offers)
 	}
@@ -87,16 +87,16 @@ func Build(asked Asked) Built {
 }
 
 func (b *builder) describe(input gjson.Result) {
-	if inner := gjson.Parse(input.Str); b.Asked.Kind == status.Question && inner.IsObject() {
+	if inner := gjson.Parse(input.Str); b.Kind == status.Question && inner.IsObject() {
 		input = inner // JSON in a string
 	}
 	if !input.IsObject() {
 		b.sentence(input)
 		return
 	}
-	tool := b.Asked.Tool
+	tool := b.Tool
 	// A tool of the user's own may mean anything by the same names.
-	mayOmit := slices.Contains(b.Agent.Commands, tool) || slices.Contains(b.Agent.Edits, tool) || !b.Asked.Whole
+	mayOmit := slices.Contains(b.Agent.Commands, tool) || slices.Contains(b.Agent.Edits, tool) || !b.Whole
 	input.ForEach(func(name, value gjson.Result) bool {
 		if !mayOmit || !slices.Contains(b.Agent.Omit, name.Str) {
 			b.members = append(b.members, member{name.Str, value})
@@ -105,7 +105,7 @@ func (b *builder) describe(input gjson.Result) {
 	})
 	switch {
 	case b.hasTwins(): // nobody can say which of the two the agent will use
-	case b.Asked.Kind == status.Question:
+	case b.Kind == status.Question:
 		b.questions()
 	case slices.Contains(b.Agent.Commands, tool):
 		b.command()

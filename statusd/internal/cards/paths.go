@@ -48,7 +48,7 @@ func resolveLinks(path string, linksLeft int) string {
 	if real, err := filepath.EvalSymlinks(path); err == nil {
 		return real
 	}
-	folder, name := filepath.Split(strings.TrimRight(path, `/`+string(filepath.Separator)))
+	folder, name := filepath.Split(strings.TrimRight(filepath.FromSlash(path), string(filepath.Separator)))
 	if name == "" || folder == "" {
 		return filepath.Clean(path)
 	}
