@@ -42,7 +42,7 @@ type Built struct {
 	Labels [][]string
 }
 
-// builder gathers one card.
+// builder gathers one card. Its Kind, Tool and Whole are those that were asked, not the card's.
 type builder struct {
 	Asked
 	Built
