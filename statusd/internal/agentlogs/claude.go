@@ -42,6 +42,9 @@ type claudeReader struct {
 // teammateLag is how long Claude Code may take to start the turn that follows a teammate's end. It polls for that once a second.
 const teammateLag = 2500 * time.Millisecond
 
+// interruptLag is how long the hook of an interrupt may trail the status file.
+const interruptLag = 300 * time.Millisecond
+
 func claudeFile(r hooks.Record) string {
 	return filepath.Join(r.Home, "sessions", strconv.Itoa(cmp.Or(r.Process, r.Unseen).PID)+".json")
 }
@@ -72,6 +75,11 @@ func (c *claudeReader) Read(r hooks.Record, now time.Time) Summary {
 		}
 		if r.Turn.Closed != 0 && r.Handback > r.Turn.Closed {
 			seen.Hold = teammateLag
+		}
+		// A turn that went on after its Stop, as a goal's does, may now have been interrupted.
+		wentOn := seen.Current.Since.Sub(r.Turn.Closed.Time())
+		if r.Turn.Outcome == status.Done && seen.Current.State == status.Idle && wentOn > time.Second {
+			seen.Hold = max(seen.Hold, wentOn+interruptLag)
 		}
 		if file.Get("kind").Str == "bg" {
 			c.findClients(r, file, &seen)

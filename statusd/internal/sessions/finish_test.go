@@ -308,3 +308,21 @@ func TestKimiIsNamedOnlyByTheUser(t *testing.T) {
 		t.Errorf("its name is %q", name)
 	}
 }
+
+func TestEscInClaudesGoalIsNoFinishIfItsStatusFileIsFirst(t *testing.T) {
+	s := newSession(t, "claude")
+	says := func(state string) {
+		s.write(filepath.Join(s.home, ".claude", "sessions", fmt.Sprint(agentPID, ".json")),
+			asJSON(map[string]any{"sessionId": "s", "status": state, "statusUpdatedAt": s.now.UnixMilli()}))
+	}
+	s.send("SessionStart")
+	s.send("UserPromptSubmit")
+	says("busy")
+	s.send("Stop")
+	s.pass(5 * time.Second)
+	says("idle")
+	s.pass(50 * time.Millisecond)
+	s.hook("claude", "Interrupt", `{"session_id":"s"}`, agentPID, nil)
+	s.pass(5 * time.Second)
+	s.wantHistory(status.Idle, working, status.Idle)
+}
