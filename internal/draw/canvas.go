@@ -1,7 +1,7 @@
 package draw
 
 import (
-	"bytes"
+	"encoding/binary"
 	"image"
 	"image/color"
 	"math"
@@ -35,9 +35,14 @@ func (c Canvas) Blur(s Shape, reach float64, colour color.NRGBA) {
 	box := c.Pixels(s.bounds.Inset(-reach)).Intersect(c.Rect)
 	for y := box.Min.Y; y < box.Max.Y; y++ {
 		for x := box.Min.X; x < box.Max.X; {
-			distance := s.distance((float64(x)+0.5)/c.Scale, (float64(y)+0.5)/c.Scale)
+			at := Point{(float64(x) + 0.5) / c.Scale, (float64(y) + 0.5) / c.Scale}
+			distance := s.distance(at.X, at.Y)
 			// Far from the edge, the distance also says how many pixels are like this one.
-			run := min(max(int((math.Abs(distance)-reach)*c.Scale), 1), box.Max.X-x)
+			alike := math.Abs(distance) - reach
+			if s.level != nil {
+				alike = max(alike, s.level(at.X, at.Y))
+			}
+			run := min(max(int(alike*c.Scale), 1), box.Max.X-x)
 			if distance < reach {
 				cover := min(0.5-distance/(2*reach), 1)
 				blend(c.Pix[c.PixOffset(x, y):][:4*run], colour, cover*cover*(3-2*cover))
@@ -57,20 +62,14 @@ func blend(pixels []byte, colour color.NRGBA, cover float64) {
 		return
 	}
 	r, g, b := uint32(colour.R)*alpha+127, uint32(colour.G)*alpha+127, uint32(colour.B)*alpha+127
-	// A run mostly lies on one colour, and then one sum serves all of it.
-	alike := 4
-	if bytes.Equal(pixels[4:], pixels[:len(pixels)-4]) {
-		alike = len(pixels)
-	}
-	for rest := 255 - alpha; len(pixels) >= 4; {
-		pixels[0] = byte((r + uint32(pixels[0])*rest) / 255)
-		pixels[1] = byte((g + uint32(pixels[1])*rest) / 255)
-		pixels[2] = byte((b + uint32(pixels[2])*rest) / 255)
-		pixels[3] = byte((255*alpha + 127 + uint32(pixels[3])*rest) / 255)
-		for done := 4; done < alike; {
-			done += copy(pixels[done:], pixels[:done])
+	// A run mostly lies on a few colours, and one sum serves each stretch of one.
+	var under, blended uint32
+	for i, rest := 0, 255-alpha; i+4 <= len(pixels); i += 4 {
+		if pixel := binary.LittleEndian.Uint32(pixels[i:]); i == 0 || pixel != under {
+			under = pixel
+			blended = (r+pixel&0xff*rest)/255 | (g+pixel>>8&0xff*rest)/255<<8 | (b+pixel>>16&0xff*rest)/255<<16 | (255*alpha+127+pixel>>24*rest)/255<<24
 		}
-		pixels = pixels[alike:]
+		binary.LittleEndian.PutUint32(pixels[i:], blended)
 	}
 }
 

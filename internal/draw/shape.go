@@ -21,6 +21,8 @@ func (r Rect) Contains(p Point) bool {
 type Shape struct {
 	bounds   Rect
 	distance func(x, y float64) float64
+	// level returns how far to the right of a point the distance stays the same. It may be nil.
+	level func(x, y float64) float64
 }
 
 // Circle is a disc.
@@ -29,7 +31,14 @@ func Circle(centre Point, radius float64) Shape { return Stroke(2*radius, centre
 // Rounded is a box with round corners.
 func Rounded(r Rect, radius float64) Shape {
 	radius = min(radius, r.W/2, r.H/2)
-	return Shape{r, func(x, y float64) float64 {
+	level := func(x, y float64) float64 {
+		half := r.W/2 - radius + min(math.Abs(y-r.Y-r.H/2)-r.H/2+radius, 0)
+		if fromMiddle := x - r.X - r.W/2; fromMiddle >= -half {
+			return half - fromMiddle
+		}
+		return 0
+	}
+	return Shape{bounds: r, level: level, distance: func(x, y float64) float64 {
 		dx := math.Abs(x-r.X-r.W/2) - r.W/2 + radius
 		dy := math.Abs(y-r.Y-r.H/2) - r.H/2 + radius
 		switch {
@@ -49,7 +58,7 @@ func Stroke(width float64, points ...Point) Shape {
 		low, high = Point{min(low.X, p.X), min(low.Y, p.Y)}, Point{max(high.X, p.X), max(high.Y, p.Y)}
 	}
 	bounds := Rect{low.X, low.Y, high.X - low.X, high.Y - low.Y}.Inset(-width / 2)
-	return Shape{bounds, func(x, y float64) float64 {
+	return Shape{bounds: bounds, distance: func(x, y float64) float64 {
 		nearest, from := math.Inf(1), points[0]
 		for _, to := range points {
 			nearest, from = min(nearest, squaredDistance(x, y, from, to)), to
@@ -70,7 +79,7 @@ func squaredDistance(x, y float64, from, to Point) float64 {
 
 // Outline is a band of the given width just inside the shape's edge.
 func (s Shape) Outline(width float64) Shape {
-	return Shape{s.bounds, func(x, y float64) float64 { return math.Abs(s.distance(x, y)+width/2) - width/2 }}
+	return Shape{level: s.level, bounds: s.bounds, distance: func(x, y float64) float64 { return math.Abs(s.distance(x, y)+width/2) - width/2 }}
 }
 
 // Arc returns points on an ellipse between two angles, in degrees clockwise from three o'clock.
