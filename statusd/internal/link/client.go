@@ -28,6 +28,8 @@ const (
 	maxReply = 64 << 20
 	// maxFarReply is less, since another machine is not trusted with our memory.
 	maxFarReply = 4 << 20
+	// partBytes is the least that a reply's limit allows for each of its values. Decoded, even "{}," takes a hundred bytes.
+	partBytes = 16
 	// cardWait allows for a terminal that is slow to give its screen.
 	cardWait = 5 * time.Second
 )
@@ -92,7 +94,7 @@ func (c *Client) Card(ctx context.Context, q status.CardQuery) (card status.Card
 	}
 	defer func() { _ = body.Close() }()
 	data, err := io.ReadAll(io.LimitReader(body, c.maxReply+1))
-	if int64(len(data)) > c.maxReply {
+	if int64(max(len(data), partBytes*bytes.Count(data, []byte(",")))) > c.maxReply {
 		return card, ErrTooLong
 	} else if err == nil {
 		err = json.Unmarshal(data, &card)
@@ -147,10 +149,16 @@ func (c *Client) Do(ctx context.Context, action status.Action) error {
 		return ErrUnreachable
 	}
 	defer func() { _ = response.Body.Close() }()
-	if response.StatusCode != http.StatusOK {
-		return failureIn(response)
+	if response.StatusCode == http.StatusOK && !asked.Load() { // it cannot have done what it never got
+		return ErrUnreachable
+	} else if response.StatusCode == http.StatusOK {
+		return nil
 	}
-	return nil
+	err = failureIn(response)
+	if _, readable := errors.AsType[failure](err); !readable && asked.Load() {
+		return ErrOutcomeUnknown
+	}
+	return err
 }
 
 func failureIn(response *http.Response) error {

@@ -42,8 +42,22 @@ func NewStreamClient(in io.Reader, out io.Writer, hangUp func()) *Client {
 		if !dialled.TryLock() {
 			return nil, net.ErrClosed
 		}
-		return stream{in, out, hangUp}, nil
+		return stream{in, impatientWriter{out, hangUp}, hangUp}, nil
 	})
+}
+
+// writeWait is how long a host may leave its input unread.
+const writeWait = 30 * time.Second
+
+// impatientWriter hangs up on a write that stalls. All calls share the stream, and no call's own limit ends a write.
+type impatientWriter struct {
+	to     io.Writer
+	hangUp func()
+}
+
+func (w impatientWriter) Write(p []byte) (int, error) {
+	defer time.AfterFunc(writeWait, w.hangUp).Stop()
+	return w.to.Write(p)
 }
 
 // stream is a connection with no address and no deadlines. Each call has a limit of its own.
