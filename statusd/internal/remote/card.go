@@ -47,18 +47,19 @@ func cleanCard(host string, sent status.Card) status.Card {
 		facts := c.facts(sent.Facts, status.FactFolder, status.FactOutside, status.FactLink, status.FactSandbox, status.FactSubagent)
 		card = card.WithBody(append([]status.Fact{{Kind: status.FactHost, Value: host}}, facts...), c.lines(sent.Lines))
 	}
-	card.Whole = sent.Whole && !c.lossy && card.Source != "" && card.Source != status.FromScreen
+	card.Whole = sent.Whole && !c.lossy && optionsAgree(card) && card.Source != "" && card.Source != status.FromScreen
 	if card.Route == "" {
 		return card
 	}
 	offered := []string{status.Deny}
-	if card.Whole {
+	if card.Whole && card.Form == status.FormQuestion { // the list draws none of its lines, so they cannot be allowed
+		for i := range card.Options {
+			offered = append(offered, strconv.Itoa(i+1))
+		}
+	} else if card.Whole {
 		offered = append(offered, status.Allow)
 		if len(card.Grants) > 0 {
 			offered = append(offered, status.AllowSession)
-		}
-		for i := range card.Options {
-			offered = append(offered, strconv.Itoa(i+1))
 		}
 	}
 	for _, answer := range few(&c, sent.Answers) {
@@ -68,6 +69,25 @@ func cleanCard(host string, sent status.Card) status.Card {
 	}
 	card.TakesChoices, card.TakesMessage = sent.TakesChoices && card.Whole && len(card.Questions) > 0, sent.TakesMessage
 	return card
+}
+
+// optionsAgree reports whether a number picks the same option on every surface. Some draw a card's Questions, and some its Lines.
+func optionsAgree(card status.Card) bool {
+	if card.Form != status.FormQuestion || len(card.Questions) == 0 {
+		return card.Form != status.FormQuestion && len(card.Questions)+len(card.Options) == 0
+	}
+	var offered, drawn []string
+	for _, q := range card.Questions {
+		for i, label := range q.Options {
+			offered = append(offered, strconv.Itoa(i+1)+"."+label)
+		}
+	}
+	for _, line := range card.Lines {
+		if line.Marker != "" && len(line.Spans) > 0 {
+			drawn = append(drawn, line.Marker+line.Spans[0].Text)
+		}
+	}
+	return slices.Equal(offered, drawn) && (len(card.Options) == 0 || slices.Equal(card.Options, card.Questions[0].Options))
 }
 
 // hostSays keeps a host's words from passing for this machine's.

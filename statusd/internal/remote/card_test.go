@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"agentlight/internal/status"
+	"agentlight/statusd/internal/cards"
 )
 
 func sentCard(t *testing.T, members string) status.Card {
@@ -38,6 +39,36 @@ func TestAllowIsOfferedOnlyForAHostsCardThatIsShownInFull(t *testing.T) {
 	} {
 		if card := sentCard(t, members); card.Whole || !slices.Equal(card.Answers, []string{"deny"}) || strings.Contains(card.Text, "gpu") {
 			t.Errorf("%.40s: %+v", members, card)
+		}
+	}
+}
+
+// The list draws a question from its options, and the panel from its lines.
+func TestAQuestionIsAnsweredOnlyIfItsOptionsAreThoseOfItsLines(t *testing.T) {
+	const question = `,"form":"question","takes_choices":true,"answers":["allow","1","2"],"questions":[{"question":"Which?","options":["keep","drop"]}],
+		"options":["keep","drop"],"lines":[{"kind":"heading","spans":[{"text":"Which?"}]},
+		{"depth":1,"marker":"1.","spans":[{"text":"keep"},{"text":": all of it"}]},{"depth":1,"marker":"2.","spans":[{"text":"drop"}]}]`
+	if card := sentCard(t, question); !card.TakesChoices || !slices.Equal(card.Answers, []string{"1", "2"}) {
+		t.Errorf("a plain question gives %+v", card)
+	}
+	for _, members := range []string{
+		`,"options":["drop","keep"]`, `,"options":["drop","keep"],"questions":[{"options":["drop","keep"]}]`,
+		`,"options":[],"questions":[{"options":["keep"]}]`, `,"questions":[]`, `,"form":"command"`,
+	} {
+		if card := sentCard(t, question+members); card.Whole || card.TakesChoices || len(card.Answers) > 0 {
+			t.Errorf("%s: %+v", members, card)
+		}
+	}
+}
+
+func TestTheQuestionsThatOurOwnProgramSendsStayWhole(t *testing.T) {
+	for _, input := range []string{
+		`{"questions":[{"question":"Which?","options":[{"label":"a\nb\u202e","description":"x\n2. y"},{"label":""}]}],"other":[1,2]}`,
+		`{"questions":[{"question":"One?","options":["a","b"],"multiSelect":true},{"question":"Two?"},{"question":"Three?","options":["c"]}]}`,
+		`{"message":"Fill in","requestedSchema":{"properties":{"a":{"enum":["x","y"]},"b":{"type":"string"}}}}`,
+	} {
+		if card := cleanCard("box", cards.Build(cards.Asked{Kind: status.Question, Input: input, Whole: true}).Card); !card.Whole || card.Form != status.FormQuestion {
+			t.Errorf("%s: %+v", input, card)
 		}
 	}
 }
