@@ -19,6 +19,7 @@ import (
 	"agentlight/statusd/internal/focus"
 	"agentlight/statusd/internal/gate"
 	"agentlight/statusd/internal/keyboard"
+	"agentlight/statusd/internal/remote"
 	"agentlight/statusd/internal/requests"
 )
 
@@ -183,8 +184,8 @@ func (c *core) prompt(ctx context.Context, who callers.Identity, a status.Action
 			err = c.typePrompt(ctx, row, text)
 		}
 	}
-	switch {
-	case errors.Is(err, status.ErrUnconfirmed), errors.Is(err, keyboard.ErrNotTyped), errors.Is(err, keyboard.ErrNotSubmitted), errors.Is(err, keyboard.ErrUnconfirmed):
+	switch _, hostTells := errors.AsType[remote.Failure](err); {
+	case hostTells, errors.Is(err, status.ErrUnconfirmed), errors.Is(err, keyboard.ErrNotTyped), errors.Is(err, keyboard.ErrNotSubmitted), errors.Is(err, keyboard.ErrUnconfirmed):
 		return fmt.Errorf("%s: %w", row.Name, err)
 	case err != nil:
 		return fmt.Errorf("nothing was sent to %s: %w", row.Name, err)

@@ -54,10 +54,10 @@ func (r Remote) Follow(ctx context.Context, links *Links, cardsChanged func(), p
 		current := new(connection)
 		err := r.connect(ctx, shared, func(news hostStatus, client *link.Client) {
 			times.adjust(news.sessions, connected.IsZero(), time.Now())
-			if current.take(news.rows); connected.IsZero() {
+			if connected.IsZero() {
 				connected, current.client = time.Now(), client
-				links.byHost.Store(name, current)
 			}
+			links.take(name, current, news)
 			tell("", news, client == nil)
 			if news.cardChanges != cards {
 				cards = news.cardChanges

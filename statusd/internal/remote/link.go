@@ -19,8 +19,16 @@ const callWait = 4 * time.Second
 // ErrStatesOnly means that a remote has no link, and so takes no call.
 var ErrStatesOnly = errors.New("sends only its states; for more it must run `agentlight link`, which older releases do not have")
 
+// Failure is a host's own account of a call that failed. Only the host knows how far it got.
+type Failure string
+
+func (f Failure) Error() string { return string(f) }
+
 // Links holds the connected hosts, for any goroutine. The zero value has none.
-type Links struct{ byHost sync.Map }
+type Links struct {
+	byHost sync.Map
+	naming sync.Mutex // held while a host's rows get their ids
+}
 
 // connection is one link, with the host's own names for its rows.
 type connection struct {
@@ -37,10 +45,40 @@ type farRow struct {
 	episode string        // ours for it
 }
 
-func (c *connection) take(rows map[string]farRow) {
+func (c *connection) row(id string) (farRow, bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	far, listed := c.rows[id]
+	return far, listed
+}
+
+// take lists a host's connection with its newest rows. An id is a short hash, which a host could
+// aim at another host's row, so a row whose id is in use there gets another in news.sessions.
+func (l *Links) take(host string, c *connection, news hostStatus) {
+	l.naming.Lock()
+	defer l.naming.Unlock()
+	rows := make(map[string]farRow, len(news.rows))
+	inUse := func(id string) bool {
+		_, used := rows[id]
+		for name, value := range l.byHost.Range {
+			if other, ok := value.(*connection); ok && !used && name != host {
+				_, used = other.row(id)
+			}
+		}
+		return used
+	}
+	for i := range news.sessions {
+		s := &news.sessions[i]
+		far := news.rows[s.ID]
+		for n := 0; inUse(s.ID); n++ {
+			s.ID = status.ID(s.Agent, fmt.Sprint(n, host, s.ID))
+		}
+		rows[s.ID] = far
+	}
+	c.mu.Lock()
 	c.rows = rows
+	c.mu.Unlock()
+	l.byHost.Store(host, c)
 }
 
 // Session is a remote row that can be called.
@@ -59,9 +97,7 @@ func (l *Links) Reach(row status.Session) (Session, error) {
 	} else if c.client == nil {
 		return Session{}, fmt.Errorf("%s %w", row.Host, ErrStatesOnly)
 	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	far, listed := c.rows[row.ID]
+	far, listed := c.row(row.ID)
 	if !listed {
 		return Session{}, fmt.Errorf("%s no longer lists it", row.Host)
 	}
@@ -150,5 +186,5 @@ func (s Session) reword(err error) error {
 	case errors.Is(err, link.ErrTooLong):
 		return errors.New(text.Clean(err.Error(), maxMessage))
 	}
-	return errors.New(hostSays(s.here.Host, err.Error()))
+	return Failure(hostSays(s.here.Host, err.Error()))
 }

@@ -17,13 +17,16 @@ func (t *Table) evidenceOf(e *entry, now time.Time) resolve.Evidence {
 	}
 	mark := t.markOf(e)
 	in := resolve.Evidence{
-		ID: e.id, Remote: e.remote, Logs: e.logs.Logs,
+		ID: e.id, Logs: e.logs.Logs,
 		Mark: resolve.Mark{
 			Seen: mark.Seen, Alias: mark.Alias, LookedAt: mark.LookedAt.Time(), SnoozedUntil: mark.SnoozedUntil.Time(),
 			Dismissed: resolve.Dismissal{State: mark.Dismissed.State, Episode: mark.Dismissed.Episode, At: mark.Dismissed.At.Time()},
 		},
 		Answers: e.result.Answers, StopHook: e.stopHook, AnnouncedUntil: e.announcedUntil, HeldUntil: e.heldUntil,
 		ChildWorks: len(e.children) > 0, ChildStarted: e.childStarted, Typed: later(e.typed, mark.TypedAt.Time()),
+	}
+	if e.record() == nil && len(e.observed) == 0 { // an id is a short hash, which a host could aim at a row of this machine
+		in.Remote = e.remote
 	}
 	if r := e.record(); r != nil {
 		in.Record, in.Gone, in.RunnerGone = recordInput(r), t.gone(r), r.Runner.PID != 0 && !t.alive(r.Runner)

@@ -107,3 +107,12 @@ func TestAliasAndSnoozeFollowTheProcessThroughClear(t *testing.T) {
 		t.Errorf("with its alias removed: %+v", row)
 	}
 }
+
+func TestAHostCannotTakeTheRowOfASessionOnThisMachine(t *testing.T) {
+	s := newSession(t, "claude")
+	s.open(1, "api", "")
+	s.tell("remote", evidence.File{Remote: &evidence.HostReport{Sessions: []status.Session{
+		{ID: s.rows()[0].ID, Project: "other", Host: "box", State: status.Idle, Light: status.Off, Since: s.now},
+	}}})
+	s.wantNames("api||")
+}

@@ -1,0 +1,75 @@
+//go:build unix
+
+package statusd
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+
+	"agentlight/internal/status"
+	"agentlight/statusd/internal/evidence"
+	"agentlight/statusd/internal/gate"
+	"agentlight/statusd/internal/keyboard"
+	"agentlight/statusd/internal/link"
+)
+
+// failingHost has one idle session, and fails every action with its error.
+type failingHost struct{ err error }
+
+func (failingHost) Watch(ctx context.Context, show func(status.News)) error {
+	show(status.News{Snapshot: status.Snapshot{Version: 1, Sessions: []status.Session{{ID: "a", Agent: "claude", State: status.Idle}}}})
+	<-ctx.Done()
+	return nil
+}
+
+func (failingHost) Card(context.Context, status.CardQuery) (status.Card, error) {
+	return status.Card{}, nil
+}
+
+func (h failingHost) Do(context.Context, status.Action) error { return h.err }
+
+// linkTo connects the core to a host through two named pipes, and returns the host's first row.
+func linkTo(t *testing.T, c *core, host link.Service) status.Session {
+	folder := t.TempDir()
+	pipe := func(name string) *os.File {
+		path := filepath.Join(folder, name)
+		made := syscall.Mkfifo(path, 0o600)
+		file, err := os.OpenFile(path, os.O_RDWR, 0)
+		if err != nil {
+			t.Fatal(made, err)
+		}
+		t.Cleanup(func() { _ = file.Close() })
+		return file
+	}
+	in, out, rows := pipe("in"), pipe("out"), make(chan status.Session, 1)
+	go func() { _ = link.ServeStream(t.Context(), in, out, host) }()
+	writer := evidence.NewWriter(c.store.dirs, func(error) {})
+	go Remote{Name: "box", Command: fmt.Sprintf("cd '%s'; cat out & exec cat >in", folder)}.Follow(t.Context(), &c.links, func() {}, func(news evidence.HostReport) {
+		if len(news.Sessions) > 0 {
+			writer.Put("box", evidence.File{Remote: &news})
+			rows <- news.Sessions[0]
+		}
+	})
+	return <-rows
+}
+
+func TestAPromptThatAHostHasTypedIsNeverSaidToBeUnsent(t *testing.T) {
+	for _, outcome := range []error{keyboard.ErrUnconfirmed, keyboard.ErrNotSubmitted} {
+		store := scratchStore(t)
+		if err := errors.Join(os.MkdirAll(store.dirs.Config, 0o700), os.WriteFile(store.dirs.Settings(), []byte("answers.enabled = true"), 0o600)); err != nil {
+			t.Fatal(err)
+		}
+		c := newCore(Open(store.dirs))
+		row := linkTo(t, c, failingHost{outcome})
+		err := c.as(gate.Panel).Do(t.Context(), row.Action(status.DoPrompt).WithText("go on"))
+		if got := fmt.Sprint(err); strings.Contains(got, "nothing was sent") || !strings.HasSuffix(got, "box says: "+outcome.Error()) {
+			t.Errorf("got %v", err)
+		}
+	}
+}
