@@ -58,6 +58,9 @@ var standInParts = []part{logDecisions, followFeeds, readScreens, holdRequests, 
 
 func (s *Store) standInLock() string { return s.dirs.Lock("stand-in") }
 
+// LinkStandsIn reports whether a link from another machine serves this state folder in the place of a daemon.
+func (s *Store) LinkStandsIn() bool { return isHeld(s.standInLock()) }
+
 // standIn serves in the place of a daemon whenever there is neither one nor another link that does.
 func standIn(ctx context.Context, dirs paths.Dirs) {
 	const shortest, longest = 100 * time.Millisecond, time.Minute
@@ -82,7 +85,7 @@ func standIn(ctx context.Context, dirs paths.Dirs) {
 func replaceStandIn(ctx context.Context, s *Store) error {
 	ctx, cancel := context.WithTimeout(ctx, quitWait)
 	defer cancel()
-	for isHeld(s.standInLock()) {
+	for s.LinkStandsIn() {
 		_ = daemonAt(s.dirs).Do(ctx, status.Action{Verb: status.DoYield}) // one that has just begun listens in a moment
 		if !retry.Sleep(ctx, 20*time.Millisecond) {
 			return errors.New("an `agentlight link` serves another machine and does not make way; end that process")

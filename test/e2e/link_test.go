@@ -170,6 +170,7 @@ func TestALinkStandsInBesideAnotherAndYieldsToADaemon(t *testing.T) {
 	there.Run("agentlight", "quit")
 	daemon.Stop()
 	showsCard("second", "make five")
+	jumpRefused(t, there, "another machine is linked", "uninstall", "--purge")
 	here.Run("agentlight", "quit")
 	there.Until("nothing is left running", func() bool { return len(linksOf(there)) == 0 })
 }

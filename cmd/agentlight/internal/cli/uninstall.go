@@ -101,7 +101,11 @@ func unregister(cmd *cobra.Command, options hookinstaller.Options) error {
 
 // quitFirst ends the daemon, which would write its state again.
 func quitFirst(cmd *cobra.Command, a *app, options hookinstaller.Options) (err error) {
-	ran := statusd.Open(a.dirs).Running()
+	store := statusd.Open(a.dirs)
+	if store.LinkStandsIn() { // ending it would not help, since the other machine connects again
+		return errors.New("another machine is linked to this one, and would write the state again; run `agentlight remote remove` there first, or leave out --purge")
+	}
+	ran := store.Running()
 	if !options.DryRun {
 		ran, err = statusd.Quit(cmd.Context(), a.dirs)
 	}
