@@ -101,7 +101,7 @@ func Match(host string, clients []Client, where *status.Whereabouts) (Client, st
 			}
 		}
 	}
-	logins = slices.DeleteFunc(logins, func(l status.Login) bool { return l.Stranger })
+	logins = slices.DeleteFunc(logins, func(l status.Login) bool { return l.Stranger || len(named) == 1 && named[0].rulesOut(l) })
 	switch {
 	case len(named) == 0 || where != nil && len(logins) == 0:
 		return Client{}, status.Login{}, fmt.Errorf("%w; open it with: %s", ErrNone, attachCommand(host, where))
@@ -115,6 +115,13 @@ func Match(host string, clients []Client, where *status.Whereabouts) (Client, st
 func (c Client) carries(login status.Login, host string) bool {
 	client, _ := netip.ParseAddrPort(login.Client)
 	return c.Local.IsValid() && c.Local.Port() == client.Port() && (c.Host == host && !login.Stranger || c.Local == client && c.Peer.String() == login.Server)
+}
+
+// rulesOut reports whether a login is surely another connection, such as one that died while this
+// machine slept: nothing on the way changes the addresses, and yet its port differs.
+func (c Client) rulesOut(login status.Login) bool {
+	client, _ := netip.ParseAddrPort(login.Client)
+	return c.Local.IsValid() && c.Peer.String() == login.Server && c.Local.Addr() == client.Addr() && c.Local != client
 }
 
 // plainWord is what may come from a host into a command for the user: no shell on either side reads anything into it.

@@ -43,16 +43,17 @@ func TestMatchFollowsTheConnectionAndNeverGuesses(t *testing.T) {
 		pid     int
 		refusal string
 	}{
-		"by its connection":             {[]Client{first, second}, from("10.0.0.1:502"), 2, ""},
-		"through a router":              {[]Client{first, second}, from("8.8.8.8:502"), 2, ""},
-		"under another name":            {[]Client{first, ssh(3, "alias", "10.0.0.1:503")}, from("10.0.0.1:503"), 3, ""},
-		"the only one":                  {[]Client{first, ssh(3, "other", "10.0.0.1:503")}, from("8.8.8.8:503"), 1, ""},
-		"a host that does not tell":     {[]Client{first}, nil, 1, ""},
-		"two that cannot be told":       {[]Client{first, second}, from("8.8.8.8:700"), 0, "does not guess"},
-		"two that share a master":       {[]Client{first, ssh(2, "box", "")}, from("10.0.0.1:501"), 0, "does not guess"},
-		"somebody else is attached":     {[]Client{first}, from("9.9.9.9:501"), 0, "ssh -t box tmux -S /tmp/tmux-1/default attach -t %3"},
-		"nobody is attached":            {[]Client{first}, from(), 0, "ssh -t box tmux"},
-		"a socket that is a shell line": {nil, &status.Whereabouts{Multiplexer: "tmux", Server: "a; rm b", Pane: "%3"}, 0, "open it with: ssh box"},
+		"by its connection":              {[]Client{first, second}, from("10.0.0.1:502"), 2, ""},
+		"through a router":               {[]Client{first, second}, from("8.8.8.8:502"), 2, ""},
+		"under another name":             {[]Client{first, ssh(3, "alias", "10.0.0.1:503")}, from("10.0.0.1:503"), 3, ""},
+		"the only one":                   {[]Client{first, ssh(3, "other", "10.0.0.1:503")}, from("8.8.8.8:503"), 1, ""},
+		"a host that does not tell":      {[]Client{first}, nil, 1, ""},
+		"two that cannot be told":        {[]Client{first, second}, from("8.8.8.8:700"), 0, "does not guess"},
+		"two that share a master":        {[]Client{first, ssh(2, "box", "")}, from("10.0.0.1:501"), 0, "does not guess"},
+		"somebody else is attached":      {[]Client{first}, from("9.9.9.9:501"), 0, "ssh -t box tmux -S /tmp/tmux-1/default attach -t %3"},
+		"a dead login is still attached": {[]Client{first}, from("10.0.0.1:400"), 0, "ssh -t box tmux"},
+		"nobody is attached":             {[]Client{first}, from(), 0, "ssh -t box tmux"},
+		"a socket that is a shell line":  {nil, &status.Whereabouts{Multiplexer: "tmux", Server: "a; rm b", Pane: "%3"}, 0, "open it with: ssh box"},
 	} {
 		client, _, err := Match("box", c.clients, c.where)
 		if client.Process.PID != c.pid || (err == nil) != (c.refusal == "") || err != nil && !strings.Contains(err.Error(), c.refusal) {
