@@ -28,10 +28,10 @@ const (
 // All lists the scenarios.
 var All = []string{Conversation, TwoSubagents, Goal, LimitRetries, Compaction, ClosedAtDialog, TwoTerminals, ACP}
 
-// Gaps lists, as "AGENT/SCENARIO", what can happen but has no recording, because the light is known to be wrong there.
+// Gaps lists, as "AGENT/SCENARIO", what can happen but has no recording, because the light cannot be right there.
 // docs/agents.md tells users of each. A new agent adds none.
 var Gaps = map[string]string{
-	"omp/acp": "its request to the editor sends no event, so the row stays green",
+	"omp/acp": "its request to the editor sends no event, so the row can only become unsure",
 }
 
 // Recording is the file of a scenario in an agent's folder.

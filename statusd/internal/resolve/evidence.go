@@ -180,6 +180,8 @@ type Logs struct {
 	SeesAnswers bool
 	// MissesCancel means that the running turn can be cancelled with no hook and no line in the files.
 	MissesCancel bool
+	// MissesRequest means that a call which seems to run may be waiting for the user's approval.
+	MissesRequest bool
 	// Starting is set for a program that has not got as far as a session. It is when that wait began.
 	Starting time.Time
 	// Name is the name that the user gave the session. It is never one that a model wrote.

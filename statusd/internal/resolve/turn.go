@@ -250,6 +250,8 @@ func (f facts) working() verdict {
 	}
 	if f.logs.MissesCancel && f.screen.State.Light() != status.Working {
 		v.blind = whyCancelUntold
+	} else if f.logs.MissesRequest {
+		v.blind = whyRequestUntold
 	}
 	return v
 }

@@ -33,6 +33,7 @@ const (
 	whyDismissalUntold = "the dialog may have been closed: the agent tells nothing until the next prompt"
 	whyTerminalUntold  = "its terminal may have closed: the agent does not tell which of several in this folder it was"
 	whyCancelUntold    = "the turn may have been cancelled: the agent tells nothing of that here"
+	whyRequestUntold   = "it may be asking for approval: the agent tells nothing of that here"
 )
 
 func whyAsked(kind status.Kind) string {

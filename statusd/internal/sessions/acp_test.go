@@ -78,3 +78,14 @@ func TestClaudeCodeThatAsksAnEditorIsNotHeadless(t *testing.T) {
 		t.Errorf("got %+v", row)
 	}
 }
+
+func TestOhMyPisCallUnderACPMayBeARequest(t *testing.T) {
+	for mode, unsure := range map[string]bool{"acp": true, "--mode=rpc": false} {
+		s := underACP(t, "omp", mode)
+		s.hook("omp", "tool_execution_start", `{"session":"s1","cwd":"/api","tool":"bash","call":"1"}`, agentPID, nil)
+		s.pass(time.Minute)
+		if rows := s.rows(); len(rows) != 1 || rows[0].State != status.Executing || rows[0].Unsure != unsure {
+			t.Errorf("%s: got %+v", mode, rows)
+		}
+	}
+}
