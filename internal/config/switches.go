@@ -53,7 +53,7 @@ func requestKeys() []Key {
 	return []Key{
 		boolean("details.enabled", "true", "show what is asked, and sessions' titles, in the list, the panel and peek",
 			func(s *Settings) *bool { return &s.Details.Enabled }),
-		boolean(AnswersKey, "false", "offer Allow and Deny in the list and the panel",
+		boolean(AnswersKey, "false", "answer requests from the list, by hook or socket, and on other machines",
 			func(s *Settings) *bool { return &s.Answers.Enabled }),
 	}
 }
@@ -65,7 +65,7 @@ type Control struct {
 
 func controlKeys() []Key {
 	return []Key{
-		boolean("control.enabled", "false", "allow send, prompt, answer and start",
+		boolean("control.enabled", "false", "allow send, prompt, answer and start, and let an agent peek",
 			func(s *Settings) *bool { return &s.Control.Enabled }),
 	}
 }

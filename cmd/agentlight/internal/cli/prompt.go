@@ -14,8 +14,9 @@ import (
 func promptCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use: "prompt SESSION TEXT", Short: "Give a session a prompt", GroupID: groupAnswer,
-		Long: "Type TEXT into a session's empty input line, and submit it. A TEXT of - is read from\n" +
-			"standard input. It is refused while a dialog, a menu or a draft is in the way.\n\n" + controlHelp,
+		Long: "Give a session its next prompt. A TEXT of - is read from standard input. Some agents take\n" +
+			"it directly after a turn. For any other it is typed into the empty input line, and is\n" +
+			"refused while a dialog, a menu or a draft is in the way.\n\n" + controlHelp,
 		Args: cobra.MinimumNArgs(2), ValidArgsFunction: completeSession,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			text := strings.Join(args[1:], " ")

@@ -53,7 +53,7 @@ func remoteAddCommand(a *app) *cobra.Command {
 	var install bool
 	var archive string
 	cmd := &cobra.Command{
-		Use: "add HOST", Short: "Merge another machine's sessions into the light", Args: cobra.MaximumNArgs(1),
+		Use: "add HOST", Short: "See, answer and jump to the agents of another machine", Args: cobra.MaximumNArgs(1),
 		Example: "  agentlight remote add build-box --install\n" +
 			"  agentlight remote add dev@build-box --path '~/.local/bin/agentlight'\n" +
 			"  agentlight remote add dev --command 'docker exec -i dev agentlight link'",

@@ -75,7 +75,7 @@ func doctorsFindings(ctx context.Context, a *app) []byte {
 
 func showCommand(a *app) *cobra.Command {
 	return &cobra.Command{
-		Use: "show", Short: "Open the pop-in's list of sessions", GroupID: groupLight, Args: cobra.NoArgs,
+		Use: "show", Short: "Open the pop-in's list of sessions, with the keyboard in it", GroupID: groupLight, Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return a.do(cmd, status.Action{Verb: status.DoShow}) },
 	}
 }
