@@ -1,6 +1,11 @@
 package status
 
-import "strings"
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+)
 
 // Form says what a card shows.
 type Form string
@@ -46,14 +51,23 @@ const (
 	GrantFileCommands FactKind = "file-commands" // shell commands that make, move and remove files
 )
 
-// String words the fact in English, for terminals.
-func (f Fact) String() string {
-	return strings.TrimSpace(map[FactKind]string{
+var (
+	factWords = map[FactKind]string{
 		FactFolder: "Runs in", FactOutside: "Outside the project:", FactLink: "A link leads to", FactSandbox: "Leaves the sandbox",
 		FactHost: "On", FactSubagent: "Asked by a subagent",
+	}
+	grantWords = map[FactKind]string{
 		GrantEdits: "every edit", GrantRule: "all that matches", GrantFolder: "work in", GrantCommand: "this command", GrantFiles: "edits of these files",
 		GrantFileCommands: "file commands such as rm and mv",
-	}[f.Kind] + " " + f.Value)
+	}
+)
+
+// GrantKinds lists every grant that can be put into words.
+func GrantKinds() []FactKind { return slices.Collect(maps.Keys(grantWords)) }
+
+// String words the fact in English, for terminals.
+func (f Fact) String() string {
+	return strings.TrimSpace(cmp.Or(factWords[f.Kind], grantWords[f.Kind]) + " " + f.Value)
 }
 
 // CardLine is one line of a card's body. A surface wraps it, and drops none of it.

@@ -28,7 +28,7 @@ func cleanCard(host string, sent status.Card) status.Card {
 		Source: known(&c, sent.Source, status.FromHook, status.FromSocket, status.FromSide, status.FromScreen),
 		Route:  known(&c, sent.Route, status.ByHook, status.BySocket, status.ByKeys),
 		Lack:   known(new(cleaner), sent.Lack, status.LackAnswersOff, status.LackTerminal, status.LackDialog),
-		Grants: c.facts(sent.Grants, status.GrantEdits, status.GrantRule, status.GrantFolder, status.GrantCommand, status.GrantFiles),
+		Grants: c.facts(sent.Grants, status.GrantKinds()...),
 	}
 	if sent.Kind.Valid() {
 		card.Kind = sent.Kind

@@ -72,3 +72,10 @@ func TestTheQuestionsThatOurOwnProgramSendsStayWhole(t *testing.T) {
 		}
 	}
 }
+
+func TestTheGrantsThatOurOwnProgramSendsAreUnderstood(t *testing.T) {
+	sent := cards.Build(cards.Asked{Input: `{"a":1}`, Whole: true, Offers: `[{"type":"setMode","mode":"acceptEdits"},"git *"]`}).Card
+	if card := cleanCard("box", sent); !card.Whole || len(card.Grants) != 3 {
+		t.Errorf("%v arrive as %+v", sent.Grants, card)
+	}
+}
