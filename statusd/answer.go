@@ -143,7 +143,7 @@ func (s *peeks) outdated(p presented) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	read, now := s.bySession[p.Session], peekOf(p)
-	return p.held && read.episode == now.episode && read.source == now.source && read.textHash != now.textHash
+	return (p.held || p.far != nil) && read.episode == now.episode && read.source == now.source && read.textHash != now.textHash
 }
 
 // steadiness remembers since when each kind of caller has been given the same card of a session.

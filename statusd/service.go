@@ -101,7 +101,7 @@ func (g gated) Card(ctx context.Context, query status.CardQuery) (status.Card, e
 		return status.Card{Whereabouts: where}, err
 	}
 	p := g.present(ctx, caller, row, query.Scope, requests.CardLife)
-	if caller.Role == gate.Script && p.held {
+	if caller.Role == gate.Script && (p.held || p.far != nil) {
 		g.peeks.saw(p)
 	}
 	return p.Card, nil
