@@ -19,5 +19,6 @@ func (ompReader) Watch(hooks.Record) []string { return nil }
 
 func (o ompReader) Read(r hooks.Record, _ time.Time) (seen Summary) {
 	seen.MissesRequest = len(r.Calls) > 0 && slices.Contains(o.processes.Args(r.Process.PID), "acp")
+	seen.MissesCancel = r.Turn.Compacting // a /compact that fails once it has begun sends no event either
 	return seen
 }

@@ -89,3 +89,12 @@ func TestOhMyPisCallUnderACPMayBeARequest(t *testing.T) {
 		}
 	}
 }
+
+func TestOhMyPisCompactionMayHaveFailed(t *testing.T) {
+	s := underACP(t, "omp")
+	s.hook("omp", "compaction_start", `{"session":"s1","cwd":"/api"}`, agentPID, nil)
+	s.pass(time.Minute)
+	if rows := s.rows(); len(rows) != 1 || rows[0].Light != status.Working || !rows[0].Unsure {
+		t.Errorf("got %+v", rows)
+	}
+}
