@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"encoding/json"
 	"image"
 	"net"
 	"os"
@@ -119,7 +120,13 @@ func TestAnAgentOnAnSSHHostIsLikeOneOnThisMachine(t *testing.T) {
 	wrapped := here.Pane("agentlight", "run", "--agent", "claude", "--", "ssh", "-t", "-o", "RemoteCommand=none", "box", "tmux", "attach", "-t", claude.Session)
 	wrapped.Await("touch fourth")
 	here.Run("agentlight", "prompt", here.Row("api").ID, "RUN touch fifth")
-	awaitRequest(here, "touch fifth", status.ByKeys)
+	// Its route depends on whether Claude Code has yet read the hook that turning answers on rewrote.
+	here.Until("peek offers Allow for the prompt's request", func() bool {
+		out, _ := here.Try("agentlight", "peek", "api", "--json")
+		card = status.Card{}
+		return json.Unmarshal([]byte(out), &card) == nil && strings.Contains(card.Text, "touch fifth") && slices.Contains(card.Answers, status.Allow)
+	})
+	t.Log("its route is", card.Route)
 	wrapped.Await("Do you want to proceed")
 	here.Holds("it is one row", rig.Hold, func() bool { return len(here.Status().Sessions) == 1 })
 
