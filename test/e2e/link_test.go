@@ -117,7 +117,7 @@ func TestAnAgentOnAnSSHHostIsLikeOneOnThisMachine(t *testing.T) {
 	network.set(false, false)
 	here.Reaches("api", status.Done, status.Idle)
 
-	wrapped := here.Pane("agentlight", "run", "--agent", "claude", "--", "ssh", "-t", "-o", "RemoteCommand=none", "box", "tmux", "attach", "-t", claude.Session)
+	wrapped := here.Pane("agentlight", "run", "--agent", "claude", "--", "ssh", "-t", "-o", "RemoteCommand=none", "box", "tmux", "-u", "attach", "-t", claude.Session)
 	wrapped.Await("touch fourth")
 	here.Run("agentlight", "prompt", here.Row("api").ID, "RUN touch fifth")
 	// Its route depends on whether Claude Code has yet read the hook that turning answers on rewrote.

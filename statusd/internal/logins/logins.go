@@ -26,16 +26,16 @@ type Client struct {
 // Clients lists the user's ssh processes that have a terminal.
 func Clients() (clients []Client) {
 	for _, p := range proc.All() {
-		if host := HostOf(proc.System, p); host != "" && hasTerminal(p) && terminal.SharesHome(p.PID) {
+		if to := DestinationOf(proc.System, p); to != "" && hasTerminal(p) && terminal.SharesHome(p.PID) {
 			local, peer := connectionOf(p.PID)
-			clients = append(clients, Client{p.ID, host, local, peer})
+			clients = append(clients, Client{p.ID, Name(to), local, peer})
 		}
 	}
 	return clients
 }
 
-// HostOf returns the host to which a process logs in, or "" if it is no ssh for a person.
-func HostOf(table proc.Table, p proc.Info) string {
+// DestinationOf returns where a process logs in, as in "dev@box", or "" if it is no ssh for a person.
+func DestinationOf(table proc.Table, p proc.Info) string {
 	if strings.TrimSuffix(strings.ToLower(p.Name), ".exe") != "ssh" {
 		return ""
 	}
@@ -43,9 +43,9 @@ func HostOf(table proc.Table, p proc.Info) string {
 }
 
 // destinationIn reads ssh's command line.
-func destinationIn(args []string) (host string) {
+func destinationIn(args []string) (destination string) {
 	const takeValues, withoutTerminal = "BbcDEeFIiJLlmOoPpQRSWw", "GNOQTVWfns"
-	wantsTerminal := false
+	user, wantsTerminal := "", false
 	for i, options := 1, true; i < len(args); i++ {
 		switch arg := args[i]; {
 		case options && arg == "--":
@@ -55,21 +55,29 @@ func destinationIn(args []string) (host string) {
 				if wantsTerminal = wantsTerminal || letter == 't'; strings.ContainsRune(withoutTerminal, letter) {
 					return ""
 				} else if strings.ContainsRune(takeValues, letter) {
-					if at == len(arg)-2 {
+					value := arg[at+2:]
+					if value == "" && i+1 < len(args) {
 						i++
+						value = args[i]
+					}
+					if letter == 'l' {
+						user = value + "@"
 					}
 					break
 				}
 			}
-		case host == "":
-			host = Name(arg)
+		case destination == "":
+			destination = arg
 		case wantsTerminal:
-			return host
+			return user + destination
 		default: // a command with no terminal, such as git's
 			return ""
 		}
 	}
-	return host
+	if destination == "" {
+		return ""
+	}
+	return user + destination
 }
 
 // Name is the host alone, from any way to write a destination for ssh.

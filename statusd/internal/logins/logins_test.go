@@ -14,7 +14,7 @@ import (
 
 func TestOnlyAnSSHForAPersonHasAHost(t *testing.T) {
 	for line, want := range map[string]string{
-		"ssh box": "box", "ssh -p 22 -oUser=dev -Ai key dev@Box": "box", "ssh box -t tmux attach": "box", "ssh -tt -- ssh://dev@box:2222 top": "box",
+		"ssh box": "box", "ssh -p 22 -oUser=dev -Ai key dev@Box": "dev@Box", "ssh -l dev box": "dev@box", "ssh box -t tmux attach": "box", "ssh -tt -- ssh://dev@box:2222 top": "ssh://dev@box:2222",
 		"ssh -L 80:other:80 -J gate box": "box", "ssh box git-upload-pack api": "", "ssh -N box": "", "ssh -W box:22 gate": "",
 		"ssh -T -a -x -o BatchMode=yes -- box agentlight link": "", "ssh -p": "", "ssh -": "",
 	} {

@@ -301,5 +301,5 @@ type evidenceFile struct {
 	path    string
 	foreign bool    // its writer is in another pid namespace, and may live or not
 	owner   *entry  // the row that its observation belongs to
-	sshTo   *string // the host to which its process logs in, or ""; nil until that is looked up
+	sshTo   *string // where its process logs in, or ""; nil until that is looked up
 }

@@ -2,12 +2,14 @@ package sessions
 
 import (
 	"slices"
+	"strings"
 
 	"agentlight/internal/status"
 	"agentlight/statusd/internal/logins"
 )
 
 // shownByHost reports whether an observation is of the user's ssh to a remote that lists the same agent itself.
+// Both must be written alike, since another account on that host has other agents.
 func (t *Table) shownByHost(file *evidenceFile) bool {
 	seen := file.Observation
 	if len(t.hosts) == 0 || file.foreign || seen.Process.PID == 0 {
@@ -15,10 +17,10 @@ func (t *Table) shownByHost(file *evidenceFile) bool {
 	}
 	if file.sshTo == nil {
 		info, _ := t.Processes.Stat(seen.Process.PID)
-		file.sshTo = new(logins.HostOf(t.Processes, info))
+		file.sshTo = new(logins.DestinationOf(t.Processes, info))
 	}
 	for _, report := range t.hosts {
-		if *file.sshTo != "" && logins.Name(report.Host.Name) == *file.sshTo &&
+		if strings.EqualFold(report.Host.Name, *file.sshTo) &&
 			slices.ContainsFunc(report.Sessions, func(s status.Session) bool { return s.Agent == seen.Agent }) {
 			return true
 		}
