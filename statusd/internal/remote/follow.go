@@ -69,7 +69,7 @@ func (r Remote) Follow(ctx context.Context, links *Links, cardsChanged func(), p
 			return
 		}
 		problem := err.Error()
-		if current.unsettled.Load() > 0 {
+		if current.unsettled.Load() {
 			doubt = "; the outcome of your last answer there is unknown"
 		} else if !connected.IsZero() {
 			doubt = ""

@@ -35,8 +35,8 @@ type connection struct {
 	client *link.Client
 	mu     sync.Mutex
 	rows   map[string]farRow // by our id
-	// unsettled counts the answers and prompts that have left, and of which the host has said nothing.
-	unsettled atomic.Int32
+	// unsettled is set while the host has said nothing of the last answer or prompt.
+	unsettled atomic.Bool
 }
 
 // farRow is a session as its host knows it.
@@ -165,12 +165,12 @@ func (s Session) Select(ctx context.Context, tty string) error {
 }
 
 func (s Session) commit(ctx context.Context, action status.Action) error {
-	s.unsettled.Add(1)
+	s.unsettled.Store(true)
 	err := s.client.Do(ctx, action)
 	if errors.Is(err, link.ErrOutcomeUnknown) {
 		return fmt.Errorf("the outcome is unknown, since the link to %s failed: %w", s.here.Host, status.ErrUnconfirmed)
 	}
-	s.unsettled.Add(-1)
+	s.unsettled.Store(false)
 	if errors.Is(err, status.ErrUnconfirmed) {
 		return status.ErrUnconfirmed
 	}
