@@ -121,8 +121,8 @@ func TestSocketTellsWhoShowsTheScreenAndTypes(t *testing.T) {
 		t.Errorf("%+v, %v", who, err)
 	}
 	got, err := wrapper.ReadScreen(t.Context(), said[2])
-	got.Text = strings.TrimSpace(got.Text)
-	if want := (wrapper.Screen{Text: "Shall I?", Title: "a;b", Alternate: true, BracketedPaste: true, ApplicationCursor: true}); got != want || err != nil {
+	got.Text, got.Styled = strings.TrimSpace(got.Text), strings.TrimSpace(got.Styled)
+	if want := (wrapper.Screen{Text: "Shall I?", Styled: "Shall I?", Title: "a;b", Alternate: true, BracketedPaste: true, ApplicationCursor: true}); got != want || err != nil {
 		t.Errorf("%+v, %v", got, err)
 	}
 	if err := wrapper.WriteKeys(t.Context(), said[2], []byte("no\r")); err == nil {

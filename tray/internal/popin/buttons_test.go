@@ -47,7 +47,7 @@ func (s *stage) button(answer string) overlay.Event {
 }
 
 func (s *stage) clickAfter(wait time.Duration, click overlay.Event) {
-	time.Sleep(wait)
+	s.pass(wait)
 	s.send(click)
 }
 
@@ -112,7 +112,7 @@ func TestAButtonTakesOneClickOnceItHasStoodStill(t *testing.T) {
 func TestAnotherRequestInTheSamePlaceStartsTheTimeAgain(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := newRequestStage(command("make"))
-		time.Sleep(time.Minute)
+		s.pass(time.Minute)
 		s.update(func(s *Scene) { withCards(s, command("rm x")) })
 		s.clickAfter(steadyFor-time.Millisecond, s.button(status.Allow))
 		s.sent(t)
@@ -185,7 +185,7 @@ func keys(pressed ...overlay.Key) (events []overlay.Event) {
 func TestTheKeyboardNeverRestsOnAllow(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := newStage(twoRequests, func(s *Scene) { s.List, s.Keyboard = true, true })
-		time.Sleep(20 * time.Second) // it stays for as long as it has the keyboard
+		s.pass(20 * time.Second) // it stays for as long as it has the keyboard
 		if !s.hasKeyboard || s.player.focus != (control{kind: jumpTo, session: "first"}) {
 			t.Errorf("the focus starts on %+v", s.player.focus)
 		}
@@ -195,7 +195,7 @@ func TestTheKeyboardNeverRestsOnAllow(t *testing.T) {
 			withCards(s, command("rm x"))
 		})
 		s.send(keys(overlay.KeyEnter)...) // a doubled one
-		time.Sleep(5 * time.Second)
+		s.pass(5 * time.Second)
 		if s.offers(t, "allow deny"); s.player.focus.kind != jumpTo {
 			t.Errorf("the focus is on %+v", s.player.focus)
 		}
@@ -208,7 +208,7 @@ func TestAPillThatFollowsTheListHasNoKeyboard(t *testing.T) {
 	for name, end := range map[string]overlay.Event{"Esc": keys(overlay.KeyEscape)[0], "another window": {Kind: overlay.KeyboardLost}} {
 		synctest.Test(t, func(t *testing.T) {
 			s := newStage(twoRequests, func(s *Scene) { s.List, s.Keyboard, s.Popin.Motion = true, true, true })
-			time.Sleep(time.Second)
+			s.pass(time.Second)
 			s.send(end)
 			s.update(func(s *Scene) { s.List, s.Keyboard, s.Cue = false, false, 2 })
 			if s.hasKeyboard {
@@ -233,7 +233,7 @@ func TestALockedScreenKeepsTheKeyboard(t *testing.T) {
 func TestAListThatNobodyAskedForTakesNoKey(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := newRequestStage(command("make"), func(s *Scene) { s.List = true })
-		time.Sleep(time.Second)
+		s.pass(time.Second)
 		if s.send(keys(overlay.KeyTab, overlay.KeyTab, overlay.KeyTab, overlay.KeyEnter)...); s.hasKeyboard {
 			t.Error("it took the keyboard")
 		}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -24,9 +25,20 @@ type stage struct {
 	frames      chan overlay.Frame
 	reports     bytes.Buffer
 	ended       chan error
+	// handover orders what a test has read of the player before what a timer then makes the player write.
+	handover atomic.Bool
 }
 
-func (s *stage) Screen() overlay.Screen       { return overlay.Screen{Scale: 1, Width: 1280, Height: 768} }
+func (s *stage) pass(span time.Duration) {
+	s.handover.Store(true)
+	time.Sleep(span)
+}
+
+func (s *stage) Screen() overlay.Screen {
+	s.handover.Load()
+	return overlay.Screen{Scale: 1, Width: 1280, Height: 768}
+}
+
 func (s *stage) Events() <-chan overlay.Event { return s.events }
 
 func (s *stage) Show(f overlay.Frame) error {
