@@ -39,6 +39,7 @@ func TestADayWithSeveralAgents(t *testing.T) {
 	d.finishAndFail(first, codex, second)
 	d.leaveAndReturn(codex, second)
 	d.checkRename(first)
+	d.dismissAnyPill() // or one that is still up would be counted again below
 	d.report("with the default settings")
 
 	d.phone = nil
