@@ -33,6 +33,8 @@ func init() {
 type claudeReader struct {
 	world World
 	last  Summary
+	// restedAt is when the work that was under way at a Stop came to its end.
+	restedAt time.Time
 	// viewer is the `claude agents` that opened the session while this reader watched.
 	viewer proc.ID
 	// starting is since when the program has been without a status file, once that is sure.
@@ -76,9 +78,13 @@ func (c *claudeReader) Read(r hooks.Record, now time.Time) Summary {
 		if r.Turn.Closed != 0 && r.Handback > r.Turn.Closed {
 			seen.Hold = teammateLag
 		}
-		// A turn that went on after its Stop, as a goal's does, may now have been interrupted.
-		wentOn := seen.Current.Since.Sub(r.Turn.Closed.Time())
-		if r.Turn.Outcome == status.Done && seen.Current.State == status.Idle && wentOn > time.Second {
+		// A turn that went on after its Stop, as a goal's does, may now have been interrupted. A command
+		// such as /rename also dates the idle status anew, but its work began after the Stop.
+		closed := r.Turn.Closed.Time()
+		if was := c.last.Current; was.State == status.Thinking && !was.Since.After(closed) && seen.Current.State == status.Idle {
+			c.restedAt = seen.Current.Since
+		}
+		if wentOn := c.restedAt.Sub(closed); r.Turn.Outcome == status.Done && wentOn > time.Second {
 			seen.Hold = max(seen.Hold, wentOn+interruptLag)
 		}
 		if file.Get("kind").Str == "bg" {

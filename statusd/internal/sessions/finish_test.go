@@ -326,3 +326,15 @@ func TestEscInClaudesGoalIsNoFinishIfItsStatusFileIsFirst(t *testing.T) {
 	s.pass(5 * time.Second)
 	s.wantHistory(status.Idle, working, status.Idle)
 }
+
+func TestACommandOfClaudesAfterAFinishIsNoWork(t *testing.T) {
+	s := newSession(t, "claude")
+	s.send("SessionStart", "UserPromptSubmit")
+	s.says("busy", "")
+	s.send("Stop")
+	s.says("idle", "")
+	s.pass(5 * time.Second)
+	s.says("idle", "") // as after /rename
+	s.pass(5 * time.Second)
+	s.wantHistory(status.Idle, working, status.Done)
+}
