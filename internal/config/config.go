@@ -22,11 +22,12 @@ type Settings struct {
 	Answers  Answers
 	Control  Control
 	Usage    Usage
+	Web      Web
 }
 
 // Keys lists every setting, in the order of the manual.
 func Keys() []Key {
-	return slices.Concat(coreKeys(), lookKeys(), screenKeys(), notifyKeys(), requestKeys(), controlKeys(), usageKeys())
+	return slices.Concat(coreKeys(), lookKeys(), screenKeys(), notifyKeys(), requestKeys(), controlKeys(), webKeys(), usageKeys())
 }
 
 // Lookup finds a setting by name.

@@ -22,7 +22,7 @@ type Key struct {
 	get func(*Settings) any
 }
 
-// Value returns the setting in s: a bool, a string or Globs.
+// Value returns the setting in s: a bool, an int, a string or Globs.
 func (k Key) Value(s Settings) any { return k.get(&s) }
 
 // quote writes a refused value for a message.
@@ -77,6 +77,21 @@ func choice(name, def, help string, choices []string, field func(*Settings) *str
 	k.set = func(s *Settings, value string) error { return exact(s, strings.ToLower(value)) }
 	k.Choices, k.freeText = choices, false
 	return k
+}
+
+func number(name, def, help string, least, most int, field func(*Settings) *int) Key {
+	return Key{
+		Name: name, Default: def, Help: help,
+		get: func(s *Settings) any { return *field(s) },
+		set: func(s *Settings, value string) error {
+			n, err := strconv.Atoi(value)
+			if err != nil || n < least || n > most {
+				return fmt.Errorf("use a whole number from %d to %d", least, most)
+			}
+			*field(s) = n
+			return nil
+		},
+	}
 }
 
 func duration(name, def, help string, least, most time.Duration, field func(*Settings) *time.Duration) Key {

@@ -15,7 +15,7 @@ import (
 // which agentlight reads, sends and does least.
 var guards = map[string]string{
 	"side_signals": "false", "usage.enabled": "false", "control.enabled": "false",
-	"details.enabled": "false", AnswersKey: "false",
+	"details.enabled": "false", AnswersKey: "false", WebKey: "false",
 	"screen.enabled": "false", "screen.sudo_prompts": "false", "screen.ssh_prompts": "false", "screen.package_prompts": "false",
 	"notify.private": "true", "notify.command": "",
 	"push.ntfy_url": "", "push.webhook_url": "", "push.pushover": "false", "push.pushover_url": pushoverURL,
@@ -43,7 +43,7 @@ type Slip struct {
 func (s Slip) Error() string { return s.Unwrap().Error() }
 
 func (s Slip) Unwrap() error {
-	return advice.With(s.error, "mend it: until then, whatever starts anew has screen reading, side signals, details, answers, usage, push and control off")
+	return advice.With(s.error, "mend it: until then, whatever starts anew has screen reading, side signals, details, answers, usage, push, the page and control off")
 }
 
 // SlipIn returns the first Slip among the problems, or nil.
