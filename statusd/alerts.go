@@ -41,18 +41,41 @@ func runAlerts(ctx context.Context, d *Daemon, updates <-chan Update) {
 		},
 	})
 	defer alerter.Stop()
-	var last Update
+	var (
+		last Update
+		held bool // a push waits for the user to leave
+	)
+	followUser := func(u *Update) {
+		if d.learnPresence(u, last, held) && !u.First { // what the user did came before the changes
+			alerter.Observe(u.Snapshot, u.Settings, u.atDesk, nil, false)
+		}
+	}
+	// A faded stop is not among what the status calls open, so no update tells that the user has left it behind.
+	followUserAlone := func() {
+		u := last
+		u.Changes, u.First = nil, false
+		followUser(&u)
+		last = u
+	}
 	for {
+		for held != alerter.HoldsPush() {
+			held = !held
+			followUserAlone()
+		}
+		var moved <-chan struct{}
+		if held {
+			moved = d.user.Moved()
+		}
 		select {
 		case u, open := <-updates:
 			if !open {
 				return
 			}
-			if d.learnPresence(&u, last) && !u.First { // what the user did came before the changes
-				alerter.Observe(u.Snapshot, u.Settings, nil, false)
-			}
-			alerter.Observe(u.Snapshot, u.Settings, u.Changes, u.First)
+			followUser(&u)
+			alerter.Observe(u.Snapshot, u.Settings, u.atDesk, u.Changes, u.First)
 			last = u
+		case <-moved:
+			followUserAlone()
 		case step := <-alerter.Steps():
 			alerter.Take(step)
 		}

@@ -30,7 +30,8 @@ type Update struct {
 	First    bool
 	Settings config.Settings
 
-	feeds []sessions.Feed
+	feeds  []sessions.Feed
+	atDesk bool // set by learnPresence
 	// restarts grows when the state folder is usable again after a failure or a
 	// deletion. A part of the daemon should then make up for what it may have lost.
 	restarts int

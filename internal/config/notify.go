@@ -73,7 +73,7 @@ func notifyKeys() []Key {
 			func(s *Settings) *string { return &s.Push.PushoverURL }),
 		duration("push.after", "0s", "push only what has waited this long", 0, 24*time.Hour,
 			func(s *Settings) *time.Duration { return &s.Push.After }),
-		boolean("push.ignore_focus", "false", "push even for the pane that has the focus",
+		boolean("push.ignore_focus", "false", "push even while you are at the desk, or the pane has the focus",
 			func(s *Settings) *bool { return &s.Push.IgnoreFocus }),
 		duration("presence.away_after", "2m", "you are away after this long without input; 0s for never", 0, 24*time.Hour,
 			func(s *Settings) *time.Duration { return &s.Presence.AwayAfter }),

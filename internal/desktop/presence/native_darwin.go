@@ -42,6 +42,7 @@ func nativePresence() (p State, idle time.Duration) {
 	}
 	const wholeSession, anyInput = 0, ^uint32(0)
 	p.Away = q.displayIsAsleep(q.mainDisplay()) == 1 || q.locked()
+	p.AtDesk = true // unless byIdleTime finds otherwise
 	return p, time.Duration(q.secondsSinceEvent(wholeSession, anyInput) * float64(time.Second))
 }
 

@@ -29,6 +29,7 @@ func nativePresence() (p State, idle time.Duration) {
 	if ok, _, _ := getLastInputInfo.Call(uintptr(unsafe.Pointer(&input))); ok == 0 {
 		return p, 0
 	}
+	p.AtDesk = true // unless byIdleTime finds otherwise
 	now, _, _ := getTickCount.Call()
 	// The count wraps after 49 days, and simulated input may be stamped in the future.
 	return p, time.Duration(max(int32(uint32(now)-input.ticks), 0)) * time.Millisecond

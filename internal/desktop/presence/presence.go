@@ -14,7 +14,11 @@ import (
 )
 
 // State says whether the user is there, and may be disturbed. What the system does not tell is false.
-type State struct{ Away, DoNotDisturb, FullScreen bool }
+type State struct {
+	Away, DoNotDisturb, FullScreen bool
+	// AtDesk is more than not being away: the system tells of input, and there was some within the limit.
+	AtDesk bool
+}
 
 const (
 	// presencePoll is the time between two questions to a system that tells nothing by itself.
@@ -32,6 +36,7 @@ type Sensor struct {
 	life      context.Context
 
 	idle, hearsIdle, hearsBus atomic.Bool
+	knowsIdle                 atomic.Bool // the listener has had an answer, and still runs
 	locked, disturb, full     sign
 	banners                   gnomeBanners
 }
@@ -90,7 +95,9 @@ func (s *Sensor) Ask(ctx context.Context) (p State, again time.Duration) {
 		}
 	}
 	p = State{Away: s.idle.Load() || s.locked.holds(), DoNotDisturb: s.disturb.holds(), FullScreen: s.full.holds()}
-	if ctx.Err() != nil && p != (State{}) {
+	mayBeStale := ctx.Err() != nil && p != (State{})
+	p.AtDesk = s.knowsIdle.Load() && s.awayAfter > 0 && !p.Away
+	if mayBeStale {
 		return p, presencePoll
 	}
 	if p.DoNotDisturb {
@@ -102,6 +109,7 @@ func (s *Sensor) Ask(ctx context.Context) (p State, again time.Duration) {
 // byIdleTime completes an answer from a system that must be asked, and says when to ask again.
 func byIdleTime(p State, idle, awayAfter time.Duration) (State, time.Duration) {
 	p.Away = p.Away || awayAfter > 0 && idle >= awayAfter
+	p.AtDesk = p.AtDesk && awayAfter > 0 && !p.Away
 	switch {
 	case p.Away || p.DoNotDisturb:
 		return p, presencePoll
@@ -133,8 +141,15 @@ func (s *Sensor) listenForIdle(ready func()) {
 			s.changed()
 		}
 	}
-	_ = WatchIdle(s.life, s.awayAfter, func(idle bool) { tell(idle); ready() }) // without it, the user is never idle
+	began := time.Now()
+	// Without a listener, the user is never idle, and never known to be at the desk.
+	_ = WatchIdle(s.life, s.awayAfter, func(idle bool) { tell(idle); s.knowsIdle.Store(true); ready() })
+	knew := s.knowsIdle.Swap(false)
 	tell(false)
+	// The next question starts a new listener, so news of one that fails at once would make a loop.
+	if knew && time.Since(began) > time.Second {
+		s.changed()
+	}
 }
 
 // WatchIdle tells at once, and then at each change, whether there has been no input for

@@ -22,6 +22,24 @@ func TestASystemWithoutEventsIsAskedWhenTheAnswerCanChange(t *testing.T) {
 	}
 }
 
+func TestOnlyRecentInputShowsThatTheUserIsAtTheDesk(t *testing.T) {
+	for _, c := range []struct {
+		told            State
+		idle, awayAfter time.Duration
+		want            bool
+	}{
+		{State{AtDesk: true}, time.Second, time.Minute, true},
+		{State{AtDesk: true}, time.Minute, time.Minute, false},
+		{State{AtDesk: true, Away: true}, time.Second, time.Minute, false},
+		{State{AtDesk: true}, time.Second, 0, false},
+		{State{}, 0, time.Minute, false},
+	} {
+		if p, _ := byIdleTime(c.told, c.idle, c.awayAfter); p.AtDesk != c.want {
+			t.Errorf("%+v: got %+v", c, p)
+		}
+	}
+}
+
 func TestAYesOutlivesOneLateAnswerButNotTwo(t *testing.T) {
 	late, cancel := context.WithCancel(t.Context())
 	cancel()

@@ -105,12 +105,14 @@ func (a *Alerter) post(step Step) {
 }
 
 // Observe takes the state after a change. With first set, it is what was found at start.
-func (a *Alerter) Observe(s status.Snapshot, settings config.Settings, changes []status.Change, first bool) {
+func (a *Alerter) Observe(s status.Snapshot, settings config.Settings, atDesk bool, changes []status.Change, first bool) {
 	if first { // reading many sessions takes a while
 		a.began = time.Now()
 	}
 	if was := a.world.Settings; settings.Push != was.Push || settings.Notify.Private != was.Notify.Private || Quiet(s.MutedUntil, time.Now()) {
-		a.cancelPush("")
+		for _, outbox := range a.outboxes {
+			outbox.Cancel("")
+		}
 	}
 	if settings.Push != a.world.Settings.Push {
 		a.pushChanged(settings.Push)
@@ -118,11 +120,14 @@ func (a *Alerter) Observe(s status.Snapshot, settings config.Settings, changes [
 	home, _ := os.UserHomeDir() // without one, no pattern with a ~ matches
 	a.world = World{
 		Settings: settings, MutedUntil: s.MutedUntil, Hosts: s.Hosts, Home: home,
-		Away: s.Away, DoNotDisturb: s.DoNotDisturb, FullScreen: s.FullScreen,
+		Away: s.Away, DoNotDisturb: s.DoNotDisturb, FullScreen: s.FullScreen, AtDesk: atDesk,
 		HasPopIn: a.daemon.Pill != nil,
 	}
 	a.Take(func(now Clock) []Ruling { return a.policy.Observe(now, a.world, changes, first) })
 }
+
+// HoldsPush reports whether a push waits for the user to leave. While one does, Observe must be told when they do.
+func (a *Alerter) HoldsPush() bool { return len(a.policy.held) > 0 }
 
 // Take runs a step, carries out its rulings and sets the timer for the next.
 func (a *Alerter) Take(step Step) {
@@ -131,7 +136,7 @@ func (a *Alerter) Take(step Step) {
 		case v.Outcome == Ask:
 			a.ask(v)
 		case v.Outcome == Skip, v.Outcome == Delay:
-			a.log(v, string(v.Outcome), v.Why)
+			a.log(v, string(v.Outcome), a.servicesOf(v)+v.Why)
 		case v.Channel == PopIn:
 			a.log(v, "shown", v.Why)
 		case v.Channel == Desktop:

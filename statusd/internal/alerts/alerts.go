@@ -23,7 +23,8 @@ type Channel int
 const (
 	PopIn Channel = iota
 	Desktop
-	Push
+	Push // ntfy and Pushover, which reach a phone
+	Webhook
 	Command
 	// reminder is no way to interrupt, but a timer that brings the others again.
 	reminder
@@ -32,8 +33,11 @@ const (
 
 // String is the channel's topic in the log of decisions.
 func (c Channel) String() string {
-	return [...]string{"popin", "notify", "push", "command", "reminder"}[c]
+	return [...]string{"popin", "notify", "push", "push", "command", "reminder"}[c]
 }
+
+// isPush reports whether the channel follows the push.* settings.
+func (c Channel) isPush() bool { return c == Push || c == Webhook }
 
 // Outcome is what a ruling asks of the caller.
 type Outcome string
@@ -69,6 +73,7 @@ type World struct {
 	Home       string // what ~ stands for in notify.quiet_projects
 
 	Away, DoNotDisturb, FullScreen bool
+	AtDesk                         bool // known to be there; with Away unset too, nobody can tell
 
 	HasPopIn bool // a daemon without a tray has none
 }
@@ -85,6 +90,9 @@ const (
 	whyStandIn    = "the pop-in could not be shown"
 	whyReturned   = "it was still open or unseen when you came back"
 	whyReminder   = "the request was still open after notify.remind_after"
+	whyLeftDesk   = "it was still open or unseen when you left the desk"
+	whyAtDesk     = "you are at the desk, so ntfy and Pushover wait"
+	whyCrowded    = "five later runs have ended since"
 	whyLost       = "the request was still open when the notification service ended"
 	whyOnPill     = "the pill shows it"
 	whyDismissed  = "you dismissed its pill"

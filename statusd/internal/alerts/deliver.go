@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"agentlight/assets"
@@ -69,18 +70,21 @@ func (a *Alerter) jump(id string, private bool) {
 	a.daemon.Warn(a.notifier.Show(m))
 }
 
-// push posts a message to each service that is on, or calls it off.
+// push posts a message to each service of the ruling's channel, or takes it back.
 func (a *Alerter) push(v Ruling) {
-	if v.Outcome == Withdraw {
-		a.cancelPush(v.Session.ID)
-		return
-	}
 	settings := a.world.Settings
 	for _, target := range Targets(settings.Push) {
+		if target.channel != v.Channel {
+			continue
+		}
 		if a.outboxes[target.Name] == nil {
 			a.outboxes[target.Name] = &Outbox{Report: a.daemon.Reporter(status.PushSource + target.Name)}
 		}
-		a.outboxes[target.Name].Post(a.ctx, v.Session.ID, target, About(v.Session, settings.Notify.Private), func(err error) {
+		if v.Outcome == Withdraw {
+			a.outboxes[target.Name].Withdraw(v.Session.ID)
+			continue
+		}
+		a.outboxes[target.Name].Post(a.ctx, v.Session.ID, target, pushAbout(v.Session, settings), func(err error) {
 			switch {
 			case err == nil:
 				a.log(v, "sent", target.Name+": "+v.Why)
@@ -93,11 +97,19 @@ func (a *Alerter) push(v Ruling) {
 	}
 }
 
-// cancelPush calls off what has not got through for one session, or for "" all.
-func (a *Alerter) cancelPush(session string) {
-	for _, outbox := range a.outboxes {
-		outbox.Cancel(session)
+// servicesOf tells the two channels of push apart in the log, where both are on and share a topic.
+func (a *Alerter) servicesOf(v Ruling) string {
+	settings := a.world.Settings.Push
+	if !v.Channel.isPush() || !hasPhone(settings) || settings.WebhookURL == "" {
+		return ""
 	}
+	var names []string
+	for _, target := range Targets(settings) {
+		if target.channel == v.Channel {
+			names = append(names, target.Name)
+		}
+	}
+	return strings.Join(names, ", ") + ": "
 }
 
 // runCommand runs notify.command for an alert.
@@ -141,10 +153,13 @@ func SendTest(ctx context.Context, settings config.Settings, report func(channel
 		notify.AskPermission(ctx)
 		report("desktop", notifier.Show(notification(title, body, status.Executing, settings)))
 	}
+	note := Note(title, body, time.Now())
+	note.link = settings.Web.Public()
 	for _, target := range Targets(settings.Push) {
-		report(target.Name, Sender{}.Send(ctx, target, Note(title, body, time.Now())))
+		_, err := Sender{}.Send(ctx, target, note)
+		report(target.Name, err)
 	}
 	if line := settings.Notify.Command; line != "" {
-		report("command", feedCommand(ctx, line, Note(title, body, time.Now())))
+		report("command", feedCommand(ctx, line, note))
 	}
 }

@@ -26,8 +26,8 @@ func run(t *testing.T, channel Channel, scenarios map[string]scenario) {
 	for name, c := range scenarios {
 		t.Run(name, func(t *testing.T) {
 			s := newSim(channel)
-			if channel == Push {
-				s.Settings.Push.WebhookURL = "http://127.0.0.1/"
+			if channel.isPush() {
+				s.Settings.Push.Pushover, s.Settings.Push.WebhookURL = true, "http://127.0.0.1/"
 			}
 			c.play(s)
 			s.wait(48 * time.Hour)
@@ -186,7 +186,7 @@ var timing = map[string]scenario{
 
 func TestWhenToNotify(t *testing.T) { run(t, Desktop, timing) }
 
-func TestPushFollowsTheSamePolicy(t *testing.T) { run(t, Push, timing) }
+func TestPushFollowsTheSamePolicy(t *testing.T) { run(t, Push, timing); run(t, Webhook, timing) }
 
 func TestDesktopSwitchesAndLooks(t *testing.T) {
 	run(t, Desktop, map[string]scenario{
@@ -231,7 +231,8 @@ func TestPushAfter(t *testing.T) {
 	late := func(play func(*sim)) func(*sim) {
 		return func(s *sim) { s.Settings.Push.After = 15 * time.Minute; play(s) }
 	}
-	run(t, Push, map[string]scenario{
+	off := func(s *sim) { s.Settings.Push.Pushover, s.Settings.Push.WebhookURL = false, "" }
+	scenarios := map[string]scenario{
 		"a request that waits so long is pushed": {
 			late(func(s *sim) { s.enter("a", waiting) }),
 			[]string{line(15*time.Minute, "a", Announce, whyWaited)},
@@ -253,15 +254,17 @@ func TestPushAfter(t *testing.T) {
 			[]string{line(15*time.Minute, "a", Announce, whyWaited)},
 		},
 		"switching push off stops what was waiting": {
-			late(func(s *sim) { s.enter("a", waiting); s.Settings.Push.WebhookURL = ""; s.publish() }),
+			late(func(s *sim) { s.enter("a", waiting); off(s); s.publish() }),
 			[]string{line(15*time.Minute, "a", Skip, whyNoPush)},
 		},
 		"push is off by default": {
-			func(s *sim) { s.Settings.Push.WebhookURL = ""; s.enter("a", waiting) }, nil,
+			func(s *sim) { off(s); s.enter("a", waiting) }, nil,
 		},
 		"notify.enabled is for the desktop only": {
 			func(s *sim) { s.Settings.Notify.Enabled = false; s.enter("a", waiting) },
 			[]string{line(sec, "a", Announce, whyRequest)},
 		},
-	})
+	}
+	run(t, Push, scenarios)
+	run(t, Webhook, scenarios)
 }

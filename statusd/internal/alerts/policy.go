@@ -20,6 +20,8 @@ type Policy struct {
 	now      Clock
 	tracks   map[string]*track
 	requests map[*track]bool // the sessions that wait
+	held     map[*track]bool // the sessions whose push waits for the user to leave
+	departed []*track        // those of them that have no row any more, oldest first
 	pill     pill
 	steady   map[string]bool
 	queue    watch.Queue[*alert]
@@ -50,7 +52,7 @@ func (p *Policy) Observe(now Clock, world World, changes []status.Change, first 
 	was := p.world
 	p.now, p.world, p.steady = now, world, steadyHosts(was.Hosts, world.Hosts)
 	if p.tracks == nil {
-		p.tracks, p.requests = map[string]*track{}, map[*track]bool{}
+		p.tracks, p.requests, p.held = map[string]*track{}, map[*track]bool{}, map[*track]bool{}
 	}
 	for _, change := range changes {
 		if change.After.ID == "" {
@@ -67,12 +69,15 @@ func (p *Policy) Observe(now Clock, world World, changes []status.Change, first 
 
 // followUser acts on the user's leaving and return, and on the end of do-not-disturb.
 func (p *Policy) followUser(was World) {
+	if !holdsPush(p.world) {
+		p.releasePushes()
+	}
 	switch {
 	case p.world.Away && !was.Away:
 		p.endPill(PillTimedOut)
 		// The pane that had the focus may have had nobody in front of it.
 		for _, t := range byUrgency(maps.Keys(p.requests)) {
-			for _, c := range []Channel{Desktop, Push, Command} {
+			for _, c := range []Channel{Desktop, Push, Webhook, Command} {
 				if t.open.spared[c] {
 					t.open.spared[c] = false
 					p.schedule(t, c)
@@ -125,9 +130,12 @@ func (p *Policy) change(c status.Change, first bool) {
 	if s.LookedAt.After(before.LookedAt) && t.open != nil && t.open.LookedAt(s) {
 		p.withdraw(t, whySeen, Desktop)
 		p.takeOffPill(t)
+		if !p.requests[t] {
+			p.dropHeld(t, whySeen)
+		}
 	}
 	if Quiet(s.SnoozedUntil, p.now.Wall) {
-		p.withdraw(t, whySnoozed, Desktop, Push)
+		p.withdraw(t, whySnoozed, Desktop, Push, Webhook)
 	}
 	lit := s.Light != before.Light && s.Light == status.Working
 	if lit || s.LookedAt.After(before.LookedAt) { // a look, a prompt or an answer shows that they have been there since
@@ -148,7 +156,7 @@ func (p *Policy) change(c status.Change, first bool) {
 			if p.requests[t] { // also for old news, which would else never be told
 				p.schedule(t, reminder)
 			}
-		case replay == "":
+		case replay == "", channel == Push && mayHaveBeenHeld(p.world, s, replay):
 			p.schedule(t, channel)
 		case t.open == nil || s.Light == status.Off:
 			// Sessions at work or long seen would only flood the log at each start.
@@ -167,11 +175,12 @@ func (p *Policy) follow(t *track) bool {
 		return false
 	}
 	if t.open != nil || inbox.HasEpisode(s) {
-		p.cancel(t, whyMovedOn, PopIn, Desktop, Push, Command, reminder)
+		p.cancel(t, whyMovedOn, PopIn, Desktop, Push, Webhook, Command, reminder)
+		p.dropHeld(t, whyMovedOn)
 		// When one request follows another, the old notification stays up: it is
 		// still true, and the rate limit may hold back a new one.
 		if t.open != nil && (t.open.State != status.AwaitingInput || s.State != status.AwaitingInput) {
-			p.withdraw(t, whyAnswered, Desktop, Push)
+			p.withdraw(t, whyAnswered, Desktop, Push, Webhook)
 		}
 		t.open = nil
 	}
@@ -201,10 +210,12 @@ func (p *Policy) leave(id string) {
 	p.cancel(t, whyLeft, PopIn, reminder)
 	// A headless run exits as it finishes, and that is still news.
 	if t.session.Headless && t.session.Light == status.Stopped {
+		p.limitDeparted(t)
 		return
 	}
-	p.cancel(t, whyLeft, Desktop, Push, Command)
-	p.withdraw(t, whyLeft, Desktop, Push)
+	p.cancel(t, whyLeft, Desktop, Push, Webhook, Command)
+	p.dropHeld(t, whyLeft)
+	p.withdraw(t, whyLeft, Desktop, Push, Webhook)
 }
 
 func (p *Policy) offers(c Channel) bool {
@@ -212,7 +223,9 @@ func (p *Policy) offers(c Channel) bool {
 	case PopIn:
 		return p.world.HasPopIn
 	case Push:
-		return settings.Push.Enabled()
+		return hasPhone(settings.Push)
+	case Webhook:
+		return settings.Push.WebhookURL != ""
 	case Command:
 		return settings.Notify.Command != ""
 	case reminder:

@@ -45,6 +45,9 @@ type Outbox struct {
 	gaveUp  string
 	lapse   *time.Timer
 	running sync.WaitGroup
+	// shown holds, by key, how to clear the message that the phone shows.
+	shown  map[string]func()
+	clears bool // the server has said that it can clear
 }
 
 type letter struct {
@@ -52,6 +55,7 @@ type letter struct {
 	deliver   func()
 	cancel    context.CancelFunc
 	calledOff bool
+	withdrawn bool // and so to be cleared, if it got through all the same
 }
 
 // Post queues a message under a key for Cancel. done is called once, with its fate.
@@ -62,12 +66,19 @@ func (o *Outbox) Post(ctx context.Context, key string, t Target, m Message, done
 		done(errFull)
 		return
 	}
-	ctx, cancel := context.WithCancel(ctx)
+	sending, cancel := context.WithCancel(ctx)
 	expires := wall().Add(maxAge)
-	o.letters = append(o.letters, &letter{key: key, deliver: func() { done(o.deliver(ctx, t, m, expires)) }, cancel: cancel})
+	l := &letter{key: key, cancel: cancel}
+	l.deliver = func() {
+		mayShow, err := o.deliver(sending, t, m, expires)
+		if mayShow && o.clears && m.sequence != "" {
+			o.noteShown(l, func() { o.Sender.clear(ctx, t, m.sequence) })
+		}
+		done(err)
+	}
+	o.letters = append(o.letters, l)
 	if len(o.letters) == 1 {
-		first := o.letters[0]
-		o.running.Go(func() { o.drain(first) })
+		o.running.Go(func() { o.drain(l) })
 	}
 }
 
@@ -129,9 +140,10 @@ func (o *Outbox) drain(l *letter) {
 	}
 }
 
-func (o *Outbox) deliver(ctx context.Context, t Target, m Message, expires time.Time) error {
+// deliver tries until the message's fate is settled. One that is called off during an attempt may show too.
+func (o *Outbox) deliver(ctx context.Context, t Target, m Message, expires time.Time) (mayShow bool, _ error) {
 	if t.url != o.server {
-		o.server, o.notBefore = t.url, time.Time{}
+		o.server, o.notBefore, o.clears = t.url, time.Time{}, false
 	}
 	last := errLate
 	for backOff := time.Duration(0); ; backOff = min(max(2*backOff, t.firstPause()), longestPause) {
@@ -140,19 +152,23 @@ func (o *Outbox) deliver(ctx context.Context, t Target, m Message, expires time.
 			if asked > backOff {
 				last = errLate
 			}
-			return last
+			return false, last
 		}
 		if err := sleep(ctx, max(backOff, asked)); err != nil {
-			return err
+			return false, err
 		}
-		last = o.Sender.Send(ctx, t, m)
+		var clearable bool
+		clearable, last = o.Sender.Send(ctx, t, m)
+		if last == nil && m.sequence != "" {
+			o.clears = clearable
+		}
 		if last != nil && ctx.Err() != nil {
-			return ErrCancelled
+			return true, ErrCancelled
 		}
 		o.report(t, last)
 		failed, again := errors.AsType[failure](last)
 		if !again {
-			return last
+			return last == nil, last
 		}
 		o.notBefore = time.Now().Add(failed.retryAfter)
 	}

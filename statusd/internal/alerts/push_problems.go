@@ -116,6 +116,9 @@ func (a *Alerter) pushChanged(settings config.Push) {
 	for _, outbox := range a.outboxes {
 		outbox.Report(nil)
 	}
+	if outbox := a.outboxes["ntfy"]; outbox != nil && settings.NtfyURL != a.world.Settings.Push.NtfyURL {
+		outbox.forgetShown() // nothing more goes to an address that the user has taken away
+	}
 	p := &a.pushProblems
 	if p.checks == nil {
 		if !settings.Enabled() && !AnyInClear(settings) {

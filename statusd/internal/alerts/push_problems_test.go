@@ -20,7 +20,7 @@ func TestNoTokenGoesOverHTTPToAnotherMachine(t *testing.T) {
 	} {
 		for _, target := range all(address) {
 			server := &script{answers: []string{"200"}}
-			err := Sender{server, tokens}.Send(t.Context(), target, Message{})
+			_, err := Sender{server, tokens}.Send(t.Context(), target, Message{})
 			if (len(server.times) == 1) != safe || strings.Contains(fmt.Sprint(err), "to an https:// address") == safe {
 				t.Errorf("%s at %s: %d sent, %v", target.Name, address, len(server.times), err)
 			}
@@ -29,7 +29,7 @@ func TestNoTokenGoesOverHTTPToAnotherMachine(t *testing.T) {
 			t.Errorf("%s is listed as %v", address, refused)
 		}
 	}
-	if err := (Sender{&script{answers: []string{"200"}}, failing(keyring.ErrNoSecret)}).Send(t.Context(), all("http://push.example")[0], Message{}); err != nil {
+	if _, err := (Sender{&script{answers: []string{"200"}}, failing(keyring.ErrNoSecret)}).Send(t.Context(), all("http://push.example")[0], Message{}); err != nil {
 		t.Errorf("with no token: %v", err)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"net/url"
 	"strings"
@@ -33,8 +34,17 @@ type failure struct {
 }
 
 // Send makes one attempt. Its error holds neither a token nor the address's
-// path, which on ntfy is as good as a password.
-func (s Sender) Send(ctx context.Context, t Target, m Message) error {
+// path, which on ntfy is as good as a password. clearable says that the server can take the message back.
+func (s Sender) Send(ctx context.Context, t Target, m Message) (clearable bool, err error) {
+	err = s.attempt(ctx, t, func(tokens []string) (string, http.Header, []byte) {
+		header, body := t.encode(m, tokens)
+		return http.MethodPost, header, body
+	}, func(reply io.Reader) { clearable = repeatsSequence(reply, m) })
+	return clearable, err
+}
+
+// attempt makes the request that build returns. If that succeeds, read gets the reply's body.
+func (s Sender) attempt(ctx context.Context, t Target, build func(tokens []string) (string, http.Header, []byte), read func(io.Reader)) error {
 	tokens, missing := s.tokens(ctx, t)
 	if err := t.refusal(tokens); err != nil {
 		return err
@@ -47,7 +57,8 @@ func (s Sender) Send(ctx context.Context, t Target, m Message) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, attemptWait)
 	defer cancel()
-	response, err := s.post(ctx, t, m, tokens)
+	method, header, body := build(tokens)
+	response, err := s.do(ctx, method, t.url, header, body)
 	if errors.Is(err, context.DeadlineExceeded) {
 		return failure{error: errors.New("the server did not answer in time")}
 	} else if wrapped, ok := errors.AsType[*url.Error](err); ok {
@@ -55,8 +66,12 @@ func (s Sender) Send(ctx context.Context, t Target, m Message) error {
 	} else if err != nil {
 		return err
 	}
-	_ = response.Body.Close() // never read: it may echo a token
-	return t.judge(response, missing)
+	defer func() { _ = response.Body.Close() }()
+	if err := t.judge(response, missing); err != nil {
+		return err // without the body, which may echo a token
+	}
+	read(response.Body)
+	return nil
 }
 
 func (s Sender) tokens(ctx context.Context, t Target) (tokens []string, missing error) {
@@ -74,9 +89,8 @@ func (s Sender) tokens(ctx context.Context, t Target) (tokens []string, missing 
 	return tokens, missing
 }
 
-func (s Sender) post(ctx context.Context, t Target, m Message, tokens []string) (*http.Response, error) {
-	header, body := t.encode(m, tokens)
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, t.url, bytes.NewReader(body))
+func (s Sender) do(ctx context.Context, method, address string, header http.Header, body []byte) (*http.Response, error) {
+	request, err := http.NewRequestWithContext(ctx, method, address, bytes.NewReader(body))
 	if err != nil {
 		return nil, err
 	}

@@ -2,6 +2,7 @@ package alerts
 
 import (
 	"cmp"
+	"crypto/rand"
 	"encoding/json"
 	"mime"
 	"net/http"
@@ -25,6 +26,9 @@ type Message struct {
 	Agent    string     `json:"agent,omitempty"`
 	Project  string     `json:"project,omitempty"`
 	Host     string     `json:"host,omitempty"`
+
+	link     string // what a tap on the phone opens
+	sequence string // names a request's message to ntfy, so that it can be cleared
 }
 
 // About returns the message for a session's request or stop. A private one
@@ -41,6 +45,19 @@ func About(s status.Session, private bool) Message {
 	return m
 }
 
+// pushAbout is About with what only a phone needs.
+func pushAbout(s status.Session, settings config.Settings) Message {
+	m := About(s, settings.Notify.Private)
+	m.link = settings.Web.CardLink(s.ID)
+	if settings.Notify.Private { // an id names the agent and the host; the page opens on the most urgent request anyway
+		m.link = settings.Web.Public()
+	}
+	if s.State == status.AwaitingInput {
+		m.sequence = rand.Text()
+	}
+	return m
+}
+
 // Note returns a message that is about no session.
 func Note(title, body string, at time.Time) Message {
 	kind := inbox.Info
@@ -49,8 +66,9 @@ func Note(title, body string, at time.Time) Message {
 
 // Target is one service that is switched on.
 type Target struct {
-	Name string
-	url  string
+	Name    string
+	channel Channel
+	url     string
 	// secrets are the names of its tokens, which only Pushover cannot do without.
 	secrets  []string
 	required bool
@@ -63,16 +81,18 @@ type Target struct {
 func Targets(s config.Push) []Target {
 	var targets []Target
 	if s.NtfyURL != "" {
-		targets = append(targets, Target{"ntfy", s.NtfyURL, []string{"ntfy-token"}, false, ntfy, false})
+		targets = append(targets, Target{"ntfy", Push, s.NtfyURL, []string{"ntfy-token"}, false, ntfy, false})
 	}
 	if s.Pushover {
-		targets = append(targets, Target{"pushover", s.PushoverURL, []string{"pushover-token", "pushover-user"}, true, pushover, true})
+		targets = append(targets, Target{"pushover", Push, s.PushoverURL, []string{"pushover-token", "pushover-user"}, true, pushover, true})
 	}
 	if s.WebhookURL != "" {
-		targets = append(targets, Target{"webhook", s.WebhookURL, []string{"webhook-token"}, false, webhook, false})
+		targets = append(targets, Target{"webhook", Webhook, s.WebhookURL, []string{"webhook-token"}, false, webhook, false})
 	}
 	return targets
 }
+
+func hasPhone(s config.Push) bool { return s.NtfyURL != "" || s.Pushover }
 
 // firstPause is the wait after a failed attempt. It doubles with each further one.
 func (t Target) firstPause() time.Duration {
@@ -99,12 +119,22 @@ func ntfy(m Message, tokens []string) (http.Header, []byte) {
 	if m.Kind.Request() {
 		header.Set("Priority", "high")
 	}
+	if m.link != "" {
+		header.Set("Click", m.link)
+	}
+	if m.sequence != "" {
+		header.Set("X-Sequence-ID", m.sequence)
+	}
 	// For an empty body, ntfy shows the word "triggered".
 	return header, []byte(cmp.Or(m.Body, m.Title))
 }
 
 func pushover(m Message, tokens []string) (http.Header, []byte) {
 	form := url.Values{"token": {tokens[0]}, "user": {tokens[1]}, "title": {m.Title}, "message": {cmp.Or(m.Body, m.Title)}}
+	if m.link != "" {
+		form.Set("url", m.link)
+		form.Set("url_title", "Open in agentlight")
+	}
 	return newHeader("application/x-www-form-urlencoded", ""), []byte(form.Encode())
 }
 

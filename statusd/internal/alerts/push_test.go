@@ -54,7 +54,7 @@ func TestEachServiceGetsItsOwnFormat(t *testing.T) {
 		},
 	} {
 		for i, target := range all(server.URL) {
-			if err := (Sender{Secret: tokens}).Send(t.Context(), target, About(request, private)); err != nil {
+			if _, err := (Sender{Secret: tokens}).Send(t.Context(), target, About(request, private)); err != nil {
 				t.Fatal(err)
 			}
 			if sent := <-got; sent != want[i] {

@@ -37,7 +37,7 @@ func (p *Policy) objection(a *alert) string {
 		return whyRequests
 	case a.channel == Desktop && !settings.Notify.Enabled:
 		return whyOff
-	case a.channel == Push && !p.offers(Push):
+	case a.channel.isPush() && !p.offers(a.channel):
 		return whyNoPush
 	case a.channel == Command && !p.offers(Command):
 		return whyNoCommand
@@ -47,7 +47,7 @@ func (p *Policy) objection(a *alert) string {
 		return silenced
 	case (s.State.Light() == status.Stopped || a.cause == whyPillLeft && !p.world.Away) && t.open.LookedAt(s):
 		return whySeen
-	case s.Light == status.Off && a.channel != Push: // push.after may outlast light.stopped_for
+	case s.Light == status.Off && !a.channel.isPush(): // push.after may outlast light.stopped_for
 		return whySeen
 	case onDesktop && p.world.DoNotDisturb:
 		return whyDisturb
@@ -88,7 +88,7 @@ func (p *Policy) reason(a *alert) string {
 		return whyLight
 	case a.channel == PopIn:
 		return whyOpened
-	case a.channel == Push && p.world.Settings.Push.After > 0:
+	case a.channel.isPush() && p.world.Settings.Push.After > 0:
 		return whyWaited
 	case state == status.AwaitingInput:
 		return whyRequest

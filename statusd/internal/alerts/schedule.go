@@ -40,7 +40,7 @@ func (p *Policy) schedule(t *track, c Channel) *alert {
 	case t.session.State == status.Done:
 		delay = doneQuiet
 	}
-	if c == Push {
+	if c.isPush() {
 		delay = max(delay, settings.Push.After)
 	}
 	return p.enqueue(&alert{track: t, channel: c, began: p.now, due: p.now.Up + delay})
@@ -57,7 +57,7 @@ func (p *Policy) remind(t *track) {
 	if !p.world.Settings.Notify.Enabled {
 		desktop = PopIn
 	}
-	for _, c := range []Channel{desktop, Push, Command} {
+	for _, c := range []Channel{desktop, Push, Webhook, Command} {
 		if p.offers(reminder) && p.offers(c) && t.pending[c] == nil && (c != desktop || !t.onPill) {
 			p.enqueue(&alert{track: t, channel: c, cause: whyReminder, began: p.now, due: p.now.Up})
 		}
@@ -111,7 +111,7 @@ func (p *Policy) advance(a *alert, looking bool) {
 	case p.requests[t] && why == whyDisturb:
 		t.open.held = true
 		p.say(t, c, Delay, why)
-	case p.requests[t] && (why == whyPerSession || why == whyOverall):
+	case (p.requests[t] || a.cause == whyLeftDesk) && (why == whyPerSession || why == whyOverall):
 		a.asked, a.due = false, p.budgets[c].frees(t.session.ID, why)
 		p.enqueue(a)
 		if !a.delayed {
@@ -125,10 +125,12 @@ func (p *Policy) advance(a *alert, looking bool) {
 			t.open.spared[c] = true
 		}
 		p.decide(t, c, Skip, whyLooking)
-	case !a.asked && !p.world.Away && (c != Push || !p.world.Settings.Push.IgnoreFocus):
+	case !a.asked && !p.world.Away && (!c.isPush() || !p.world.Settings.Push.IgnoreFocus):
 		a.asked, a.due = true, p.now.Up+patience(a)
 		p.enqueue(a)
 		p.rulings = append(p.rulings, Ruling{Session: t.session, Channel: c, Outcome: Ask, Question: Question{a}})
+	case c == Push && holdsPush(p.world) && !t.open.decided[reminder]:
+		p.holdPush(t)
 	case c == PopIn:
 		p.announceOnPill(t, p.reason(a))
 	default:
@@ -137,6 +139,9 @@ func (p *Policy) advance(a *alert, looking bool) {
 		}
 		if t.open != nil { // news of work must not hold back the request that follows
 			p.budgets[c].spend(t.session.ID, p.now.Up)
+		}
+		if c == Push { // a reminder takes the place of what was held
+			delete(p.held, t)
 		}
 		t.live[c] = true
 		p.decide(t, c, Announce, p.reason(a))

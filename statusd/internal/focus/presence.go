@@ -22,16 +22,18 @@ type sensor interface {
 type Needs struct {
 	AwayAfter, StoppedFor time.Duration
 	Open                  bool // a request is open, or a stop unseen
+	Held                  bool // a push waits for the user to leave, perhaps for a stop that has faded
 }
 
 // Presence follows whether the user is there. It asks the system when it is asked
-// itself, and otherwise only while something is open. It is for any goroutine.
+// itself, and otherwise only while something is open or held. It is for any goroutine.
 type Presence struct {
 	publish   func(resolve.Presence)
 	newSensor func(ctx context.Context, awayAfter time.Duration, changed func()) sensor
 	life      context.Context
 	due       chan struct{}
 	returned  chan struct{}
+	moved     chan struct{}
 
 	asking     sync.Mutex // guards the next five, and is held while the system answers
 	needs      Needs
@@ -48,7 +50,7 @@ type Presence struct {
 // says that the user is there while nothing is open, so that nothing is written at rest.
 func NewPresence(ctx context.Context, publish func(resolve.Presence)) *Presence {
 	p := &Presence{
-		publish: publish, life: ctx, due: make(chan struct{}, 1), returned: make(chan struct{}, 1),
+		publish: publish, life: ctx, due: make(chan struct{}, 1), returned: make(chan struct{}, 1), moved: make(chan struct{}, 1),
 		newSensor: func(ctx context.Context, awayAfter time.Duration, changed func()) sensor {
 			return presence.NewSensor(ctx, awayAfter, changed)
 		},
@@ -64,6 +66,9 @@ func (p *Presence) Due() <-chan struct{} { return p.due }
 // Returned delivers when the user is back.
 func (p *Presence) Returned() <-chan struct{} { return p.returned }
 
+// Moved delivers when the user has become, or is no longer, known to be at the desk.
+func (p *Presence) Moved() <-chan struct{} { return p.moved }
+
 // Last returns the latest answer, and does not wait.
 func (p *Presence) Last() presence.State {
 	p.mu.Lock()
@@ -75,7 +80,7 @@ func (p *Presence) Last() presence.State {
 func (p *Presence) Heed() {
 	p.asking.Lock()
 	defer p.asking.Unlock()
-	if p.needs.Open || p.Last().Away {
+	if p.needs.Open || p.needs.Held || p.Last().Away {
 		p.ask()
 	}
 }
@@ -120,11 +125,15 @@ func (p *Presence) ask() {
 	if was.Away && !now.Away {
 		watch.Wake(p.returned)
 	}
+	if was.AtDesk != now.AtDesk {
+		watch.Wake(p.moved)
+	}
 	p.again.Stop()
+	if again > 0 && (p.needs.Open || p.needs.Held) {
+		p.again.Reset(again)
+	}
 	if !p.needs.Open {
 		now = presence.State{}
-	} else if again > 0 {
-		p.again.Reset(again)
 	}
 	if next := advance(p.published, now, p.needs.StoppedFor, time.Now().Round(0)); next != p.published {
 		p.published = next
