@@ -86,6 +86,7 @@ const (
 	Requests
 	Editors
 	PushMended
+	PushShown
 	daemonSocket
 )
 
@@ -93,7 +94,7 @@ var entryNames = [...]string{
 	sessions: "sessions", evidence: "evidence", temp: "tmp", logs: "logs", LastEvents: "last-event", Quotas: "quotas",
 	Usage: "usage", Fonts: "fonts", Marks: "marks.json", Jump: "jump.json", Offers: "offers.json",
 	Inbox: "inbox.json", InboxSnapshot: "inbox-snapshot.json", Requests: "requests", Editors: "editors",
-	PushMended: "push-mended", daemonSocket: "daemon.socket",
+	PushMended: "push-mended", PushShown: "push-shown.json", daemonSocket: "daemon.socket",
 }
 
 // Path is where an entry is kept.

@@ -5,6 +5,7 @@ package e2e
 import (
 	"maps"
 	"net/http/httptest"
+	"net/url"
 	"slices"
 	"strings"
 	"testing"
@@ -56,6 +57,49 @@ func TestRealNtfyCarriesTheLinkAndClearsTheMessage(t *testing.T) {
 	if events, problems := phone.Events(), w.Status().Problems; len(events) != 4 || len(problems) > 0 {
 		t.Errorf("the phone got %v, and the problems are %v", events, problems)
 	}
+}
+
+func TestANewDaemonClearsWhatTheLastOneSentToNtfy(t *testing.T) {
+	t.Parallel()
+	w := rig.New(t)
+	phone := w.Ntfy()
+	daemon := startAlerts(w)
+	early, late := w.StandIn("early"), w.StandIn("late")
+	for _, s := range []*rig.StandIn{early, late} {
+		s.Send("UserPromptSubmit", "PreToolUse", "PermissionRequest")
+		awaitAlertDecision(w, s.ID, "push.*sent")
+	}
+	daemon.Stop()
+	early.Send("PostToolUse")
+	w.Daemon()
+	phone.AwaitCleared(phone.AwaitMessage(1))
+	w.Holds("the open request's message stays", time.Second, func() bool { return len(phone.Events()) == 3 })
+	late.Send("PostToolUse")
+	phone.AwaitCleared(phone.AwaitMessage(2))
+}
+
+func TestARemoteRequestStaysOnNtfyWhileItsHostIsLost(t *testing.T) {
+	t.Parallel()
+	here, there := rig.New(t), rig.New(t)
+	link, phone := remoteHost(t, here, there, rig.Bin()), here.Ntfy()
+	here.Set("web.url", "https://desk.example")
+	agent := there.StandIn("api")
+	agent.Send("UserPromptSubmit")
+	startAlerts(here)
+	here.Run("agentlight", "remote", "add", "box")
+	row := here.Reaches("api", status.Thinking)
+	agent.Send("PreToolUse", "PermissionRequest")
+	m := phone.AwaitMessage(1)
+	if m.Click != "https://desk.example/#session="+url.QueryEscape(row.ID) {
+		t.Errorf("the link to %s is %s", row.ID, m.Click)
+	}
+
+	link.set(true, false)
+	here.Until("the host is lost", func() bool { return remoteLost(here) })
+	here.Holds("the message stays", time.Second, func() bool { return len(phone.Events()) == 1 })
+	agent.Send("PostToolUse")
+	link.set(false, false)
+	phone.AwaitCleared(m)
 }
 
 // atTheDesk starts an X11 desktop that has just had input, and a phone.

@@ -47,7 +47,7 @@ func (w *World) Ntfy() *Ntfy {
 	subscription, err := http.NewRequestWithContext(w.t.Context(), http.MethodGet, n.URL+"/json?since=all", nil)
 	w.check(err)
 	w.Until("ntfy takes a subscriber", func() bool {
-		response, err := http.DefaultClient.Do(subscription)
+		response, err := http.DefaultClient.Do(subscription) //nolint:bodyclose // follow closes it
 		if err == nil {
 			go n.follow(response)
 		}

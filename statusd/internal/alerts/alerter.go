@@ -108,6 +108,7 @@ func (a *Alerter) post(step Step) {
 func (a *Alerter) Observe(s status.Snapshot, settings config.Settings, atDesk bool, changes []status.Change, first bool) {
 	if first { // reading many sessions takes a while
 		a.began = time.Now()
+		a.running.Go(a.adoptShown)
 	}
 	if was := a.world.Settings; settings.Push != was.Push || settings.Notify.Private != was.Notify.Private || Quiet(s.MutedUntil, time.Now()) {
 		for _, outbox := range a.outboxes {

@@ -77,14 +77,11 @@ func (a *Alerter) push(v Ruling) {
 		if target.channel != v.Channel {
 			continue
 		}
-		if a.outboxes[target.Name] == nil {
-			a.outboxes[target.Name] = &Outbox{Report: a.daemon.Reporter(status.PushSource + target.Name)}
-		}
 		if v.Outcome == Withdraw {
-			a.outboxes[target.Name].Withdraw(v.Session.ID)
+			a.outbox(target).Withdraw(v.Session.ID)
 			continue
 		}
-		a.outboxes[target.Name].Post(a.ctx, v.Session.ID, target, pushAbout(v.Session, settings), func(err error) {
+		a.outbox(target).Post(a.ctx, v.Session.ID, target, pushAbout(v.Session, settings), func(err error) {
 			switch {
 			case err == nil:
 				a.log(v, "sent", target.Name+": "+v.Why)
@@ -95,6 +92,13 @@ func (a *Alerter) push(v Ruling) {
 			}
 		})
 	}
+}
+
+func (a *Alerter) outbox(t Target) *Outbox {
+	if a.outboxes[t.Name] == nil {
+		a.outboxes[t.Name] = &Outbox{Report: a.daemon.Reporter(status.PushSource + t.Name), Save: a.saveShown}
+	}
+	return a.outboxes[t.Name]
 }
 
 // servicesOf tells the two channels of push apart in the log, where both are on and share a topic.

@@ -22,11 +22,13 @@ type Policy struct {
 	requests map[*track]bool // the sessions that wait
 	held     map[*track]bool // the sessions whose push waits for the user to leave
 	departed []*track        // those of them that have no row any more, oldest first
-	pill     pill
-	steady   map[string]bool
-	queue    watch.Queue[*alert]
-	budgets  [channels]budget
-	rulings  []Ruling
+	// outOfSight maps to its host each session that has a message on the phone, and may have no row for now.
+	outOfSight map[string]string
+	pill       pill
+	steady     map[string]bool
+	queue      watch.Queue[*alert]
+	budgets    [channels]budget
+	rulings    []Ruling
 }
 
 // track is one session.
@@ -53,6 +55,7 @@ func (p *Policy) Observe(now Clock, world World, changes []status.Change, first 
 	p.now, p.world, p.steady = now, world, steadyHosts(was.Hosts, world.Hosts)
 	if p.tracks == nil {
 		p.tracks, p.requests, p.held = map[string]*track{}, map[*track]bool{}, map[*track]bool{}
+		p.outOfSight = map[string]string{}
 	}
 	for _, change := range changes {
 		if change.After.ID == "" {
@@ -61,6 +64,7 @@ func (p *Policy) Observe(now Clock, world World, changes []status.Change, first 
 			p.change(change, first)
 		}
 	}
+	p.settleOutOfSight(was.Hosts)
 	if !first {
 		p.followUser(was)
 	}
@@ -215,6 +219,7 @@ func (p *Policy) leave(id string) {
 	}
 	p.cancel(t, whyLeft, Desktop, Push, Webhook, Command)
 	p.dropHeld(t, whyLeft)
+	p.loseSight(t)
 	p.withdraw(t, whyLeft, Desktop, Push, Webhook)
 }
 

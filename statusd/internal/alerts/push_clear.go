@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"maps"
 	"net/http"
 	"net/url"
 	"time"
@@ -60,29 +61,62 @@ func (o *Outbox) Withdraw(key string) {
 	o.Cancel(key)
 }
 
-// noteShown keeps the way to clear a delivered letter, and clears the message that it follows, as a reminder does its request's.
-func (o *Outbox) noteShown(l *letter, clearIt func()) {
+// noteShown keeps a delivered letter in mind, and clears the message that it follows, as a reminder does its request's.
+func (o *Outbox) noteShown(ctx context.Context, l *letter, t Target, m shownMessage) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	o.clearShown(l.key)
-	if o.shown == nil {
-		o.shown = map[string]func(){}
-	}
-	if o.shown[l.key] = clearIt; l.withdrawn {
+	o.keepShown(ctx, l.key, t, m)
+	if l.withdrawn {
 		o.clearShown(l.key)
 	}
 }
 
-// clearShown is for a caller that holds the lock.
-func (o *Outbox) clearShown(key string) {
-	if clearIt := o.shown[key]; clearIt != nil {
-		delete(o.shown, key)
-		o.running.Go(clearIt)
+// adopt takes a message that an earlier daemon sent. If a later one is shown already, that stays in its place.
+func (o *Outbox) adopt(ctx context.Context, key string, t Target, m shownMessage) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if shown, taken := o.shown[key]; !taken {
+		o.keepShown(ctx, key, t, m)
+	} else if shown.Sequence != m.Sequence {
+		o.running.Go(func() { o.Sender.clear(ctx, t, m.Sequence) })
 	}
 }
 
 func (o *Outbox) forgetShown() {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	clear(o.shown)
+	if len(o.shown) > 0 {
+		clear(o.shown)
+		o.running.Go(o.save)
+	}
+}
+
+// keepShown and clearShown are for a caller that holds the lock.
+func (o *Outbox) keepShown(ctx context.Context, key string, t Target, m shownMessage) {
+	if o.shown == nil {
+		o.shown = map[string]shownMessage{}
+	}
+	m.clear = func() { o.Sender.clear(ctx, t, m.Sequence) }
+	o.shown[key] = m
+	o.running.Go(o.save)
+}
+
+func (o *Outbox) clearShown(key string) {
+	if m, shown := o.shown[key]; shown {
+		delete(o.shown, key)
+		o.running.Go(m.clear)
+		o.running.Go(o.save)
+	}
+}
+
+func (o *Outbox) save() {
+	o.saving.Lock() // so that the last to write has the newest state
+	defer o.saving.Unlock()
+	o.mu.Lock()
+	shown := maps.Clone(o.shown)
+	o.mu.Unlock()
+	if o.Save != nil {
+		o.Save(shown)
+	}
 }

@@ -116,3 +116,37 @@ func TestARequestsMessageIsClearedWhereTheServerCan(t *testing.T) {
 		})
 	}
 }
+
+func TestAMessageStaysUntilItsRequestIsKnownToBeOver(t *testing.T) {
+	const minute = time.Minute
+	link := func(s *sim, problem string) { s.Hosts = []status.Host{{Name: "box", Problem: problem}} }
+	// lost pushes a remote's request, and cuts the link for a minute.
+	lost := func(then func(*sim)) func(*sim) {
+		return func(s *sim) {
+			link(s, "")
+			s.publish()
+			s.enter("a", waiting, on("box"))
+			s.wait(minute)
+			link(s, "timed out")
+			s.end("a")
+			s.wait(minute)
+			then(s)
+		}
+	}
+	adopt := func(s *sim, host string) { s.take(s.Adopt(s.clock, map[string]string{"a": host})) }
+	sent, cleared := line(sec, "a", Announce, whyRequest), func(at time.Duration) string { return line(at, "a", Withdraw, whyAnswered) }
+	run(t, Push, map[string]scenario{
+		"a lost host says nothing":          {lost(func(*sim) {}), []string{sent}},
+		"one that returns without the row":  {lost(func(s *sim) { link(s, ""); s.publish() }), []string{sent, cleared(2 * minute)}},
+		"one that returns with it answered": {lost(func(s *sim) { link(s, ""); s.enter("a", working, on("box")) }), []string{sent, cleared(2 * minute)}},
+		"one that is removed":               {lost(func(s *sim) { s.Hosts = nil; s.publish() }), []string{sent, cleared(2 * minute)}},
+		"one that returns with it open": {
+			lost(func(s *sim) { link(s, ""); s.enter("a", waiting, on("box")); s.wait(minute); s.enter("a", working) }),
+			[]string{sent, line(2*minute, "a", Skip, whyReconnect), cleared(3 * minute)},
+		},
+		"a new daemon finds the session gone": {func(s *sim) { adopt(s, "") }, []string{cleared(0)}},
+		"or has yet to hear from its host": {
+			func(s *sim) { adopt(s, "box"); s.wait(minute); link(s, ""); s.publish() }, []string{cleared(minute)},
+		},
+	})
+}

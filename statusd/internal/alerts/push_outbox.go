@@ -35,6 +35,9 @@ type Outbox struct {
 	// Report, if set, hears why messages do not get through, until one does. An outage
 	// is over too once nothing waits for the server, since nothing would then notice its end.
 	Report retry.Report
+	// Save, if set, stores the messages that are still to be cleared, after each change.
+	Save   func(map[string]shownMessage)
+	saving sync.Mutex
 
 	mu        sync.Mutex
 	letters   []*letter // the first is being delivered
@@ -45,9 +48,8 @@ type Outbox struct {
 	gaveUp  string
 	lapse   *time.Timer
 	running sync.WaitGroup
-	// shown holds, by key, how to clear the message that the phone shows.
-	shown  map[string]func()
-	clears bool // the server has said that it can clear
+	shown   map[string]shownMessage // by key
+	clears  bool                    // the server has said that it can clear
 }
 
 type letter struct {
@@ -72,7 +74,7 @@ func (o *Outbox) Post(ctx context.Context, key string, t Target, m Message, done
 	l.deliver = func() {
 		mayShow, err := o.deliver(sending, t, m, expires)
 		if mayShow && o.clears && m.sequence != "" {
-			o.noteShown(l, func() { o.Sender.clear(ctx, t, m.sequence) })
+			o.noteShown(ctx, l, t, shownMessage{Sequence: m.sequence, Topic: t.hash(), Host: m.origin, Sent: wall()})
 		}
 		done(err)
 	}

@@ -29,6 +29,7 @@ type Message struct {
 
 	link     string // what a tap on the phone opens
 	sequence string // names a request's message to ntfy, so that it can be cleared
+	origin   string // the session's host, which a private message does not send
 }
 
 // About returns the message for a session's request or stop. A private one
@@ -53,7 +54,7 @@ func pushAbout(s status.Session, settings config.Settings) Message {
 		m.link = settings.Web.Public()
 	}
 	if s.State == status.AwaitingInput {
-		m.sequence = rand.Text()
+		m.sequence, m.origin = rand.Text(), s.Host
 	}
 	return m
 }
