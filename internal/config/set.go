@@ -29,6 +29,30 @@ func Set(dirs paths.Dirs, name, value string) error {
 	if saved.Check([]byte(value)) != nil {
 		return fmt.Errorf("%s cannot be that: the value is not UTF-8", name)
 	}
+	return edit(dirs, func(short string, data []byte) ([]byte, error) {
+		settings, _ := decode(short, data)
+		err := key.set(&settings, strings.TrimSpace(value))
+		if err == nil {
+			err = settings.Light.hueOwner(name)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s cannot be %s: %w", name, key.quote(value), err)
+		}
+		if len(data) == 0 {
+			data = fmt.Appendf(nil, "version = %d\n", formatVersion)
+		}
+		want := key.get(&settings)
+		data = assign(data, name, literal(want))
+		if v, err := parse(short, data); err != nil || typed(v.Get(name)) != typed(want) {
+			return nil, fmt.Errorf("%s: cannot place %s in this file's layout; edit it by hand", short, name)
+		}
+		return data, nil
+	})
+}
+
+// edit replaces the settings file with what change makes of it. change gets the file's
+// name for messages, and is not called for a file that is broken or read-only.
+func edit(dirs paths.Dirs, change func(short string, data []byte) ([]byte, error)) error {
 	release, err := files.Lock(dirs.Lock("config.toml"), 5*time.Second)
 	if err != nil {
 		return err
@@ -51,26 +75,14 @@ func Set(dirs paths.Dirs, name, value string) error {
 	if err != nil {
 		return fmt.Errorf("%w; nothing was changed", err)
 	}
-	settings, _ := decode(short, data)
-	err = key.set(&settings, strings.TrimSpace(value))
-	if err == nil {
-		err = settings.Light.hueOwner(name)
+	changed, err := change(short, slices.Clone(data))
+	if err != nil || bytes.Equal(changed, data) {
+		return err
 	}
-	if err != nil {
-		return fmt.Errorf("%s cannot be %s: %w", name, key.quote(value), err)
-	}
-	if len(data) == 0 {
-		data = fmt.Appendf(nil, "version = %d\n", formatVersion)
-	}
-	want := key.get(&settings)
-	data = assign(data, name, literal(want))
-	if len(data) > maxSize {
+	if len(changed) > maxSize {
 		return fmt.Errorf("%s would be larger than %d KiB, which is the most that is read; nothing was changed", short, maxSize>>10)
 	}
-	if v, err := parse(short, data); err != nil || typed(v.Get(name)) != typed(want) {
-		return fmt.Errorf("%s: cannot place %s in this file's layout; edit it by hand", short, name)
-	}
-	if err := file.Replace(files.Content{Data: data, Exists: true}); err != nil {
+	if err := file.Replace(files.Content{Data: changed, Exists: true}); err != nil {
 		return fmt.Errorf("cannot write %s: %w; nothing was changed", paths.Short(file.Target), err)
 	}
 	return nil
@@ -89,16 +101,10 @@ func literal(value any) string {
 	return written
 }
 
-// assign replaces the key's value where it stands, or else adds a line to the
-// key's table, or else adds the table.
+// assign replaces the key's value where it stands, or else adds a line below its
+// listed default or to its table, or else adds the table.
 func assign(data []byte, name, value string) []byte {
-	newline := "\n"
-	if bytes.Contains(data, []byte("\r\n")) {
-		newline = "\r\n"
-	}
-	if !bytes.HasSuffix(data, []byte("\n")) {
-		data = append(data, newline...)
-	}
+	data, newline := endLastLine(data)
 	table, leaf := "", name
 	if dot := strings.LastIndexByte(name, '.'); dot >= 0 {
 		table, leaf = name[:dot], name[dot+1:]
@@ -128,7 +134,22 @@ func assign(data []byte, name, value string) []byte {
 			at, added = lineEnd, rest
 		}
 	}
+	if spot := findSpot(data, name); spot.listed {
+		at, added = spot.offset, spot.spelling
+	}
 	return slices.Concat(data[:at], []byte(added+" = "+value+newline), data[at:])
+}
+
+// endLastLine also returns the line end that the file uses.
+func endLastLine(data []byte) (_ []byte, newline string) {
+	newline = "\n"
+	if bytes.Contains(data, []byte("\r\n")) {
+		newline = "\r\n"
+	}
+	if !bytes.HasSuffix(data, []byte("\n")) {
+		data = append(data, newline...)
+	}
+	return data, newline
 }
 
 func tableOf(path string) string { return path[:strings.LastIndexByte(path, '.')+1] }
