@@ -30,9 +30,9 @@ else ifeq ($(GOOS),darwin)
 		echo 'agentlight.app could not be made, so the plain program is used: its notifications take no click.' >&2
 endif
 
-# With no command, the app's program asks its questions here and then has macOS open the app.
+# With no command, agentlight sets itself up the first time, and after that starts the tray.
 run: build
-	@if [ -d bin/agentlight.app ]; then bin/agentlight.app/Contents/MacOS/agentlight; else bin/agentlight$(EXE) tray; fi
+	@if [ -d bin/agentlight.app ]; then bin/agentlight.app/Contents/MacOS/agentlight; else bin/agentlight$(EXE); fi
 
 # RACE=1 adds the race detector, which needs a C compiler. By default it would
 # also make each test binary, and each copy that one starts, sleep a second at exit.

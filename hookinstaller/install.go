@@ -54,6 +54,7 @@ func (in *Installer) install(ctx context.Context, t target, o Options) (Result, 
 			if err := in.placeHook(book); err != nil {
 				return err
 			}
+			book.Removed = slices.DeleteFunc(book.Removed, func(name string) bool { return name == t.Name })
 			return retry(func() (err error) {
 				c, err = planInstall(book, t, want)
 				if err != nil {
@@ -136,7 +137,7 @@ func (in *Installer) installResult(c change, want hookconfig.Want, version strin
 		r.Notes = append(r.Notes, p.What+": "+p.Fix+".")
 	}
 	if r.Changed && c.Install.Next != "" && !health.SwitchedOff {
-		r.Notes = append(r.Notes, c.Install.Next)
+		r.Notes, r.Next = append(r.Notes, c.Install.Next), c.Install.Next
 	}
 	return r
 }

@@ -39,6 +39,8 @@ type Agent struct {
 	Installed bool   `json:"installed"`
 	// HasStatusLine says whether Options.StatusLine applies.
 	HasStatusLine bool `json:"-"`
+	// ReadsStatusLine says whether that option is installed.
+	ReadsStatusLine bool `json:"-"`
 }
 
 // Agents lists every agent that has hooks. It reads files and starts no process.
@@ -64,6 +66,7 @@ type Result struct {
 	Changed              bool
 	Summary              string   // such as "added 12 hooks to ~/.claude/settings.json"
 	Notes                []string // what the user must still do or know, as sentences
+	Next                 string   // the one of the Notes that says how the agent comes to load new hooks
 	Diff                 string   // the change, as a unified diff with the user's values hidden
 }
 
@@ -119,6 +122,7 @@ func (in *Installer) describe(t target) Agent {
 	return Agent{
 		Name: t.Name, Title: t.Title, Config: t.config,
 		Found: found, Installed: len(site.Entries) > 0, HasStatusLine: t.HasStatusLine(),
+		ReadsStatusLine: slices.ContainsFunc(site.Entries, func(e hookconfig.Entry) bool { return e.Event == hookconfig.StatusLineEvent }),
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"agentlight/internal/files"
 	"agentlight/internal/paths"
@@ -17,10 +18,14 @@ func (in *Installer) Purge() error {
 		return errors.New("AGENTLIGHT_HOME is your home folder, where our files cannot be told from yours; nothing was purged")
 	}
 	locks := filepath.Dir(in.dirs.Lock("any"))
+	var madeForSetup []string
 	err := receiptEdit(in.dirs, func(book *receiptBook) error {
+		if book.Setup != nil && len(book.Installs)+len(book.Setup.Programs) == 0 {
+			madeForSetup, book.Setup = book.Setup.Folders, nil
+		}
 		entries, err := os.ReadDir(in.dirs.State)
 		for _, entry := range entries {
-			if path := filepath.Join(in.dirs.State, entry.Name()); path != locks && in.purges(path, len(book.Installs) > 0) {
+			if path := filepath.Join(in.dirs.State, entry.Name()); path != locks && in.purges(path, book.needed()) {
 				err = errors.Join(err, removeTree(path))
 			}
 		}
@@ -34,6 +39,8 @@ func (in *Installer) Purge() error {
 	if in.dirs.State != in.dirs.Config {
 		removeIfEmpty(in.dirs.State, in.dirs.Config) // the daemon makes the second, to watch it
 	}
+	slices.Reverse(madeForSetup) // children first
+	removeIfEmpty(madeForSetup...)
 	return nil
 }
 

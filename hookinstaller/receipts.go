@@ -31,6 +31,10 @@ type receiptBook struct {
 	Installs []installReceipt `json:"installs"`
 	// Folders did not exist until an install needed them.
 	Folders []string `json:"created_folders"`
+	// Removed names the agents whose hooks the user took out, so that setup does not put them back.
+	Removed []string `json:"removed_agents,omitempty"`
+	// Setup is nil until `agentlight setup` has changed something.
+	Setup *setupReceipt `json:"setup,omitempty"`
 
 	dirs paths.Dirs
 }
@@ -85,7 +89,7 @@ func receiptEdit(dirs paths.Dirs, change func(*receiptBook) error) error {
 	err = change(book)
 	book.dropBackups()
 	book.dropFolders()
-	if len(book.Installs) > 0 {
+	if book.needed() {
 		defer release()
 		return errors.Join(err, book.Save())
 	}
@@ -100,6 +104,9 @@ func receiptEdit(dirs paths.Dirs, change func(*receiptBook) error) error {
 	book.dropFolders()
 	return err
 }
+
+// needed reports whether the book holds anything that can be undone.
+func (b *receiptBook) needed() bool { return len(b.Installs) > 0 || b.Setup != nil }
 
 // acquire starts again if the last holder removed the lock file while we waited.
 func acquire(path string) (func(), error) {

@@ -32,7 +32,7 @@ func (b *receiptBook) addFolders(folders []string) {
 // that an agent has since filled stays, and so does the one that Save writes through.
 func (b *receiptBook) dropFolders() {
 	for i, folder := range slices.Backward(b.Folders) {
-		if len(b.Installs) > 0 && folder == b.dirs.Temp() {
+		if b.needed() && folder == b.dirs.Temp() {
 			continue
 		}
 		if info, err := os.Lstat(folder); err != nil || !info.IsDir() || os.Remove(folder) == nil {

@@ -28,6 +28,9 @@ func (in *Installer) Uninstall(name string, o Options) (Result, error) {
 			other, err = in.uninstall(book, second, o)
 			result = result.and(other)
 		}
+		if err == nil && !slices.Contains(book.Removed, t.Name) {
+			book.Removed = append(book.Removed, t.Name)
+		}
 		for _, r := range book.Installs {
 			if r.Agent == t.Name && r.Config != t.config {
 				result.Notes = append(result.Notes, fmt.Sprintf("Still installed in %s: set %s to remove that one, or name no agent to remove all.",
@@ -47,6 +50,7 @@ func (in *Installer) UninstallAll(o Options) ([]Result, error) {
 	err := in.withBook(o, func(book *receiptBook) error {
 		var failures []error
 		var done []string
+		book.startAfresh()
 		for _, t := range in.remembered(book) {
 			if slices.Contains(done, t.config) {
 				continue // another name of a file that has had its turn

@@ -1,16 +1,14 @@
 package tray
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"strings"
 	"time"
 
 	"github.com/pkg/browser"
 
 	"agentlight/hookinstaller"
+	"agentlight/hookinstaller/setup"
 	"agentlight/internal/config"
 	"agentlight/internal/desktop/login"
 	"agentlight/internal/desktop/notify"
@@ -33,6 +31,8 @@ type actions interface {
 	set(key, value string)
 	install(agent string)
 	installFound()
+	accept(setup.Offer)
+	declineOffers()
 	uninstall(agent string)
 	startAtLogin(on bool)
 	advise(warning)
@@ -93,13 +93,11 @@ func (t *tray) advise(w warning) {
 	t.notice(notify.Notification{Key: "advice", Title: w.what, Body: w.fix})
 }
 
-// openSettings makes the file if there is none.
 func (t *tray) openSettings() {
-	path := t.dirs.Settings()
-	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
-		t.set("popin.on", config.Defaults().Popin.On)
+	if err := config.ListDefaults(t.dirs); err != nil {
+		t.warn(err) // a broken or read-only file must still open
 	}
-	go t.open(path)
+	go t.open(t.dirs.Settings())
 }
 
 func (t *tray) openFindings() {

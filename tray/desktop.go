@@ -6,11 +6,13 @@ import (
 	"sync"
 
 	"agentlight/hookinstaller"
+	"agentlight/hookinstaller/setup"
 	"agentlight/internal/config"
 	"agentlight/internal/desktop"
 	"agentlight/internal/desktop/login"
 	"agentlight/internal/desktop/notify"
 	"agentlight/internal/paths"
+	"agentlight/internal/watch"
 	"agentlight/statusd"
 	"agentlight/tray/internal/trayicon"
 )
@@ -79,11 +81,8 @@ func (t *tray) offerExtension() {
 }
 
 func (t *tray) installExtension() {
-	placed, err := hookinstaller.GNOMEExtension().Install(t.ctx, t.dirs)
-	if err == nil && len(placed) == 0 {
-		err = errors.New("gnome-shell is not on PATH")
-	}
-	if err != nil {
+	defer watch.Wake(t.recheck)
+	if _, err := setup.New(t.dirs).Accept(t.ctx, setup.GNOME); err != nil {
 		t.check(err)
 		return
 	}

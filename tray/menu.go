@@ -45,6 +45,7 @@ func (v view) menu(rows []menuRow) []entry {
 		pool(hostRows, v.lostHosts(), caption),
 		[]entry{
 			{Label: v.words.Say("menu.hooks.offer"), Click: v.do.installFound, Hidden: !v.needsHooks()},
+			v.offersMenu(),
 			v.allowNoticesEntry(),
 			separator,
 			{Label: v.words.Say("menu.show"), Click: v.do.showSessions},

@@ -1,6 +1,7 @@
 package tray
 
 import (
+	"slices"
 	"strconv"
 
 	"agentlight/hookinstaller"
@@ -86,4 +87,7 @@ func (v view) loginEntry() entry {
 	}
 }
 
-func (s setUp) needsHooks() bool { return len(wantingHooks(s.agents)) > 0 }
+// needsHooks reports whether no agent has the hooks, though one could.
+func (s setUp) needsHooks() bool {
+	return len(s.wanting) > 0 && !slices.ContainsFunc(s.agents, func(a hookinstaller.Agent) bool { return a.Installed })
+}

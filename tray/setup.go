@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"agentlight/hookinstaller"
+	"agentlight/hookinstaller/setup"
 	"agentlight/internal/desktop/login"
 	"agentlight/internal/desktop/notify"
 	"agentlight/internal/retry"
@@ -24,6 +25,8 @@ type setUp struct {
 	agents  []hookinstaller.Agent
 	owed    []hookinstaller.Step
 	atLogin bool
+	wanting []hookinstaller.Agent  // found without hooks, and not by the user's choice
+	offers  map[setup.Offer]string // the open offers of a first start, each with its subject
 	checked time.Time
 }
 
@@ -40,12 +43,17 @@ func (t *tray) watchSetUp() {
 	if place := login.AutostartStatus().Place; filepath.IsAbs(place) {
 		watcher.AddFile(place)
 	}
+	firstStart := setup.New(t.dirs).IsFirstStart()
 	var settled <-chan time.Time
 	var owed []hookinstaller.Step
 	for stale := true; ; {
 		if stale {
 			installer := hookinstaller.New(t.dirs)
-			now := setUp{installer.Agents(), installer.Owed(), login.AutostartStatus().On, time.Now()}
+			now := setUp{agents: installer.Agents(), owed: installer.Owed(), atLogin: login.AutostartStatus().On, checked: time.Now()}
+			now.wanting, _ = installer.Unhooked()
+			if firstStart && !installer.SetupFinished() {
+				now.offers = t.openOffers()
+			}
 			t.tell(func(f *facts) { f.setUp = now })
 			// An agent's folder is busy, so it is watched only while a step is owed there.
 			for _, step := range now.owed {
@@ -77,32 +85,20 @@ func maySetUp(path string) bool {
 	return slices.Contains([]string{".json", ".toml", ".desktop", ".plist"}, filepath.Ext(path))
 }
 
-// wantingHooks lists the agents that were found, provided that none has the hooks.
-func wantingHooks(agents []hookinstaller.Agent) (titles []string) {
-	for _, agent := range agents {
-		if agent.Installed {
-			return nil
-		} else if agent.Found {
-			titles = append(titles, agent.Title)
-		}
-	}
-	return titles
-}
-
 // offerHooks shows the pill that offers to install them, unless some hook is at work already.
 // next runs once no such pill can cover a notification.
 func (t *tray) offerHooks(u statusd.Update, next func()) {
 	hooked := slices.ContainsFunc(u.Sessions, func(s status.Session) bool { return s.Source == status.FromHook })
-	var titles []string
+	var wanting []hookinstaller.Agent
 	if t.options.Offer != nil && !hooked && u.Settings.Popin.On != "never" {
-		titles = wantingHooks(hookinstaller.New(t.dirs).Agents())
+		wanting, _ = hookinstaller.New(t.dirs).Unhooked()
 	}
-	if len(titles) > 0 && !hookinstaller.New(t.dirs).AnyInstalled() && t.options.Offer() {
+	if len(wanting) > 0 && !hookinstaller.New(t.dirs).AnyInstalled() && t.options.Offer() {
 		shown, left := context.WithCancel(t.ctx)
 		defer left()
 		t.popin.Cue(t.ctx, func(s *popin.Scene) {
 			if len(s.Subjects) == 0 {
-				s.Offer = t.words.Say("offer.hooks", "agent", strings.Join(titles, ", "))
+				s.Offer = t.words.Say("offer.hooks", "agent", setup.Titles(wanting))
 			}
 		}, func(bool, error) { left() })
 		retry.Sleep(shown, 2*u.Settings.Popin.Hold) // another pill may take its place, and then none reports
@@ -112,50 +108,47 @@ func (t *tray) offerHooks(u statusd.Update, next func()) {
 	}
 }
 
-func (t *tray) install(agent string) { t.installAll([]string{agent}) }
-
+// installFound installs the hooks that are wanting, and ends in one message: what failed, and what the user must still do.
 func (t *tray) installFound() {
-	var found []string
-	for _, agent := range hookinstaller.New(t.dirs).Agents() {
-		if agent.Found {
-			found = append(found, agent.Name)
-		}
+	installer, machine := hookinstaller.New(t.dirs), setup.New(t.dirs)
+	wanting, _ := installer.Unhooked()
+	if len(wanting) == 0 { // a command has installed them meanwhile
+		return
 	}
-	t.installAll(found)
+	notes, err := machine.Accept(t.ctx, setup.Hooks)
+	failed, _ := installer.Unhooked()
+	done := slices.DeleteFunc(wanting, func(agent hookinstaller.Agent) bool { return slices.Contains(failed, agent) })
+	t.tellOfHooks("notice.installed", setup.Titles(done), append(machine.OwedForHooks(), notes...), err)
 }
 
-func (t *tray) installAll(agents []string) {
-	t.changeHooks("notice.installed", agents, func(agent string) (hookinstaller.Result, error) {
-		return hookinstaller.New(t.dirs).Install(t.ctx, agent, hookinstaller.Options{})
-	})
+func (t *tray) install(agent string) {
+	result, err := hookinstaller.New(t.dirs).Install(t.ctx, agent, hookinstaller.Options{})
+	t.tellOfResult("notice.installed", result, err)
 }
 
 func (t *tray) uninstall(agent string) {
-	t.changeHooks("notice.uninstalled", []string{agent}, func(agent string) (hookinstaller.Result, error) {
-		return hookinstaller.New(t.dirs).Uninstall(agent, hookinstaller.Options{})
-	})
+	result, err := hookinstaller.New(t.dirs).Uninstall(agent, hookinstaller.Options{})
+	t.tellOfResult("notice.uninstalled", result, err)
 }
 
-// changeHooks ends in one message: what was done, what failed, and what the user must still do.
-func (t *tray) changeHooks(done string, agents []string, change func(agent string) (hookinstaller.Result, error)) {
-	var titles, failures, notes []string
-	var summary string
-	for _, agent := range agents {
-		result, err := change(agent)
-		if err != nil {
-			t.warn(err)
-			failures = append(failures, fmt.Sprintf("%s: %v.", result.Title, err))
-			continue
-		}
-		titles, notes = append(titles, result.Title), append(notes, result.Notes...)
-		if len(agents) == 1 {
-			summary = result.Summary
-		}
+func (t *tray) tellOfResult(done string, result hookinstaller.Result, err error) {
+	if err != nil {
+		t.tellOfHooks(done, "", nil, fmt.Errorf("%s: %w", result.Title, err))
+		return
 	}
+	t.tellOfHooks(done, result.Title, []string{cmp.Or(strings.Join(result.Notes, " "), result.Summary)}, nil)
+}
+
+// tellOfHooks shows the outcome of a change. titles names the agents for which it worked.
+func (t *tray) tellOfHooks(done, titles string, notes []string, failure error) {
 	watch.Wake(t.recheck)
-	title := t.words.Say(done, "agent", strings.Join(titles, ", "))
-	if len(titles) == 0 {
+	if failure != nil {
+		t.warn(failure)
+		notes = slices.Insert(notes, 0, failure.Error()+".")
+	}
+	title := t.words.Say(done, "agent", titles)
+	if titles == "" {
 		title = t.words.Say("notice.failed")
 	}
-	t.notice(notify.Notification{Key: "hooks", Title: title, Body: cmp.Or(strings.Join(append(failures, notes...), " "), summary)})
+	t.notice(notify.Notification{Key: "hooks", Title: title, Body: strings.Join(notes, " ")})
 }

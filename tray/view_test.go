@@ -11,6 +11,7 @@ import (
 
 	"agentlight/assets"
 	"agentlight/hookinstaller"
+	"agentlight/hookinstaller/setup"
 	"agentlight/internal/advice"
 	"agentlight/internal/config"
 	"agentlight/internal/i18n"
@@ -33,6 +34,8 @@ func (c *clicks) snooze(s status.Session, d time.Duration) { c.add("snooze", s.I
 func (c *clicks) set(key, value string)                    { c.add("set", key, value) }
 func (c *clicks) install(agent string)                     { c.add("install", agent) }
 func (c *clicks) installFound()                            { c.add("install all") }
+func (c *clicks) accept(offer setup.Offer)                 { c.add("accept", offer) }
+func (c *clicks) declineOffers()                           { c.add("decline") }
 func (c *clicks) uninstall(agent string)                   { c.add("uninstall", agent) }
 func (c *clicks) startAtLogin(on bool)                     { c.add("login", on) }
 func (c *clicks) advise(w warning)                         { c.add("advise", w.fix) }
@@ -147,10 +150,29 @@ func TestHooksAreOfferedUntilAnAgentHasThem(t *testing.T) {
 	v := viewOf()
 	for _, c := range []struct{ found, installed, offered bool }{{true, false, true}, {true, true, false}, {false, false, false}} {
 		v.agents = []hookinstaller.Agent{{Found: c.found, Installed: c.installed}}
+		if v.wanting = nil; c.found {
+			v.wanting = []hookinstaller.Agent{{Found: true}}
+		}
 		inMenu := slices.Contains(outline(v, v.menuNow(), ""), "Install hooks for my agents = install all")
 		if inTooltip := len(v.face().Tooltip) > 1; inMenu != c.offered || inTooltip != c.offered {
 			t.Errorf("%+v: in the menu %v, in the tooltip %v", c, inMenu, inTooltip)
 		}
+	}
+}
+
+func TestAFirstStartHasEachOpenOfferInTheMenuWithItsCost(t *testing.T) {
+	v := viewOf()
+	if menu := outline(v, []entry{v.offersMenu()}, ""); len(menu) > 0 {
+		t.Errorf("with no offers the menu has %q", menu)
+	}
+	v.offers = map[setup.Offer]string{setup.Login: "", setup.Hotkey: "ctrl+alt+a"}
+	want := []string{
+		"Start the light when I log in = accept login",
+		"Open the list with ctrl+alt+a = accept hotkey", "Other programs then lose that key",
+		"No, thanks = decline",
+	}
+	if diff := cmp.Diff(want, outline(v, v.offersMenu().Entries, "")); diff != "" {
+		t.Error(diff)
 	}
 }
 

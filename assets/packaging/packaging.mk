@@ -20,7 +20,7 @@ ACTIONLINT         := $(TOOLS)/actionlint-$(ACTIONLINT_VERSION)/actionlint
 
 install: build extras
 	sh $(PACKAGING)/lay-out.sh bin '$(EXTRAS)' "$(DESTDIR)$(PREFIX)"
-	@echo 'Installed. With its bin folder on your PATH, `agentlight` starts the tray.'
+	@echo 'Installed. With its bin folder on your PATH, `agentlight setup` does the rest.'
 ifeq ($(GOOS)$(DESTDIR),darwin)
 	@prefix='$(PREFIX)'; case $$prefix in \~/*) prefix=$$HOME$${prefix#?} ;; esac; \
 		[ "$$(id -u)" = 0 ] || open "$$prefix/libexec/agentlight.app" || true

@@ -21,10 +21,18 @@ func (l Lack) Unwrap() error { return l.Cause }
 
 // CureFirst starts an error with its cure, if it has one.
 func CureFirst(err error, words i18n.Catalogue) error {
-	if lack, _ := errors.AsType[Lack](err); lack.Cure != "" {
-		return fmt.Errorf("%s (%w)", words.Say(lack.Cure), err)
+	if cure := CureFor(err, words); cure != "" {
+		return fmt.Errorf("%s (%w)", cure, err)
 	}
 	return err
+}
+
+// CureFor returns an error's cure as a sentence, or "" if it has none.
+func CureFor(err error, words i18n.Catalogue) string {
+	if lack, _ := errors.AsType[Lack](err); lack.Cure != "" {
+		return words.Say(lack.Cure)
+	}
+	return ""
 }
 
 // The cures.

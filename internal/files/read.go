@@ -3,7 +3,9 @@
 package files
 
 import (
+	"bytes"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"slices"
@@ -62,4 +64,27 @@ func Same(a, b string) bool {
 	first, errA := os.Stat(a)
 	second, errB := os.Stat(b)
 	return errA == nil && errB == nil && os.SameFile(first, second)
+}
+
+// SameContent reports whether both files exist and hold the same bytes. It streams, since they may be programs.
+func SameContent(a, b string) bool {
+	first, err := Open(a)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = first.Close() }()
+	second, err := Open(b)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = second.Close() }()
+	for x, y := make([]byte, 64<<10), make([]byte, 64<<10); ; {
+		n, err := io.ReadFull(first, x)
+		m, _ := io.ReadFull(second, y)
+		if !bytes.Equal(x[:n], y[:m]) {
+			return false
+		} else if err != nil {
+			return errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
+		}
+	}
 }

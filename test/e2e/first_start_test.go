@@ -36,7 +36,14 @@ func TestAFirstStartFromALauncherLeadsToWorkingHooks(t *testing.T) {
 	tray.Click("Check the set-up")
 	w.Until("doctor's findings open", func() bool { return strings.Contains(w.ReadFile("opened"), owed) })
 	tray.Click("Open the settings file")
-	w.Until("the settings open", func() bool { return strings.Contains(w.ReadFile("opened"), "version = 1") })
+	w.Until("the settings open", func() bool { return strings.Contains(w.ReadFile("opened"), "\n# hotkey = \"\"\n") })
+	tray.Click("Finish setting up > Start the light when I log in")
+	w.Until("it starts at login", func() bool { return strings.HasPrefix(w.Run("agentlight", "autostart", "status"), "on") })
+	s.OpenSubmenu(tray, "Finish setting up", "offers")
+	tray.Click("Finish setting up > No, thanks")
+	w.Until("the offers are gone", func() bool {
+		return !slices.ContainsFunc(tray.Menu(), func(item rig.MenuItem) bool { return item.Label == "Finish setting up" })
+	})
 	w.Agent("codex", rig.Launch{})
 	w.Until("the step is gone once it is done", func() bool { return !strings.Contains(tray.Tooltip(), owed) })
 	if all := notes.all(); len(all) != 1 || !strings.HasPrefix(all[0], "Hooks installed for ") || !strings.Contains(all[0], "Codex") {

@@ -9,7 +9,6 @@ import (
 	"testing"
 	"time"
 
-	"agentlight/internal/proc"
 	"agentlight/test/rig"
 )
 
@@ -150,35 +149,6 @@ func TestXfceDrawsTheSubmenusAlsoAfterItsPanelRestarts(t *testing.T) {
 		}
 		desktop.StopPanel()
 		desktop.StartPanel()
-	}
-}
-
-func TestTrayOffersHooksOnATerminalAndLoginOnlyOnce(t *testing.T) {
-	t.Parallel()
-	w := rig.New(t)
-	w.X11()
-	w.WriteFile(".claude/settings.json", "{}\n")
-	first := w.Pane("agentlight")
-	first.Await(`Install the hooks for (?s:.*)Claude Code(?s:.*)Y\n?/\n?n`)
-	first.Enter("n")
-	first.Await(`Start agentlight at login\?`)
-	first.Enter("")
-	first.Await("The light is on")
-	w.Tray().Click("Quit")
-	// A zombie has ended too: tmux does not always reap a pane's program.
-	w.Until("it has ended", func() bool {
-		return !slices.ContainsFunc(proc.All(), func(p proc.Info) bool { return p.Group == first.PID })
-	})
-	if got := w.ReadFile(".claude/settings.json"); got != "{}\n" || w.Run("agentlight", "autostart", "status") != "off\n" {
-		t.Fatalf("a no changed something: %q", got)
-	}
-
-	second := w.Pane("agentlight")
-	second.Await(`Install the hooks`)
-	second.Enter("")
-	second.Await("The light is on")
-	if second.Shows("at login") || !strings.Contains(w.ReadFile(".claude/settings.json"), "agentlight-hook") {
-		t.Errorf("the second start shows\n%s", second.Screen())
 	}
 }
 

@@ -36,6 +36,18 @@ const xfcePanel = `<channel name="xfce4-panel" version="1.0">
 // X11 starts an Xfce desktop on a display and a bus of the world's own.
 func (w *World) X11(without ...Without) *Desktop {
 	w.t.Helper()
+	d := w.xfceDisplay()
+	w.StartCommand(w.desktopCommand("xfwm4", "--sm-client-disable", "--compositor=on", "--vblank=off"))
+	w.Until("xfwm4 manages the screen", func() bool {
+		out, _ := w.Try("xprop", "-root", "_NET_SUPPORTING_WM_CHECK")
+		return strings.Contains(out, "window id")
+	})
+	return d.finish(without)
+}
+
+// xfceDisplay starts the display and the bus, with no window manager or panel yet.
+func (w *World) xfceDisplay() *Desktop {
+	w.t.Helper()
 	Need(w.t, "Xvfb", "xfwm4", "xfce4-panel", "dunst", "xprop", "xdotool", "import")
 	d := &Desktop{
 		w: w, input: w.startXvfb(),
@@ -47,12 +59,7 @@ func (w *World) X11(without ...Without) *Desktop {
 	w.Setenv("XDG_CURRENT_DESKTOP", "XFCE")
 	w.desktopConfig("xfce4/xfconf/xfce-perchannel-xml/xfce4-panel.xml", xfcePanel)
 	w.Bus()
-	w.StartCommand(w.desktopCommand("xfwm4", "--sm-client-disable", "--compositor=on", "--vblank=off"))
-	w.Until("xfwm4 manages the screen", func() bool {
-		out, _ := w.Try("xprop", "-root", "_NET_SUPPORTING_WM_CHECK")
-		return strings.Contains(out, "window id")
-	})
-	return d.finish(without)
+	return d
 }
 
 // OpenSubmenu clicks the icon and walks with the arrow keys into a submenu, such as "Lights > Stopped". It

@@ -58,13 +58,11 @@ func (s Autostart) Caveats() []error {
 	}
 	var caveats []error
 	entered, _ := exec.LookPath(s.Program) // it is on, so it is there
-	if program, err := TrayProgram(); err == nil && !files.Same(program, entered) {
+	if program, err := TrayProgram(); err == nil && !files.SameContent(program, entered) {
 		caveats = append(caveats, advice.New("the entry starts another copy, "+paths.Short(entered), "run `agentlight autostart on` to start this one"))
 	}
-	for name := range strings.SplitSeq(os.Getenv("XDG_CURRENT_DESKTOP"), ":") {
-		if name == "sway" || name == "i3" {
-			caveats = append(caveats, advice.New(name+" does not read the entry by itself", "add `exec "+entered+"` to its config"))
-		}
+	if wm, found := FindWindowManager(); found && !wm.StartsTray() {
+		caveats = append(caveats, advice.New(wm.Name+" does not read the entry by itself", "add `"+wm.Line(entered)+"` to its config"))
 	}
 	return caveats
 }
@@ -73,7 +71,15 @@ func (s Autostart) Caveats() []error {
 // The notes say where an entry that the user had edited is kept.
 func EnableAutostart() (notes []string, _ error) {
 	program, err := TrayProgram()
-	if err == nil && !storable(program) {
+	if err != nil {
+		return nil, err
+	}
+	return EnableAutostartOf(program)
+}
+
+// EnableAutostartOf is EnableAutostart for a program that TrayProgramOf has named.
+func EnableAutostartOf(program string) (notes []string, err error) {
+	if !storable(program) {
 		err = advice.With(fmt.Errorf("the path %q cannot be stored", program), "move the program")
 	}
 	if err == nil && strings.Contains(program, "/AppTranslocation/") {
@@ -129,14 +135,30 @@ func TrayProgram() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if inside := InsideBundle(self); inside != "" {
-		return inside, nil
+	return TrayProgramOf(self), nil
+}
+
+// TrayProgramOf is TrayProgram for any copy of this program.
+func TrayProgramOf(program string) string {
+	if inside := InsideBundle(program); inside != "" {
+		return inside
 	}
 	if runtime.GOOS == "windows" {
 		// The second build of this program opens no console.
-		if windowless, err := exec.LookPath(filepath.Join(filepath.Dir(self), "agentlight-tray.exe")); err == nil {
-			return windowless, nil
+		if windowless, err := exec.LookPath(filepath.Join(filepath.Dir(program), "agentlight-tray.exe")); err == nil {
+			return windowless
 		}
 	}
-	return self, nil
+	return program
+}
+
+// folderVariables select the folders in use. The login session will not have a
+// variable that is set in a shell's profile.
+func folderVariables() []string {
+	dirs, _ := paths.Default()
+	if os.Getenv("AGENTLIGHT_HOME") != "" {
+		return []string{"AGENTLIGHT_HOME=" + dirs.State}
+	}
+	home, _ := os.UserHomeDir()
+	return dirs.Moved(runtime.GOOS, home)
 }

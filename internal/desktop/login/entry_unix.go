@@ -13,7 +13,6 @@ import (
 
 	"agentlight/internal/advice"
 	"agentlight/internal/files"
-	"agentlight/internal/paths"
 )
 
 const maxEntrySize = 64 << 10
@@ -92,17 +91,6 @@ func write(program string) error {
 		}
 	}
 	return nil
-}
-
-// folderVariables select the folders in use. The login session will not have a
-// variable that is set in a shell's profile.
-func folderVariables() []string {
-	dirs, _ := paths.Default()
-	if os.Getenv("AGENTLIGHT_HOME") != "" {
-		return []string{"AGENTLIGHT_HOME=" + dirs.State}
-	}
-	home, _ := os.UserHomeDir()
-	return dirs.Moved(runtime.GOOS, home)
 }
 
 func remove() error {

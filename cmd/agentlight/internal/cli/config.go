@@ -49,7 +49,7 @@ func configCommand(a *app) *cobra.Command {
 		Use: "path", Short: "Print where config.toml is", Args: cobra.NoArgs,
 		Run: func(cmd *cobra.Command, _ []string) { cmd.Println(a.dirs.Settings()) },
 	}
-	return parent("config", "Show and change settings", groupSetUp, get, set, configListCommand(a), path)
+	return parent("config", "Show and change settings", groupFirst, get, set, configListCommand(a), path)
 }
 
 func configListCommand(a *app) *cobra.Command {

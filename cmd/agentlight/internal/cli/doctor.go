@@ -38,6 +38,8 @@ type diagnosis struct {
 	Notifications bool                    `json:"notifications"`
 	Autostart     bool                    `json:"autostart"`
 	Findings      []finding               `json:"findings"`
+
+	meterAdvice string // no finding, since nothing is wrong without a meter
 }
 
 type finding struct {
@@ -50,7 +52,7 @@ type finding struct {
 func doctorCommand(a *app) *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
-		Use: "doctor", Short: "Check the hooks, the desktop and the settings", GroupID: groupSetUp, Args: cobra.NoArgs,
+		Use: "doctor", Short: "Check the hooks, the desktop and the settings", GroupID: groupFirst, Args: cobra.NoArgs,
 		Long: "Check the hooks, the desktop and the settings, and say how to mend each finding.\n" +
 			"It exits with 1 if something is broken; warnings alone leave the status at 0.",
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -178,7 +180,11 @@ func (d *diagnosis) checkSources(store *statusd.Store, dirs paths.Dirs) {
 			d.add("remotes", false, host.Name+" is lost: "+host.Problem, "check that it can be reached without a prompt; the daemon keeps trying")
 		}
 	}
-	for _, problem := range statusd.OpenUsage(dirs).Read().Problems {
+	usage := statusd.OpenUsage(dirs).Read()
+	if agent, advice := meterAdvice(dirs, usage); agent.Found {
+		d.meterAdvice = advice
+	}
+	for _, problem := range usage.Problems {
 		d.add("usage", false, problem.AgentName+": "+problem.Message, "see `agentlight usage`; the light does not depend on it")
 	}
 	for _, problem := range store.SideProblems() {

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -45,6 +44,9 @@ func (d *diagnosis) print(cmd *cobra.Command) error {
 				cmd.Printf("%s  %s: %s\n    fix: %s\n", either(broken, "BROKEN ", "warning"), f.Topic, f.Problem, asStarted(f.Fix))
 			}
 		}
+	}
+	if d.meterAdvice != "" {
+		cmd.Println(d.meterAdvice)
 	}
 	if lacks := d.lacks(); d.OK && len(lacks) > 0 {
 		cmd.Printf("The light cannot work in full yet: %s.\n", strings.Join(lacks, "; "))
@@ -92,8 +94,8 @@ func either(condition bool, yes, no string) string {
 
 // splitAdvice parts an error into its cause and its fix. A Lack names its fix in the catalogue.
 func splitAdvice(err error, otherwise string) (problem, fix string) {
-	if lack, _ := errors.AsType[desktop.Lack](err); lack.Cure != "" {
-		return err.Error(), i18n.For(assets.Words).Say(lack.Cure)
+	if cure := desktop.CureFor(err, i18n.For(assets.Words)); cure != "" {
+		return err.Error(), cure
 	}
 	problem, fix = advice.Split(err)
 	return problem, cmp.Or(fix, otherwise)

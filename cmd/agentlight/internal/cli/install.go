@@ -31,7 +31,7 @@ func installCommand(a *app) *cobra.Command {
 				warn(cmd, fmt.Errorf("the hook is in the private store of %s, where no other program finds it; install again from a terminal outside that app", app))
 			}
 			if err == nil && !options.DryRun && !statusd.Open(a.dirs).Running() {
-				cmd.Println(asStarted("Now run `agentlight` to start the tray."))
+				cmd.Println(asStarted("Now run `agentlight` to start the tray, or `agentlight setup` to keep it on."))
 			}
 			return err
 		},

@@ -1,12 +1,9 @@
 package cli
 
 import (
-	"context"
 	"os"
-	"path/filepath"
 	"runtime"
 	"runtime/debug"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -14,8 +11,6 @@ import (
 	"agentlight/internal/desktop/helper"
 	"agentlight/internal/desktop/login"
 	"agentlight/internal/paths"
-	"agentlight/internal/retry"
-	"agentlight/internal/subprocess"
 	"agentlight/statusd"
 )
 
@@ -33,27 +28,12 @@ func settleIn() {
 	}
 }
 
-// openedAsApp has macOS start the tray, and reports whether that runs now. macOS files the icon of a
-// program that a terminal started under the terminal's own switch for the menu bar, and keeps it there.
-func openedAsApp(cmd *cobra.Command, dirs paths.Dirs, asked bool) bool {
+// openedAsApp has macOS start the tray, and reports whether that runs now.
+func openedAsApp(cmd *cobra.Command, dirs paths.Dirs) bool {
 	self, _ := os.Executable()
 	program := login.InsideBundle(self)
-	if program == "" || startedByMacOS() || !desktop.HasDisplay() {
+	if program == "" || startedByMacOS() || !desktop.HasDisplay() || statusd.Open(dirs).Running() || startTrayApart(cmd.Context(), dirs, program) != nil {
 		return false
-	}
-	if asked { // the app has no terminal, and would offer the hooks again
-		askOnce(dirs, func(o *offers) *bool { return &o.AskedHooks })
-	}
-	ctx, cancel := context.WithTimeout(cmd.Context(), 10*time.Second)
-	defer cancel()
-	app := filepath.Join(program, "..", "..", "..")
-	if subprocess.Run(subprocess.Brief(ctx, "/usr/bin/open", "-n", app, "--args", "tray")) != nil {
-		return false
-	}
-	for !statusd.Open(dirs).Running() {
-		if !retry.Sleep(ctx, 50*time.Millisecond) {
-			return false
-		}
 	}
 	cmd.Println(asStarted("The light is on. Quit in its menu, or `agentlight quit`, ends it."))
 	return true

@@ -14,7 +14,7 @@ func panelCommand(a *app) *cobra.Command {
 	var options panel.Options
 	var tab string
 	cmd := &cobra.Command{
-		Use: "panel", Short: "Watch and answer all agents in this terminal", GroupID: groupAnswer, Args: cobra.NoArgs,
+		Use: "panel", Short: "Watch and answer all agents in this terminal", GroupID: groupFirst, Args: cobra.NoArgs,
 		Example: "  tmux bind-key a display-popup -E -w 90% -h 70% 'agentlight panel --popup'",
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			options.Tab = slices.Index(panel.Tabs, strings.ToLower(tab))

@@ -20,6 +20,7 @@ import (
 
 // The groups of the help page.
 const (
+	groupFirst    = "first"
 	groupLight    = "light"
 	groupSetUp    = "setup"
 	groupAlerts   = "alerts"
@@ -29,10 +30,11 @@ const (
 
 // commands lists the top-level commands, in the order of the help page.
 var commands = []func(*app) *cobra.Command{
-	trayCommand, statusCommand, showCommand, explainCommand, usageCommand, demoCommand, daemonCommand, quitCommand,
-	installCommand, uninstallCommand, doctorCommand, selftestCommand, configCommand, autostartCommand, extensionCommand, remoteCommand,
+	setupCommand, statusCommand, panelCommand, configCommand, doctorCommand, uninstallCommand,
+	trayCommand, showCommand, explainCommand, usageCommand, demoCommand, daemonCommand, quitCommand,
+	installCommand, selftestCommand, autostartCommand, extensionCommand, remoteCommand,
 	inboxCommand, notifyCommand, snoozeCommand, dismissCommand,
-	jumpCommand, panelCommand, peekCommand, answerCommand, sendCommand, promptCommand, waitCommand, renameCommand, startCommand,
+	jumpCommand, peekCommand, answerCommand, sendCommand, promptCommand, waitCommand, renameCommand, startCommand,
 	runCommand, shellCommand, shellInitCommand, rulesCommand, reportCommand,
 	versionCommand, linkCommand, popInCommand, desktopHelperCommand, selftestPartCommand,
 }
@@ -91,10 +93,11 @@ func newRoot(started *bool) *cobra.Command {
 		Use:   "agentlight",
 		Short: "A traffic light for coding agents",
 		Long: "A traffic light for coding agents: green while they work, yellow when one needs you,\n" +
-			"red when one has stopped.\n\nRun `agentlight install` once, then `agentlight` to start the tray.",
+			"red when one has stopped.\n\nWith no command, agentlight sets itself up the first time, and after that starts the tray.",
 		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
+		RunE:          func(cmd *cobra.Command, _ []string) error { return a.startPlainly(cmd) },
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) (err error) {
 			if err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups()); err != nil {
 				return err
@@ -107,18 +110,15 @@ func newRoot(started *bool) *cobra.Command {
 	root.SetOut(os.Stdout)
 	root.SetVersionTemplate("agentlight {{.Version}}\n")
 	root.AddGroup(
+		&cobra.Group{ID: groupFirst, Title: "Start here:"},
 		&cobra.Group{ID: groupLight, Title: "See the light:"},
-		&cobra.Group{ID: groupSetUp, Title: "Set up:"},
+		&cobra.Group{ID: groupSetUp, Title: "Set up one part:"},
 		&cobra.Group{ID: groupAlerts, Title: "Alerts:"},
 		&cobra.Group{ID: groupAnswer, Title: "Reach and answer agents:"},
 		&cobra.Group{ID: groupTerminal, Title: "Agents without hooks:"},
 	)
 	for _, command := range commands {
-		cmd := command(a)
-		root.AddCommand(cmd)
-		if cmd.Name() == "tray" {
-			root.RunE = cmd.RunE
-		}
+		root.AddCommand(command(a))
 	}
 	refuseUnknownTopics(root)
 	return root

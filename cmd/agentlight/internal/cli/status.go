@@ -21,7 +21,7 @@ import (
 func statusCommand(a *app) *cobra.Command {
 	var asJSON, watch, waybar bool
 	cmd := &cobra.Command{
-		Use: "status", Short: "List the sessions, most urgent first", GroupID: groupLight, Args: cobra.NoArgs,
+		Use: "status", Short: "List the sessions, most urgent first", GroupID: groupFirst, Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			a.settings(cmd)
 			store := statusd.Open(a.dirs)

@@ -3,12 +3,15 @@ package cli
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"runtime"
 
 	"github.com/spf13/cobra"
 
+	"agentlight/hookinstaller/setup"
 	"agentlight/internal/desktop"
+	"agentlight/internal/paths"
 	"agentlight/internal/status"
 	"agentlight/internal/watch"
 	"agentlight/statusd"
@@ -19,31 +22,53 @@ func trayCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use: "tray", Short: "Show the light in the tray (the default command)", GroupID: groupLight, Args: cobra.NoArgs,
 		Long: "Run the daemon with its tray icon and pop-in, until Quit in the menu or Ctrl+C.\n" +
-			"With no desktop, the sessions are shown live in the terminal.",
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			if statusd.Open(a.dirs).Running() && (!desktop.HasDisplay() || !statusd.EndStrandedTray(cmd.Context(), a.dirs)) {
-				if desktop.HasDisplay() && a.do(cmd, status.Action{Verb: status.DoShow}) == nil {
-					return fmt.Errorf("%w, and has opened its list", statusd.ErrRunning)
-				}
-				return statusd.ErrRunning
-			}
-			asked := offerSetUp(cmd, a.dirs)
-			if !cmd.HasParent() && openedAsApp(cmd, a.dirs, asked) {
-				return nil
-			}
-			outliveOutput()
-			// The tray runs all day and does little. Every processor that Go may
-			// use keeps memory of its own.
-			runtime.GOMAXPROCS(min(runtime.GOMAXPROCS(0), 2))
-			ctx, stop := untilInterrupted(cmd)
-			defer stop()
-			options := trayOptions(&liveStatus{cmd: cmd}, true)
-			options.Offer = func() bool { return askOnce(a.dirs, func(o *offers) *bool { return &o.AskedHooks }) && !asked }
-			options.OfferExtension = func() bool { return askOnce(a.dirs, askedGNOME) }
-			options.Doctor = func() []byte { return doctorsFindings(ctx, a) }
-			return tray.Run(ctx, a.dirs, options)
-		},
+			"It asks nothing and stays in the foreground. On a desktop it runs on when the terminal\n" +
+			"is closed. With no desktop, the sessions are shown live in the terminal.",
+		RunE: func(cmd *cobra.Command, _ []string) error { return a.runTray(cmd) },
 	}
+}
+
+// startPlainly is agentlight with no command.
+func (a *app) startPlainly(cmd *cobra.Command) error {
+	if canAsk(cmd) && setup.New(a.dirs).IsFirstStart() {
+		err := a.setUp(cmd, false)
+		// A step that failed has said so, and the live status works without it.
+		if desktop.HasDisplay() || errors.Is(err, errUnanswered) || statusd.Open(a.dirs).Running() {
+			return err
+		}
+	} else if openedAsApp(cmd, a.dirs) {
+		return nil
+	}
+	return a.runTray(cmd)
+}
+
+// placeIsTaken reports whether a tray or daemon runs. It first ends a tray whose desktop is gone.
+func placeIsTaken(ctx context.Context, dirs paths.Dirs) bool {
+	return statusd.Open(dirs).Running() && (!desktop.HasDisplay() || !statusd.EndStrandedTray(ctx, dirs))
+}
+
+func (a *app) runTray(cmd *cobra.Command) error {
+	if placeIsTaken(cmd.Context(), a.dirs) {
+		if desktop.HasDisplay() && a.do(cmd, status.Action{Verb: status.DoShow}) == nil {
+			return fmt.Errorf("%w, and has opened its list", statusd.ErrRunning)
+		}
+		return statusd.ErrRunning
+	}
+	outliveOutput()
+	// The tray runs all day and does little. Every processor that Go may
+	// use keeps memory of its own.
+	runtime.GOMAXPROCS(min(runtime.GOMAXPROCS(0), 2))
+	untilEnded := untilInterrupted
+	if desktop.HasDisplay() {
+		untilEnded = outliveTerminal
+	}
+	ctx, stop := untilEnded(cmd)
+	defer stop()
+	options := trayOptions(&liveStatus{cmd: cmd}, true)
+	options.Offer = func() bool { return askOnce(a.dirs, askedHooks) }
+	options.OfferExtension = func() bool { return askOnce(a.dirs, askedGNOME) }
+	options.Doctor = func() []byte { return doctorsFindings(ctx, a) }
+	return tray.Run(ctx, a.dirs, options)
 }
 
 func trayOptions(live *liveStatus, setUp bool) tray.Options {

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -17,7 +18,7 @@ func uninstallCommand(a *app) *cobra.Command {
 	var options hookinstaller.Options
 	var purge bool
 	cmd := &cobra.Command{
-		Use: "uninstall [AGENT...]", Short: "Take the hooks out again", GroupID: groupSetUp,
+		Use: "uninstall [AGENT...]", Short: "Take the hooks out again", GroupID: groupFirst,
 		Long: "Take the hooks out of the named agents' configs. With no name: out of every config that\n" +
 			"they were ever put in, remove the extensions, and stop starting at login.\n\n" +
 			"A config that you have not touched since gets its original bytes back.",
@@ -38,6 +39,9 @@ func uninstallCommand(a *app) *cobra.Command {
 				// The entry goes first: it may be in a folder that an install made.
 				status = errors.Join(stopAutostart(cmd, options), removeLauncher(cmd, options), unregister(cmd, options), removeExtensions(cmd, a.dirs, options), uninstallAll(cmd, installer, options))
 			}
+			if purge && len(names) == 0 && status == nil { // after a failure, the program is needed for another try
+				status = removePrograms(cmd, installer, options)
+			}
 			if purge {
 				status = errors.Join(status, purgeState(cmd, a, installer, options))
 			}
@@ -45,7 +49,7 @@ func uninstallCommand(a *app) *cobra.Command {
 		},
 	}
 	cmd.Flags().BoolVar(&options.DryRun, "dry-run", false, "print the changes and make none")
-	cmd.Flags().BoolVar(&purge, "purge", false, "also quit, and remove sessions, inbox and logs; your settings stay")
+	cmd.Flags().BoolVar(&purge, "purge", false, "also quit, and remove sessions, inbox, logs and the programs that setup installed; your settings stay")
 	return cmd
 }
 
@@ -90,6 +94,14 @@ func removeLauncher(cmd *cobra.Command, options hookinstaller.Options) error {
 	}
 	printDone(cmd, "Removed the launcher", options)
 	return nil
+}
+
+func removePrograms(cmd *cobra.Command, installer *hookinstaller.Installer, options hookinstaller.Options) error {
+	removed, err := installer.RemovePrograms(options)
+	if len(removed) > 0 {
+		printDone(cmd, "Removed the programs that setup installed in "+paths.Short(filepath.Dir(removed[0])), options)
+	}
+	return warned(cmd, err)
 }
 
 func unregister(cmd *cobra.Command, options hookinstaller.Options) error {

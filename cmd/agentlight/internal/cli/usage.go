@@ -9,6 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"agentlight/hookinstaller"
+	"agentlight/hookinstaller/setup"
+	"agentlight/internal/paths"
 	"agentlight/internal/text"
 	"agentlight/statusd"
 )
@@ -62,6 +65,9 @@ func showUsage(cmd *cobra.Command, a *app, asJSON bool) error {
 			text.Clean(used+rest+" "+m.Value(), 80), m.Resets(now), m.Age(now)})
 	}
 	err := printTable(cmd.OutOrStdout(), rows)
+	if agent, advice := meterAdvice(a.dirs, usage); advice != "" && (agent.Found || len(rows) == 0) {
+		cmd.Println(advice)
+	}
 	for _, p := range usage.Problems {
 		message := p.AgentName + ": " + p.Message
 		if !p.RetryAt.IsZero() {
@@ -70,6 +76,15 @@ func showUsage(cmd *cobra.Command, a *app, asJSON bool) error {
 		warn(cmd, errors.New(message))
 	}
 	return err
+}
+
+// meterAdvice points to --status-line, if the agent that needs it has no meter.
+func meterAdvice(dirs paths.Dirs, usage statusd.Usage) (_ hookinstaller.Agent, advice string) {
+	agent, found := setup.New(dirs).WithoutMeter()
+	if !found || slices.ContainsFunc(usage.Meters, func(m statusd.Meter) bool { return m.Agent == agent.Name && !m.Stale }) {
+		return agent, ""
+	}
+	return agent, asStarted("For a live usage meter of " + agent.Title + ", run `agentlight install " + agent.Name + " --status-line`.")
 }
 
 func usageProvidersCommand(a *app) *cobra.Command {
