@@ -25,6 +25,26 @@ func (t *tray) openOffers() map[setup.Offer]string {
 	return offers
 }
 
+// offerHistory holds each offer that has been in the menu, and whether the user has taken it.
+type offerHistory map[setup.Offer]bool
+
+// withoutTaken keeps an offer from coming back when the user turns off what they once turned on.
+func (taken offerHistory) withoutTaken(open map[setup.Offer]string) map[setup.Offer]string {
+	for offer := range taken {
+		if _, still := open[offer]; !still {
+			taken[offer] = true
+		}
+	}
+	for offer := range open {
+		if taken[offer] {
+			delete(open, offer)
+		} else {
+			taken[offer] = false
+		}
+	}
+	return open
+}
+
 func (v view) offersMenu() entry {
 	menu := entry{Label: v.words.Say("menu.setup"), Hidden: len(v.offers) == 0}
 	for _, offer := range setup.Offers {

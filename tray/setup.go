@@ -43,7 +43,7 @@ func (t *tray) watchSetUp() {
 	if place := login.AutostartStatus().Place; filepath.IsAbs(place) {
 		watcher.AddFile(place)
 	}
-	firstStart := setup.New(t.dirs).IsFirstStart()
+	firstStart, offered := setup.New(t.dirs).IsFirstStart(), offerHistory{}
 	var settled <-chan time.Time
 	var owed []hookinstaller.Step
 	for stale := true; ; {
@@ -52,7 +52,7 @@ func (t *tray) watchSetUp() {
 			now := setUp{agents: installer.Agents(), owed: installer.Owed(), atLogin: login.AutostartStatus().On, checked: time.Now()}
 			now.wanting, _ = installer.Unhooked()
 			if firstStart && !installer.SetupFinished() {
-				now.offers = t.openOffers()
+				now.offers = offered.withoutTaken(t.openOffers())
 			}
 			t.tell(func(f *facts) { f.setUp = now })
 			// An agent's folder is busy, so it is watched only while a step is owed there.
