@@ -134,6 +134,8 @@ func (c *core) presentRequest(ctx context.Context, caller gate.Caller, row statu
 	var newest presented
 	if at >= 0 {
 		newest = presentHeld(open, at, mayUseID)
+	} else if plan, known := c.closingPlan(row); known {
+		return c.presentPlan(ctx, caller, row, plan, keysRefusal)
 	}
 	if newest.Route != "" || newest.held && keysRefusal != nil {
 		return newest.orWhyNot(keysRefusal)
@@ -155,6 +157,8 @@ func (c *core) presentRequest(ctx context.Context, caller gate.Caller, row statu
 		return newest.orWhyNot(errNoKey)
 	case newest.held && !standsAlone:
 		return newest.orWhyNot(errors.New("its screen does not show this request's dialog now, and a key could answer another; jump to it"))
+	case dialog.OfPlan:
+		return presentScreen(endOfPane(view.screen.Text), view, row).orWhyNot(c.whyPlanUnknown(row))
 	case shows:
 		// Only the panel draws a screen faithfully enough for it to count as whole.
 		p = presentScreen(dialog.Text, view, row)
@@ -163,7 +167,7 @@ func (c *core) presentRequest(ctx context.Context, caller gate.Caller, row statu
 		return presentScreen(endOfPane(view.screen.Text), view, row).orWhyNot(errors.New("no screen rule knows the keys of this dialog; jump to it"))
 	}
 	if p.Route == "" && keysRefusal == nil {
-		keysRefusal = p.offerKeys(caller, view, dialog)
+		keysRefusal = c.offerKeys(&p, caller, view, dialog)
 	}
 	return p.orWhyNot(keysRefusal)
 }
@@ -181,10 +185,15 @@ func presentHeld(open []requests.Request, at int, mayUseID bool) presented {
 func requestShownBy(dialog screenrules.Dialog, open []requests.Request) int {
 	for i, r := range slices.Backward(open) {
 		var others []string
+		twinned := false // another may be a plan too, and two plans often start alike
 		for j, other := range open {
 			if j != i && other.Text != r.Text {
 				others = append(others, other.Lead)
+				twinned = twinned || other.Form == "" || other.Form == status.FormPlan
 			}
+		}
+		if r.Kind == dialog.Kind && !twinned && keyboard.ShowsPlan(dialog, r.Plan) {
+			return i
 		}
 		// The same command may be open twice, in two folders, and a dialog need not show which.
 		if r.Kind == dialog.Kind && !slices.Contains(others, r.Lead) && keyboard.Shows(dialog, r.Lead, others) {
@@ -195,7 +204,7 @@ func requestShownBy(dialog screenrules.Dialog, open []requests.Request) int {
 }
 
 // offerKeys gives the card the answers for which the dialog has a key now, or says why there are none.
-func (p *presented) offerKeys(caller gate.Caller, view paneView, dialog screenrules.Dialog) error {
+func (c *core) offerKeys(p *presented, caller gate.Caller, view paneView, dialog screenrules.Dialog) error {
 	if err := view.pane.Typable(); err != nil {
 		return whyUnreadable(err)
 	}
@@ -216,6 +225,7 @@ func (p *presented) offerKeys(caller gate.Caller, view paneView, dialog screenru
 	}
 	slices.Sort(p.Answers)
 	p.Route, p.view, p.dialog = status.ByKeys, view, dialog
+	p.TakesMessage = c.takesFeedback(caller, view, dialog)
 	return nil
 }
 

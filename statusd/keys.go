@@ -41,11 +41,18 @@ func (c *core) takeKeyboard(row status.Session) (release func(), err error) {
 }
 
 // answerByKeys presses the dialog's own key for an answer, and waits until the dialog has gone.
+// A message that goes with a no is typed after that.
 func (c *core) answerByKeys(ctx context.Context, row status.Session, p presented, a status.Action) error {
 	answer := a.Word()
 	key, err := terminal.ParseKey(p.dialog.Keys[answer])
 	if err != nil {
 		return err
+	}
+	var feedback terminal.Pasteable
+	if a.Text != "" {
+		if feedback, err = parseFeedback(a.Text); err != nil {
+			return err
+		}
 	}
 	release, err := c.takeKeyboard(row)
 	if err != nil {
@@ -63,7 +70,7 @@ func (c *core) answerByKeys(ctx context.Context, row status.Session, p presented
 		view := p.view
 		if view.screen, err = keyboard.Read(ctx, view.pane); err != nil {
 			return err
-		} else if now, _ := view.dialog(); now.Text != p.dialog.Text || now.Keys[answer] != p.dialog.Keys[answer] {
+		} else if now, _ := view.dialog(); now.Text != p.dialog.Text || now.Plan != p.dialog.Plan || now.Keys[answer] != p.dialog.Keys[answer] {
 			return errCardChanged
 		} else if err := requests.InTime(ctx); err != nil {
 			return err
@@ -77,10 +84,15 @@ func (c *core) answerByKeys(ctx context.Context, row status.Session, p presented
 		c.unsure.set(p, false)
 		return nil
 	}
-	if !p.held {
-		return press()
+	if p.held {
+		err = c.desk.Answer(ctx, a, press)
+	} else {
+		err = press()
 	}
-	return c.desk.Answer(ctx, a, press)
+	if err != nil || a.Text == "" {
+		return err
+	}
+	return c.typeFeedback(ctx, row, p.view, feedback)
 }
 
 // dialogLeaves waits until the pane has shown something else twice in a row, since one reading may catch

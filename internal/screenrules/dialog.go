@@ -36,6 +36,10 @@ type Dialog struct {
 	// the dialog names. They tell which request it is for.
 	Lead  Excerpt
 	Paths []string
+	// OfPlan is true if the dialog asks whether to carry out a plan. Plan is what
+	// the screen shows of that, above Text. Such a dialog is never whole.
+	OfPlan bool
+	Plan   Excerpt
 }
 
 // Excerpt is a text as the agent has wrapped it, perhaps without its start or its end.
@@ -50,6 +54,7 @@ type dialogRule struct {
 	shape       *Pattern
 	frame       *Pattern
 	subjects    []*Pattern
+	plan        *Pattern
 	cut         *Pattern
 	typing      *Pattern
 	options     *Pattern
@@ -100,6 +105,11 @@ func (r *dialogRule) read(rows []rune, drawn looks) (Dialog, bool) {
 	}
 	if found.has("below") {
 		d.Whole, d.Lead.CutBelow = false, true
+	}
+	if r.plan != nil {
+		parts, _ := r.plan.groups(rows, span{0, body.start})
+		d.OfPlan, d.Whole = true, false
+		d.Plan = Excerpt{Text: tidy(bare, parts["text"]...), CutAbove: parts.has("above"), CutBelow: parts.has("below")}
 	}
 	// The body is the model's to write, so no key is read from it.
 	if controls := (span{choices.start, len(rows)}); r.typing.absent(rows[controls.start:]) {

@@ -25,13 +25,14 @@ func parseDialogs(file object) []dialogRule {
 	dialogs := []dialogRule{} // an empty list is not nil, and so keeps the bundled ones out
 	for i := range list {
 		o := file.object(&list[i], "a dialog",
-			"comment", "requestKind", "regex", "frame", "subjects", "cut", "typing", "allow", "deny", "options")
+			"comment", "requestKind", "regex", "frame", "subjects", "plan", "cut", "typing", "allow", "deny", "options")
 		o.require("regex")
 		o.string("comment")
 		r := dialogRule{
 			kind:    oneOf(o, "requestKind", status.Permission, status.Permission, status.Question, status.Auth),
 			shape:   o.search("regex", "body", "choices"),
 			frame:   o.search("frame"),
+			plan:    o.search("plan", "text"),
 			cut:     o.search("cut"),
 			typing:  o.search("typing"),
 			options: o.search("options", "key"),

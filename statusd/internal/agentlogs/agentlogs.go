@@ -109,6 +109,9 @@ type Signals struct {
 	wholeCall  func(r hooks.Record, q hooks.Request, input string) (string, bool)
 	partlyTold func(q hooks.Request) bool
 
+	// closingPlan finds the plan in which the last turn ended, for an agent that then asks about it without a hook.
+	closingPlan func(r hooks.Record) (Plan, error)
+
 	// Attend joins an open request on the agent's daemon, until that request or ctx
 	// ends. It calls offer if the request can be answered there.
 	Attend func(ctx context.Context, r hooks.Record, q hooks.Request, offer func(Pending)) error

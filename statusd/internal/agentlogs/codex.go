@@ -28,6 +28,7 @@ func init() {
 	all = append(all, Signals{
 		Agent: "codex", NewReader: func(w World) Reader { return &codexReader{world: w} }, Feed: feedCodex, Attend: attendCodex, title: codexTitle,
 		StartTurn: startCodexTurn, link: codexLink, wholeCall: codexCall, partlyTold: func(q hooks.Request) bool { return q.Tool == "Bash" },
+		closingPlan: codexPlan,
 	})
 }
 

@@ -3,6 +3,8 @@ package agentlogs
 import (
 	"context"
 	"errors"
+	"strings"
+	"time"
 
 	"agentlight/hooks"
 	"agentlight/internal/stall"
@@ -39,4 +41,27 @@ func (s Signals) WholeCall(r hooks.Record, q hooks.Request, input string, mayRea
 		return input, false
 	}
 	return full, true
+}
+
+// Plan is one that an agent proposed as its turn ended. It is content, so no Reader keeps it.
+type Plan struct {
+	Markdown string
+	At       time.Time // when that turn ended
+}
+
+var errNoPlan = errors.New("the last turn did not end in a plan")
+
+// EndsTurnsInPlans is true for an agent whose plans only its log tells.
+func (s Signals) EndsTurnsInPlans() bool { return s.closingPlan != nil }
+
+// ClosingPlan reads the plan in which the session's last turn ended. It fails if another turn has begun, or the log does not answer.
+func (s Signals) ClosingPlan(r hooks.Record) (Plan, error) {
+	if s.closingPlan == nil || r.Log == "" {
+		return Plan{}, errNoPlan
+	}
+	plan, err := stall.Do(r.Log, func() (Plan, error) { return s.closingPlan(r) })
+	if err == nil && strings.TrimSpace(plan.Markdown) == "" {
+		err = errNoPlan
+	}
+	return plan, err
 }

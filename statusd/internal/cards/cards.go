@@ -38,6 +38,8 @@ type Built struct {
 	status.Card
 	// Lead is the command, question or path by which its dialog can be known.
 	Lead string
+	// Plan is a plan's Markdown, if that is also what the agent's own dialog would approve.
+	Plan string
 	// Labels are the options of each question.
 	Labels [][]string
 }
@@ -172,7 +174,10 @@ func (b *builder) plan() {
 		b.partial = true
 		return
 	}
-	b.take("planFilePath") // where the agent keeps this same text
+	// An answer by hook brings this text back. A key approves what the plan's file holds by then, and the user can edit that.
+	if file, named := b.take("planFilePath"); !named || b.read(file).text == plan {
+		b.Plan = plan
+	}
 	b.Form, b.lines = status.FormPlan, markdown(plan)
 }
 

@@ -92,7 +92,8 @@ var recordedDialogs = []struct {
 	{"claude fetch", oneOrEsc, whole, "http://127.0.0.1:18401/spec"},
 	{"claude question question-moved", digits, whole, question},
 	{"claude question-typing several-choices", "", whole, question},
-	{"claude two-questions plan", "", cut, ""},
+	{"claude two-questions plan-typing", "", cut, ""},
+	{"claude plan plan-rich plan-long plan-narrow", "allow=2 deny=esc", cut, ""},
 
 	{"codex command command-moved command-narrow", "allow=y deny=esc", whole, "touch a.made"},
 	{"codex several", "allow=y deny=esc", whole, "touch two.made"},
@@ -104,6 +105,7 @@ var recordedDialogs = []struct {
 	{"codex edit", "allow=y deny=esc", cut, notesPatch},
 	{"codex question", digits, whole, question},
 	{"codex question-notes two-questions", "", cut, ""},
+	{"codex plan plan-moved plan-rich plan-long plan-narrow plan-wrapped", "allow=1 deny=3", cut, ""},
 
 	{"gemini command command-moved command-narrow", oneOrEsc, whole, "touch a.made"},
 	{"gemini several", oneOrEsc, whole, "touch one.made"},
@@ -358,7 +360,7 @@ func TestInputLinesAndDialogsAmongTheOtherFixtures(t *testing.T) {
 		if asks != (f.State == screenrules.Blocked) {
 			t.Errorf("%s is %s, and a dialog shows: %v", name, f.State, asks)
 		}
-		if len(d.Keys) > 0 && slices.ContainsFunc([]string{"plan", "trust", "login", "update"}, func(word string) bool { return strings.Contains(name, word) }) {
+		if len(d.Keys) > 0 && !d.OfPlan && slices.ContainsFunc([]string{"plan", "trust", "login", "update"}, func(word string) bool { return strings.Contains(name, word) }) {
 			t.Errorf("%s offers %v", name, d.Keys)
 		}
 		if got := inputOf(rules, f.Screen); want[name] != "" && got != want[name] {

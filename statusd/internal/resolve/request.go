@@ -91,6 +91,9 @@ func (f facts) closingDialog() (asks Observation, open bool) {
 	return Observation{Source: status.FromSide, State: status.AwaitingInput, Kind: end.Asks, Since: end.At}, !dismissed
 }
 
+// ClosingEpisode names the dialog of a turn that ended at this time.
+func ClosingEpisode(end time.Time) string { return episode("request", end) }
+
 func (f facts) request(c *clock) (verdict, bool) {
 	saysWaiting := f.own.State == status.AwaitingInput
 	// The newest, so that each new request shows as a change.
