@@ -1,6 +1,7 @@
 package hookinstaller
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/hex"
 	"errors"
@@ -37,7 +38,8 @@ func (in *Installer) CheckoutPrograms() (_ Programs, found bool) {
 
 func (in *Installer) programsAt(self string) (_ Programs, found bool) {
 	const insideApp = "agentlight.app/Contents/MacOS"
-	built, bundled := strings.CutSuffix(filepath.Dir(self), filepath.FromSlash("/"+insideApp))
+	built := strings.TrimSuffix(filepath.Dir(self), filepath.FromSlash("/"+insideApp))
+	bundled := isFolder(filepath.Join(built, "agentlight.app")) // the app is what gets installed, also if its plain twin runs
 	if module, _ := files.Read(filepath.Join(built, "..", "go.mod"), 1<<20); !slices.Equal(firstWords(module), []string{"module", "agentlight"}) {
 		return Programs{}, false
 	}
@@ -89,6 +91,9 @@ func (in *Installer) InstallPrograms(p Programs) error {
 	for _, path := range all {
 		if target, err := os.Readlink(path); err == nil && target != p.links[path] {
 			return fmt.Errorf("%s is a link of yours, to %s; the programs were not installed", paths.Short(path), target)
+		}
+		if script, _ := files.Read(path, 1<<20); bytes.HasPrefix(script, []byte("#!")) {
+			return fmt.Errorf("%s is a script of yours; the programs were not installed", paths.Short(path))
 		}
 		folders = append(folders, filepath.Dir(path))
 	}

@@ -33,7 +33,7 @@ type Options struct {
 	Show func(statusd.Update)
 	// Warn gets the problems that the tray carries on through.
 	Warn func(error)
-	// SetUp adds the menu entries that install hooks and start at login.
+	// SetUp adds the menu entries that install hooks, start at login and make the offers of a first start.
 	SetUp bool
 	// Offer is asked at the start if there are agents and none has the hooks. If
 	// it says so, a pill offers to install them.

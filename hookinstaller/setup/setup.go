@@ -62,9 +62,9 @@ func (s Setup) IsFirstStart() bool {
 		!login.AutostartStatus().Registered && !hookinstaller.GNOMEExtension().Placed(s.dirs)
 }
 
-// Open reports whether the offer applies here and is not done yet. subject is
-// what it is about, for the question: a folder, agents or a key.
-func (s Setup) Open(offer Offer) (subject string, open bool) {
+// Open reports whether the offer applies here and is not done yet, given the earlier offers that
+// are about to be accepted. subject is what it is about, for the question: a folder, agents or a key.
+func (s Setup) Open(offer Offer, chosen ...Offer) (subject string, open bool) {
 	switch offer {
 	case Programs:
 		programs, inCheckout := s.installer.CheckoutPrograms()
@@ -76,27 +76,24 @@ func (s Setup) Open(offer Offer) (subject string, open bool) {
 		return "", desktop.OnGNOME() && !hookinstaller.GNOMEExtension().Placed(s.dirs) && !desktop.ShellExtensionRuns()
 	case Login:
 		_, byHand := login.FindWindowManager()
-		return "", desktop.HasDisplay() && !byHand && !s.startsAtLogin()
+		return "", desktop.HasDisplay() && !byHand && !s.startsAtLogin(slices.Contains(chosen, Programs))
 	case Answers:
 		return "", !s.settings().Answers.Enabled
 	case Hotkey:
 		return offeredHotkey, desktop.HasDisplay() && s.settings().Popin.Hotkey == config.Hotkey{}
 	case Meter:
 		agent, found := s.WithoutMeter()
-		return agent.Title, found && agent.Installed
+		wanting, _ := s.installer.Unhooked()
+		return agent.Title, found && (agent.Installed || slices.Contains(chosen, Hooks) && slices.Contains(wanting, agent))
 	}
 	return "", false
 }
 
-// Titles lists agents for a sentence. It names five at most, so that setup fits on a screen.
+// Titles lists agents for a sentence.
 func Titles(agents []hookinstaller.Agent) string {
-	const mostNamed = 5
 	var titles []string
-	for _, agent := range agents[:min(len(agents), mostNamed)] {
+	for _, agent := range agents {
 		titles = append(titles, agent.Title)
-	}
-	if more := len(agents) - mostNamed; more > 0 {
-		titles = append(titles, fmt.Sprintf("+%d", more))
 	}
 	return strings.Join(titles, ", ")
 }
@@ -107,11 +104,11 @@ func (s Setup) settings() config.Settings {
 }
 
 // startsAtLogin is false also for an entry that names the checkout while there is a copy to name.
-func (s Setup) startsAtLogin() bool {
+func (s Setup) startsAtLogin(copyComes bool) bool {
 	entry := login.AutostartStatus()
 	running, _ := login.TrayProgram()
 	lasting, _ := s.TrayProgram()
-	return entry.On && (lasting == running || !files.Same(entry.Program, running))
+	return entry.On && (lasting == running && !copyComes || !files.Same(entry.Program, running))
 }
 
 // WithoutMeter returns the agent whose usage figures need its status line, unless that is read already or usage is off.
@@ -205,9 +202,6 @@ func (s Setup) installHooks(ctx context.Context, agents []hookinstaller.Agent, o
 	}
 	return notes, failures
 }
-
-// Decline is called for an offer that the user turns down. Noting that may make the state folder, which a purge must know of.
-func (s Setup) Decline() error { return s.installer.BeginSetup() }
 
 // Finish notes that the user has answered every offer, so that no start makes them again.
 func (s Setup) Finish() error { return s.installer.FinishSetup() }

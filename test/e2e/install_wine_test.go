@@ -3,9 +3,11 @@
 package e2e
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/tidwall/gjson"
@@ -17,6 +19,7 @@ func TestInstallAndAutostartUnderWine(t *testing.T) {
 	const user = "Ann O'Neil"
 	w := rig.New(t)
 	w.Setenv("USER", user)
+	w.X11()
 	program := popInWine(t, w)
 	home := filepath.Join(".wine/drive_c/users", user)
 	run := func(want string, args ...string) string {
@@ -46,5 +49,22 @@ func TestInstallAndAutostartUnderWine(t *testing.T) {
 	run("off", program, "autostart", "status")
 	if _, err := os.Stat(w.Path(home + "/AppData/Local/agentlight")); err == nil || w.ReadFile(home+"/.claude/settings.json") != original {
 		t.Error("the uninstall left a trace")
+	}
+
+	// From a checkout, setup copies the programs and starts the tray. The purge runs from a copy that it must remove.
+	built := filepath.Join(filepath.Dir(w.WriteFile("checkout/go.mod", "module agentlight\n")), "bin")
+	w.Run("install", "-D", "-t", built, program, filepath.Join(filepath.Dir(program), "agentlight-hook.exe"))
+	w.Run("cp", program, built+"/agentlight-tray.exe")
+	run("The light is on", built+"/agentlight.exe", "setup", "--yes")
+	run(`Programs\agentlight\agentlight-tray.exe`, program, "autostart", "status")
+	// Wine 8 has no Unix sockets, so no command can ask the tray to quit.
+	for _, pid := range w.Members() {
+		if line, _ := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", pid)); strings.Contains(string(line), "agentlight-tray.exe") {
+			_ = syscall.Kill(pid, syscall.SIGKILL) // the purge fails if it lives on
+		}
+	}
+	run("Removed the programs", w.Path(home+"/AppData/Local/Programs/agentlight/agentlight.exe"), "uninstall", "--purge")
+	if left := w.Run("find", w.Path(home+"/AppData/Local"), "-name", "agentlight*", "-not", "-path", "*/Temp/*"); left != "" {
+		t.Errorf("the purge has left\n%s", left)
 	}
 }

@@ -115,6 +115,11 @@ func TestSetupTakesANoAndCanBeRunAgainForTheRest(t *testing.T) {
 	w.X11()
 	terminal := newcomer(w)
 	terminal.Enter("bin/agentlight")
+	replyTo(terminal, "y", "Install the programs")
+	terminal.Await("Install the hooks")
+	terminal.Press("C-d")
+	terminal.Await(`nothing was changed\n\$\s*\z`)
+	terminal.Enter("clear; bin/agentlight")
 	replyTo(terminal, "what?", "Install the programs")
 	replyTo(terminal, "n", `what\?\nInstall the programs`, "Install the hooks", "when you log in", "Answer your agents", "ctrl.alt.a")
 	terminal.Await(`The light is on(?s:.*)^\$\s*\z`)
@@ -137,6 +142,20 @@ func TestSetupTakesANoAndCanBeRunAgainForTheRest(t *testing.T) {
 	if hooks := w.ReadFile(".claude/settings.json"); !strings.Contains(hooks, "statusLine") ||
 		w.Run("agentlight", "config", "get", "answers.enabled")+w.Run("agentlight", "config", "get", "popin.hotkey") != "true\nctrl+alt+a\n" {
 		t.Errorf("after a yes to all:\n%s\n%s", hooks, w.ReadFile(w.Dirs.Settings()))
+	}
+}
+
+func TestSetupOnSwayPrintsTheLinesForItsConfig(t *testing.T) {
+	t.Parallel()
+	w := rig.New(t)
+	w.Sway()
+	terminal := newcomer(w)
+	terminal.Enter("bin/agentlight")
+	replyTo(terminal, "y", "Install the programs", "Install the hooks", "Answer your agents", "ctrl.alt.a", "allowance")
+	terminal.Await(`The light is on(?s:.*)^ +exec /\S+/.local/bin/agentlight$(?s:.*)^ +bindsym .* exec /`)
+	t.Log("\n" + terminal.Screen())
+	if got := w.Run("agentlight", "autostart", "status"); got != "off\n" {
+		t.Errorf("the start at login is %s", got)
 	}
 }
 

@@ -32,7 +32,7 @@ var questions = map[setup.Offer]string{
 	setup.Meter:    "Show how much of {}'s allowance is used?",
 }
 
-var errUnanswered = errors.New("setup stopped at a question that got no answer; `agentlight setup` goes on from there")
+var errUnanswered = errors.New("setup got no answer to that question; nothing was changed")
 
 func setupCommand(a *app) *cobra.Command {
 	var yes bool
@@ -71,9 +71,9 @@ type guide struct {
 	setup   setup.Setup
 	answers *bufio.Scanner // nil with --yes
 
-	accepted []setup.Offer
-	steps    []setup.Step
-	failure  error // exit status 1 once a step has failed; the others still run
+	asked, chosen []setup.Offer
+	steps         []setup.Step
+	failure       error // exit status 1 once a step has failed; the others still run
 }
 
 func (a *app) setUp(cmd *cobra.Command, yes bool) error {
@@ -81,12 +81,19 @@ func (a *app) setUp(cmd *cobra.Command, yes bool) error {
 	if !yes {
 		g.answers = bufio.NewScanner(cmd.InOrStdin())
 	}
+	// All questions come first. Nobody then waits between them, and Ctrl+C at one leaves nothing half done.
 	for _, offer := range setup.Offers {
 		if err := g.offer(offer); err != nil {
 			return err
 		}
 	}
-	if err := g.setup.Finish(); err != nil {
+	if len(g.chosen) > 0 {
+		cmd.Println("Setting up…")
+	}
+	for _, offer := range g.chosen {
+		g.accept(offer)
+	}
+	if err := g.finish(); err != nil {
 		return err
 	}
 	g.steps = slices.Concat(g.setup.Owed(cmd.Context()), g.steps)
@@ -98,7 +105,7 @@ func (a *app) setUp(cmd *cobra.Command, yes bool) error {
 }
 
 func (g *guide) offer(offer setup.Offer) error {
-	subject, open := g.setup.Open(offer)
+	subject, open := g.setup.Open(offer, g.chosen...)
 	if offer == setup.Hooks {
 		g.tellOfAgentsLeftOut(open)
 	}
@@ -110,32 +117,37 @@ func (g *guide) offer(offer setup.Offer) error {
 		question += " " + offer.Cost(i18n.For(assets.Words)) + "."
 	}
 	yes, err := g.ask(question, offer.Usual())
-	if err != nil {
-		return err
+	if g.asked = append(g.asked, offer); yes {
+		g.chosen = append(g.chosen, offer)
 	}
-	switch offer { // the tray would make these two offers again
-	case setup.Hooks:
-		defer askOnce(g.dirs, askedHooks)
-	case setup.GNOME:
-		defer askOnce(g.dirs, askedGNOME)
-	}
-	if !yes {
-		return g.setup.Decline()
-	}
+	return err
+}
+
+func (g *guide) accept(offer setup.Offer) {
 	// A tray of an earlier build gives way to the new one. Windows could not replace its program otherwise.
 	if offer == setup.Programs && desktop.HasDisplay() {
-		_, err = statusd.Quit(g.cmd.Context(), g.dirs)
+		_, err := statusd.Quit(g.cmd.Context(), g.dirs)
 		g.check(err)
 	}
 	notes, err := g.setup.Accept(g.cmd.Context(), offer)
 	g.check(err)
-	if err == nil {
-		g.accepted = append(g.accepted, offer)
-	}
 	for _, note := range notes {
 		if step := (setup.Step{What: note}); !slices.Contains(g.steps, step) {
 			g.steps = append(g.steps, step)
 		}
+	}
+}
+
+// finish keeps the tray from offering again what was asked here.
+func (g *guide) finish() error {
+	if err := g.setup.Finish(); err != nil {
+		return err
+	}
+	if slices.Contains(g.asked, setup.Hooks) {
+		askOnce(g.dirs, askedHooks)
+	}
+	if slices.Contains(g.asked, setup.GNOME) {
+		askOnce(g.dirs, askedGNOME)
 	}
 	return nil
 }
@@ -190,15 +202,14 @@ func (g *guide) turnLightOn() {
 		}
 		outcome = either(desktop.Probe().Tray == nil, "The light is on.", "agentlight is running.") + " You can close this terminal."
 	}
-	g.cmd.Println()
 	say(g.cmd, "", outcome)
 	say(g.cmd, "", asStarted("`agentlight panel` shows your agents in a terminal, and answers them."))
-	if !slices.Contains(g.accepted, setup.Hotkey) {
+	if !slices.Contains(g.chosen, setup.Hotkey) {
 		return
 	}
 	if step, owed := g.setup.HotkeyStep(); owed {
 		g.steps = append(g.steps, step)
-	} else if err := g.hotkeyFailure(g.cmd); err != nil && !slices.Contains(g.accepted, setup.GNOME) { // there it comes with the next login
+	} else if err := g.hotkeyFailure(g.cmd); err != nil && !slices.Contains(g.chosen, setup.GNOME) { // there it comes with the next login
 		g.steps = append(g.steps, setup.Step{What: err.Error() + "."})
 	}
 }
