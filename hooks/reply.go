@@ -109,7 +109,8 @@ func readLine(from socket, wait time.Duration) string {
 
 // Settle takes a request out of its record, once its answer has been delivered.
 // Some agents say nothing until the tool ends, and the next request would stay hidden behind it.
-func (s Store) Settle(of Record, episode string, now time.Time) error {
+// A dialog from before the answer was sent may trail on the screen, and is then known to be settled.
+func (s Store) Settle(of Record, episode string, sent, now time.Time) error {
 	return s.update(edit{
 		agent: of.Agent, session: of.Session, place: of.Place, at: now,
 		claim: func(r Record) claim {
@@ -119,10 +120,11 @@ func (s Store) Settle(of Record, episode string, now time.Time) error {
 			return taken
 		},
 		change: func(r *Record, _, _ bool) bool {
-			open := len(r.Requests)
+			open := slices.Clone(r.Requests)
 			r.Requests = slices.DeleteFunc(r.Requests, func(q Request) bool { return q.Episode() == episode })
 			r.Answered = MillisOf(now)
-			return len(r.Requests) < open
+			r.keepPast(open, event{kind: answer}, MillisOf(sent))
+			return len(r.Requests) < len(open)
 		},
 	})
 }

@@ -13,9 +13,11 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"agentlight/internal/paths"
 	"agentlight/internal/proc"
+	"agentlight/internal/status"
 )
 
 const (
@@ -161,5 +163,21 @@ func TestADaemonThatTakesNothingHoldsUpNoHook(t *testing.T) {
 	neutral(t, inTerminalUI(t, dirs, askedWhich), "")
 	if r := recordIn(t, dirs.State, "claude", "s"); len(r.Requests) != 3 {
 		t.Errorf("the requests are %+v", r.Requests)
+	}
+}
+
+func TestARequestThatWeAnsweredIsRememberedSoThatItsDialogIsNoNewOne(t *testing.T) {
+	dirs, listener := mockDaemon(t)
+	says(listener, "")
+	neutral(t, inTerminalUI(t, dirs, askedToRun), "")
+	store, id := NewStore(dirs), status.ID("claude", "s")
+	before, _ := store.Read(id)
+	asked, sent := before.Requests[0], time.Now().Add(time.Second)
+	if err := store.Settle(before, asked.Episode(), sent, sent.Add(time.Second)); err != nil {
+		t.Fatal(err)
+	}
+	after, _ := store.Read(id)
+	if len(after.Requests) != 0 || len(after.Past) != 1 || after.Past[0].At != asked.At || after.Past[0].Left != MillisOf(sent) || after.Past[0].Dropped {
+		t.Errorf("the record is %+v", after)
 	}
 }

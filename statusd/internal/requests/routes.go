@@ -183,10 +183,11 @@ func (d *Desk) Answer(ctx context.Context, a status.Action, press func() error) 
 	r.claimed = true
 	d.mu.Unlock()
 
+	sent := time.Now()
 	err := press()
 	// A no by keys interrupts the turn. Settling it first would show green for a moment.
 	if record, unread := d.records.Read(session); err == nil && unread == nil && (byID || a.Answer != status.Deny) {
-		_ = d.records.Settle(record, episode, time.Now()) // or the end of the call will
+		_ = d.records.Settle(record, episode, sent, time.Now()) // or the end of the call will
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
