@@ -20,6 +20,7 @@ import (
 	"agentlight/statusd/internal/keyboard"
 	"agentlight/statusd/internal/remote"
 	"agentlight/statusd/internal/requests"
+	"agentlight/statusd/internal/resolve"
 )
 
 // presented is a card, with what an answer to it needs.
@@ -79,7 +80,7 @@ func (c *core) presentAtRest(ctx context.Context, row status.Session, scope stat
 func (c *core) lastReply(row status.Session) (card status.Card, known bool) {
 	if row.Light == status.Working {
 		return card, false
-	} else if card, known = c.desk.LastReply(row.ID); known || row.State != status.Done || !c.store.Settings().SideSignals {
+	} else if card, known = c.desk.LastReply(row.ID); known || !resolve.IsFinish(row) || !c.store.Settings().SideSignals {
 		return card, known
 	}
 	record, _ := hooks.NewStore(c.store.dirs).Read(row.ID) // without one, no log is known

@@ -11,6 +11,7 @@ import (
 	"agentlight/internal/status"
 	"agentlight/internal/text"
 	"agentlight/statusd/internal/link"
+	"agentlight/statusd/internal/resolve"
 )
 
 // callWait is how long a host may take over a card. A command gives this machine's daemon a little more.
@@ -149,7 +150,9 @@ func (s Session) Answer(ctx context.Context, answer, a status.Action) error {
 // Prompt gives the session its next prompt, unless it has changed since the row was seen.
 func (s Session) Prompt(ctx context.Context, prompt string) error {
 	working := s.seen.State.Light() == status.Working && s.here.State.Light() == status.Working
-	if s.episode != s.here.Episode || s.seen.State != s.here.State && !working {
+	// A finish that was looked at here is idle here, and still done on its host.
+	onlySeen := s.seen.State == status.Done && s.here.State == status.Idle && resolve.IsFinish(s.here)
+	if !onlySeen && (s.episode != s.here.Episode || s.seen.State != s.here.State && !working) {
 		return errors.New("its state has changed")
 	}
 	action := s.seen.WithText(prompt)

@@ -77,3 +77,6 @@ func whyOnScreen(state status.State) string {
 		return "the screen shows no work and no dialog"
 	}
 }
+
+// IsFinish reports whether the row's last turn finished by itself, also if that has been seen since.
+func IsFinish(s status.Session) bool { return s.State == status.Done || s.Why == whySeen }
