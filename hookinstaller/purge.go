@@ -11,8 +11,8 @@ import (
 	"agentlight/internal/paths"
 )
 
-// Purge removes agentlight's state: sessions, marks, inbox and logs. Settings
-// stay, and so does whatever hooks that are still installed need.
+// Purge removes agentlight's state: sessions, marks, inbox, logs and paired devices.
+// Settings stay, and so does whatever hooks that are still installed need.
 func (in *Installer) Purge() error {
 	if files.Same(in.dirs.State, in.env.Home) {
 		return errors.New("AGENTLIGHT_HOME is your home folder, where our files cannot be told from yours; nothing was purged")
@@ -29,6 +29,7 @@ func (in *Installer) Purge() error {
 				err = errors.Join(err, removeTree(path))
 			}
 		}
+		err = errors.Join(err, removeTree(in.dirs.Devices()), removeTree(in.dirs.Devices()+".damaged"))
 		removeFreeLocks(locks)
 		return err
 	})
@@ -37,7 +38,7 @@ func (in *Installer) Purge() error {
 	}
 	removeIfEmpty(locks)
 	if in.dirs.State != in.dirs.Config {
-		removeIfEmpty(in.dirs.State, in.dirs.Config) // the daemon makes the second, to watch it
+		removeIfEmpty(in.dirs.Data, in.dirs.State, in.dirs.Config) // the daemon makes the last, to watch it
 	}
 	slices.Reverse(madeForSetup) // children first
 	removeIfEmpty(madeForSetup...)

@@ -44,7 +44,7 @@ type part func(ctx context.Context, d *Daemon, updates <-chan Update)
 
 var parts = []part{
 	showSurface, showList, runAlerts, runInbox, runFocus, logDecisions,
-	followFeeds, readScreens, runRemotes, runUsage, refreshHook, holdRequests, holdHotkey, serveSocket,
+	followFeeds, readScreens, runRemotes, runUsage, refreshHook, holdRequests, holdHotkey, serveSocket, servePage,
 }
 
 // Daemon is the one long-running process of a state folder: the watch loop and its parts.

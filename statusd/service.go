@@ -39,6 +39,7 @@ type core struct {
 	peeks  peeks
 	unsure unconfirmedKeys
 	links  remote.Links
+	page   pageKeeper
 	// daemon is set in a command, which has no links of its own.
 	daemon *link.Client
 	// showList and quit are nil where there is no pop-in, or no daemon.
@@ -127,6 +128,12 @@ var verbs = map[status.Verb]struct {
 	status.DoShow:     {gate.Show, (*core).show},
 	status.DoQuit:     {gate.Quit, (*core).end},
 	status.DoYield:    {gate.Quit, (*core).yield},
+
+	status.DoApplyPage: {gate.Show, (*core).applyPage},
+	status.DoPair:      {gate.Pair, (*core).expectCode},
+	status.DoPairDesk:  {gate.Pair, (*core).expectCode},
+	status.DoInvite:    {gate.Pair, (*core).expectCode},
+	status.DoRevoke:    {gate.Revoke, (*core).revoke},
 }
 
 func (g gated) Do(ctx context.Context, a status.Action) error {

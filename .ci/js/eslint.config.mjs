@@ -3,6 +3,7 @@ import globals from "globals"
 
 export default [
   js.configs.recommended,
-  { languageOptions: { globals: globals.node } },
+  { ignores: ["assets/page/**"], languageOptions: { globals: globals.node } },
+  { files: ["assets/page/**"], languageOptions: { globals: globals.browser } },
   { files: ["**/kwin.js"], languageOptions: { globals: { callDBus: "readonly", job: "readonly", workspace: "readonly" } } },
 ]

@@ -5,6 +5,7 @@ package i18n
 import (
 	"encoding/json"
 	"io/fs"
+	"maps"
 	"strconv"
 	"strings"
 	"time"
@@ -38,6 +39,9 @@ func For(files fs.FS, locales ...string) Catalogue {
 	}
 	panic("i18n: the English catalogue is missing")
 }
+
+// All returns every phrase by its key, for a surface that fills in the places itself.
+func (c Catalogue) All() map[string]string { return maps.Clone(c.phrases) }
 
 // Say returns a phrase with its {places} filled from pairs of name and value.
 // A value that looks like a place stays as it is.

@@ -119,6 +119,10 @@ func (d Dirs) Lock(name string) string { return filepath.Join(d.State, "locks", 
 // Log names a capped log.
 func (d Dirs) Log(name string) string { return filepath.Join(d.Path(logs), name) }
 
+// Devices lists the browsers that are paired with the page. It is not in the
+// state folder, which a sandbox may be given so that its hooks can write there.
+func (d Dirs) Devices() string { return filepath.Join(d.Data, "devices.json") }
+
 // Hook is the stable path that agents' configs name.
 func (d Dirs) Hook() string { return filepath.Join(d.Data, "bin", HookName()) }
 

@@ -14,10 +14,12 @@ type Action struct {
 	Digest  string   `json:"digest,omitempty"`
 	Answer  string   `json:"answer,omitempty"`
 	Choices []Choice `json:"choices,omitempty"`
-	// Text is the key, the prompt, the alias, or the reason for a Deny.
+	// Text is the key, the prompt, the alias, the reason for a Deny, the pairing code or the device's id.
 	Text string `json:"text,omitempty"`
 	// Until ends a snooze or a mute. The zero time ends it now.
 	Until time.Time `json:"until,omitzero"`
+	// Unattended is set by a command that has no terminal. It can only take rights away.
+	Unattended bool `json:"unattended,omitempty"`
 	// OnlyAsk does nothing, and fails if the caller would be refused.
 	OnlyAsk bool `json:"only_ask,omitempty"`
 }
@@ -41,6 +43,12 @@ const (
 	DoShow     Verb = "show" // the pop-in's list
 	DoQuit     Verb = "quit"
 	DoYield    Verb = "yield" // quit, if the tray's desktop is gone
+
+	DoApplyPage Verb = "apply-page" // serve the page, or stop, as the settings now say
+	DoPair      Verb = "pair"       // expect the code, and pair whoever brings it until they are revoked
+	DoPairDesk  Verb = "pair-desk"  // the same, but only until the daemon ends
+	DoInvite    Verb = "invite"     // expect the code, and show whoever brings it a QR code for a phone
+	DoRevoke    Verb = "revoke"
 )
 
 // Action returns an action on the session as it is seen.
@@ -65,4 +73,6 @@ type News struct {
 	Snapshot
 	// CardChanges goes up whenever a card may have changed although its row has not.
 	CardChanges uint64 `json:"card_changes,omitempty"`
+	// Page is there only for a browser.
+	Page *Page `json:"page,omitempty"`
 }

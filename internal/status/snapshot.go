@@ -45,9 +45,24 @@ const PushSource = "push to "
 // HotkeySource is the Source of a hotkey that cannot be bound.
 const HotkeySource = "hotkey"
 
-// InDoubt reports whether a problem may keep the light from being right. A failed push or hotkey cannot.
-func (s Snapshot) InDoubt() bool {
-	return slices.ContainsFunc(s.Problems, func(p Problem) bool { return !strings.HasPrefix(p.Source, PushSource) && p.Source != HotkeySource })
+// PageSource is the Source of a page that cannot have its port.
+const PageSource = "page"
+
+// InDoubt reports whether a problem may keep the light from being right.
+func (s Snapshot) InDoubt() bool { return slices.ContainsFunc(s.Problems, Problem.doubtsLight) }
+
+// doubtsLight is false for a failed push, hotkey or page, which the light does not depend on.
+func (p Problem) doubtsLight() bool {
+	return !strings.HasPrefix(p.Source, PushSource) && p.Source != HotkeySource && p.Source != PageSource
+}
+
+// Warning words the problem in one line.
+func (p Problem) Warning(words Phrases) string {
+	cause := text.Clean(p.Cause, 100)
+	if !p.doubtsLight() {
+		return cause
+	}
+	return words.Say("problem", "problem", cause)
 }
 
 // NewProblem describes the failure of a source in clean, short lines. An error

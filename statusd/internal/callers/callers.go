@@ -5,6 +5,7 @@ package callers
 import (
 	"context"
 	"os"
+	"runtime"
 	"slices"
 
 	"agentlight/internal/proc"
@@ -31,6 +32,8 @@ type Agent struct {
 type Identity struct {
 	gate.Caller
 	Sessions []string
+	// NoTerminal is set for a process that is known to have none.
+	NoTerminal bool
 }
 
 // System is what Identify asks of the machine.
@@ -59,7 +62,7 @@ func (sys System) Identify(pid int, agents []Agent) Identity {
 	}
 	owners := sys.ownersOf(info, agents, maxNesting)
 	if len(owners) == 0 {
-		return Identity{Caller: gate.Caller{Role: sys.roleOfPerson(info)}}
+		return Identity{Caller: gate.Caller{Role: sys.roleOfPerson(info)}, NoTerminal: info.Foreground == 0 && runtime.GOOS != "windows"}
 	}
 	// With no daemon, a sandboxed command judges itself, and only its agent's namespace gives it away.
 	if slices.ContainsFunc(owners, func(a Agent) bool { return a.Namespace != "" && a.Namespace != sys.Namespace(pid) }) {

@@ -47,6 +47,7 @@ const (
 	Link // serve the interface to another machine
 	Pair // a browser, from a terminal
 	PairUnattended
+	Revoke    // a browser's pairing
 	ActOnHost // answer or prompt a session on another machine, whose own gate then decides
 )
 
@@ -69,7 +70,7 @@ const (
 var rights = map[Role]map[Act]condition{
 	PopIn: {
 		Watch: always, ReadCard: always, AnswerByID: withAnswers, AnswerByKeys: withAnswers,
-		Jump: always, Mark: always, Dismiss: always, Show: always, Quit: always, Pair: always, ActOnHost: withAnswers,
+		Jump: always, Mark: always, Dismiss: always, Show: always, Quit: always, Pair: always, Revoke: always, ActOnHost: withAnswers,
 	},
 	Panel: {
 		Watch: always, ReadCard: always, AnswerByID: withAnswers, AnswerByKeys: always, PressKey: always, Prompt: always,
@@ -78,7 +79,7 @@ var rights = map[Role]map[Act]condition{
 	Script: {
 		Watch: always, ReadCard: always, AnswerByID: withAnswers | withControl, AnswerByKeys: withAnswers | withControl,
 		PressKey: withControl, Prompt: withControl, Jump: always, Mark: always, Dismiss: always, Show: always, Quit: always,
-		Link: always, Pair: always, PairUnattended: withControl, ActOnHost: withAnswers | withControl,
+		Link: always, Pair: always, PairUnattended: withControl, Revoke: always, ActOnHost: withAnswers | withControl,
 	},
 	Agent: {
 		Watch: always, ReadCard: withControl, PressKey: withControl, Prompt: withControl,

@@ -22,7 +22,7 @@ func (a Act) String() string {
 		PressKey: "press a key", PressKeyInOwnDialog: "press a key in its own dialog", Prompt: "give a prompt",
 		Jump: "jump", Mark: "mark a session", Dismiss: "dismiss a session", Show: "open the list", Quit: "end agentlight",
 		Link: "serve another machine", Pair: "pair a browser", PairUnattended: "pair a browser without a terminal",
-		ActOnHost: "answer an agent on another machine",
+		Revoke: "revoke a browser", ActOnHost: "answer an agent on another machine",
 	}[a]
 }
 

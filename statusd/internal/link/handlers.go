@@ -26,8 +26,8 @@ type Service interface {
 }
 
 const (
-	// maxBody holds the longest prompt, however JSON escapes it.
-	maxBody = 8 * terminal.MaxPaste
+	// MaxBody holds the longest prompt, however JSON escapes it.
+	MaxBody = 8 * terminal.MaxPaste
 	// talkWait is how long either end may take over a message.
 	talkWait = 2 * time.Second
 	// actionLife is how long an action may take. A prompt, which waits for the agent twice, is the slowest.
@@ -81,6 +81,7 @@ func serveWatch(s Service, w http.ResponseWriter, r *http.Request) error {
 	defer hangUp()
 	begun := false
 	err := s.Watch(ctx, func(news status.News) {
+		w.Header().Set("Content-Type", "application/x-ndjson") // some tunnels pass only a known kind of stream on at once
 		begun = true
 		if json.NewEncoder(w).Encode(news) != nil || http.NewResponseController(w).Flush() != nil {
 			hangUp()
@@ -107,13 +108,13 @@ func serveAction(s Service, w http.ResponseWriter, r *http.Request) error {
 	ctx, cancel := context.WithTimeout(r.Context(), actionLife)
 	defer cancel()
 	// Only once the body has been read to its end does the server notice a client that leaves.
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBody))
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, MaxBody))
 	var action status.Action
 	if err == nil {
 		err = json.Unmarshal(body, &action)
 	}
 	if err != nil {
-		return fmt.Errorf("the action is not JSON of at most %d KiB: %w", maxBody>>10, err)
+		return fmt.Errorf("the action is not JSON of at most %d KiB: %w", MaxBody>>10, err)
 	}
 	return s.Do(ctx, action)
 }

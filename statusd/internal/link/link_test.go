@@ -72,7 +72,7 @@ func TestEachCallCrossesTheLinkWhole(t *testing.T) {
 			t.Errorf("got %v, want %v", err, want)
 		}
 	}
-	if err := client.Do(t.Context(), status.Action{Text: strings.Repeat("x", maxBody)}); err == nil || len(e.done) > 0 {
+	if err := client.Do(t.Context(), status.Action{Text: strings.Repeat("x", MaxBody)}); err == nil || len(e.done) > 0 {
 		t.Errorf("an action past the limit gives %v", err)
 	}
 }

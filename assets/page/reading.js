@@ -1,0 +1,89 @@
+// Knows whether every line of the open card has been in view, and whether the card has stood still.
+
+import {byId, isVisible} from './dom.js'
+
+const steadyFor = 500
+// Positions come in fractions of a pixel.
+const slack = 2
+
+const [top, body, foot, more] = ['top', 'card-body', 'card-foot', 'more'].map(byId)
+
+export class Reading {
+  steady = false
+  allSeen = false
+  /** How far down the body has been in view, from its start and with nothing skipped. */
+  #seenTo = 0
+  #width = 0
+  #timer = 0
+  #changed
+
+  /** @param {() => void} changed */
+  constructor(changed) {
+    this.#changed = changed
+    for (const view of [window, visualViewport]) {
+      for (const event of ['scroll', 'resize']) view?.addEventListener(event, () => this.#measure(), {passive: true})
+    }
+    // Whatever moves the buttons, or brings the page to the front, may put one under a finger that is already on its way.
+    const resized = new ResizeObserver(() => this.unsettle())
+    for (const part of [top, byId('card-head'), body, foot]) resized.observe(part)
+    document.addEventListener('visibilitychange', () => this.unsettle())
+    addEventListener('focus', () => this.unsettle())
+    // So neither a double tap nor a run of taps that was meant for the last card gets through.
+    byId('buttons').addEventListener('pointerdown', () => this.steady || this.unsettle())
+    more.addEventListener('click', () => this.#scrollOn())
+  }
+
+  /** Begins a new card. */
+  restart() {
+    this.#seenTo = 0
+    this.allSeen = false
+    this.unsettle()
+  }
+
+  unsettle() {
+    this.steady = false
+    clearTimeout(this.#timer)
+    this.#timer = setTimeout(() => {
+      this.steady = isVisible()
+      this.#measure()
+      this.#changed()
+    }, steadyFor)
+    requestAnimationFrame(() => this.#measure())
+    this.#changed()
+  }
+
+  /** The part of the window that neither bar, nor a phone's keyboard, covers. */
+  #room() {
+    const from = visualViewport?.offsetTop ?? 0
+    return {
+      from: Math.max(from, top.getBoundingClientRect().bottom),
+      to: Math.min(from + (visualViewport?.height ?? innerHeight), foot.getBoundingClientRect().top),
+    }
+  }
+
+  #measure() {
+    const {top: start, bottom: end, width, height} = body.getBoundingClientRect()
+    if (!isVisible() || !width) return
+    const was = this.allSeen
+    // Lines lie elsewhere once they are wrapped anew.
+    if (width !== this.#width) this.#seenTo = this.allSeen ? height : 0
+    this.#width = width
+    const {from, to} = this.#room()
+    if (from - start <= this.#seenTo + slack) {
+      // The button that leads on covers some lines, and goes once the last is in view.
+      const reach = end <= to + slack || more.hidden ? to : Math.min(to, more.getBoundingClientRect().top)
+      this.#seenTo = Math.max(this.#seenTo, Math.min(reach - start, height))
+    }
+    this.allSeen = this.#seenTo + slack >= height
+    if (this.allSeen !== was) this.#changed()
+  }
+
+  /** Scrolls to the first line that has not been in view, and no further than to the card's end. */
+  #scrollOn() {
+    const {top: start, bottom: end} = body.getBoundingClientRect()
+    const {from, to} = this.#room()
+    const overlap = 24
+    scrollBy(0, Math.min(start + this.#seenTo - from - overlap, Math.max(end - to, 0)))
+    this.#measure()
+  }
+}
