@@ -36,6 +36,8 @@ type actions interface {
 	uninstall(agent string)
 	startAtLogin(on bool)
 	advise(warning)
+	openPage()
+	pairPhone()
 	openSettings()
 	openFindings()
 	leave()

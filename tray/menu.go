@@ -52,7 +52,7 @@ func (v view) menu(rows []menuRow) []entry {
 			{Label: v.words.Say("menu.seen"), Click: v.do.markAllSeen, Disabled: v.Counts.Stopped() == 0},
 			v.usageMenu(), v.dismissMenu(), v.snoozeMenu(), v.muteMenu(),
 			separator,
-			v.lightsMenu(), v.popInMenu(), v.notifyMenu(), v.hooksMenu(), v.loginEntry(),
+			v.lightsMenu(), v.popInMenu(), v.notifyMenu(), v.pageMenu(), v.hooksMenu(), v.loginEntry(),
 			{Label: v.words.Say("menu.settings"), Click: v.do.openSettings},
 			{Label: v.words.Say("menu.doctor"), Click: v.do.openFindings, Hidden: !v.hasDoctor},
 			separator,

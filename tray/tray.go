@@ -60,7 +60,7 @@ func Run(ctx context.Context, dirs paths.Dirs, options Options) (err error) {
 	}
 	defer t.notices.Close()
 	t.popin = popin.Controller{
-		Args: []string{PopInCommand}, Clicked: t.jump, Accepted: t.installFound, Failed: t.popInFailed, Opened: t.followCards, Act: t.act,
+		Args: []string{PopInCommand}, Clicked: t.jump, OnPage: t.openCard, Accepted: t.installFound, Failed: t.popInFailed, Opened: t.followCards, Act: t.act,
 	}
 	t.popin.Update(func(s *popin.Scene) {
 		defaults := config.Defaults() // a cue may overtake the first update
@@ -129,7 +129,7 @@ func (t *tray) tell(change func(*facts)) {
 func (t *tray) list(u statusd.Update) {
 	t.popin.Update(func(s *popin.Scene) {
 		s.Light, s.Popin, s.Snapshot = u.Settings.Light, u.Settings.Popin, u.Snapshot
-		s.Detailed = u.Settings.Details.Enabled
+		s.Detailed, s.Page = u.Settings.Details.Enabled, u.Settings.Answers.Enabled && servesPage(u)
 	})
 	if u.First && desktop.HasDisplay() {
 		t.started.Do(func() {

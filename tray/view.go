@@ -58,7 +58,7 @@ type warning struct{ what, fix string }
 func (v view) warnings() []warning {
 	var warnings []warning
 	for _, problem := range v.Problems {
-		warnings = append(warnings, warning{v.words.Say("problem", "problem", text.Clean(problem.Cause, 100)), problem.Message})
+		warnings = append(warnings, warning{problem.Warning(v.words), problem.Message})
 	}
 	for _, step := range v.owed {
 		warnings = append(warnings, warning{text.Clean(step.What, 120), step.Fix})

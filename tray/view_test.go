@@ -39,6 +39,8 @@ func (c *clicks) declineOffers()                           { c.add("decline") }
 func (c *clicks) uninstall(agent string)                   { c.add("uninstall", agent) }
 func (c *clicks) startAtLogin(on bool)                     { c.add("login", on) }
 func (c *clicks) advise(w warning)                         { c.add("advise", w.fix) }
+func (c *clicks) openPage()                                { c.add("page") }
+func (c *clicks) pairPhone()                               { c.add("pair") }
 func (c *clicks) openSettings()                            { c.add("settings") }
 func (c *clicks) openFindings()                            { c.add("doctor") }
 func (c *clicks) leave()                                   { c.add("quit") }

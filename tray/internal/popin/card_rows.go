@@ -72,7 +72,20 @@ func (r Renderer) paragraphs(card status.Card) (all []paragraph) {
 		}
 		all = append(append(all, paragraph{kind: status.LineRule}), split(grants)...)
 	}
+	if r.Page && card.TakesMessage {
+		all = append(all, wayToType(r.Words.Say(phraseOf(card, "reason")), card, 0))
+	} else if r.Page && card.Form == status.FormReply {
+		all = append(all, wayToType(r.Words.Say("request.reply"), card, 0))
+	}
 	return all
+}
+
+// wayToType is a choice that leads to the page or the terminal, since the pop-in has no field for text.
+func wayToType(words string, card status.Card, question int) paragraph {
+	p := prose(words, draw.Text, false)
+	p.hasBox, p.indent = true, indentStep+4
+	p.pick = control{kind: answerThere, session: card.Session, digest: card.Digest, question: question}
+	return p
 }
 
 // withValue sets a phrase with its value, a path or a pattern, in the face for code.
@@ -161,11 +174,10 @@ func (r Renderer) questionParagraphs(card status.Card) (all []paragraph) {
 				add(q.Descriptions[j], option)
 			}
 		}
-		if q.FreeText { // the pop-in has no field for text
-			other := prose("", draw.Text, false)
-			other.hasBox = true
-			other.indent, other.pick = indentStep+4, control{kind: answerThere, session: card.Session, digest: card.Digest, question: i}
-			add(r.Words.Say("request.other"), other)
+		if q.FreeText && r.Page && card.TakesChoices {
+			all = append(all, wayToType(r.Words.Say("request.other.page"), card, i))
+		} else if q.FreeText {
+			all = append(all, wayToType(r.Words.Say("request.other"), card, i))
 		}
 	}
 	return all

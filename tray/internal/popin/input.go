@@ -98,8 +98,11 @@ func (p *player) press(t target, now time.Time) {
 	p.stale = true
 	switch t.kind {
 	case noControl:
-	case jumpTo, answerThere:
+	case jumpTo:
 		p.leaveWith(report{Clicked: t.session}, now)
+	case answerThere:
+		onPage := p.scene.Page && (p.open.Form != status.FormQuestion || p.open.TakesChoices)
+		p.leaveWith(report{Clicked: t.session, OnPage: onPage}, now)
 	case openIt:
 		p.wanted, p.changedAt = t.session, now
 	case scrollDown:

@@ -37,6 +37,8 @@ type Renderer struct {
 	// Width and Height are the room on the screen, in points.
 	Width, Height float64
 	Shadow        bool
+	// Page is set while choices that need text open the page.
+	Page bool
 }
 
 // Sheet is the content of the pill or of the list, without its ground.

@@ -177,6 +177,7 @@ func (p *player) take(scene Scene, now time.Time) {
 func (p *player) compose(now time.Time, list bool) {
 	screen, r := p.window.Screen(), &p.renderer
 	r.Theme, r.Scale, r.Width, r.Height, r.Shadow = draw.Theme(p.scene.Light), screen.Scale, screen.Width, screen.Height, screen.Shadow
+	r.Page = p.scene.Page
 	if p.scene.Offer != "" {
 		p.pill = r.Offer(p.scene.Offer)
 	} else if len(p.scene.Subjects) > 0 && !p.scene.List {

@@ -25,6 +25,7 @@ type report struct {
 	Cue       int            `json:",omitempty"` // it has acted on this cue
 	Opened    bool           `json:",omitempty"` // the list, which wants its details
 	Clicked   string         `json:",omitempty"` // a session's id
+	OnPage    bool           `json:",omitempty"` // that session is wanted on the page, and not in its terminal
 	Action    *status.Action `json:",omitempty"` // an answer, or a dismissal
 	Accepted  bool           `json:",omitempty"` // the offer
 	Dismissed bool           `json:",omitempty"`
@@ -34,6 +35,7 @@ type report struct {
 type Controller struct {
 	Args     []string // what makes this program call Play
 	Clicked  func(status.Session)
+	OnPage   func(status.Session) // a choice that needs text, while Scene.Page is set
 	Act      func(s status.Session, action status.Action) error
 	Accepted func() // a click on an offer
 	Failed   func(Scene, error)
@@ -147,7 +149,9 @@ func (r *Controller) runChild(ctx context.Context, changed <-chan struct{}) (las
 		if news.Accepted {
 			go r.Accepted()
 		}
-		if session, ok := r.Scene().find(news.Clicked); ok {
+		if session, ok := r.Scene().find(news.Clicked); ok && news.OnPage {
+			go r.OnPage(session)
+		} else if ok {
 			go r.Clicked(session)
 		}
 	}

@@ -17,6 +17,7 @@ type Scene struct {
 	// Cards are by session. They are there only if Detailed is set, and once the list has opened.
 	Cards    map[string]status.Card
 	Detailed bool
+	Page     bool // it is on and takes answers, so it is the place to type
 	Meters   []Meter
 	Outcome  Outcome          // of the last answer
 	Subjects []status.Session // what the pill announces, most urgent first

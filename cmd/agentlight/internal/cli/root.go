@@ -34,7 +34,7 @@ var commands = []func(*app) *cobra.Command{
 	trayCommand, showCommand, explainCommand, usageCommand, demoCommand, daemonCommand, quitCommand,
 	installCommand, selftestCommand, autostartCommand, extensionCommand, remoteCommand,
 	inboxCommand, notifyCommand, snoozeCommand, dismissCommand,
-	jumpCommand, peekCommand, answerCommand, sendCommand, promptCommand, waitCommand, renameCommand, startCommand,
+	jumpCommand, webCommand, peekCommand, answerCommand, sendCommand, promptCommand, waitCommand, renameCommand, startCommand,
 	runCommand, shellCommand, shellInitCommand, rulesCommand, reportCommand,
 	versionCommand, linkCommand, popInCommand, desktopHelperCommand, selftestPartCommand,
 }
