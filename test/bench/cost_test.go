@@ -11,12 +11,16 @@ import (
 	"agentlight/test/rig"
 )
 
-// The aim is no CPU in 30 s and at most 27 MB, for the tray and its children.
+// The aim is no CPU in 30 s and at most 27 MB, for the tray and its children, with answers, a hotkey and the page on.
 func BenchmarkTrayAtRest(b *testing.B) {
 	w := rig.New(b)
 	for range 10 {
 		w.Pane().Await(`^\$`)
 	}
+	w.Set("answers.enabled", "true")
+	w.Set("popin.hotkey", "ctrl+alt+a")
+	w.Set("web.port", strconv.Itoa(w.FreePort()))
+	w.Set("web.enabled", "true")
 	process, tray := startTray(w)
 	for i := range 20 {
 		session := w.StandIn(fmt.Sprint("project-", i))

@@ -135,14 +135,20 @@ func (d *Desktop) capture(name string) (image.Image, error) {
 	if err != nil {
 		return nil, err
 	}
-	if dir := os.Getenv(shotsVariable); dir != "" && name != "" {
-		if err := os.MkdirAll(dir, 0o755); err != nil {
-			return nil, err
-		}
-		file := strings.ReplaceAll(d.w.t.Name()+"-"+name, "/", "-") + ".png"
-		if err := os.WriteFile(filepath.Join(dir, file), []byte(data), 0o644); err != nil {
-			return nil, err
-		}
+	if err := d.w.keepShot(name, []byte(data)); err != nil {
+		return nil, err
 	}
 	return png.Decode(strings.NewReader(data))
+}
+
+// keepShot saves a named picture, if the user has asked for them.
+func (w *World) keepShot(name string, picture []byte) error {
+	dir := os.Getenv(shotsVariable)
+	if dir == "" || name == "" {
+		return nil
+	}
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(dir, strings.ReplaceAll(w.t.Name()+"-"+name, "/", "-")+".png"), picture, 0o644)
 }

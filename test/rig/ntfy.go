@@ -5,7 +5,7 @@ package rig
 import (
 	"bufio"
 	"encoding/json"
-	"net"
+	"fmt"
 	"net/http"
 	"path/filepath"
 	"slices"
@@ -35,10 +35,7 @@ type NtfyEvent struct {
 func (w *World) Ntfy() *Ntfy {
 	w.t.Helper()
 	Need(w.t, "ntfy")
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	w.check(err)
-	address := listener.Addr().String()
-	w.check(listener.Close())
+	address := fmt.Sprint("127.0.0.1:", w.FreePort())
 	// Without a config of its own, the server would read the one in /etc.
 	config := w.WriteFile(filepath.Join(w.Root, "ntfy.yml"), "listen-http: "+address+"\n")
 	w.StartCommand(w.desktopCommand("ntfy", "serve", "--config", config))

@@ -9,6 +9,7 @@ import (
 	"maps"
 	"os/exec"
 
+	"agentlight/hooks"
 	"agentlight/internal/status"
 )
 
@@ -57,6 +58,16 @@ func (s *StandIn) Hook(event string, fields map[string]any) *exec.Cmd {
 	cmd.Stdin = bytes.NewReader(data)
 	cmd.Env = append(cmd.Env, "CLAUDECODE=1", fmt.Sprint("CLAUDE_PID=", s.PID))
 	return cmd
+}
+
+// Ask begins a turn and opens a request, as with answers on: its hook waits for the answer, and prints it.
+func (s *StandIn) Ask(tool string, input map[string]any) *Process {
+	s.w.t.Helper()
+	s.Send("UserPromptSubmit")
+	hook := s.Hook("PermissionRequest", object{"tool_name": tool, "tool_input": input})
+	hook.Args = append(hook.Args, hooks.WaitWord)
+	hook.Env = append(hook.Env, "CLAUDE_CODE_ENTRYPOINT=cli", "CLAUDE_CODE_SESSION_ATTENDED=1", "CLAUDE_CODE_SESSION_ID="+s.key)
+	return s.w.StartCommand(hook)
 }
 
 type object = map[string]any

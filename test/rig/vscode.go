@@ -8,7 +8,6 @@ import (
 	"embed"
 	"encoding/json"
 	"fmt"
-	"net"
 	"os"
 	"path/filepath"
 	"slices"
@@ -56,10 +55,7 @@ func (w *World) VSCode() *VSCode {
 	w.check(archive.Close())
 	w.Run("code-server", "--install-extension", w.WriteFile(filepath.Join(w.Root, "probe.vsix"), vsix.String()))
 
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	w.check(err)
-	address := listener.Addr().String()
-	w.check(listener.Close())
+	address := fmt.Sprint("127.0.0.1:", w.FreePort())
 	server := w.Start("code-server", "--auth", "none", "--bind-addr", address, "--disable-telemetry", "--disable-update-check", "--disable-workspace-trust")
 	w.Until("code-server listens", func() bool { return strings.Contains(server.Output(), "listening on http") })
 	w.StartCommand(w.desktopCommand("chromium", "--no-sandbox", "--test-type", "--no-first-run", "--disable-gpu", "--disable-background-networking",
