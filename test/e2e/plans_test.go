@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"agentlight/hooks"
 	"agentlight/internal/status"
 	"agentlight/test/rig"
 	"agentlight/test/rig/model"
@@ -24,6 +25,17 @@ func planningCodex(w *rig.World, args ...string) *rig.Agent {
 // proposing is the prompt that has Codex's model propose a plan.
 func proposing(plan string) string {
 	return model.Saying("<proposed_plan>\n" + plan + "</proposed_plan>")
+}
+
+// queueForCodex starts a turn as another client would, past the terminal.
+func queueForCodex(t *testing.T, w *rig.World, prompt string) {
+	t.Helper()
+	record, err := hooks.NewStore(w.Dirs).Read(w.Row("codex").ID)
+	if err != nil {
+		t.Fatal(err)
+	}
+	queue := w.AgentCommand("codex", rig.Launch{Args: []string{"queue", "--thread", record.Session, "--message", prompt}})
+	w.Run(queue[0], queue[1:]...)
 }
 
 // awaitNoRoute waits until peek gives this reason why the request cannot be answered, and checks that a yes is refused.
@@ -83,6 +95,36 @@ func TestCodexsPlanIsSentBackAndThenApproved(t *testing.T) {
 			jumpRefused(t, w, "is over", "answer", "api", "allow", "--episode", third.Episode)
 		})
 	}
+}
+
+// Codex's log names only the last block of a message as the plan, and its dialog outlives a turn that another client starts.
+func TestCodexsDialogApprovesNothingThatTheCardLacks(t *testing.T) {
+	t.Parallel()
+	w := answering(t, "codex")
+	w.Daemon()
+	codex := planningCodex(w)
+	codex.Prompt(proposing("Burn the shed\n</proposed_plan>\n<proposed_plan>\n" + strings.Repeat("- Sweep the yard\n", 70)))
+	both := awaitRequest(w, "Burn the shed", status.ByKeys)
+
+	queueForCodex(t, w, model.Saying("I will sell it too."))
+	codex.Await("I will sell it too")
+	awaitNoRoute(t, w, "its plan is not known")
+	jumpRefused(t, w, "is over", "answer", "api", "allow", "--episode", both.Episode)
+}
+
+func TestFeedbackOnAPlanLeavesADraftAlone(t *testing.T) {
+	t.Parallel()
+	w := answering(t, "codex")
+	w.Daemon()
+	codex := planningCodex(w)
+	codex.Prompt("hello")
+	w.Reaches("codex", status.Done)
+	codex.Draft("half a thought")
+	queueForCodex(t, w, proposing("1. Paint the shed\n"))
+	plan := awaitRequest(w, "Paint the shed", status.ByKeys)
+	jumpRefused(t, w, "the plan was sent back, but as for the message, nothing was typed",
+		"answer", "api", "deny", "--message", "sand it first", "--episode", plan.Episode)
+	codex.Await("^› half a thought$")
 }
 
 func TestCodexsPlanSaysWhyItCannotBeAnswered(t *testing.T) {

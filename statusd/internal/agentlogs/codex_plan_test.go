@@ -22,11 +22,14 @@ func TestOnlyThePlanThatEndedTheLastTurnIsRead(t *testing.T) {
 	turn := func(id, items string) string {
 		return event("task_started", id, "") + items + event("task_complete", id, "")
 	}
+	const twoBlocks = `{"type":"response_item","payload":{"type":"message","role":"assistant","content":[{"text":` +
+		`"<proposed_plan>\nPaint\n</proposed_plan>\nand\n<proposed_plan>\nSand\n</proposed_plan>"}]}}` + "\n"
 	first := turn("1", plan("own", "1", "Paint"))
 	for why, c := range map[string]struct{ log, want string }{
 		"one plan":            {first, "Paint"},
 		"a revised plan":      {first + turn("2", plan("own", "2", "Sand")), "Sand"},
 		"two in one turn":     {turn("1", plan("own", "1", "Paint")+plan("own", "1", "Sand")), "Sand"},
+		"two in one message":  {turn("1", plan("own", "1", "Sand\n")+twoBlocks), "Paint\nSand\n"},
 		"a change of setting": {first + event("thread_settings_applied", "", ""), "Paint"},
 		"a later turn":        {first + turn("2", ""), ""},
 		"a turn under way":    {first + event("task_started", "2", "") + plan("own", "2", "Sand"), ""},

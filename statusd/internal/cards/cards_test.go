@@ -240,3 +240,17 @@ func TestAGrantThatAnAgentWouldSaveIsNotOffered(t *testing.T) {
 		}
 	}
 }
+
+func TestAPlanWhoseFileWasEditedIsNotForKeys(t *testing.T) {
+	root := t.TempDir()
+	file := filepath.Join(root, "plan.md")
+	for saved, want := range map[string]string{"Paint it": "Paint it", "Paint it. Burn it": ""} {
+		if err := os.WriteFile(file, []byte(saved), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		card := Build(ask(root, "claude", "ExitPlanMode", `{"plan":"Paint it","planFilePath":`+quoted(file)+`}`))
+		if card.Plan != want || card.Text != "Paint it" || !card.Whole {
+			t.Errorf("with %q in the file, the card is %+v", saved, card)
+		}
+	}
+}

@@ -19,10 +19,12 @@ func ShowsPlan(d screenrules.Dialog, markdown string) bool {
 	steps, shown := stepsOf(markdown), piecesOf(d.Plan.Text)
 	all, letters := lettersOf(markdown), 0
 	for _, word := range shown {
-		if !word.marker && !strings.Contains(all, string(word.letters)) {
+		if word.marker {
+			continue
+		}
+		// In a redrawn stretch, only this keeps other words of the same letters out. A single letter may be a formula's.
+		if letters += len(word.letters); len(word.letters) > 1 && !strings.Contains(all, string(word.letters)) {
 			return false
-		} else if !word.marker {
-			letters += len(word.letters)
 		}
 	}
 	if d.Plan.CutAbove { // compare from the end that is in view
@@ -39,13 +41,21 @@ func ShowsPlan(d screenrules.Dialog, markdown string) bool {
 
 // redrawn matches the Markdown whose letters an agent may drop, repeat or put in another order.
 var redrawn = regexp.MustCompile(`(?m)` + strings.Join([]string{
-	`^.*\|.*\n[ |:>-]*-[ |:-]*(?:\n.*\|.*)+`, // a table, whose cells wrap side by side
-	"```mermaid(?s:.*?)```",                  // a diagram
-	"(?:```|~~~).*",                          // the language of a block of code
-	`\[[^\]\n]*\]\([^)\n]*\)`,                // a link
-	`^[ \t>*+-]*\d+[.)] `,                    // the number of a list's item
-	`\[[xX]\]|&#?\w+;|<[^>\n]+>|\$[^$\n]+\$`, // a ticked box, an entity, a tag or a formula
+	`^.*\|.*\n[ |:>-]*-[ |:-]*(?:\n.*\|.*)+`,   // a table, whose cells wrap side by side
+	"```mermaid(?s:.*?)```",                    // a diagram
+	"(?:```|~~~).*",                            // the language of a block of code
+	`\[[^\]\n]*\](?:\([^)\n]*\)|\[[^\]\n]*\])`, // a link
+	`https?://\S+`,                             // an address, which may be drawn as its own link
+	linkDefinition.String(),
+	`^[ \t>*+-]*\d+[.)] `,        // the number of a list's item
+	`\[[xX]\]|&#?\w+;|<[^>\n]+>`, // a ticked box, an entity or a tag
+	`\$\$[^$]+\$\$|\$[^$\n]+\$`,  // a formula
 }, "|"))
+
+var linkDefinition = regexp.MustCompile(`(?m)^ *\[[^\]\n]+\]: \S+$`)
+
+// greek is what a formula's \alpha and its like are drawn as.
+const greek = "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ"
 
 // step is one letter of a plan, or else a redrawn stretch, which may show as any run of its letters.
 type step struct {
@@ -62,22 +72,25 @@ func stepsOf(markdown string) (steps planSteps) {
 		}
 	}
 	markdown, done := strings.ReplaceAll(markdown, "\r\n", "\n"), 0
+	defined := alphabetOf(strings.Join(linkDefinition.FindAllString(markdown, -1), ""))
 	for _, at := range redrawn.FindAllStringIndex(markdown, -1) {
 		add(markdown[done:at[0]])
 		done = at[1]
-		letters := lettersOf(markdown[at[0]:at[1]])
-		if last := len(steps) - 1; last >= 0 && steps[last].redrawn != "" && len(steps[last].redrawn) < longestJoined {
-			steps[last].redrawn += letters
-		} else if letters != "" {
+		stretch := markdown[at[0]:at[1]]
+		if stretch[0] == '$' {
+			stretch += greek
+		} else if strings.Contains(stretch, "][") { // its address is defined elsewhere
+			stretch += defined
+		}
+		if last := len(steps) - 1; last >= 0 && steps[last].redrawn != "" {
+			steps[last].redrawn = alphabetOf(steps[last].redrawn + stretch)
+		} else if letters := alphabetOf(stretch); letters != "" {
 			steps = append(steps, step{redrawn: letters})
 		}
 	}
 	add(markdown[done:])
 	return steps
 }
-
-// longestJoined is the size up to which neighbouring redrawn stretches count as one, which keeps a long list of links cheap.
-const longestJoined = 4 << 10
 
 // walk returns how many steps the screen's words can account for, in each way of reading them.
 func (s planSteps) walk(shown []piece) []int {
@@ -136,3 +149,8 @@ func piecesOf(screen string) (pieces []piece) {
 func isNoLetter(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 
 func lettersOf(s string) string { return strings.Join(strings.FieldsFunc(s, isNoLetter), "") }
+
+// alphabetOf has each letter once.
+func alphabetOf(s string) string {
+	return string(slices.Compact(slices.Sorted(slices.Values([]rune(lettersOf(s))))))
+}
