@@ -119,6 +119,8 @@ func (in *Installer) check(ctx context.Context, book *receiptBook, t target, c *
 		add(false, "the plugin was edited", install)
 	case len(wanted) > len(site.Entries):
 		add(false, "these hooks are missing: "+strings.Join(eventsMissing(want.Events, site.Entries), ", "), install)
+	case !slices.EqualFunc(site.Entries, wanted, func(a, b hookconfig.Entry) bool { return a.Async == b.Async }):
+		add(false, "its hooks work, but were written for another version of "+t.Title+" or of agentlight", install)
 	}
 	err = in.dryRun(ctx, t, site.Entries)
 	c.DryRun = new(err == nil)

@@ -15,6 +15,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/tidwall/gjson"
+	"github.com/tidwall/sjson"
 
 	"agentlight/hookinstaller/internal/hookconfig"
 	"agentlight/hooks"
@@ -321,18 +322,57 @@ func TestVSCodeGetsItsHooksWhereverCopilotsHomeIs(t *testing.T) {
 	}
 }
 
-func TestOnlyAToolsEndIsAsynchronousAndOnlyWhereThatIsQuiet(t *testing.T) {
+var toolEvents = []string{"PreToolUse", "PostToolUse", "PostToolUseFailure", "PostToolBatch"}
+
+func (w *world) asyncEvents() (events []string) {
+	for event, groups := range gjson.Get(w.read(w.config("claude")), "hooks").ForEach {
+		if groups.Get("0.hooks.0.async").Bool() {
+			events = append(events, event.Str)
+		}
+	}
+	return events
+}
+
+func TestOnlyToolHooksAreAsynchronousAndOnlyWhereThatIsQuiet(t *testing.T) {
 	needUnix(t)
-	for version, want := range map[string][]string{"exit 1": nil, "echo 2.1.74": nil, "echo 2.1.358": {"PostToolUse", "PostToolUseFailure"}} {
+	for version, want := range map[string][]string{"exit 1": nil, "echo 2.1.74": nil, "echo 2.1.75": toolEvents[:2], "echo 2.1.358": toolEvents} {
 		w := newWorld(t)
 		w.version(version)
 		w.install("claude")
-		var got []string
-		for event, groups := range gjson.Get(w.read(w.config("claude")), "hooks").ForEach {
-			if groups.Get("0.hooks.0.async").Bool() {
-				got = append(got, event.Str)
-			}
-		}
-		w.same(got, want)
+		w.same(w.asyncEvents(), want)
 	}
+}
+
+func TestInstallRenewsSynchronousToolHooksWhichAreNotBroken(t *testing.T) {
+	needUnix(t)
+	w := newWorld(t)
+	w.write(w.hook, recordingHook)
+	w.version("echo 2.1.358")
+	w.install("claude")
+	config := w.config("claude")
+	current, old := w.read(config), w.read(config)
+	for _, event := range []string{"PreToolUse", "PostToolBatch"} {
+		old, _ = sjson.Delete(old, "hooks."+event+".0.hooks.0.async")
+	}
+	w.write(config, old)
+	checkups, _ := w.Check(t.Context())
+	if problems := checkups[0].Problems; len(problems) != 1 || problems[0].Broken || len(w.Owed()) > 0 {
+		t.Errorf("doctor says %+v, and the menu %+v", problems, w.Owed())
+	}
+	w.install("claude")
+	w.same(w.read(config), current)
+
+	w.version("exit 1") // an unknown version changes nothing
+	w.install("claude")
+	w.same(w.read(config), current)
+
+	byUser, _ := sjson.Set(current, "hooks.PreToolUse.0.hooks.0.async", false)
+	w.write(config, byUser)
+	w.version("echo 2.1.358")
+	w.install("claude")
+	w.same(w.read(config), byUser)
+
+	w.version("echo 2.1.74")
+	w.install("claude")
+	w.same(w.asyncEvents(), []string(nil))
 }

@@ -35,6 +35,8 @@ type Agent struct {
 	SessionEnv, HookEnv string
 	// TellsAnswers is true if an event marks the moment at which a request is answered.
 	TellsAnswers bool
+	// UnorderedTools is true if the hooks around a tool may land in any order.
+	UnorderedTools bool
 }
 
 // Subscription is one event to register.
@@ -144,7 +146,7 @@ func (d definition) agent() Agent {
 		SessionEnv: d.file.get("process").Get("session_env").Text(), HookEnv: d.file.get("process").Get("hook_env").Text(),
 		Lead: details.get("lead").Texts(), Omit: details.get("omit").Texts(), CommandPrefix: details.text("command_prefix"),
 		Commands: details.get("commands").Texts(), Edits: details.get("edits").Texts(), Plans: details.get("plans").Texts(),
-		SavesGrants: d.file.get("saves_grants").Bool(),
+		SavesGrants: d.file.get("saves_grants").Bool(), UnorderedTools: d.file.get("unordered_tools").Bool(),
 	}
 	for name := range d.file.get("events").Fields() {
 		since, until := d.file.get("since").Get(name).Text(), d.file.get("until").Get(name).Text()

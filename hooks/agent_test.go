@@ -34,7 +34,7 @@ func TestEveryDefinitionUsesOnlyKnownWords(t *testing.T) {
 		}
 		file := gjson.ParseBytes(data)
 		events := strings.Join(jsonValue(file.Get("events.@keys").Raw).Texts(), " ")
-		keys(file, "title order like programs home shared process fields details saves_grants delegates main_actor subagents_by_kind events unsubscribed answers oldest since until install keys sample")
+		keys(file, "title order like programs home shared process fields details saves_grants delegates main_actor subagents_by_kind unordered_tools events unsubscribed answers oldest since until install keys sample")
 		keys(file.Get("home"), "env default join")
 		keys(file.Get("process"), "pid_env session_env hook_env server_arg folder_args headless_args headless_if lapses_if lapses_args")
 		keys(file.Get("details"), "lead omit commands edits plans command_prefix")

@@ -15,6 +15,20 @@ const maxOpen = 64
 
 // apply folds one event into the record. It is pure.
 func (r *Record) apply(e event, now Millis) {
+	open := slices.Clone(r.Requests)
+	if !r.applyUnordered(e, now) {
+		r.applyInOrder(e, now)
+	}
+	if !r.waitsForSubagent() {
+		r.Awaited = nil
+	}
+	if len(r.Requests) < len(open) {
+		r.Answered = now
+		r.keepPast(open, e, now)
+	}
+}
+
+func (r *Record) applyInOrder(e event, now Millis) {
 	if r.late(e, now) {
 		if e.kind == turnEnd && e.withinTurn {
 			r.Rested = now
@@ -24,7 +38,6 @@ func (r *Record) apply(e event, now Millis) {
 	if e.unlessSubagent && r.delegating() || e.ifAwaited && e.actor != "" && !slices.Contains(r.Awaited, e.actor) {
 		return
 	}
-	open := slices.Clone(r.Requests)
 	r.noteSubagent(e)
 	switch e.kind {
 	case prompt:
@@ -106,13 +119,6 @@ func (r *Record) apply(e event, now Millis) {
 		r.Ended = true
 	case ignored, sessionStart, subagentStart, quotas:
 	}
-	if !r.waitsForSubagent() {
-		r.Awaited = nil
-	}
-	if len(r.Requests) < len(open) {
-		r.Answered = now
-		r.keepPast(open, e, now)
-	}
 }
 
 // retryTakes is the longest that a try after a usage limit takes to fail.
@@ -164,7 +170,10 @@ func (r *Record) work(e event, now Millis) {
 		// The task goes on after its subagents, so its length counts from its prompt.
 		r.Turn = Turn{Opened: r.Turn.Opened}
 	default:
-		r.Turn = Turn{Opened: now}
+		before := r.Turn.ID
+		if r.Turn = (Turn{Opened: now}); e.unordered && e.turn != before {
+			r.Turn.After = before
+		}
 	}
 	r.Turn.Active = now
 	if e.actor == "" {
@@ -178,8 +187,8 @@ func (r *Record) closeTurn(e event, now Millis) {
 		e.outcome = status.Idle
 	}
 	if !turn.Open() && (e.outcome != turn.Outcome || !near(now, turn.Closed, repeatWithin)) {
-		// A turn whose start had no event. After a subagent's end it is still the same task.
-		if r.Handback <= turn.Closed {
+		// A turn whose start had no event. After a subagent's end, or a stop that did not hold, it is still the same task.
+		if r.Handback <= turn.Closed && turn.Resumed == 0 {
 			turn.Opened = 0
 		}
 		*turn = Turn{Opened: turn.Opened, Active: now}

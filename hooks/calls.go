@@ -28,9 +28,15 @@ func (r *Record) wording(e event) string {
 	return r.digest(e)
 }
 
+func (r *Record) callOf(e event) Call {
+	digest := r.digest(e)
+	return Call{ID: cmp.Or(e.call, digest), Tool: e.tool, Digest: digest, Actor: e.actor, Elsewhere: e.elsewhere, Delegates: e.delegates}
+}
+
+func (c Call) is(other Call) bool { return c.ID == other.ID }
+
 func (r *Record) startCall(e event, now Millis) {
-	call := Call{Tool: e.tool, Digest: r.digest(e), Actor: e.actor, Elsewhere: e.elsewhere, Delegates: e.delegates}
-	call.ID = cmp.Or(e.call, call.Digest)
+	call := r.callOf(e)
 	if e.call != "" && r.hasCall(e.call) {
 		return
 	}
@@ -75,11 +81,14 @@ func (r *Record) endCall(e event, now Millis) {
 	})
 }
 
-// finish remembers an ended call, for the request that may still be on its way.
+// finish remembers an ended call, for its request or its start, which may still be on the way.
 func (r *Record) finish(c Call, now Millis) {
-	const maxFinished = 8
+	const usuallyKept = 8
+	for len(r.Finished) >= usuallyKept && !near(now, r.Finished[0].Ended, toolHookLag) {
+		r.Finished = r.Finished[1:]
+	}
 	c.Ended = now
-	r.Finished = append(r.Finished[max(len(r.Finished)+1-maxFinished, 0):], c)
+	r.Finished = appendCapped(r.Finished, c)
 }
 
 // askedByFinishedCall reports whether a request fits an ended call and no open
@@ -125,6 +134,7 @@ func (r *Record) soleCall(e event) int {
 // that a surviving call may have made stays.
 func (r *Record) drop(over func(actor string) bool) {
 	r.Calls = slices.DeleteFunc(r.Calls, func(c Call) bool { return over(c.Actor) })
+	r.Unclaimed = slices.DeleteFunc(r.Unclaimed, func(q Request) bool { return over(q.Actor) })
 	r.Requests = slices.DeleteFunc(r.Requests, func(q Request) bool {
 		return !slices.ContainsFunc(q.Calls, r.hasCall) && (over(q.Actor) || len(q.Calls) > 0 && q.Digest == "")
 	})

@@ -16,6 +16,8 @@ func refineClaude(e *event, p payload, in Invocation) {
 	switch {
 	case e.outcome == status.Done:
 		e.running = runningSubagents(p.get("background_tasks"))
+	case e.kind == batchEnd:
+		e.batch = claudeBatch(p.get("tool_calls"))
 	case e.kind == quotas:
 		e.quotas = claudeQuotas(p)
 	case (e.kind == ask || e.kind == reminder || e.kind == notice) && claudeIsHeadless(in):
@@ -136,6 +138,19 @@ func runningSubagents(tasks jsonValue) []string {
 		}
 	}
 	return running
+}
+
+// claudeBatch is empty if the list was cut off, and the batch's end then stands for all calls.
+func claudeBatch(calls jsonValue) (batch []namedCall) {
+	if _, whole := parseJSON(string(calls)); !whole {
+		return nil
+	}
+	for value := range calls.Elements() {
+		if call := fields(value); call.id("tool_use_id") != "" {
+			batch = append(batch, namedCall{call.id("tool_use_id"), call.id("tool_name"), fingerprint(call.get("tool_input"))})
+		}
+	}
+	return batch
 }
 
 func claudeQuotas(p payload) []Quota {

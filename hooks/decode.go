@@ -122,6 +122,7 @@ func (d definition) apply(rule payload, f facts, now time.Time) event {
 		ifAwaited: rule.get("if_awaited").Bool(), byKind: d.file.get("subagents_by_kind").Bool(),
 		refused: rule.get("refused").Bool(), joinsOnly: rule.get("joins_only").Bool(), withinTurn: rule.get("within_turn").Bool(),
 	}
+	e.unordered = d.file.get("unordered_tools").Bool()
 	if e.actor == d.file.text("main_actor") {
 		e.actor = ""
 	}

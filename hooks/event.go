@@ -53,10 +53,12 @@ type event struct {
 	home    string    // the agent's config folder, likewise
 
 	tool      string
-	call      string // the agent's id for the call, if it has one
-	input     uint64 // a fingerprint of the tool's input, 0 if unknown; stored only salted
-	elsewhere bool   // the call names a folder to run in, which its request will not repeat
-	delegates bool   // the call only waits for a subagent, so a dialog is never its own
+	call      string      // the agent's id for the call, if it has one
+	input     uint64      // a fingerprint of the tool's input, 0 if unknown; stored only salted
+	elsewhere bool        // the call names a folder to run in, which its request will not repeat
+	delegates bool        // the call only waits for a subagent, so a dialog is never its own
+	batch     []namedCall // the calls that a batchEnd lists
+	unordered bool        // the agent may not wait for its tool hooks; see unordered.go
 
 	request    string      // the agent's id for the request, if it has one
 	asks       status.Kind // on toolStart too, for a tool that is itself a question

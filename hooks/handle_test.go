@@ -318,3 +318,35 @@ func TestDialogsThatGeminiAnnouncesTogetherAreEachARequest(t *testing.T) {
 		t.Errorf("the requests are %+v", open)
 	}
 }
+
+// A card, and the hook that waits for its answer, go by the note's episode.
+func TestEachDialogForTheSameCommandHasItsOwnNoteInAnyOrderOfTheToolHooks(t *testing.T) {
+	const call = `"session_id":"s","tool_name":"Bash","tool_input":{"command":"make"}`
+	for _, order := range []string{
+		"start1 ask end1 start2 ask", "start1 ask end1 ask start2", "start1 ask start2 ask end1", "start1 ask ask end1 start2",
+		"start1 ask ask start2 end1", "ask ask start2 start1 end1", "ask ask end1 start1 start2", "ask end1 ask start1 start2",
+	} {
+		b := newBench(t)
+		var episodes []string
+		for step := range strings.FieldsSeq(order) {
+			in := Invocation{
+				Agent: "claude", Event: "PermissionRequest", Payload: "{" + call + "}", Parent: 10, Processes: b.table,
+				Getenv: func(string) string { return "" }, noted: func(n Note) { episodes = append(episodes, n.Episode) },
+			}
+			if step == "ask" {
+				b.now = b.now.Add(500 * time.Millisecond)
+			} else {
+				in.Event = map[byte]string{'s': "PreToolUse", 'e': "PostToolUse"}[step[0]]
+				in.Payload = `{"tool_use_id":"` + step[len(step)-1:] + `",` + call + "}"
+			}
+			in.Now = b.now
+			if err := b.store.Handle(in); err != nil {
+				t.Fatal(err)
+			}
+		}
+		dialogs := b.record("claude", "s").Dialogs()
+		if len(episodes) != 2 || episodes[0] == episodes[1] || len(dialogs) != 1 || dialogs[0].Episode() != episodes[1] {
+			t.Errorf("%s: the notes are for %q, and the record has %+v", order, episodes, dialogs)
+		}
+	}
+}

@@ -82,7 +82,11 @@ func (r *Record) openedBy(e event) (Request, bool) {
 		return Request{}, false
 	}
 	digest, wording := r.digest(e), r.wording(e)
-	for _, q := range slices.Backward(r.Requests) {
+	requests := r.Requests
+	if e.unordered { // its card must be there if the agent's status shows it open
+		requests = slices.Concat(r.Unclaimed, requests)
+	}
+	for _, q := range slices.Backward(requests) {
 		if e.request != "" && q.ID == e.request || e.request == "" && q.Digest == digest && (q.Wording == wording || q.Wording == "" || wording == "") && q.Kind == e.asks && q.Actor == e.actor {
 			return q, true
 		}

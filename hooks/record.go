@@ -47,7 +47,7 @@ type Record struct {
 	Calls    []Call    `json:"calls,omitempty"`
 	Requests []Request `json:"requests,omitempty"` // oldest first
 	// Finished holds the turn's last ended calls, and Unclaimed the requests that
-	// seem to be late ones of theirs.
+	// seem to be theirs, but may be those of a later call with the same input.
 	Finished  []Call    `json:"finished,omitempty"`
 	Unclaimed []Request `json:"unclaimed,omitempty"`
 	Answered  Millis    `json:"answered,omitempty"` // when a request was last settled
@@ -100,11 +100,14 @@ type Turn struct {
 	Cause      status.Cause `json:"cause,omitempty"`
 	ResetsAt   Millis       `json:"resets_at,omitempty"`
 	ID         string       `json:"id,omitempty"`         // as named by the event that closed it
+	After      string       `json:"after,omitempty"`      // the id of the turn before, whose tool hooks may still land
 	Compacting bool         `json:"compacting,omitempty"` // the turn is only a compaction
 	Refused    bool         `json:"refused,omitempty"`    // a stop now would be a denial's doing
 	// Limited is when the agent began to retry after a usage limit, and Retried its last try, or 0 while it waits for the next.
 	Limited Millis `json:"limited,omitempty"`
 	Retried Millis `json:"retried,omitempty"`
+	// Resumed is the last tool hook of a call that was told after Closed. Either the turn went on, or the hook was late.
+	Resumed Millis `json:"resumed,omitempty"`
 }
 
 // Open reports whether the hooks have begun a turn and not ended it.
@@ -118,6 +121,7 @@ type Call struct {
 	Actor     string `json:"actor,omitempty"`
 	Elsewhere bool   `json:"elsewhere,omitempty"` // it names a folder to run in, which its request will not repeat
 	Delegates bool   `json:"delegates,omitempty"`
+	Asked     bool   `json:"asked,omitempty"` // a request has listed it
 	Ended     Millis `json:"ended,omitempty"`
 }
 

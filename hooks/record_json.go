@@ -57,10 +57,12 @@ func (t *Turn) fields(c *codec) {
 	word(c, "cause", &t.Cause)
 	number(c, "resets_at", &t.ResetsAt)
 	word(c, "id", &t.ID)
+	word(c, "after", &t.After)
 	c.flag("compacting", &t.Compacting)
 	c.flag("refused", &t.Refused)
 	number(c, "limited", &t.Limited)
 	number(c, "retried", &t.Retried)
+	number(c, "resumed", &t.Resumed)
 }
 
 func (call *Call) fields(c *codec) {
@@ -70,6 +72,7 @@ func (call *Call) fields(c *codec) {
 	word(c, "actor", &call.Actor)
 	c.flag("elsewhere", &call.Elsewhere)
 	c.flag("delegates", &call.Delegates)
+	c.flag("asked", &call.Asked)
 	number(c, "ended", &call.Ended)
 }
 

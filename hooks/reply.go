@@ -120,11 +120,12 @@ func (s Store) Settle(of Record, episode string, sent, now time.Time) error {
 			return taken
 		},
 		change: func(r *Record, _, _ bool) bool {
-			open := slices.Clone(r.Requests)
-			r.Requests = slices.DeleteFunc(r.Requests, func(q Request) bool { return q.Episode() == episode })
+			answered := func(q Request) bool { return q.Episode() == episode }
+			settled := slices.DeleteFunc(r.Dialogs(), func(q Request) bool { return !answered(q) })
+			r.Requests, r.Unclaimed = slices.DeleteFunc(r.Requests, answered), slices.DeleteFunc(r.Unclaimed, answered)
 			r.Answered = MillisOf(now)
-			r.keepPast(open, event{kind: answer}, MillisOf(sent))
-			return len(r.Requests) < len(open)
+			r.keepPast(settled, event{kind: answer}, MillisOf(sent))
+			return len(settled) > 0
 		},
 	})
 }

@@ -62,18 +62,18 @@ func hookAgainstEmptyProgram(b *testing.B, w *rig.World) {
 	b.ReportMetric(quantile(ratios, 0.5), "ratio")
 }
 
-// BenchmarkInstalledLine times what Claude Code waits for in one tool call: the
-// installed lines of its three events, each through a shell. With no hook that is nothing,
-// so a shell that runs nothing is given for comparison.
+// BenchmarkInstalledLine runs the installed lines of one tool call's three events, each through a shell. Claude Code
+// must wait for none of them. What they take beside it is given too, with shells that run nothing for comparison.
 func BenchmarkInstalledLine(b *testing.B) {
+	rig.Need(b, "claude") // the lines depend on its version
 	w := rig.New(b)
 	w.Run("agentlight", "install", "claude")
 	settings, session := w.ReadFile(".claude/settings.json"), w.StandIn("api")
 	session.Send("UserPromptSubmit")
-	var calls, shells []time.Duration
+	var waits, calls, shells []time.Duration
 	for b.Loop() {
 		for range sized(300, 30) {
-			var call, shell time.Duration
+			var wait, call, shell time.Duration
 			for _, event := range []string{"PreToolUse", "PostToolUse", "PostToolBatch"} {
 				entry := gjson.Get(settings, "hooks."+event+".0.hooks.0")
 				through := func(line string) time.Duration {
@@ -81,16 +81,21 @@ func BenchmarkInstalledLine(b *testing.B) {
 					cmd.Path, cmd.Args = "/bin/sh", []string{"sh", "-c", line}
 					return timeWithInput(b, cmd)
 				}
-				if took := through(entry.Get("command").Str); !entry.Get("async").Bool() {
-					call += took
+				took := through(entry.Get("command").Str)
+				if call += took; !entry.Get("async").Bool() {
+					wait += took
 				}
 				shell += through(":")
 			}
-			calls, shells = append(calls, call), append(shells, shell)
+			waits, calls, shells = append(waits, wait), append(calls, call), append(shells, shell)
 		}
 	}
 	w.Reaches(session.ID, status.Thinking)
-	reportTime(b, quantile(calls, 0.5), "tool-call")
+	if wait := quantile(waits, 0.5); wait > 0 {
+		b.Errorf("Claude Code waits %v for a tool call", wait)
+	}
+	reportTime(b, quantile(waits, 0.5), "waited")
+	reportTime(b, quantile(calls, 0.5), "in-background")
 	reportTime(b, quantile(shells, 0.5), "empty-shells")
 }
 

@@ -11,6 +11,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tidwall/gjson"
+	"github.com/tidwall/sjson"
+
 	"agentlight/internal/proc"
 	"agentlight/internal/status"
 	"agentlight/test/rig"
@@ -107,6 +110,45 @@ func TestTheFirstAnswerWinsAndNothingElseDecides(t *testing.T) {
 			}
 			agent.Approve()
 			w.Until("the dialog still works", func() bool { return made(w, "orphan") })
+		})
+	}
+}
+
+func TestTheSameCommandTwiceIsTwoRequestsWhenClaudesToolHooksAreLate(t *testing.T) {
+	t.Parallel()
+	for name, delays := range map[string]map[string]string{
+		"punctual": {}, "starts": {"PreToolUse": "1"}, "ends": {"PostToolUse": "1", "PostToolBatch": "0.5"},
+		"all": {"PreToolUse": "0.9", "PostToolUse": "0.4", "PostToolBatch": "1"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			w := answering(t, "claude")
+			settings := w.ReadFile(".claude/settings.json")
+			for event, seconds := range delays {
+				entry := "hooks." + event + ".0.hooks.0"
+				if !gjson.Get(settings, entry+".async").Bool() {
+					t.Fatalf("Claude Code would wait for %s", event)
+				}
+				settings, _ = sjson.Set(settings, entry+".command", "sleep "+seconds+"; "+gjson.Get(settings, entry+".command").Str)
+			}
+			w.Daemon()
+			awaitAnswering(w)
+			w.WriteFile(".claude/settings.json", settings)
+			agent := w.Agent("claude", rig.Launch{})
+			const command = "echo ran >>runs"
+			agent.Prompt("EACH " + command + " + " + command)
+			first := awaitRequest(w, command, status.ByHook)
+			mustAnswer(w, first, status.Allow)
+			second := awaitRequest(w, command, status.ByHook)
+			if second.Episode == first.Episode || answer(w, first, status.Allow) == nil {
+				t.Fatal("the first episode names the second dialog too")
+			}
+			// The late hooks land meanwhile, and must leave the request and its route alone.
+			w.Settles("claude", status.AwaitingInput)
+			mustAnswer(w, second, status.Deny)
+			if w.Settles("claude", status.Done); w.ReadFile("api/runs") != "ran\n" {
+				t.Errorf("the runs were %q, want one", w.ReadFile("api/runs"))
+			}
 		})
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"maps"
 	"os/exec"
+	"sync/atomic"
 
 	"agentlight/hooks"
 	"agentlight/internal/status"
@@ -21,6 +22,7 @@ type StandIn struct {
 
 	w        *World
 	key, cwd string
+	calls    atomic.Int64 // how many have started
 }
 
 // StandIn starts a session in the folder ~/project. It has no row until Send.
@@ -46,8 +48,11 @@ func (s *StandIn) Send(events ...string) {
 func (s *StandIn) Hook(event string, fields map[string]any) *exec.Cmd {
 	payload := map[string]any{"session_id": s.key, "cwd": s.cwd, "hook_event_name": event}
 	switch event {
-	case "PreToolUse", "PostToolUse":
-		payload["tool_use_id"] = "call-1"
+	case "PreToolUse":
+		s.calls.Add(1)
+		fallthrough
+	case "PostToolUse":
+		payload["tool_use_id"] = fmt.Sprint("call-", s.calls.Load())
 		fallthrough
 	case "PermissionRequest":
 		payload["tool_name"], payload["tool_input"] = "Bash", object{"command": "make"}

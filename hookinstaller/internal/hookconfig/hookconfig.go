@@ -63,6 +63,7 @@ type Entry struct {
 	Raw     string // its JSON
 	// Shifts is set if taking the entry out moves one of the user's.
 	Shifts bool
+	Async  bool // the agent does not wait for it
 }
 
 // Env is the part of the surroundings that decides where configs are.

@@ -84,7 +84,26 @@ func (f hookFile) Add(data []byte, want Want) ([]byte, error) {
 	for i := 0; err == nil && i < len(wanted); i++ {
 		err = f.ensure(doc, wanted[i], want, i < len(want.Events))
 	}
+	if err == nil && want.Version != "" {
+		err = f.setAsync(doc, reached(want.Version, f.Async.Since))
+	}
 	return doc.Bytes(), err
+}
+
+// setAsync marks the entries that the agent need not wait for, or unmarks them for an older version.
+// An entry that the user has set to false stays so.
+func (f hookFile) setAsync(doc *jsonedit.Doc, on bool) (err error) {
+	for i := 0; err == nil && i < len(f.places(doc)); i++ {
+		p := f.places(doc)[i] // an edit moves the offsets
+		switch mark := p.handler.Member("async"); {
+		case !slices.Contains(f.Async.Events, p.list.Key):
+		case on && !mark.Exists():
+			err = doc.Append(p.handler, "async", true)
+		case !on && mark.Raw == "true":
+			err = doc.Remove(p.handler, mark)
+		}
+	}
+	return err
 }
 
 // parseForAdd finds every fault before the first edit moves the lines.
@@ -126,9 +145,6 @@ func (f hookFile) ensure(doc *jsonedit.Doc, s hooks.Subscription, want Want, add
 	entry, err := f.entry(s.Event, want.Env, line)
 	if err == nil && waits(line) {
 		entry, err = sjson.SetBytes(entry, f.beside("timeout"), f.Waits.Timeout)
-	}
-	if err == nil && slices.Contains(f.Async.Events, s.Event) && reached(want.Version, f.Async.Since) {
-		entry, err = sjson.SetBytes(entry, f.beside("async"), true)
 	}
 	switch section, list := doc.At(f.Section), doc.At(f.Section, s.Event); {
 	case !add || err != nil:

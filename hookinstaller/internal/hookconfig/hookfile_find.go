@@ -37,7 +37,7 @@ func (f hookFile) places(doc *jsonedit.Doc) []place {
 				}
 				p := place{list: list, parent: list, element: element, handler: handler, command: command, entry: Entry{
 					Event: list.Key, Command: command.Str, Hook: hookIn(command.Str, f.agent.Name),
-					Group: g, Handler: h, Raw: handler.Raw, Shifts: g < len(groups)-1,
+					Group: g, Handler: h, Raw: handler.Raw, Shifts: g < len(groups)-1, Async: handler.Member("async").Bool(),
 				}}
 				if len(handlers) > 1 {
 					p.parent, p.element, p.entry.Shifts = element.Member("hooks"), handler, h < len(handlers)-1

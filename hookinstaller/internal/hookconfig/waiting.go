@@ -18,7 +18,6 @@ type waitingEntry struct {
 	Timeout int    `json:"timeout"`
 }
 
-// timeoutAt is the path of the time limit in an entry, beside its command.
 // beside is the path of a key next to an entry's command.
 func (f hookFile) beside(key string) string { return strings.TrimSuffix(f.CommandAt, "command") + key }
 

@@ -35,7 +35,12 @@ type Request struct{ cards.Built }
 // cards that are no older than maxAge. A card has a Route, with its answers, if it can be answered by id.
 func (d *Desk) Unanswered(session string, maxAge time.Duration) (open []Request) {
 	record, _ := d.records.Read(session) // without one, nothing is open
-	for _, q := range record.Requests {
+	d.mu.Lock()
+	shown := d.waiting[session]
+	d.mu.Unlock()
+	// One that looks late is open only while the row shows it.
+	unclaimed := slices.DeleteFunc(record.Unclaimed, func(q hooks.Request) bool { return q.Episode() != shown })
+	for _, q := range slices.Concat(record.Requests, unclaimed) {
 		built, answered := d.build(session, record, q, maxAge)
 		built.Session, built.Episode, built.Kind, built.Tool = session, q.Episode(), q.Kind, text.Clean(q.Tool, maxTitle)
 		if !answered {

@@ -103,11 +103,12 @@ func (d *Desk) review(session string) {
 }
 
 func requestIn(record hooks.Record, episode string) (hooks.Request, bool) {
-	i := slices.IndexFunc(record.Requests, func(q hooks.Request) bool { return q.Episode() == episode })
+	dialogs := record.Dialogs()
+	i := slices.IndexFunc(dialogs, func(q hooks.Request) bool { return q.Episode() == episode })
 	if i < 0 {
 		return hooks.Request{}, false
 	}
-	return record.Requests[i], true
+	return dialogs[i], true
 }
 
 func (d *Desk) forget(session string, closed func(*request) bool) {

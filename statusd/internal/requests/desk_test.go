@@ -267,3 +267,25 @@ func TestAnAnswerThatTheHookNeverPassedOnIsUnconfirmedAndNotSentAgain(t *testing
 		t.Errorf("a second answer gives %v, and the requests are %v", err, record.Requests)
 	}
 }
+
+func TestRequestThatLooksLateIsOfferedOnlyWhileItsRowShowsIt(t *testing.T) {
+	o := newOffice(t)
+	o.event("PreToolUse", "make")
+	o.event("PostToolUse", "make")
+	episode := o.event("PermissionRequest", "make").Unclaimed[0].Episode()
+	h := o.tell(hooks.Note{Session: session, Episode: episode, Input: `{"command":"make"}`, Whole: true, Waits: true})
+	if line, _ := h.lines.ReadString('\n'); line != hooks.Waiting+"\n" || len(o.Unanswered(session, 0)) > 0 {
+		t.Fatalf("the hook was told %q, and %d requests are offered", line, len(o.Unanswered(session, 0)))
+	}
+	o.See([]status.Change{{After: status.Session{ID: session, State: status.AwaitingInput, Episode: episode}}})
+	if text, route := o.held(episode); text != "make" || route == "" {
+		t.Fatalf("the card is %q, by %q", text, route)
+	}
+	heard := h.hears()
+	if err := o.answer(t.Context(), episode, status.Allow); err != nil || <-heard != status.Allow+"\n" {
+		t.Fatalf("the answer did not arrive: %v", err)
+	}
+	if left := o.event("SessionStart", "").Dialogs(); len(left) > 0 {
+		t.Errorf("the record keeps %+v", left)
+	}
+}

@@ -46,6 +46,7 @@ type Evidence struct {
 	// HeldUntil is the last time at which Result.Held was true.
 	HeldUntil    time.Time
 	Answers      map[string]Answer // from the last Result
+	Open         []string          // likewise
 	ClockChanges []ClockChange     // oldest first
 }
 
@@ -101,6 +102,7 @@ type Record struct {
 	Turn      Turn
 	Tools     []string  // of the calls that have not ended, oldest first
 	Requests  []Request // that no hook has seen answered, oldest first
+	Doubtful  []Request // that look answered, but the hook which says so may be a late one of an earlier call
 	Answered  time.Time // when a hook last saw a request answered
 	Past      []Request // the last ones that a hook has ended
 	Rested    time.Time // when the agent last came back to its prompt from a turn that no hook opened
@@ -123,6 +125,7 @@ type Turn struct {
 	Compacting bool // the turn is only a compaction
 	Refused    bool // the user denied a request, which ends the turn unless another event follows
 	Retry      Retry
+	Resumed    time.Time // a tool's hook after Closed: either the turn went on, or the hook was late
 }
 
 // Retry is a run of model calls that a usage limit refused, and that the agent tries again by itself.

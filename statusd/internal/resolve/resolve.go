@@ -37,6 +37,8 @@ type Result struct {
 	Next time.Time
 	// Answers is for the next Evidence: the observation that settled a request may be replaced by then.
 	Answers map[string]Answer
+	// Open is for the next Evidence too. It lists the ids of the hooks' requests that count as open.
+	Open []string
 }
 
 // The age limits of a session whose end cannot be observed.
@@ -61,6 +63,7 @@ func Resolve(e Evidence, o Options, now time.Time) Result {
 	default:
 		*s = identify(e)
 		f := gather(e)
+		f.settleLateHooks(e.Open, c)
 		f.settled = f.answers(e.Answers, c)
 		v := f.decide(c)
 		onlyStarting := !e.Logs.Starting.IsZero() && len(e.Observations) == 0 && !active(v.state)
@@ -76,7 +79,7 @@ func Resolve(e Evidence, o Options, now time.Time) Result {
 			v = verdict{state: status.Idle, since: v.since, source: status.FromProcess, why: whyTerminalUntold, unsure: true}
 		}
 		result.AwaitsKeyAfter = v.doubt(e, c)
-		result.Held, result.Answers = v.held, f.settled
+		result.Held, result.Answers, result.Open = v.held, f.settled, f.openRequests()
 		v.fill(s)
 	}
 	if s.Headless && o.HideHeadless {

@@ -22,7 +22,7 @@ func (t *Table) evidenceOf(e *entry, now time.Time) resolve.Evidence {
 			Seen: mark.Seen, Alias: mark.Alias, LookedAt: mark.LookedAt.Time(), SnoozedUntil: mark.SnoozedUntil.Time(),
 			Dismissed: resolve.Dismissal{State: mark.Dismissed.State, Episode: mark.Dismissed.Episode, At: mark.Dismissed.At.Time()},
 		},
-		Answers: e.result.Answers, StopHook: e.stopHook, AnnouncedUntil: e.announcedUntil, HeldUntil: e.heldUntil,
+		Answers: e.result.Answers, Open: e.result.Open, StopHook: e.stopHook, AnnouncedUntil: e.announcedUntil, HeldUntil: e.heldUntil,
 		ChildWorks: len(e.children) > 0, ChildStarted: e.childStarted, Typed: later(e.typed, mark.TypedAt.Time()),
 	}
 	if e.record() == nil && len(e.observed) == 0 { // an id is a short hash, which a host could aim at a row of this machine
@@ -64,16 +64,17 @@ func titleOf(name string) string {
 
 func recordInput(r *hooks.Record) *resolve.Record {
 	turn, report := r.Turn, r.Report
+	agent, _ := hooks.Find(r.Agent)
 	in := &resolve.Record{
-		Agent: r.Agent, AgentName: titleOf(r.Agent), Session: r.Session, Cwd: r.Cwd, Name: r.Name, Context: resolve.Context(r.Context),
+		Agent: r.Agent, AgentName: agent.Title, Session: r.Session, Cwd: r.Cwd, Name: r.Name, Context: resolve.Context(r.Context),
 		Process: r.Process, Watched: r.Process.PID != 0 || len(r.Candidates) > 0, Pane: r.Pane, Headless: r.Headless, Lapses: r.Lapses,
 		Started: r.Started.Time(), Updated: r.Updated.Time(), Ended: r.Ended,
 		Turn: resolve.Turn{
 			Opened: turn.Opened.Time(), Active: turn.Active.Time(), Closed: turn.Closed.Time(),
 			Outcome: turn.Outcome, Cause: turn.Cause, ResetsAt: turn.ResetsAt.Time(), Compacting: turn.Compacting, Refused: turn.Refused,
-			Retry: resolve.Retry{Since: turn.Limited.Time(), Next: turn.Retried.Time()},
+			Retry: resolve.Retry{Since: turn.Limited.Time(), Next: turn.Retried.Time()}, Resumed: turn.Resumed.Time(),
 		},
-		TellsAnswers: tellsAnswers(r.Agent), Rested: r.Rested.Time(),
+		TellsAnswers: agent.TellsAnswers, Rested: r.Rested.Time(),
 		Answered: r.Answered.Time(), Subagents: r.Subagents, Handback: r.Handback.Time(), Noticed: r.Noticed.Time(),
 		Report: resolve.Report{State: report.State, Kind: report.Kind, Since: report.Since.Time(), ResetsAt: report.ResetsAt.Time()},
 	}
@@ -82,6 +83,11 @@ func recordInput(r *hooks.Record) *resolve.Record {
 	}
 	for _, q := range r.Requests {
 		in.Requests = append(in.Requests, requestInput(q))
+	}
+	if agent.UnorderedTools {
+		for _, q := range r.Unclaimed {
+			in.Doubtful = append(in.Doubtful, requestInput(q))
+		}
 	}
 	for _, q := range r.Past {
 		in.Past = append(in.Past, requestInput(q))
@@ -93,11 +99,6 @@ func requestInput(q hooks.Request) resolve.Request {
 	return resolve.Request{
 		ID: q.ID, Episode: q.Episode(), At: q.At.Time(), Kind: q.Kind, Tool: q.Tool, Actor: q.Actor, Left: q.Left.Time(), Dropped: q.Dropped,
 	}
-}
-
-func tellsAnswers(name string) bool {
-	agent, _ := hooks.Find(name)
-	return agent.TellsAnswers
 }
 
 func later(a, b time.Time) time.Time {

@@ -51,6 +51,8 @@ func TestShuffledEventsLoseNoRequestAndInventNoDone(t *testing.T) {
 		open, stopped := make([]bool, len(actors)), false
 		// A request for a call that has ended is judged by TestRequestAfterItsCallEndedIsNone.
 		var running, ended, late [3]bool
+		// Claude Code's tool hooks land in any order, so there a start does not undo the end of its call.
+		var over [3]bool
 		for _, event := range rapid.SliceOfN(rapid.SampledFrom(events), 1, 20).Draw(r, "events") {
 			if name, _, _ := strings.Cut(event, " "); s.agent == "codex" && (name == "StopFailure" || name == "PostToolBatch") {
 				continue
@@ -60,8 +62,10 @@ func TestShuffledEventsLoseNoRequestAndInventNoDone(t *testing.T) {
 			stopped = stopped || event == "Stop"
 			for n := range open {
 				asks, settled := event == "PermissionRequest "+call(n, actors[n]), settles(event, n)
-				ended[n] = ended[n] || running[n] && settled
-				running[n] = running[n] && !settled || strings.HasPrefix(event, "PreToolUse "+call(n, actors[n]))
+				ends := settled && (strings.HasPrefix(event, "PostToolUse") || event == "PostToolBatch" && running[n])
+				over[n] = s.agent == "claude" && (ends || over[n] && event != "UserPromptSubmit")
+				ended[n] = ended[n] || running[n] && settled || over[n]
+				running[n] = running[n] && !settled || !over[n] && strings.HasPrefix(event, "PreToolUse "+call(n, actors[n]))
 				late[n] = late[n] || asks && ended[n] && !running[n]
 				open[n] = open[n] && !settled || asks && (running[n] || !ended[n])
 			}

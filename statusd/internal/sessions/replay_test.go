@@ -43,31 +43,36 @@ func TestRecordingsShowTheTruth(t *testing.T) {
 		t.Fatalf("found %d recordings, want at least 117", len(files))
 	}
 	for _, file := range files {
-		name := agentOf(file) + "/" + strings.TrimSuffix(filepath.Base(file), ".jsonl")
-		t.Run(name, func(t *testing.T) {
+		t.Run(nameOf(file), func(t *testing.T) {
 			t.Parallel()
-			if savedByTheRig(t, file) {
-				replay(t, file)
-				return
-			}
-			p := newPlayer(newWorld(t), file)
-			truths := p.playAll()
-			trail := within(mayTrail)
-			if strings.HasSuffix(name, "/conversation") {
-				trail = within(mayTrailCause)
-			}
-			err := judge(truths, p.shown, p.base, trail)
-			if e, ok := exceptions[name]; ok {
-				if err == nil {
-					t.Fatalf("the exception is not needed: %s", e.reason)
-				}
-				from, until := p.base.Add(time.Duration(e.from)*time.Millisecond), p.base.Add(time.Duration(e.until)*time.Millisecond)
-				err = judge(blank(truths, from, until), blank(p.shown, from, until), p.base, trail)
-			}
-			if err != nil {
-				t.Errorf("%v\ntruth: %s\nshown: %s", err, describe(truths, p.base), describe(p.shown, p.base))
-			}
+			requireTruth(newWorld(t), file)
 		})
+	}
+}
+
+// requireTruth plays a recording of either form, and judges the light by its truth lines.
+func requireTruth(w *world, file string) {
+	t, name := w.t, nameOf(file)
+	if savedByTheRig(t, file) {
+		replay(w, file)
+		return
+	}
+	p := newPlayer(w, file)
+	truths := p.playAll()
+	trail := within(mayTrail)
+	if strings.HasSuffix(name, "/conversation") {
+		trail = within(mayTrailCause)
+	}
+	err := judge(truths, p.shown, p.base, trail)
+	if e, ok := exceptions[name]; ok {
+		if err == nil {
+			t.Fatalf("the exception is not needed: %s", e.reason)
+		}
+		from, until := p.base.Add(time.Duration(e.from)*time.Millisecond), p.base.Add(time.Duration(e.until)*time.Millisecond)
+		err = judge(blank(truths, from, until), blank(p.shown, from, until), p.base, trail)
+	}
+	if err != nil {
+		t.Errorf("%v\ntruth: %s\nshown: %s", err, describe(truths, p.base), describe(p.shown, p.base))
 	}
 }
 
@@ -210,3 +215,7 @@ func recording(name string) string {
 }
 
 func agentOf(recording string) string { return filepath.Base(filepath.Join(recording, "../../..")) }
+
+func nameOf(recording string) string {
+	return agentOf(recording) + "/" + strings.TrimSuffix(filepath.Base(recording), ".jsonl")
+}

@@ -21,7 +21,7 @@ import (
 )
 
 // savedByTheRig tells a recording that holds its own clock and processes from one that a player must supply them for.
-func savedByTheRig(t *testing.T, file string) bool {
+func savedByTheRig(t testing.TB, file string) bool {
 	data, err := os.ReadFile(file)
 	if err != nil {
 		t.Fatal(err)
@@ -31,8 +31,8 @@ func savedByTheRig(t *testing.T, file string) bool {
 
 // replay feeds such a recording to the hook and the resolver. The light must go through
 // its truths, none much later than it did live, and the rows must be those that it lists.
-func replay(t *testing.T, file string) {
-	w := newWorld(t)
+func replay(w *world, file string) {
+	t := w.t
 	data, err := os.ReadFile(file)
 	w.must(err)
 	var (

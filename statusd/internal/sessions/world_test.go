@@ -49,6 +49,9 @@ type world struct {
 	zone *time.Location // in which editors stamp their logs
 
 	namespace, hookNamespace string // of the table, and of the hooks
+
+	lag     *lag // nil if every hook lands at once
+	delayed []delayedHook
 }
 
 type moment struct {
@@ -132,8 +135,19 @@ func light(s status.Snapshot) status.State {
 	return s.Sessions[0].State
 }
 
-// until moves the clock, stopping wherever the table asks to be woken.
+// until moves the clock, and lands the delayed hooks that are due on the way.
 func (w *world) until(t time.Time) {
+	for len(w.delayed) > 0 && !w.delayed[0].due.After(t) {
+		next := w.delayed[0]
+		w.delayed = w.delayed[1:]
+		w.advance(next.due)
+		w.land(next.Invocation)
+	}
+	w.advance(t)
+}
+
+// advance moves the clock, stopping wherever the table asks to be woken.
+func (w *world) advance(t time.Time) {
 	for next := w.live.Next(w.now); !next.IsZero() && !next.After(t); next = w.live.Next(w.now) {
 		if !next.After(w.now) {
 			w.t.Fatalf("the table asks to be woken at %v, which is not after %v", next, w.now)
@@ -176,11 +190,20 @@ func (w *world) hook(agent, event, payload string, parent int, env map[string]st
 	w.t.Helper()
 	all := map[string]string{"HOME": w.home}
 	maps.Copy(all, env)
-	before, _ := filepath.Glob(filepath.Join(w.dirs.Sessions(), "*"))
-	w.must(hooks.NewStore(w.dirs).Handle(hooks.Invocation{
+	in := hooks.Invocation{
 		Agent: agent, Event: event, Payload: payload, Now: w.now, Parent: parent, Processes: w.table, Namespace: w.hookNamespace,
 		Getenv: func(name string) string { return all[name] },
-	}))
+	}
+	if !w.delay(in) {
+		w.land(in)
+	}
+}
+
+// land lets a hook write its record, and tells the table.
+func (w *world) land(in hooks.Invocation) {
+	w.t.Helper()
+	before, _ := filepath.Glob(filepath.Join(w.dirs.Sessions(), "*"))
+	w.must(hooks.NewStore(w.dirs).Handle(in))
 	after, _ := filepath.Glob(filepath.Join(w.dirs.Sessions(), "*"))
 	quotas, _ := filepath.Glob(filepath.Join(hooks.NewStore(w.dirs).QuotaFolder(), "*"))
 	for _, path := range append(before, after...) {
