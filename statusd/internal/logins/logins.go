@@ -132,12 +132,15 @@ func (c Client) rulesOut(login status.Login) bool {
 	return c.Local.IsValid() && c.Peer.String() == login.Server && c.Local.Addr() == client.Addr() && c.Local != client
 }
 
-// plainWord is what may come from a host into a command for the user: no shell on either side reads anything into it.
-var plainWord = regexp.MustCompile(`^[\w/%][\w./%-]{0,200}$`)
+var plainCharacters = regexp.MustCompile(`^[\w/%][\w./%-]*$`)
+
+// isPlainWord says what may come from a host into a command for the user: no shell on either side reads anything into it.
+// The length is no part of the pattern, where it would take 200 KB and a millisecond at each start.
+func isPlainWord(word string) bool { return len(word) <= 201 && plainCharacters.MatchString(word) }
 
 func attachCommand(host string, where *status.Whereabouts) string {
 	switch {
-	case where == nil || !plainWord.MatchString(where.Server) || !plainWord.MatchString(where.Pane):
+	case where == nil || !isPlainWord(where.Server) || !isPlainWord(where.Pane):
 	case where.Multiplexer == "tmux":
 		return "ssh -t " + host + " tmux -S " + where.Server + " attach -t " + where.Pane
 	case where.Multiplexer == "zellij":
