@@ -1,6 +1,7 @@
 package draw
 
 import (
+	"bytes"
 	"encoding/binary"
 	"image"
 	"image/color"
@@ -55,21 +56,52 @@ func (c Canvas) Blur(s Shape, reach float64, colour color.NRGBA) {
 // blend lays a colour over a run of pixels.
 func blend(pixels []byte, colour color.NRGBA, cover float64) {
 	alpha := uint32(float64(colour.A)*cover + 0.5)
-	if alpha == 255 {
-		for done := copy(pixels, []byte{colour.R, colour.G, colour.B, 255}); done < len(pixels); {
-			done += copy(pixels[done:], pixels[:done])
+	r, g, b, rest := uint32(colour.R)*alpha+127, uint32(colour.G)*alpha+127, uint32(colour.B)*alpha+127, 255-alpha
+	for len(pixels) > 0 {
+		pixel, n := binary.LittleEndian.Uint32(pixels), len(pixels)
+		if rest > 0 {
+			n = stretch(pixels)
 		}
-		return
+		repeat(pixels[:n], (r+pixel&0xff*rest)/255|(g+pixel>>8&0xff*rest)/255<<8|(b+pixel>>16&0xff*rest)/255<<16|(255*alpha+127+pixel>>24*rest)/255<<24)
+		pixels = pixels[n:]
 	}
-	r, g, b := uint32(colour.R)*alpha+127, uint32(colour.G)*alpha+127, uint32(colour.B)*alpha+127
-	// A run mostly lies on a few colours, and one sum serves each stretch of one.
-	var under, blended uint32
-	for i, rest := 0, 255-alpha; i+4 <= len(pixels); i += 4 {
-		if pixel := binary.LittleEndian.Uint32(pixels[i:]); i == 0 || pixel != under {
-			under = pixel
-			blended = (r+pixel&0xff*rest)/255 | (g+pixel>>8&0xff*rest)/255<<8 | (b+pixel>>16&0xff*rest)/255<<16 | (255*alpha+127+pixel>>24*rest)/255<<24
+}
+
+// Lay draws another canvas, with its corner at the given pixel, over the part of this one within clip.
+// It gives the pixels that image/draw would, but much sooner where the colours are flat.
+func (c Canvas) Lay(top Canvas, clip image.Rectangle, corner image.Point) {
+	clip = clip.Intersect(c.Rect).Intersect(top.Rect.Add(corner))
+	for y := clip.Min.Y; y < clip.Max.Y; y++ {
+		under := c.Pix[c.PixOffset(clip.Min.X, y):][:4*clip.Dx()]
+		over := top.Pix[top.PixOffset(clip.Min.X-corner.X, y-corner.Y):][:len(under)]
+		for len(under) > 0 {
+			n := stretch(under[:stretch(over)])
+			var laid [4]byte
+			for i, rest := 0, uint32(255-over[3])*0x101*0x101; i < len(laid); i++ {
+				laid[i] = byte((uint32(under[i])*rest/0xffff + uint32(over[i])*0x101) >> 8)
+			}
+			repeat(under[:n], binary.LittleEndian.Uint32(laid[:]))
+			under, over = under[n:], over[n:]
 		}
-		binary.LittleEndian.PutUint32(pixels[i:], blended)
+	}
+}
+
+// stretch counts the bytes at the start that are one pixel over and over. Pictures here are mostly flat, and one sum serves them all.
+func stretch(pixels []byte) int {
+	const block = 128
+	first, n := binary.LittleEndian.Uint32(pixels), 4
+	for n < len(pixels) && binary.LittleEndian.Uint32(pixels[n:]) == first {
+		for n += 4; n >= block && n+block <= len(pixels) && bytes.Equal(pixels[:block], pixels[n:n+block]); {
+			n += block
+		}
+	}
+	return n
+}
+
+func repeat(pixels []byte, pixel uint32) {
+	binary.LittleEndian.PutUint32(pixels, pixel)
+	for done := 4; done < len(pixels); {
+		done += copy(pixels[done:], pixels[:done])
 	}
 }
 

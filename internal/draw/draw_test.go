@@ -1,7 +1,10 @@
 package draw
 
 import (
+	"bytes"
+	"image"
 	"image/color"
+	imagedraw "image/draw"
 	"math"
 	"testing"
 
@@ -88,5 +91,22 @@ func TestTheSummaryCountsWaitingAgentsAboveOne(t *testing.T) {
 		if got := Summary(s).Count; got != want {
 			t.Errorf("%d waiting: got %d, want %d", waiting, got, want)
 		}
+	}
+}
+
+func TestLayGivesThePixelsOfImageDraw(t *testing.T) {
+	top := NewCanvas(300, 40, 1)
+	top.Fill(Rounded(Rect{X: 10, Y: 5, W: 270, H: 30}, 8), Fade(Text, 0.3))
+	top.Fill(Circle(Point{X: 200, Y: 20}, 12), Hex(0xff8000))
+	var both [2]Canvas
+	for i := range both {
+		both[i] = NewCanvas(320, 50, 1)
+		both[i].Blur(Rounded(Rect{X: 60, Y: 10, W: 240, H: 30}, 10), 9, Fade(Panel, 0.9))
+	}
+	clip, corner := image.Rect(3, 2, 400, 44), image.Pt(7, 6)
+	both[0].Lay(top, clip, corner)
+	imagedraw.Draw(both[1].RGBA, clip, top.RGBA, clip.Min.Sub(corner), imagedraw.Over)
+	if !bytes.Equal(both[0].Pix, both[1].Pix) {
+		t.Error("the pixels differ")
 	}
 }

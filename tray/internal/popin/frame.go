@@ -50,7 +50,7 @@ func (r Renderer) Frame(sheet, from Sheet, grown float64, hovered string) overla
 		fade := image.NewUniform(color.Alpha{A: byte(255 * grown)})
 		imagedraw.DrawMask(c.RGBA, clip, sheet.canvas.RGBA, clip.Min.Sub(corner), fade, image.Point{}, imagedraw.Over)
 	} else {
-		imagedraw.Draw(c.RGBA, clip, sheet.canvas.RGBA, clip.Min.Sub(corner), imagedraw.Over)
+		c.Lay(sheet.canvas, clip, corner)
 	}
 	c.Fill(ground.Outline(hairline(c)), draw.Fade(draw.Text, 0.14))
 
