@@ -2,21 +2,17 @@ package popin
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"image"
 	"image/color"
 	imagedraw "image/draw"
-	"io"
-	"log"
 	"math"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/go-text/typesetting/di"
 	"github.com/go-text/typesetting/font"
 	"github.com/go-text/typesetting/font/opentype"
-	"github.com/go-text/typesetting/fontscan"
 	"github.com/go-text/typesetting/language"
 	"github.com/go-text/typesetting/shaping"
 	"golang.org/x/image/math/fixed"
@@ -42,7 +38,7 @@ type Typesetter struct {
 	mono          *font.Face // nil until it is needed, as it never is for a pill
 	language      language.Language
 	cacheDir      string
-	system        *fontscan.FontMap // nil until a character is missing
+	system        *systemFonts // nil until a character is missing
 
 	segmenter shaping.Segmenter
 	shaper    shaping.HarfbuzzShaper
@@ -75,9 +71,10 @@ const unit = 256
 
 // TextLine is shaped text.
 type TextLine struct {
-	Width float64 // in points
-	runs  []shaping.Output
-	size  float64
+	Width  float64 // in points
+	runs   []shaping.Output
+	size   float64
+	system *systemFonts // nil if none was needed
 }
 
 // Set shapes text on one line. Past maxWidth points it ends in an ellipsis.
@@ -93,11 +90,11 @@ func (s *Typesetter) Set(text string, style TextStyle, maxWidth float64) TextLin
 	if len(lines) == 0 {
 		return line
 	}
-	return newLine(lines[0], style)
+	return s.newLine(lines[0], style)
 }
 
-func newLine(runs []shaping.Output, style TextStyle) TextLine {
-	line := TextLine{size: style.Size, runs: slices.Clone(runs)}
+func (s *Typesetter) newLine(runs []shaping.Output, style TextStyle) TextLine {
+	line := TextLine{size: style.Size, runs: slices.Clone(runs), system: s.system}
 	slices.SortFunc(line.runs, func(a, b shaping.Output) int { return int(a.VisualIndex - b.VisualIndex) })
 	for _, run := range line.runs {
 		line.Width += line.points(run.Advance)
@@ -149,34 +146,14 @@ func (f fallback) ResolveFace(r rune) *font.Face {
 	if _, ok := f.own.NominalGlyph(r); ok || f.setter.cacheDir == "" {
 		return f.own
 	}
-	system := f.setter.systemFonts()
-	system.SetScript(language.LookupScript(r))
-	if face := system.ResolveFace(r); face != nil {
-		if _, ok := face.NominalGlyph(r); ok {
-			return face
-		}
-	}
-	return f.own
+	return cmp.Or(f.setter.systemFace(r), f.own)
 }
 
-func (s *Typesetter) systemFonts() *fontscan.FontMap {
-	if s.system != nil {
-		return s.system
+func (s *Typesetter) systemFace(r rune) *font.Face {
+	if s.system == nil {
+		s.system = newSystemFonts(s.cacheDir, s.language)
 	}
-	s.system = fontscan.NewFontMap(log.New(io.Discard, "", 0))
-	_ = s.system.UseSystemFonts(s.cacheDir) // without them, missing characters are boxes
-	index, _ := os.ReadDir(s.cacheDir)
-	for _, file := range index {
-		_ = os.Chmod(filepath.Join(s.cacheDir, file.Name()), 0o600) // like the rest of the state folder
-	}
-	// Japanese and Chinese draw some of the same characters differently.
-	han := []string{"Noto Sans CJK SC", "Source Han Sans SC", "PingFang SC", "Hiragino Sans GB", "Microsoft YaHei"}
-	if s.language.Primary() == "ja" {
-		han = []string{"Noto Sans CJK JP", "Source Han Sans JP", "Hiragino Sans", "Yu Gothic UI", "Meiryo"}
-	}
-	// One weight serves both styles: a CJK font takes tens of megabytes to load.
-	s.system.SetQuery(fontscan.Query{Families: append([]string{"Noto Sans", "DejaVu Sans", "Segoe UI"}, append(han, fontscan.SansSerif)...)})
-	return s.system
+	return s.system.faceFor(r)
 }
 
 // capHeight is the typeface's, as a share of its size.
@@ -193,7 +170,7 @@ func (l TextLine) Draw(c draw.Canvas, x, y float64, colour color.NRGBA) {
 	for _, run := range l.runs {
 		scale := l.size * c.Scale / float64(run.Face.Upem())
 		for _, glyph := range run.Glyphs {
-			outline, ok := run.Face.GlyphDataOutline(glyph.GlyphID)
+			outline, ok := l.system.outline(run.Face, glyph.GlyphID)
 			if !ok { // a colour emoji, say
 				c.Fill(draw.Circle(draw.Point{X: x + l.points(glyph.Advance)/2, Y: y}, l.size/3).Outline(1), colour)
 			}

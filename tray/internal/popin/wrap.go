@@ -40,7 +40,7 @@ func (s *Typesetter) Wrap(runs []styled, isCode bool, maxWidth float64) (lines [
 	style := runs[0].style
 	wrapped, _ := s.wrapper.WrapParagraph(config, int(maxWidth*unit/style.Size), runes, shaping.NewSliceIterator(shaped))
 	for _, line := range wrapped {
-		lines = append(lines, newLine(line, style))
+		lines = append(lines, s.newLine(line, style))
 	}
 	return lines
 }
