@@ -149,3 +149,25 @@ func TestNotificationsArePrivateWhileTheScreenIsLocked(t *testing.T) {
 	log.await(slices.Concat(sent, []string{before, during})...)
 	awaitDunstShows(w, 2) // each took the place of its own
 }
+
+func TestALockerThatTellsNoBusIsNoticed(t *testing.T) {
+	t.Parallel()
+	rig.Need(t, "i3lock")
+	w := rig.New(t)
+	w.X11(rig.NoPanel)
+	log := overhearNotifications(t, w)
+	startAlerts(w)
+	const before, during, private = "before needs permission | Claude Code · Bash", "during needs permission | Claude Code · Bash", "An agent needs you | "
+	w.StandIn("before").Send("UserPromptSubmit", "PreToolUse", "PermissionRequest")
+	log.await(before)
+
+	locker := w.Start("i3lock", "--nofork")
+	log.await(before, private)
+	w.StandIn("during").Send("UserPromptSubmit", "PreToolUse", "PermissionRequest")
+	log.await(before, private, private)
+	awaitAway(w, true)
+
+	locker.Kill()
+	log.await(before, private, private, before, during)
+	awaitAway(w, false)
+}

@@ -36,6 +36,8 @@ type Notifier struct {
 	conn  *dbus.Conn
 	bus   string  // the id of the last one that was reached
 	shown []shown // oldest first
+	// stopWatching ends the watch for screen lockers, and is nil while there is none.
+	stopWatching context.CancelFunc
 }
 
 // shown is a notification that may still be on screen. A restarted service
@@ -49,7 +51,7 @@ type shown struct {
 
 func (d *Notifier) show(m Notification) error {
 	d.mu.Lock()
-	defer d.mu.Unlock()
+	defer d.unlock()
 	if err := d.connect(); err != nil {
 		return err
 	}
@@ -189,7 +191,7 @@ func (d *Notifier) dismiss(s shown) {
 // Withdraw takes the message with that key off the screen, and reports whether it was there.
 func (d *Notifier) Withdraw(key string) bool {
 	d.mu.Lock()
-	defer d.mu.Unlock()
+	defer d.unlock()
 	entry, ok := d.take(key)
 	ok = ok && d.connect() == nil
 	if ok {
@@ -202,7 +204,7 @@ func (d *Notifier) Withdraw(key string) bool {
 // any more, and leaves the bus.
 func (d *Notifier) Close() {
 	d.mu.Lock()
-	defer d.mu.Unlock()
+	defer d.unlock()
 	if d.conn == nil {
 		return
 	}

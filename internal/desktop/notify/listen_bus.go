@@ -21,7 +21,7 @@ func (d *Notifier) listen(conn *dbus.Conn, signals <-chan *dbus.Signal) {
 		case ownerChanged && signal.Body[0] == any(service):
 			d.mu.Lock()
 			d.lose(func(s shown) bool { return signal.Body[1] == any(s.owner) })
-			d.mu.Unlock()
+			d.unlock()
 		case signal.Path == servicePath:
 			d.heed(signal)
 		default:
@@ -30,7 +30,7 @@ func (d *Notifier) listen(conn *dbus.Conn, signals <-chan *dbus.Signal) {
 	}
 	// Either the bus has ended, or we hung up on a silent service that still shows them.
 	d.mu.Lock()
-	defer d.mu.Unlock()
+	defer d.unlock()
 	if d.conn == conn && len(d.shown) > 0 && d.connect() != nil {
 		d.lose(func(shown) bool { return true })
 	}
@@ -46,11 +46,25 @@ func (d *Notifier) lose(gone func(shown) bool) {
 	})
 }
 
+// unlock ends a change to the shown notifications. Screen lockers are watched only while there are some.
+func (d *Notifier) unlock() {
+	defer d.mu.Unlock()
+	switch watching := d.stopWatching != nil; {
+	case len(d.shown) > 0 && !watching:
+		var ctx context.Context
+		ctx, d.stopWatching = context.WithCancel(context.Background())
+		go presence.WatchLockers(ctx, d.followLock)
+	case len(d.shown) == 0 && watching:
+		d.stopWatching()
+		d.stopWatching = nil
+	}
+}
+
 // followLock makes the shown notifications discreet once the screen is locked. When it is unlocked, the
 // sticky ones get their words back; a service would raise a new banner for each of the others.
 func (d *Notifier) followLock() {
 	d.mu.Lock()
-	defer d.mu.Unlock()
+	defer d.unlock()
 	if len(d.shown) == 0 {
 		return
 	}
@@ -91,7 +105,7 @@ func (d *Notifier) heed(signal *dbus.Signal) {
 		return
 	}
 	d.mu.Lock()
-	defer d.mu.Unlock()
+	defer d.unlock()
 	at := slices.IndexFunc(d.shown, func(s shown) bool { return s.owner == signal.Sender && signal.Body[0] == any(s.id) })
 	if at < 0 {
 		return

@@ -15,8 +15,8 @@ var screenSavers = []string{
 	"org.cinnamon.ScreenSaver",
 }
 
-// LockChanges matches the signals after which ScreenLocked may have another answer. A
-// locker that crashes says nothing, so the coming and going of each one's name is among them.
+// LockChanges matches the signals after which ScreenLocked may have another answer. A locker that crashes
+// says nothing, so the coming and going of each one's name is among them. WatchLockers covers those that use no bus.
 func LockChanges() (matches [][]dbus.MatchOption) {
 	for _, name := range screenSavers {
 		matches = append(matches, desktop.OwnerChanges(name), []dbus.MatchOption{dbus.WithMatchInterface(name), dbus.WithMatchMember("ActiveChanged")})
@@ -30,6 +30,11 @@ func ScreenLocked(ctx context.Context) bool {
 	if !desktop.UsesBus {
 		return nativelyLocked()
 	}
+	_, found := runningLocker()
+	return found || lockedOnBus(ctx)
+}
+
+func lockedOnBus(ctx context.Context) bool {
 	conn, err := desktop.SessionBus()
 	if err != nil {
 		return false

@@ -36,7 +36,8 @@ type Sensor struct {
 	life      context.Context
 
 	idle, hearsIdle, hearsBus atomic.Bool
-	knowsIdle                 atomic.Bool // the listener has had an answer, and still runs
+	awaitedLocker             atomic.Int64 // its pid
+	knowsIdle                 atomic.Bool  // the listener has had an answer, and still runs
 	locked, disturb, full     sign
 	banners                   gnomeBanners
 }
@@ -81,7 +82,13 @@ func (s *Sensor) Ask(ctx context.Context) (p State, again time.Duration) {
 			s.keepListening(ctx, &s.hearsBus, s.listenOnBus)
 			s.disturb.note(ctx, doNotDisturb(ctx) || s.banners.off(ctx))
 		},
-		func() { s.locked.note(ctx, ScreenLocked(ctx)) },
+		func() {
+			locker, found := runningLocker()
+			if found {
+				s.awaitExit(locker)
+			}
+			s.locked.note(ctx, found || lockedOnBus(ctx))
+		},
 		func() { s.full.note(ctx, fullScreen(ctx)) },
 	}
 	answered := make(chan struct{}, len(questions))
