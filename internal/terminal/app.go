@@ -36,9 +36,16 @@ func (h app) locate(ctx context.Context, sv *Survey, s seat) (Pane, error) {
 	return Pane{Server: Server{Host: h.name()}, Label: cmp.Or(text.Clean(owner.Name, 24), "app")}, nil
 }
 
-func (app) views(_ context.Context, _ *Survey, s seat, _ Pane) ([]view, error) {
+func (app) views(ctx context.Context, sv *Survey, s seat, _ Pane) ([]view, error) {
 	titled := func(title string) bool { return titleNames(title, filepath.Base(s.folder)) }
-	return []view{{window: window.Query{PIDs: s.windowPIDs, Titled: titled}, showing: known(true)}}, nil
+	q := window.Query{PIDs: s.windowPIDs, Titled: titled}
+	return []view{{window: q, showing: known(!sv.seesOnlyApp(ctx, q))}}, nil
+}
+
+// seesOnlyApp reports whether the desktop shows the application as a whole, and so does not tell which of its windows is in front.
+func (sv *Survey) seesOnlyApp(ctx context.Context, q window.Query) bool {
+	windows, _ := sv.windows(ctx)
+	return slices.ContainsFunc(q.Owned(windows), func(w window.Window) bool { return w.App })
 }
 
 // launchers start apps and have windows of their own, in which no agent shows.

@@ -52,8 +52,8 @@ func (h companion) views(ctx context.Context, sv *Survey, s seat, p Pane) ([]vie
 	}
 	raise := v.show
 	v.focused, v.showing = w.Focused, known(w.Front == s.root.PID)
-	if windows, _ := sv.windows(ctx); slices.ContainsFunc(v.window.Owned(windows), func(w window.Window) bool { return w.App }) {
-		v.showing = known(w.Front == s.root.PID && w.Focused) // the desktop does not tell its windows apart
+	if sv.seesOnlyApp(ctx, v.window) {
+		v.showing = known(w.Front == s.root.PID && w.Focused)
 	}
 	v.show = func(ctx context.Context) error {
 		err := w.Show(ctx, s.root.PID)

@@ -52,7 +52,8 @@ func editorWindow(ctx context.Context, sv *Survey, s seat, p Pane, app *editors.
 	v.window.Titled = func(title string) bool { return titleNames(title, name) }
 	windows, _ := sv.windows(ctx)
 	w, err := v.window.Pick(windows)
-	named := err == nil && (!w.App || len(openFolders(app)) <= 1)
+	// Where the desktop shows only whole applications, the editor must be known to have no other project open.
+	named := err == nil && (!w.App || open != "" && len(openFolders(app)) == 1)
 	// On Windows no terminal has a path, and a chat is known by having no shell above it.
 	chat := s.tty == "" && (runtime.GOOS != "windows" || s.root.PID == s.windowPIDs[0])
 	v.showing, v.tabs = known(named && (chat || v.tabs <= len(v.window.Owned(windows)))), 0

@@ -163,3 +163,27 @@ func TestATabThatCannotBeChosenStillRaisesTheWindow(t *testing.T) {
 	}
 	s.wantActive("own")
 }
+
+func TestAnEditorInFrontIsNoLookWhereItsWindowsCannotBeToldApart(t *testing.T) {
+	for _, c := range []struct {
+		process, open string
+		looking       bool
+	}{
+		{"zed", "", false}, {"idea", "", false}, {"cursor", "", false},
+		{"cursor", `{"folderUri": "file:///src/web"}`, false},
+		{"cursor", `{"folderUri": "file:///src/web"}, {"folderUri": "file:///src/api"}`, false},
+		{"cursor", `{"folderUri": "file:///src/api"}`, true},
+	} {
+		t.Run(c.process, func(t *testing.T) {
+			s := newStage(t)
+			storage := filepath.Join(s.dir, "Cursor", "User", "globalStorage", "storage.json")
+			s.check(os.MkdirAll(filepath.Dir(storage), 0o700))
+			s.check(os.WriteFile(storage, []byte(`{"backupWorkspaces": {"folders": [`+c.open+`]}}`), 0o600))
+			s.command("cursor", "")
+			pid, panes := s.host(c.process, []string{"PWD=/src/api"})
+			s.windows = []window.Window{{ID: "app", PID: pid, App: true, Active: true}}
+			s.wantLooking(panes[0], c.looking)
+			s.check(s.jump(panes[0]))
+		})
+	}
+}
