@@ -107,6 +107,29 @@ func TestALineThatSwitchesKimisHooksOffFailsTheCheck(t *testing.T) {
 	}
 }
 
+func TestABadValueInTheUsersOwnKimiHookFailsTheCheck(t *testing.T) {
+	const stop = "event = 'Stop'\ncommand = 'true'\n"
+	for table, fix := range map[string]string{
+		stop + "matcher = ''\ntimeout = 600.0\n": "",
+		stop + "timeout = 5000\n":                "line 2, set timeout to a whole number from 1 to 600",
+		stop + "timeout = 0\n":                   "set timeout to",
+		stop + "timeout = 1.5\n":                 "set timeout to",
+		stop + "timeout = '5'\n":                 "set timeout to",
+		stop + "matcher = ['Bash']\n":            "set matcher to a string",
+		"event = 'stop'\ncommand = 'true'\n":     "set event to one of PreToolUse, ",
+		"command = 'true'\n":                     "set event to",
+		"event = 'Stop'\n":                       "set command to a string that is not empty",
+	} {
+		w := newWorld(t)
+		w.write(w.config("kimi"), "# mine\n[[hooks]]\n"+table)
+		w.install("kimi")
+		got := findings(t, w, "kimi")
+		if w.contains(got, fix); strings.Contains(got, "broken: Kimi Code ignores every hook") != (fix != "") {
+			t.Errorf("%q: got %s", table, got)
+		}
+	}
+}
+
 func TestAnInstallThatCouldNotBeReadBackIsRefused(t *testing.T) {
 	w := newWorld(t)
 	w.write(w.config("claude"), `{"a": "`+strings.Repeat("x", files.MaxUserFile-20)+`"}`)

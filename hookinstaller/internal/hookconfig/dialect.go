@@ -30,24 +30,24 @@ type Dialect struct {
 
 // install is the part of agent.json that says where hooks go. docs/adding-an-agent.md describes its keys.
 type install struct {
-	File         string              `json:"file"`
-	Scripts      map[string][]string `json:"scripts"`
-	Traces       []string            `json:"traces"`
-	Syntax       []string            `json:"syntax"`
-	Section      string              `json:"section"`
-	Shell        map[string]Shell    `json:"shell"`
-	Variants     map[string]form     `json:"variants"`
-	Versioned    bool                `json:"versioned"`
-	Own          bool                `json:"own"`
-	OnlyKeys     []string            `json:"only_keys"`
-	EntryKeys    []string            `json:"entry_keys"`
-	StatusLine   *statusLineSource   `json:"status_line"`
-	Waits        waitingEntry        `json:"waits"`
-	Async        asyncEntries        `json:"async"`
-	Switches     []offSwitch         `json:"switches"`
-	Next         string              `json:"next"`
-	Shifted      string              `json:"shifted"`
-	UsualHomeFor []string            `json:"usual_home_for"`
+	File         string               `json:"file"`
+	Scripts      map[string][]string  `json:"scripts"`
+	Traces       []string             `json:"traces"`
+	Syntax       []string             `json:"syntax"`
+	Section      string               `json:"section"`
+	Shell        map[string]Shell     `json:"shell"`
+	Variants     map[string]form      `json:"variants"`
+	Versioned    bool                 `json:"versioned"`
+	Own          bool                 `json:"own"`
+	OnlyKeys     []string             `json:"only_keys"`
+	EntryKeys    map[string]valueRule `json:"entry_keys"`
+	StatusLine   *statusLineSource    `json:"status_line"`
+	Waits        waitingEntry         `json:"waits"`
+	Async        asyncEntries         `json:"async"`
+	Switches     []offSwitch          `json:"switches"`
+	Next         string               `json:"next"`
+	Shifted      string               `json:"shifted"`
+	UsualHomeFor []string             `json:"usual_home_for"`
 	form
 }
 

@@ -90,7 +90,12 @@ func (f tomlTables) wrote(s statement) bool {
 }
 
 // stray reports whether a key is none that a hook may have.
-func (f tomlTables) stray(s statement) bool { return !slices.Contains(f.EntryKeys, s.key[0]) }
+func (f tomlTables) stray(s statement) bool { return !f.mayHave(s.key[0]) }
+
+func (f tomlTables) mayHave(key string) bool {
+	_, known := f.EntryKeys[key]
+	return known
+}
 
 func (f tomlTables) Entries(data []byte) (entries []Entry, _ error) {
 	l, err := f.layout(data)
@@ -239,26 +244,36 @@ func (f tomlTables) Masked(data []byte) string {
 
 func (f tomlTables) strayKeys(tables []hookTable) (keys []string) {
 	for _, table := range tables {
-		keys = append(keys, slices.DeleteFunc(slices.Sorted(maps.Keys(table.values)), func(key string) bool { return slices.Contains(f.EntryKeys, key) })...)
+		keys = append(keys, slices.DeleteFunc(slices.Sorted(maps.Keys(table.values)), f.mayHave)...)
 	}
 	return keys
 }
 
-// inspect finds the keys that make the agent drop every hook in the file.
+// inspect finds the keys and values that make the agent drop every hook in the file.
 func (f tomlTables) inspect(s Site) (h Health) {
 	l, _ := f.layout(s.Data)
-	tell := func(key, fix string) {
+	tell := func(fault, fix string) {
 		h.Rejected = true
-		h.off(fmt.Sprintf("%s ignores every hook, since a [[%s]] table in %s has the key %q", f.agent.Title, f.Section, paths.Short(s.Config), key), fix)
+		h.off(fmt.Sprintf("%s ignores every hook, since a [[%s]] table in %s has %s", f.agent.Title, f.Section, paths.Short(s.Config), fault), fix)
 	}
 	for _, table := range l.ours {
 		if at := slices.IndexFunc(table.foreign, f.stray); at >= 0 {
-			tell(table.foreign[at].key[0], "run `agentlight install "+f.agent.Name+"`, which moves our tables below that line")
+			tell(fmt.Sprintf("the key %q", table.foreign[at].key[0]), "run `agentlight install "+f.agent.Name+"`, which moves our tables below that line")
 			return h
 		}
 	}
 	if keys := f.strayKeys(slices.Concat(l.ours, l.theirs)); len(keys) > 0 {
-		tell(keys[0], "move or remove that key")
+		tell(fmt.Sprintf("the key %q", keys[0]), "move or remove that key")
+		return h
+	}
+	for _, table := range slices.Concat(l.ours, l.theirs) {
+		for _, key := range slices.Sorted(maps.Keys(f.EntryKeys)) {
+			if wanted := f.EntryKeys[key].unmet(table.values[key]); wanted != "" {
+				line := 1 + bytes.Count(l.text[:table.own[0].from], []byte("\n"))
+				tell("no valid "+key, fmt.Sprintf("in the table at line %d, set %s to %s", line, key, wanted))
+				return h
+			}
+		}
 	}
 	return h
 }
