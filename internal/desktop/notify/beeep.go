@@ -8,6 +8,8 @@ import (
 	"sync"
 
 	"github.com/gen2brain/beeep"
+
+	"agentlight/internal/iconfiles"
 )
 
 var nameApp sync.Once
@@ -21,7 +23,7 @@ func showPlainly(n note) error {
 	}
 	var icon any = "" // beeep refuses nil
 	if n.Icon != nil {
-		icon = n.Icon
+		icon = iconfiles.Marked(n.Icon)
 	}
 	send := beeep.Notify
 	if n.Sound {

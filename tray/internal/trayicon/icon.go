@@ -8,6 +8,8 @@ import (
 	"image/png"
 	"runtime"
 	"sync"
+
+	"agentlight/internal/iconfiles"
 )
 
 // Icon is a picture in the system's own format. Icons are compared by pointer,
@@ -80,7 +82,7 @@ func (c *compressors) Get() *png.EncoderBuffer {
 func encodePNG(img image.Image) []byte {
 	var out bytes.Buffer
 	_ = encoder.Encode(&out, img) // only the writer could fail
-	return bytes.Clone(out.Bytes())
+	return iconfiles.Marked(out.Bytes())
 }
 
 // wrapICO puts a PNG behind the header of an ICO file with one picture.

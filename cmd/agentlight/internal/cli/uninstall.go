@@ -10,6 +10,7 @@ import (
 	"agentlight/hookinstaller"
 	"agentlight/internal/desktop/login"
 	"agentlight/internal/desktop/notify"
+	"agentlight/internal/iconfiles"
 	"agentlight/internal/paths"
 	"agentlight/statusd"
 )
@@ -129,6 +130,7 @@ func quitFirst(cmd *cobra.Command, a *app, options hookinstaller.Options) (err e
 
 func purgeState(cmd *cobra.Command, a *app, installer *hookinstaller.Installer, options hookinstaller.Options) error {
 	if !options.DryRun {
+		iconfiles.Remove()
 		if err := installer.Purge(); err != nil {
 			return warned(cmd, err)
 		}
