@@ -14,31 +14,55 @@ import (
 
 // followCards gives the opened list its cards until ctx ends. A pill alone never asks for them.
 func (t *tray) followCards(ctx context.Context) {
+	followCardsByHost(ctx, t.service, func(cards map[string]status.Card) {
+		t.popin.Update(func(s *popin.Scene) { s.Cards = cards })
+	})
+}
+
+// followCardsByHost asks each host on a goroutine of its own, so that a slow one holds up no other's cards.
+func followCardsByHost(ctx context.Context, service statusd.Service, show func(map[string]status.Card)) {
 	var mu sync.Mutex
-	var bySide [2]map[string]status.Card
-	follow := func(side int, belongs func(status.Session) bool) {
+	byHost := map[string]map[string]status.Card{}
+	follow := func(host string) {
 		var changes popin.BurstMeter
-		_ = t.service.Watch(ctx, func(news status.News) { // the pop-in may always watch
+		_ = service.Watch(ctx, func(news status.News) { // the pop-in may always watch
 			woke, cards := time.Now(), map[string]status.Card{}
 			for _, s := range popin.Listed(news.Snapshot) {
-				if belongs(s) {
-					cards[s.ID], _ = t.service.Card(ctx, s.Query(status.Asked)) // a session that has just ended has none
+				if s.Host == host {
+					cards[s.ID], _ = service.Card(ctx, s.Query(status.Asked)) // a session that has just ended has none
 				}
 			}
 			mu.Lock()
-			bySide[side] = maps.Clone(cards)
-			maps.Copy(cards, bySide[1-side])
-			if ctx.Err() == nil {
-				t.popin.Update(func(s *popin.Scene) { s.Cards = cards })
+			if len(cards)+len(byHost[host]) > 0 && ctx.Err() == nil {
+				byHost[host] = cards
+				show(merged(byHost))
 			}
 			mu.Unlock()
 			time.Sleep(changes.Pause(woke, time.Now()))
 		})
 	}
-	var far sync.WaitGroup // apart, so that a slow host holds up no card of this machine's
-	defer far.Wait()
-	far.Go(func() { follow(1, func(s status.Session) bool { return s.Host != "" }) })
-	follow(0, func(s status.Session) bool { return s.Host == "" })
+	var followers sync.WaitGroup
+	defer followers.Wait()
+	followed := map[string]bool{}
+	var changes popin.BurstMeter
+	_ = service.Watch(ctx, func(news status.News) {
+		woke := time.Now()
+		for _, s := range news.Snapshot.Sessions {
+			if !followed[s.Host] {
+				followed[s.Host] = true
+				followers.Go(func() { follow(s.Host) })
+			}
+		}
+		time.Sleep(changes.Pause(woke, time.Now()))
+	})
+}
+
+func merged(byHost map[string]map[string]status.Card) map[string]status.Card {
+	all := map[string]status.Card{}
+	for _, cards := range byHost {
+		maps.Copy(all, cards)
+	}
+	return all
 }
 
 func (t *tray) act(s status.Session, action status.Action) error {
