@@ -87,6 +87,7 @@ const (
 	Editors
 	PushMended
 	PushShown
+	PushOwed
 	daemonSocket
 )
 
@@ -94,7 +95,7 @@ var entryNames = [...]string{
 	sessions: "sessions", evidence: "evidence", temp: "tmp", logs: "logs", LastEvents: "last-event", Quotas: "quotas",
 	Usage: "usage", Fonts: "fonts", Marks: "marks.json", Jump: "jump.json", Offers: "offers.json",
 	Inbox: "inbox.json", InboxSnapshot: "inbox-snapshot.json", Requests: "requests", Editors: "editors",
-	PushMended: "push-mended", PushShown: "push-shown.json", daemonSocket: "daemon.socket",
+	PushMended: "push-mended", PushShown: "push-shown.json", PushOwed: "push-owed.json", daemonSocket: "daemon.socket",
 }
 
 // Path is where an entry is kept.

@@ -73,6 +73,7 @@ func Start(ctx context.Context, d Daemon) *Alerter {
 	a.undelivered.standing = map[string]*pendingNotification{}
 	a.undelivered.backoff.Report = d.Reporter("notifications")
 	a.popIns, a.notifications, a.commands = a.startWorker(), a.startWorker(), a.startWorker()
+	a.policy.owed = loadOwed(d.Dirs)
 	a.words = i18n.System(assets.Words)
 	a.timer = time.AfterFunc(0, func() { a.post(a.policy.Tick) })
 	return a
@@ -149,6 +150,7 @@ func (a *Alerter) Take(step Step) {
 		}
 	}
 	a.showPill()
+	a.saveOwed()
 	a.timer.Stop()
 	if due, pending := a.policy.Next(); pending {
 		a.timer.Reset(due - time.Since(a.began))

@@ -23,12 +23,14 @@ type Policy struct {
 	held     map[*track]bool // the sessions whose push waits for the user to leave
 	departed []*track        // those of them that have no row any more, oldest first
 	// outOfSight maps to its host each session that has a message on the phone, and may have no row for now.
-	outOfSight map[string]string
-	pill       pill
-	steady     map[string]bool
-	queue      watch.Queue[*alert]
-	budgets    [channels]budget
-	rulings    []Ruling
+	outOfSight  map[string]string
+	owed        map[string]owedPush // by session: what is held, or was when the session went out of sight
+	owedChanged bool                // since it was saved
+	pill        pill
+	steady      map[string]bool
+	queue       watch.Queue[*alert]
+	budgets     [channels]budget
+	rulings     []Ruling
 }
 
 // track is one session.
@@ -56,6 +58,9 @@ func (p *Policy) Observe(now Clock, world World, changes []status.Change, first 
 	if p.tracks == nil {
 		p.tracks, p.requests, p.held = map[string]*track{}, map[*track]bool{}, map[*track]bool{}
 		p.outOfSight = map[string]string{}
+	}
+	if p.owed == nil {
+		p.owed = map[string]owedPush{}
 	}
 	for _, change := range changes {
 		if change.After.ID == "" {
@@ -145,6 +150,7 @@ func (p *Policy) change(c status.Change, first bool) {
 	if lit || s.LookedAt.After(before.LookedAt) { // a look, a prompt or an answer shows that they have been there since
 		t.elsewhere = false
 	}
+	owed := before.ID == "" && p.takeOwed(t)
 	resumed := before.Light == status.Waiting // by the user's own answer
 	if !began && (!lit || resumed) {
 		if s.Light == status.Off || lit {
@@ -160,7 +166,7 @@ func (p *Policy) change(c status.Change, first bool) {
 			if p.requests[t] { // also for old news, which would else never be told
 				p.schedule(t, reminder)
 			}
-		case replay == "", channel == Push && mayHaveBeenHeld(p.world, s, replay):
+		case replay == "", channel == Push && (owed || mayHaveBeenMissed(p.world, s, replay)):
 			p.schedule(t, channel)
 		case t.open == nil || s.Light == status.Off:
 			// Sessions at work or long seen would only flood the log at each start.
@@ -218,6 +224,9 @@ func (p *Policy) leave(id string) {
 		return
 	}
 	p.cancel(t, whyLeft, Desktop, Push, Webhook, Command)
+	if p.hostIsLost(t.session) {
+		delete(p.held, t) // it stays owed
+	}
 	p.dropHeld(t, whyLeft)
 	p.loseSight(t)
 	p.withdraw(t, whyLeft, Desktop, Push, Webhook)
@@ -243,6 +252,9 @@ func (p *Policy) offers(c Channel) bool {
 func (p *Policy) decide(t *track, c Channel, outcome Outcome, why string) {
 	if t.open != nil {
 		t.open.decided[c] = true
+	}
+	if c == Push && !p.held[t] {
+		p.forgetOwed(t.session.ID)
 	}
 	p.say(t, c, outcome, why)
 }

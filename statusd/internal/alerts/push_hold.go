@@ -19,15 +19,16 @@ func holdsPush(w World) bool {
 	return w.AtDesk && hasPhone(w.Settings.Push) && !w.Settings.Push.IgnoreFocus
 }
 
-// mayHaveBeenHeld reports whether old news may be a push that was held when the last daemon
-// ended, or when the link to its host broke. It is held again: better twice than never.
-func mayHaveBeenHeld(w World, s status.Session, replay string) bool {
+// mayHaveBeenMissed reports whether old news may be a push that would have been held, had a
+// daemon run or the link to its host been up. It is held now: better twice than never.
+func mayHaveBeenMissed(w World, s status.Session, replay string) bool {
 	return holdsPush(w) && s.Light != status.Off && (replay == whyAtStart || replay == whyReconnect)
 }
 
 func (p *Policy) holdPush(t *track) {
 	p.withdraw(t, whyAnswered, Push) // the message of the request before this one, which nothing replaces now
 	p.held[t] = true
+	p.noteOwed(t)
 	p.say(t, Push, Delay, whyAtDesk)
 	if p.tracks[t.session.ID] != t {
 		p.limitDeparted(t)
@@ -49,6 +50,7 @@ func (p *Policy) releasePushes() {
 func (p *Policy) dropHeld(t *track, why string) {
 	if p.held[t] {
 		delete(p.held, t)
+		p.forgetOwed(t.session.ID)
 		p.say(t, Push, Skip, why)
 	}
 }

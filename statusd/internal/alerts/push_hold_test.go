@@ -2,6 +2,7 @@ package alerts
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -10,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"agentlight/internal/config"
+	"agentlight/internal/paths"
 	"agentlight/internal/status"
 )
 
@@ -43,6 +45,7 @@ func TestThePhoneWaitsWhileTheUserIsAtTheDesk(t *testing.T) {
 	const minute = time.Minute
 	held, onLeaving := line(sec, "a", Delay, whyAtDesk), func(at time.Duration) string { return line(at, "a", Announce, whyLeftDesk) }
 	reminding := func(s *sim) { s.Settings.Notify.RemindAfter = 30 * sec; s.enter("a", waiting) }
+	fade := func(s *sim) { s.edit("a", func(row *status.Session) { row.Light, row.Seen = status.Off, true }) }
 	then := func(state status.State, next func(*sim)) func(*sim) {
 		return atDesk(func(s *sim) { s.enter("a", state); s.wait(minute); next(s) })
 	}
@@ -78,7 +81,7 @@ func TestThePhoneWaitsWhileTheUserIsAtTheDesk(t *testing.T) {
 		"nor that of an ended session": {then(waiting, func(s *sim) { s.end("a") }), []string{held, line(minute, "a", Skip, whyLeft)}},
 		"an unseen stop goes":          {then(status.Error, func(*sim) {}), []string{held, onLeaving(2 * minute)}},
 		"even if it has faded": {
-			then(status.Error, func(s *sim) { s.edit("a", func(row *status.Session) { row.Light, row.Seen = status.Off, true }) }),
+			then(status.Error, fade),
 			[]string{held, onLeaving(2 * minute)},
 		},
 		"a seen one does not": {then(status.Error, func(s *sim) { s.look("a") }), []string{held, line(minute, "a", Skip, whySeen)}},
@@ -109,8 +112,26 @@ func TestThePhoneWaitsWhileTheUserIsAtTheDesk(t *testing.T) {
 		"but does not repeat it to a user who has left": {
 			then(waiting, func(s *sim) { s.leaveDesk(); s.restart() }), []string{line(-uptime, "a", Skip, whyAtStart)},
 		},
+		"a new daemon also holds that of a stop that has faded": {
+			then(status.Error, func(s *sim) { fade(s); s.restart() }), []string{line(sec-uptime, "a", Delay, whyAtDesk), onLeaving(minute - uptime)},
+		},
+		"unless it has gone already": {then(status.Error, func(s *sim) { fade(s); s.leaveDesk(); s.sitDown(); s.restart() }), nil},
+		"or the stop was looked at":  {then(status.Error, func(s *sim) { fade(s); s.look("a"); s.restart() }), nil},
 		"a remote's request waits for this desk, also after a reconnect": {
 			atDesk(func(s *sim) { s.enter("a", waiting, on("box")) }), []string{held, onLeaving(minute)},
+		},
+		"and so does its faded stop": {
+			atDesk(func(s *sim) {
+				s.enter("a", status.Error, on("box"))
+				s.wait(minute)
+				fade(s)
+				row := s.rows["a"]
+				s.Hosts = []status.Host{{Name: "box", Problem: "timed out"}}
+				s.end("a")
+				s.Hosts = []status.Host{{Name: "box"}}
+				s.edit("a", func(again *status.Session) { *again = row })
+			}),
+			[]string{held, line(61*sec, "a", Delay, whyAtDesk), onLeaving(2 * minute)},
 		},
 		"the next request, if it is held, takes the last one's message away": {
 			func(s *sim) { s.enter("a", waiting); s.wait(minute); s.sitDown(); s.enter("a", waiting) },
@@ -207,4 +228,21 @@ func TestNoHistoryAtTheDeskLosesARequestOrKeepsAHold(t *testing.T) {
 			t.Fatal("something is left at rest")
 		}
 	})
+}
+
+func TestWhatIsOwedOutlivesTheDaemonForAWeek(t *testing.T) {
+	dirs := paths.Dirs{State: t.TempDir()}
+	recent := owedPush{"stop-1", time.Now().Add(-time.Hour).UTC().Round(0)}
+	a := Alerter{daemon: Daemon{Dirs: dirs}}
+	a.policy.owed, a.policy.owedChanged = map[string]owedPush{"a": recent, "old": {"stop-2", time.Now().Add(-8 * day)}}, true
+	a.saveOwed()
+	if got := loadOwed(dirs); !maps.Equal(got, map[string]owedPush{"a": recent}) {
+		t.Errorf("got %+v", got)
+	}
+	a.policy.forgetOwed("a")
+	a.policy.forgetOwed("old")
+	a.saveOwed()
+	if got := loadOwed(dirs); got != nil {
+		t.Errorf("got %+v", got)
+	}
 }

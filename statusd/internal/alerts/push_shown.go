@@ -73,9 +73,14 @@ func (p *Policy) Adopt(now Clock, hosts map[string]string) []Ruling {
 // loseSight keeps the push of a request that has left only because its host is lost.
 func (p *Policy) loseSight(t *track) {
 	s := t.session
-	if host, listed := hostNamed(p.world.Hosts, s.Host); listed && host.Problem != "" && t.live[Push] && s.State == status.AwaitingInput {
+	if p.hostIsLost(s) && t.live[Push] && s.State == status.AwaitingInput {
 		t.live[Push], p.outOfSight[s.ID] = false, s.Host
 	}
+}
+
+func (p *Policy) hostIsLost(s status.Session) bool {
+	host, listed := hostNamed(p.world.Hosts, s.Host)
+	return listed && host.Problem != ""
 }
 
 // settleOutOfSight acts on each session whose fate is known again. before lists the hosts of the last update.

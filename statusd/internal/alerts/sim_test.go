@@ -40,7 +40,7 @@ const uptime = time.Minute
 
 // restart replaces the policy, as a new daemon does.
 func (s *sim) restart() {
-	s.Policy, s.clock.Up, s.log = Policy{}, 0, nil
+	s.Policy, s.clock.Up, s.log = Policy{owed: s.owed}, 0, nil
 	var changes []status.Change
 	for _, row := range s.rows {
 		changes = append(changes, status.Change{After: row})
