@@ -73,8 +73,13 @@ func (c connection) followCards(ctx context.Context, tryAgain <-chan struct{}) {
 
 func (c connection) Card(ctx context.Context, query status.CardQuery) (status.Card, error) {
 	card, err := c.daemon.Card(ctx, query)
-	if errors.Is(err, link.ErrUnreachable) {
-		return c.files.Card(ctx, query)
+	if !errors.Is(err, link.ErrUnreachable) {
+		return card, err
+	}
+	card, err = c.files.Card(ctx, query)
+	// Only the card of a request has a digest. What it asks would be in the memory of the daemon.
+	if store := c.files.store; card.Digest != "" && card.Route == "" && store.Running() && store.Settings().Details.Enabled {
+		card.NoRoute, card.Lack = "agentlight is running, but "+errTakesNoCalls.Error(), ""
 	}
 	return card, err
 }

@@ -105,7 +105,7 @@ func showAll(updates <-chan Update, show func(Update)) {
 
 // Serve runs the daemon, once, until ctx ends or a caller has it quit.
 func (d *Daemon) Serve(ctx context.Context, surface Surface) error {
-	lock, err := lockDaemon(d.store)
+	lock, err := lockDaemon(ctx, d.store)
 	if err != nil {
 		return err
 	}

@@ -129,8 +129,21 @@ func TestSecondDaemonIsRefused(t *testing.T) {
 	if store.Running() {
 		t.Error("running before the start")
 	}
-	if err := NewDaemon(serve(t, store).dirs).Serve(t.Context(), Surface{}); !errors.Is(err, ErrRunning) {
+	if err := NewDaemon(serve(t, store, serveSocket).dirs).Serve(t.Context(), Surface{}); !errors.Is(err, ErrRunning) || errors.Is(err, errTakesNoCalls) {
 		t.Errorf("got %v", err)
+	}
+}
+
+// A daemon of the last release holds the lock, and has no socket.
+func TestADaemonThatTakesNoCallsIsNamedAsTheCause(t *testing.T) {
+	s := serve(t, scratchStore(t))
+	if err := NewDaemon(s.dirs).Serve(t.Context(), Surface{}); !errors.Is(err, ErrRunning) || !errors.Is(err, errTakesNoCalls) {
+		t.Errorf("a second daemon got %v", err)
+	}
+	s.say(t, "a", status.AwaitingInput, proc.ID{})
+	card, err := Connect(s.dirs).Card(t.Context(), status.CardQuery{Session: status.ID("test", "a"), Scope: status.Asked})
+	if err != nil || !strings.Contains(card.NoRoute, "older release; quit it") {
+		t.Errorf("got %+v, %v", card, err)
 	}
 }
 

@@ -52,7 +52,7 @@ func (a *app) runTray(cmd *cobra.Command) error {
 		if desktop.HasDisplay() && a.do(cmd, status.Action{Verb: status.DoShow}) == nil {
 			return fmt.Errorf("%w, and has opened its list", statusd.ErrRunning)
 		}
-		return statusd.ErrRunning
+		return statusd.WhyTaken(cmd.Context(), a.dirs)
 	}
 	outliveOutput()
 	// The tray runs all day and does little. Every processor that Go may
