@@ -19,10 +19,11 @@ func init() {
 }
 
 type geminiReader struct {
-	world     World
-	tail      tail
-	log       geminiLog
-	approvals approvals
+	world      World
+	tail       tail
+	log        geminiLog
+	approvals  approvals
+	settledEnd resolve.End // the last answer of cutShort that can no longer change
 }
 
 func (g *geminiReader) Watch(r hooks.Record) []string {

@@ -82,7 +82,7 @@ func (g *geminiReader) readSteps(r hooks.Record, now time.Time, seen *Summary) {
 	}
 	switch asked := steps.at.Add(geminiQuickTool); {
 	case steps.stopped:
-		seen.End = resolve.End{State: status.Idle, At: steps.at}
+		seen.End = g.cutShort(r, steps.at, now, seen)
 		return
 	case steps.running:
 		return

@@ -2,6 +2,8 @@ package sessions_test
 
 import (
 	"fmt"
+	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -57,6 +59,29 @@ func TestGeminisCancelUnderACPIsIdleOrElseUnsure(t *testing.T) {
 	s.wantDoubt(status.AwaitingInput, false)
 	s.pass(time.Minute)
 	s.wantDoubt(status.AwaitingInput, true)
+}
+
+func TestGeminisFailureUnderACPIsToldFromACancelByItsReport(t *testing.T) {
+	for _, c := range []struct {
+		message string
+		after   time.Duration
+		want    status.State
+	}{
+		{"400 Bad request", time.Millisecond, status.Error},
+		{"429 RESOURCE_EXHAUSTED", time.Millisecond, status.Limited},
+		{"400 of an earlier turn", -time.Second, status.Idle},
+	} {
+		s, temp := newSession(t, "gemini"), t.TempDir()
+		s.start(agentPID, proctest.Process{Name: "gemini", Args: []string{"gemini", "--acp"}, Env: map[string]string{"TMPDIR": temp}})
+		s.send("BeforeAgent")
+		s.logs("user", "")
+		stamp := strings.Replace(s.now.Add(c.after).UTC().Format("2006-01-02T15-04-05.000Z"), ".", "-", 1)
+		s.appendLine(s.log(), `{"$patch":{"updates":[],"removeIds":["a"]}}`)
+		s.pass(50 * time.Millisecond)
+		s.appendLine(filepath.Join(temp, "gemini-client-error-Turn.run-sendMessageStream-"+stamp+".json"), `{"error":{"message":"`+c.message+`"}}`)
+		s.pass(time.Minute)
+		s.wantHistory(working, c.want)
+	}
 }
 
 func TestQwensRefusalUnderACPEndsTheTurnAndSilenceIsUnsure(t *testing.T) {
