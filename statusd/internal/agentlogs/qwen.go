@@ -38,7 +38,7 @@ func (q *qwenReader) Read(r hooks.Record, now time.Time) (seen Summary) {
 		return seen
 	}
 	seen.Problem = problem(r, r.Log, q.tail.follow(r.Log, &q.log), now)
-	seen.Chained, seen.Retry = q.log.goalBegan, q.log.retry
+	seen.Chained, seen.Retry, seen.CallFailed = q.log.goalBegan, q.log.retry, q.log.callFailed
 	// Under the Agent Client Protocol, no hook tells of a refusal or a cancel. Either ends the turn.
 	if speaksACP(q.world.Processes, r) {
 		seen.End, seen.MissesCancel = q.log.cancelled, true
@@ -60,6 +60,7 @@ type qwenLog struct {
 	goalBegan  time.Time // until the user's next prompt
 	retry      resolve.Retry
 	refusals   int // in a row
+	callFailed time.Time
 }
 
 func (l *qwenLog) reset() { *l = qwenLog{} }
@@ -91,10 +92,13 @@ func (l *qwenLog) takeCall(event gjson.Result, at time.Time) {
 	switch name := event.Get(`event\.name`).Str; {
 	case event.Get("subagent_id").Exists():
 	case name == "qwen-code.api_error" && event.Get("status_code").Int() == http.StatusTooManyRequests:
+		l.callFailed = at
 		l.refusals++
 		l.retry = l.retry.Refused(at, qwenWait(l.refusals))
-	case name == "qwen-code.api_error", name == "qwen-code.api_response":
-		l.retry, l.refusals = resolve.Retry{}, 0
+	case name == "qwen-code.api_error":
+		l.retry, l.refusals, l.callFailed = resolve.Retry{}, 0, at
+	case name == "qwen-code.api_response":
+		l.retry, l.refusals, l.callFailed = resolve.Retry{}, 0, time.Time{}
 	}
 }
 

@@ -46,6 +46,21 @@ func TestEscEndsAQwenTurnThatNoHookOpened(t *testing.T) {
 	s.wantHistory(working, status.Done, working, status.Idle)
 }
 
+func TestQwenIsNotIdleBetweenItsPromptsReturnAndItsFailure(t *testing.T) {
+	for _, want := range []status.State{status.Error, status.Idle} {
+		s := newSession(t, "qwen")
+		s.send("UserPromptSubmit")
+		s.transcribes("system", "ui_telemetry", `"uiEvent":{"event.name":"qwen-code.api_error","status_code":400}`)
+		s.hook("qwen", "Notification", `{`+s.ids+`,"notification_type":"idle_prompt"}`, agentPID, nil)
+		s.pass(500 * time.Millisecond)
+		if want == status.Error { // else the user has cancelled a retry
+			s.hook("qwen", "StopFailure", `{`+s.ids+`}`, agentPID, nil)
+		}
+		s.pass(5 * time.Second)
+		s.wantHistory(working, want)
+	}
+}
+
 func TestQwenIsLimitedWhileItKeepsRetrying(t *testing.T) {
 	s := newSession(t, "qwen")
 	refuse := func() {
