@@ -39,11 +39,11 @@ func plainCode(typed string) string {
 // codes holds the codes that are open. They live in memory only.
 type codes struct {
 	mu    sync.Mutex
-	open  []openCode
+	open  []validCode
 	wrong []time.Time
 }
 
-type openCode struct {
+type validCode struct {
 	hash    string
 	purpose status.Verb
 	until   time.Time
@@ -58,7 +58,7 @@ func (c *codes) add(code string, purpose status.Verb, now time.Time) error {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.open = append(c.open[max(len(c.open)-maxCodes+1, 0):], openCode{hashOf(plainCode(code)), purpose, now.Add(CodeLife)})
+	c.open = append(c.open[max(len(c.open)-maxCodes+1, 0):], validCode{hashOf(plainCode(code)), purpose, now.Add(CodeLife)})
 	c.wrong = nil // so that a stranger's earlier guesses do not lock the user out
 	return nil
 }
@@ -72,7 +72,7 @@ func (c *codes) spend(typed string, now time.Time) (status.Verb, error) {
 		return "", errTooManyTries
 	}
 	hash := hashOf(plainCode(typed))
-	at := slices.IndexFunc(c.open, func(o openCode) bool { return o.hash == hash && now.Before(o.until) })
+	at := slices.IndexFunc(c.open, func(o validCode) bool { return o.hash == hash && now.Before(o.until) })
 	if at < 0 {
 		c.wrong = append(c.wrong, now)
 		return "", errWrongCode
