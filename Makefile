@@ -1,4 +1,4 @@
-# `make run` starts agentlight and `make test` tests it. docs/testing.md has the rest.
+# `make run` starts agentlight and `make test` tests it. docs/development/testing.md has the rest.
 
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 GOOS    ?= $(shell go env GOOS)
@@ -18,7 +18,7 @@ LINT_VERSION := 2.15.0
 TOOLS        ?= $(CURDIR)/.cache/tools
 LINT         := $(TOOLS)/golangci-lint-$(LINT_VERSION)/golangci-lint
 
-.PHONY: build run test lint lint-js vet e2e e2e-agents e2e-wine e2e-editors e2e-desktops e2e-appkit bench fuzz clean
+.PHONY: build run test lint lint-js vet e2e e2e-agents e2e-wine e2e-editors e2e-desktops e2e-appkit bench fuzz docs clean
 
 build:
 	CGO_ENABLED=$(TRAY_CGO) go build -trimpath -ldflags '$(LDFLAGS)' -o bin/agentlight$(EXE) ./cmd/agentlight
@@ -96,6 +96,10 @@ fuzz:
 			echo "$$package $$target"; \
 			$(GOTEST) $(SCRATCH) -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) "$$package" || exit 1; \
 		done
+
+# Rewrites the parts of the manual that are generated from the code.
+docs:
+	CGO_ENABLED=$(TRAY_CGO) $(GOTEST) $(SCRATCH) -p 1 -count 1 -run '^TestManualLists' ./cmd/agentlight/internal/cli ./statusd ./test/manual -rewrite-manual
 
 clean:
 	rm -rf bin dist .cache

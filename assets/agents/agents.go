@@ -1,5 +1,5 @@
 // Package agents embeds what agentlight knows of each coding agent. Its folders
-// are the only list of agents. docs/adding-an-agent.md describes their files.
+// are the only list of agents. docs/development/adding-an-agent.md describes their files.
 package agents
 
 import (

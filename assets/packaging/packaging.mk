@@ -1,4 +1,4 @@
-# Included by the Makefile. docs/install.md describes the results.
+# Included by the Makefile. docs/development/releasing.md describes the results.
 
 PREFIX ?= /usr/local
 DIST   ?= dist

@@ -50,7 +50,7 @@ func (g Globs) Match(home string, names ...string) bool {
 // globs is a setting that is typed as a TOML array, or as patterns between commas.
 func globs(name, help string, field func(*Settings) *Globs) Key {
 	return Key{
-		Name: name, Default: "[]", Help: help,
+		Name: name, Default: "[]", Help: help, Takes: "a list of patterns",
 		get: func(s *Settings) any { return *field(s) },
 		set: func(s *Settings, value string) error {
 			var typed struct{ List []string }

@@ -73,7 +73,7 @@ func (h Hotkey) String() string {
 
 func hotkeySetting() Key {
 	return Key{
-		Name: HotkeyKey, Help: "a key, such as ctrl+alt+a, that opens the list with the keyboard in it",
+		Name: HotkeyKey, Help: "a key, such as ctrl+alt+a, that opens the list with the keyboard in it", Takes: "a key, or nothing",
 		get: func(s *Settings) any { return s.Popin.Hotkey.String() },
 		set: func(s *Settings, value string) error {
 			key, err := ParseHotkey(value)

@@ -14,7 +14,8 @@ type Key struct {
 	Name    string
 	Default string
 	Help    string
-	Choices []string // the values that it takes, if they can be listed
+	Takes   string   // its values, in words
+	Choices []string // the same, if they can be listed
 
 	freeText bool // a refused value is not repeated, since it may hold a password
 	// set checks a value as typed and stores it; get returns it.
@@ -35,7 +36,7 @@ func (k Key) quote(value string) string {
 
 func boolean(name, def, help string, field func(*Settings) *bool) Key {
 	return Key{
-		Name: name, Default: def, Help: help, Choices: []string{"true", "false"},
+		Name: name, Default: def, Help: help, Takes: "true or false", Choices: []string{"true", "false"},
 		get: func(s *Settings) any { return *field(s) },
 		set: func(s *Settings, value string) error {
 			switch strings.ToLower(value) {
@@ -54,7 +55,7 @@ func boolean(name, def, help string, field func(*Settings) *bool) Key {
 // word is a setting that holds any text which check accepts.
 func word(name, def, help string, check func(string) error, field func(*Settings) *string) Key {
 	return Key{
-		Name: name, Default: def, Help: help, freeText: true,
+		Name: name, Default: def, Help: help, Takes: "text", freeText: true,
 		get: func(s *Settings) any { return *field(s) },
 		set: func(s *Settings, value string) error {
 			err := check(value)
@@ -75,13 +76,13 @@ func choice(name, def, help string, choices []string, field func(*Settings) *str
 	}, field)
 	exact := k.set
 	k.set = func(s *Settings, value string) error { return exact(s, strings.ToLower(value)) }
-	k.Choices, k.freeText = choices, false
+	k.Takes, k.Choices, k.freeText = strings.Join(choices, ", "), choices, false
 	return k
 }
 
 func number(name, def, help string, least, most int, field func(*Settings) *int) Key {
 	return Key{
-		Name: name, Default: def, Help: help,
+		Name: name, Default: def, Help: help, Takes: fmt.Sprint(least, " to ", most),
 		get: func(s *Settings) any { return *field(s) },
 		set: func(s *Settings, value string) error {
 			n, err := strconv.Atoi(value)
@@ -96,7 +97,7 @@ func number(name, def, help string, least, most int, field func(*Settings) *int)
 
 func duration(name, def, help string, least, most time.Duration, field func(*Settings) *time.Duration) Key {
 	return Key{
-		Name: name, Default: def, Help: help,
+		Name: name, Default: def, Help: help, Takes: formatDuration(least) + " to " + formatDuration(most),
 		get: func(s *Settings) any { return formatDuration(*field(s)) },
 		set: func(s *Settings, value string) error {
 			d, err := ParseDuration(value)

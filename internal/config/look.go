@@ -55,7 +55,7 @@ type Popin struct {
 
 func lookKeys() []Key {
 	return []Key{
-		choice("light.style", "classic", "three lamps, or only the lit one", []string{"classic", "minimal"},
+		choice("light.style", "classic", "draw three lamps, or only the lit one", []string{"classic", "minimal"},
 			func(s *Settings) *string { return &s.Light.Style }),
 		choice("light.waiting", "yellow", "the hue when an agent needs you", Hues,
 			func(s *Settings) *string { return &s.Light.Waiting }),
@@ -65,11 +65,11 @@ func lookKeys() []Key {
 			func(s *Settings) *string { return &s.Light.Stopped }),
 		duration("light.stopped_for", "10m", "how long an unseen stop drives the light", time.Second, 24*time.Hour,
 			func(s *Settings) *time.Duration { return &s.Light.StoppedFor }),
-		choice("popin.on", "all", "which changes bring the pop-in", []string{"all", "attention", "requests", "never"},
+		choice("popin.on", "all", "which changes bring the pop-in; attention means requests and stops", []string{"all", "attention", "requests", "never"},
 			func(s *Settings) *string { return &s.Popin.On }),
 		duration("popin.hold", "7s", "how long the pop-in stays", time.Second, 10*time.Minute,
 			func(s *Settings) *time.Duration { return &s.Popin.Hold }),
-		boolean("popin.motion", "true", "slide in and out",
+		boolean("popin.motion", "true", "let the pop-in slide in and out",
 			func(s *Settings) *bool { return &s.Popin.Motion }),
 		hotkeySetting(),
 	}

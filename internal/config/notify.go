@@ -53,7 +53,7 @@ func notifyKeys() []Key {
 			func(s *Settings) *bool { return &s.Notify.Enabled }),
 		boolean("notify.done", "true", "notify and push when a long turn finishes",
 			func(s *Settings) *bool { return &s.Notify.Done }),
-		boolean("notify.private", "false", `say only "An agent needs you"`,
+		boolean("notify.private", "false", `say only "An agent needs you" in notifications, pushes and the inbox`,
 			func(s *Settings) *bool { return &s.Notify.Private }),
 		boolean("notify.sound", "false", "play a sound with each notification",
 			func(s *Settings) *bool { return &s.Notify.Sound }),

@@ -27,11 +27,11 @@ func screenKeys() []Key {
 	return []Key{
 		boolean("screen.enabled", "true", "read terminal screens",
 			func(s *Settings) *bool { return &s.Screen.Enabled }),
-		boolean("screen.sudo_prompts", "true", "sudo's password prompt needs you",
+		boolean("screen.sudo_prompts", "true", "count the password prompt of sudo or doas as a request",
 			func(s *Settings) *bool { return &s.Screen.SudoPrompts }),
-		boolean("screen.ssh_prompts", "true", "ssh's password, passphrase and host key prompts need you",
+		boolean("screen.ssh_prompts", "true", "count ssh's password, passphrase and host key prompts as requests",
 			func(s *Settings) *bool { return &s.Screen.SSHPrompts }),
-		boolean("screen.package_prompts", "true", "a package manager's [Y/n] needs you",
+		boolean("screen.package_prompts", "true", "count a package manager's [Y/n] as a request",
 			func(s *Settings) *bool { return &s.Screen.PackagePrompts }),
 	}
 }
@@ -51,9 +51,9 @@ const AnswersKey = "answers.enabled"
 
 func requestKeys() []Key {
 	return []Key{
-		boolean("details.enabled", "true", "show what is asked, and sessions' titles, in the list, the panel and peek",
+		boolean("details.enabled", "true", "show what is asked, last messages and titles in the list, the panel, the page and peek",
 			func(s *Settings) *bool { return &s.Details.Enabled }),
-		boolean(AnswersKey, "false", "answer requests from the list, by hook or socket, and on other machines",
+		boolean(AnswersKey, "false", "answer requests from the list and the page, in any terminal, and on other machines",
 			func(s *Settings) *bool { return &s.Answers.Enabled }),
 	}
 }
@@ -77,7 +77,7 @@ type Usage struct {
 
 func usageKeys() []Key {
 	return []Key{
-		boolean("usage.enabled", "true", "read usage figures that agents keep on this machine",
+		boolean("usage.enabled", "true", "keep usage meters; when off, no figure is read or requested",
 			func(s *Settings) *bool { return &s.Usage.Enabled }),
 	}
 }

@@ -48,7 +48,7 @@ type Excerpt struct {
 	CutAbove, CutBelow bool
 }
 
-// dialogRule reads one shape of dialog. docs/screen-rules.md describes its parts.
+// dialogRule reads one shape of dialog. docs/reference/screen-rules.md describes its parts.
 type dialogRule struct {
 	kind        status.Kind
 	shape       *Pattern

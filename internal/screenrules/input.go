@@ -14,7 +14,7 @@ type Input struct {
 	Menu bool
 }
 
-// inputRule reads an agent's input line. docs/screen-rules.md describes its parts.
+// inputRule reads an agent's input line. docs/reference/screen-rules.md describes its parts.
 type inputRule struct {
 	shape       *Pattern
 	frame       *Pattern

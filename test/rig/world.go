@@ -117,7 +117,7 @@ func Need(t testing.TB, tools ...string) {
 		if os.Getenv("CI") == "true" {
 			t.Fatalf("%s is missing; .ci/run must install it", tool)
 		}
-		t.Skipf("%s is missing; docs/testing.md says how to install it", tool)
+		t.Skipf("%s is missing; docs/development/testing.md says how to install it", tool)
 	}
 }
 

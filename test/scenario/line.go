@@ -2,7 +2,7 @@ package scenario
 
 import "encoding/json"
 
-// Line is one line of a recording, as docs/adding-an-agent.md describes it.
+// Line is one line of a recording, as docs/development/adding-an-agent.md describes it.
 type Line struct {
 	Ms   int64  `json:"ms"`
 	Kind string `json:"kind"`

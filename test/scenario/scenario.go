@@ -29,7 +29,7 @@ const (
 var All = []string{Conversation, TwoSubagents, Goal, LimitRetries, Compaction, ClosedAtDialog, TwoTerminals, ACP}
 
 // Gaps lists, as "AGENT/SCENARIO", what can happen but has no recording, because the light cannot be right there.
-// docs/agents.md tells users of each. A new agent adds none.
+// docs/reference/agents.md tells users of each. A new agent adds none.
 var Gaps = map[string]string{
 	"omp/acp": "its request to the editor sends no event, so the row can only become unsure",
 }

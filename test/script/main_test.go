@@ -1,5 +1,5 @@
 // Package script runs the command-line scenarios in testdata, with the real
-// agentlight and agentlight-hook. docs/testing.md lists the added commands.
+// agentlight and agentlight-hook. docs/development/testing.md lists the added commands.
 package script
 
 import (

@@ -28,7 +28,7 @@ type Dialect struct {
 	Format  Format          `json:"-"`
 }
 
-// install is the part of agent.json that says where hooks go. docs/adding-an-agent.md describes its keys.
+// install is the part of agent.json that says where hooks go. docs/development/adding-an-agent.md describes its keys.
 type install struct {
 	File         string               `json:"file"`
 	Scripts      map[string][]string  `json:"scripts"`

@@ -1,99 +1,113 @@
 package cli
 
 import (
-	"os"
-	"path/filepath"
+	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"agentlight/internal/config"
+	"agentlight/internal/paths"
+	"agentlight/test/manual"
 )
 
-const docs = "../../../../docs"
-
-func readPage(t *testing.T, path string) string {
-	t.Helper()
-	data, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
+// describe writes one command as an entry of a list, followed by those below it.
+func describe(page *strings.Builder, cmd *cobra.Command) {
+	if len(cmd.Commands()) == 0 || cmd.HasAvailableLocalFlags() || cmd.Long != "" {
+		about := manual.Sentence(cmd.Short)
+		if cmd.Long != "" {
+			about = regexp.MustCompile(`\n  (\S+) +(.*)`).ReplaceAllString(cmd.Long, " `$1` gives: $2.")
+		}
+		fmt.Fprintf(page, "- `%s`\n\n  %s\n", strings.TrimSuffix(cmd.UseLine(), " [flags]"), strings.Join(strings.Fields(about), " "))
+		cmd.LocalFlags().VisitAll(func(flag *pflag.Flag) {
+			if flag.Hidden {
+				return
+			}
+			value, usage := pflag.UnquoteUsage(flag)
+			if value != "" && flag.DefValue != "" && flag.DefValue != "0" && flag.DefValue != "[]" {
+				usage += " (default: " + flag.DefValue + ")"
+			}
+			fmt.Fprintf(page, "  - `%s`: %s\n", strings.TrimSpace("--"+flag.Name+" "+strings.ToUpper(value)), usage)
+		})
+		page.WriteString("\n")
 	}
-	return string(data)
+	for _, child := range cmd.Commands() {
+		describe(page, child)
+	}
 }
 
-// tableRows returns the cells of the rows that start with a word in backticks.
-func tableRows(page string) [][]string {
-	var rows [][]string
-	for line := range strings.Lines(page) {
-		if strings.HasPrefix(line, "| `") {
-			rows = append(rows, strings.Split(strings.Trim(line, "| \n"), " | "))
+func TestManualListsTheCommands(t *testing.T) {
+	root := newRoot(new(bool))
+	var page strings.Builder
+	for _, group := range append(root.Groups(), &cobra.Group{Title: "Others"}) {
+		fmt.Fprintf(&page, "## %s\n\n", strings.TrimSuffix(group.Title, ":"))
+		for _, cmd := range root.Commands() {
+			if cmd.GroupID == group.ID && cmd.IsAvailableCommand() && cmd.Name() != "completion" { // that one is cobra's
+				describe(&page, cmd)
+			}
 		}
 	}
-	return rows
+	manual.Keep(t, "docs/reference/commands.md", "commands", page.String())
 }
 
-func TestManualListsEverySettingWithItsDefault(t *testing.T) {
-	want, got := map[string]string{}, map[string]string{}
-	for _, key := range config.Keys() {
-		want[key.Name] = key.Default
+var (
+	// call finds our program as a command of a shell line, and its words up to the end of that command.
+	call = regexp.MustCompile(`(?:^|\$\(|[|&] |exec |^(?:\w+=\S+ )+)(?:bin/)?agentlight((?: +(?:'[^']*'|"[^"]*"|[^\s|)>'"#;][^\s)]*))+)`)
+	word = regexp.MustCompile(`'[^']*'|"[^"]*"|\S+`)
+)
+
+// checkCall does all that the program would do with these words, short of running the command.
+// Running text may name a command without its arguments, so there only what is given must be right.
+func checkCall(t *testing.T, words []string, whole bool) error {
+	cmd, rest, err := newRoot(new(bool)).Find(words)
+	if err != nil || cmd.DisableFlagParsing {
+		return err
 	}
-	for _, row := range tableRows(readPage(t, filepath.Join(docs, "settings.md"))) {
-		got[strings.Trim(row[0], "`")] = strings.Trim(row[1], "`\"")
+	cmd.InitDefaultHelpFlag()
+	if err := cmd.ParseFlags(rest); err != nil {
+		return err
 	}
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Errorf("docs/settings.md (-code +manual):\n%s", diff)
+	args := cmd.Flags().Args()
+	if whole || cmd.HasSubCommands() {
+		err = cmd.ValidateArgs(args)
 	}
+	if whole && err == nil {
+		err = cmd.ValidateRequiredFlags()
+	}
+	if cmd.CommandPath() == "agentlight config set" && len(args) == 2 && args[0] != "KEY" {
+		return config.Set(paths.Under(t.TempDir()), args[0], args[1])
+	}
+	return err
 }
 
-func TestManualListsEveryCommandWithItsFlags(t *testing.T) {
-	want, got := map[string][]string{}, map[string][]string{}
-	var visit func(*cobra.Command)
-	visit = func(parent *cobra.Command) {
-		for _, cmd := range parent.Commands() {
-			if cmd.Hidden || cmd.Name() == "help" || cmd.Name() == "completion" { // these two are cobra's
-				continue
-			}
-			flags := []string{}
-			cmd.LocalFlags().VisitAll(func(flag *pflag.Flag) {
-				if !flag.Hidden {
-					flags = append(flags, "--"+flag.Name)
+func TestEveryCommandInTheManualIsOneThatTheProgramTakes(t *testing.T) {
+	checked := 0
+	for name, page := range manual.Pages(t) {
+		for whole, lines := range map[bool][]string{true: manual.ShellLines(page), false: manual.Spans(page)} {
+			for _, line := range lines {
+				for _, match := range call.FindAllStringSubmatch(line, -1) {
+					words := word.FindAllString(match[1], -1)
+					for i := range words {
+						words[i] = strings.Trim(words[i], `'"`)
+					}
+					if checked++; name == "docs/reference/commands.md" { // its usage lines are generated
+						continue
+					} else if err := checkCall(t, words, whole); err != nil {
+						t.Errorf("%s: agentlight%s: %v", name, match[1], err)
+					}
 				}
-			})
-			if !cmd.HasSubCommands() || len(flags) > 0 {
-				want[strings.TrimPrefix(cmd.CommandPath(), "agentlight ")] = flags
 			}
-			visit(cmd)
 		}
 	}
-	visit(newRoot(new(bool)))
-	want["completion"] = []string{}
-	name, flag := regexp.MustCompile("^`([a-z][a-z-]*(?: [a-z][a-z-]*)*)[ `]"), regexp.MustCompile(`--[a-z][a-z-]*`)
-	for _, row := range tableRows(readPage(t, filepath.Join(docs, "commands.md"))) {
-		got[name.FindStringSubmatch(row[0])[1]] = append([]string{}, slices.Sorted(slices.Values(flag.FindAllString(row[0], -1)))...)
+	if checked < 100 {
+		t.Errorf("only %d commands were found", checked)
 	}
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Errorf("docs/commands.md (-code +manual):\n%s", diff)
-	}
-}
-
-func TestManualsLinksLeadSomewhereAndTheReadmeListsEveryPage(t *testing.T) {
-	pages, _ := filepath.Glob(filepath.Join(docs, "*.md"))
-	readme := filepath.Join(docs, "..", "README.md")
-	for _, page := range pages {
-		if !strings.Contains(readPage(t, readme), "(docs/"+filepath.Base(page)+")") {
-			t.Errorf("the README does not list %s", filepath.Base(page))
-		}
-	}
-	for _, page := range append(pages, readme) {
-		for _, link := range regexp.MustCompile(`\]\(([^):#]+)(?:#[^)]*)?\)`).FindAllStringSubmatch(readPage(t, page), -1) {
-			if _, err := os.Stat(filepath.Join(filepath.Dir(page), link[1])); err != nil {
-				t.Errorf("%s links to %s, which is missing", filepath.Base(page), link[1])
-			}
+	for _, wrong := range []string{"nonsense", "web nonsense", "status --nonsense", "config set popin.on nonsense", "snooze", "answer api allow"} {
+		if checkCall(t, strings.Fields(wrong), true) == nil {
+			t.Errorf("%q passes the check", wrong)
 		}
 	}
 }
