@@ -47,7 +47,7 @@ func followCardsByHost(ctx context.Context, service statusd.Service, show func(m
 	var changes popin.BurstMeter
 	_ = service.Watch(ctx, func(news status.News) {
 		woke := time.Now()
-		for _, s := range news.Snapshot.Sessions {
+		for _, s := range news.Sessions {
 			if !followed[s.Host] {
 				followed[s.Host] = true
 				followers.Go(func() { follow(s.Host) })

@@ -15,7 +15,7 @@ type stalledHost struct{ statusd.Service }
 func (stalledHost) Watch(ctx context.Context, show func(status.News)) error {
 	var news status.News
 	for _, host := range []string{"stalled", "", "quick"} {
-		news.Snapshot.Sessions = append(news.Snapshot.Sessions, status.Session{ID: "on " + host, Host: host})
+		news.Sessions = append(news.Sessions, status.Session{ID: "on " + host, Host: host})
 	}
 	show(news)
 	<-ctx.Done()
