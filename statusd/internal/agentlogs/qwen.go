@@ -2,6 +2,7 @@ package agentlogs
 
 import (
 	"net/http"
+	"slices"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -38,7 +39,7 @@ func (q *qwenReader) Read(r hooks.Record, now time.Time) (seen Summary) {
 		return seen
 	}
 	seen.Problem = problem(r, r.Log, q.tail.follow(r.Log, &q.log), now)
-	seen.Chained, seen.Retry, seen.CallFailed = q.log.goalBegan, q.log.retry, q.log.callFailed
+	seen.Chained, seen.Retry, seen.FailureLag = q.log.goalBegan, q.log.retry, q.failureLag(r)
 	// Under the Agent Client Protocol, no hook tells of a refusal or a cancel. Either ends the turn.
 	if speaksACP(q.world.Processes, r) {
 		seen.End, seen.MissesCancel = q.log.cancelled, true
@@ -52,6 +53,20 @@ func (q *qwenReader) Read(r hooks.Record, now time.Time) (seen Summary) {
 	return seen
 }
 
+// failureLag covers the order in which Qwen Code tells of a failure: first that its prompt
+// is back, which is all that an interrupt sends, then the error in the transcript, and last the hook for it.
+func (q *qwenReader) failureLag(r hooks.Record) time.Duration {
+	const untilLogged, untilHook = 250 * time.Millisecond, 2 * time.Second
+	endedAtDialog := slices.ContainsFunc(r.Past, func(past hooks.Request) bool { return past.Left >= r.Turn.Closed })
+	switch {
+	case endedAtDialog:
+		return 0
+	case q.log.callFailed.After(r.Turn.Active.Time()):
+		return untilHook
+	}
+	return untilLogged
+}
+
 // qwenLog is what the transcript has said.
 type qwenLog struct {
 	began      time.Time   // the last turn that the user did not start
@@ -59,8 +74,8 @@ type qwenLog struct {
 	goalActive bool
 	goalBegan  time.Time // until the user's next prompt
 	retry      resolve.Retry
-	refusals   int // in a row
-	callFailed time.Time
+	refusals   int       // in a row
+	callFailed time.Time // zero if the model's last call succeeded
 }
 
 func (l *qwenLog) reset() { *l = qwenLog{} }

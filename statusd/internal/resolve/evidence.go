@@ -177,9 +177,8 @@ type Logs struct {
 	// Hold is how long after a finish the agent may still go on by itself.
 	Hold  time.Duration
 	Retry Retry
-	// CallFailed is when the model's last call ended in an error, for an agent that reports
-	// its return to the prompt before the failure. It is zero if that call succeeded.
-	CallFailed time.Time
+	// FailureLag is how long after the hook that took the turn for interrupted another may yet say that it failed.
+	FailureLag time.Duration
 	// Subagents is set if the log knows each subagent by its id, and then replaces what the hooks have counted.
 	Subagents *Subagents
 	// SeesAnswers means that the files, or a process, will show the answer to each open request.

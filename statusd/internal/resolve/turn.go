@@ -12,8 +12,6 @@ const (
 	// endHookLag is how long an idle status waits for the hook that says why the
 	// turn ended. It also covers the moment of "idle" as a subagent ends.
 	endHookLag = 250 * time.Millisecond
-	// failureHookLag is how long the end of a turn whose last call failed waits for the hook that names the failure.
-	failureHookLag = 2 * time.Second
 	// statusLag is how long after a prompt the agent's status may still be that of the turn before.
 	statusLag = 800 * time.Millisecond
 	// handbackLag is the wait for the turn that follows the last subagent's end.
@@ -200,7 +198,7 @@ func (f facts) end(c *clock) (verdict, bool) {
 		return ended(logged.State, logged.At, status.FromSide)
 	case !turn.open() && turn.Outcome.Light() == status.Stopped:
 		return ended(turn.Outcome, turn.Closed, status.FromHook)
-	case !turn.open() && f.logs.CallFailed.After(f.began()) && !c.waited(turn.Closed, failureHookLag):
+	case !turn.open() && f.logs.FailureLag > 0 && !c.waited(turn.Closed, f.logs.FailureLag):
 		return verdict{}, false
 	case !turn.open():
 		return ended(status.Idle, turn.Closed, status.FromHook)

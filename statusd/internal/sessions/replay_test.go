@@ -32,7 +32,6 @@ var exceptions = map[string]struct {
 	"opencode/clear-or-new": {10828, 12868, "/new has no event until the next prompt"},
 	"copilot/headless":      {371, 1444, "the program is starting and has written nothing yet"},
 	"opencode/headless":     {212, 1562, "the program is starting and has sent nothing yet"},
-	"qwen/conversation":     {28500, 29100, "the notice that the prompt is back comes before the hook that tells of the failure"},
 	"codex/auto-review": {5196, 9225, "the rollout's reviewer line was left out of the recording; " +
 		"TestAutoReviewIsNeverYellow supplies it, and an end-to-end test runs the real thing"},
 }

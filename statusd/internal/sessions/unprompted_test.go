@@ -43,6 +43,7 @@ func TestEscEndsAQwenTurnThatNoHookOpened(t *testing.T) {
 	s.transcribes("user", "notification", "")
 	s.want(status.Thinking)
 	s.send(qwenAtPrompt)
+	s.want(status.Idle)
 	s.wantHistory(working, status.Done, working, status.Idle)
 }
 
@@ -50,8 +51,9 @@ func TestQwenIsNotIdleBetweenItsPromptsReturnAndItsFailure(t *testing.T) {
 	for _, want := range []status.State{status.Error, status.Idle} {
 		s := newSession(t, "qwen")
 		s.send("UserPromptSubmit")
-		s.transcribes("system", "ui_telemetry", `"uiEvent":{"event.name":"qwen-code.api_error","status_code":400}`)
+		s.pass(time.Second)
 		s.hook("qwen", "Notification", `{`+s.ids+`,"notification_type":"idle_prompt"}`, agentPID, nil)
+		s.transcribes("system", "ui_telemetry", `"uiEvent":{"event.name":"qwen-code.api_error","status_code":400}`)
 		s.pass(500 * time.Millisecond)
 		if want == status.Error { // else the user has cancelled a retry
 			s.hook("qwen", "StopFailure", `{`+s.ids+`}`, agentPID, nil)
@@ -59,6 +61,13 @@ func TestQwenIsNotIdleBetweenItsPromptsReturnAndItsFailure(t *testing.T) {
 		s.pass(5 * time.Second)
 		s.wantHistory(working, want)
 	}
+}
+
+func TestEscAtQwensDialogIsNeverGreen(t *testing.T) {
+	s := newSession(t, "qwen")
+	s.send("UserPromptSubmit", "PermissionRequest "+bash, qwenAtPrompt)
+	s.want(status.Idle)
+	s.wantHistory(working, status.AwaitingInput, status.Idle)
 }
 
 func TestQwenIsLimitedWhileItKeepsRetrying(t *testing.T) {
