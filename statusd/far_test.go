@@ -94,6 +94,10 @@ func TestAPromptThatAHostHasTypedIsNeverSaidToBeUnsent(t *testing.T) {
 		if got := fmt.Sprint(err); strings.Contains(got, "nothing was sent") || !strings.HasSuffix(got, "box says: "+outcome.Error()) {
 			t.Errorf("got %v", err)
 		}
+		// The page says by this whether the outcome is unknown, or the prompt may be sent again.
+		if got := errors.Is(err, status.ErrUnconfirmed); got != errors.Is(outcome, keyboard.ErrUnconfirmed) {
+			t.Errorf("%v counts as unconfirmed: %v", err, got)
+		}
 	}
 }
 

@@ -197,7 +197,7 @@ func (c *core) prompt(ctx context.Context, who callers.Identity, a status.Action
 		}
 	}
 	switch _, hostTells := errors.AsType[remote.Failure](err); {
-	case hostTells, errors.Is(err, status.ErrUnconfirmed), errors.Is(err, keyboard.ErrNotTyped), errors.Is(err, keyboard.ErrNotSubmitted), errors.Is(err, keyboard.ErrUnconfirmed):
+	case hostTells, errors.Is(err, status.ErrUnconfirmed), errors.Is(err, keyboard.ErrNotTyped), errors.Is(err, keyboard.ErrNotSubmitted):
 		return fmt.Errorf("%s: %w", row.Name, err)
 	case err != nil:
 		return fmt.Errorf("nothing was sent to %s: %w", row.Name, err)

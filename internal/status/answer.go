@@ -20,6 +20,13 @@ const (
 // ErrUnconfirmed means that an answer or a prompt has left, and may or may not have had its effect.
 var ErrUnconfirmed = errors.New("it was sent, but the agent was not seen to take it")
 
+// Unconfirmed makes an error count as ErrUnconfirmed, and keeps its words.
+func Unconfirmed(err error) error { return unconfirmed{err} }
+
+type unconfirmed struct{ error }
+
+func (u unconfirmed) Unwrap() []error { return []error{u.error, ErrUnconfirmed} }
+
 // MaxAnswerText is the most bytes of a reason, or of all the free text in one answer.
 const MaxAnswerText = 16 << 10
 

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"agentlight/internal/screenrules"
+	"agentlight/internal/status"
 	"agentlight/internal/terminal"
 )
 
@@ -32,7 +33,7 @@ var (
 	ErrNotTyped     = errors.New("nothing was typed")
 	ErrNotSubmitted = errors.New("the text was typed but not submitted")
 	// ErrUnconfirmed means that the prompt may or may not have arrived.
-	ErrUnconfirmed = errors.New("the text was typed and Enter was pressed, but the agent was not seen to take it")
+	ErrUnconfirmed = status.Unconfirmed(errors.New("the text was typed and Enter was pressed, but the agent was not seen to take it"))
 )
 
 var (

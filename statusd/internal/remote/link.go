@@ -174,10 +174,13 @@ func (s Session) commit(ctx context.Context, action status.Action) error {
 		return fmt.Errorf("the outcome is unknown, since the link to %s failed: %w", s.here.Host, status.ErrUnconfirmed)
 	}
 	s.unsettled.Store(false)
-	if errors.Is(err, status.ErrUnconfirmed) {
-		return status.ErrUnconfirmed
+	switch {
+	case !errors.Is(err, status.ErrUnconfirmed):
+		return s.reword(err)
+	case action.Verb == status.DoPrompt: // the host's words say how far the typing got
+		return status.Unconfirmed(s.reword(err))
 	}
-	return s.reword(err)
+	return status.ErrUnconfirmed
 }
 
 func (s Session) reword(err error) error {
