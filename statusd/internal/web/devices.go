@@ -128,6 +128,10 @@ func errNoDevice(id string) error {
 
 // Revoke ends a device's token.
 func (d Devices) Revoke(id string) error {
+	// An update would set a damaged file aside, and so unpair every device.
+	if _, err := d.read(); err != nil {
+		return fmt.Errorf("%w; nothing was changed, and no device is let in while it cannot be read", err)
+	}
 	return d.update(func(pairings []pairing) ([]pairing, error) {
 		at := slices.IndexFunc(pairings, func(p pairing) bool { return p.ID == id })
 		if at < 0 {
