@@ -74,9 +74,9 @@ function whyNoYes(card, mayAnswer) {
  * @param {Situation} now
  * @returns {Foot}
  */
-function forReply({row, card, mayAnswer, message}) {
+function forReply({row, card, mayAnswer, message, steady}) {
   if (row.light === 'working') return {offers: [], hint: '', field: '', unread: false}
   if (!mayAnswer) return {offers: [], hint: say('page.answers-off'), field: '', unread: false}
-  const offers = [{answer: 'reply', label: say('page.send'), ready: Boolean(card) && message.trim() !== ''}]
+  const offers = [{answer: 'reply', label: say('page.send'), ready: steady && Boolean(card) && message.trim() !== ''}]
   return {offers, hint: card?.no_route ?? '', field: say('page.reply'), unread: false}
 }

@@ -20,16 +20,16 @@ export function drawLight({light, counts, page}) {
   document.body.classList.remove('lost')
   drawLamps(light, page.spoken)
   setText(byId('roll-up'), page.in_doubt ? `? ${page.roll_up}` : page.roll_up)
-  document.title = counts.waiting ? `(${counts.waiting}) agentlight` : 'agentlight'
+  const count = `${counts.waiting || ''}${page.in_doubt ? '?' : ''}`
+  document.title = count ? `(${count}) agentlight` : 'agentlight'
 }
 
 /** @param {string} why */
 export function drawLost(why) {
   document.body.classList.add('lost')
   drawLamps('off', say('page.lost'))
-  setText(byId('roll-up'), say('page.lost'))
+  setText(byId('roll-up'), `${say('page.lost')}\n${why}`.trim())
   document.title = '(?) agentlight'
-  if (why) tellFailure(why)
 }
 
 let fading = 0

@@ -5,6 +5,7 @@ import {OpenCard} from './card.js'
 import {byId, showView} from './dom.js'
 import {drawLight, drawLost, tellFailure, tellOutcome} from './light.js'
 import {List} from './list.js'
+import {drawOrphans, hideOrphans} from './orphans.js'
 import {onTypedCode, pairWith} from './pairing.js'
 import {Stream} from './stream.js'
 import {joinParts, say} from './words.js'
@@ -23,8 +24,8 @@ let wanted = ''
 const putAside = new Set()
 
 const list = new List(choose)
-const card = new OpenCard(row => card.row?.id === row.id && close())
-const stream = new Stream({news: takeNews, beat: () => card.beat(), lost, unpaired})
+const card = new OpenCard(finished)
+const stream = new Stream({news: takeNews, lost, unpaired})
 
 /** @param {Row} row */
 const nameOf = row => `${row.id} ${row.episode}`
@@ -37,7 +38,9 @@ function takeNews(news) {
   latest = news
   showView('live')
   drawLight(news)
+  const wasOpen = card.row
   openBest(stillOpen(news.page.rows ?? []), cardsChanged)
+  drawOrphans(news.page.rows ?? [], wasOpen)
   list.update(news.page, cardsChanged)
   list.markOpen(card.row?.id)
 }
@@ -50,7 +53,9 @@ function stillOpen(rows) {
   const before = card.row
   const row = rows.find(({id}) => id === before?.id)
   if (!before || row && !(isRequest(before) && row.episode !== before.episode)) return row
-  if (!card.answeredHere) tellOutcome(joinParts(say(row ? 'page.over' : 'page.gone'), before.label, card.line))
+  // A newer request may only have covered this one, so nothing is said to be settled then.
+  const notice = isRequest(row) ? [say('page.changed'), before.label] : [say(row ? 'page.over' : 'page.gone'), before.label, card.line]
+  if (!card.answeredHere) tellOutcome(joinParts(...notice))
   return isRequest(row) ? row : undefined
 }
 
@@ -92,6 +97,13 @@ function close() {
   if (!card.row) list.focus(row.id)
 }
 
+/** @param {Row} row The row that has taken a reply or a dismissal. */
+function finished(row) {
+  // A quick agent may have asked for something meanwhile, and that card stays. Or the reply has ended its session.
+  if (card.row?.id === row.id && !isRequest(card.row)) close()
+  if (latest) drawOrphans(latest.page.rows ?? [])
+}
+
 function openNextRequest() {
   const requests = (latest?.page.rows ?? []).filter(isRequest)
   const next = requests[(requests.findIndex(({id}) => id === card.row?.id) + 1) % requests.length]
@@ -109,6 +121,7 @@ function lost(why) {
 function unpaired() {
   card.show(undefined, false, false)
   list.update({}, false)
+  hideOrphans()
   tellOutcome('')
   tellFailure('')
   document.title = 'agentlight'

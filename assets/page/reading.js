@@ -5,12 +5,18 @@ import {byId, isVisible} from './dom.js'
 const steadyFor = 500
 // Positions come in fractions of a pixel.
 const slack = 2
+// The body's padding, which holds no text.
+const margin = 12
 
 const [top, body, foot, more] = ['top', 'card-body', 'card-foot', 'more'].map(byId)
 
 export class Reading {
   steady = false
   allSeen = false
+  /** A pinch has zoomed the ends of the lines out of view, so scrolling is no reading. */
+  cutOff = false
+  /** The last press began before the card last came to stand still. */
+  #pressedEarly = false
   /** How far down the body has been in view, from its start and with nothing skipped. */
   #seenTo = 0
   #width = 0
@@ -21,15 +27,23 @@ export class Reading {
   constructor(changed) {
     this.#changed = changed
     for (const view of [window, visualViewport]) {
-      for (const event of ['scroll', 'resize']) view?.addEventListener(event, () => this.#measure(), {passive: true})
+      view?.addEventListener('scroll', () => this.#measure(), {passive: true})
+      view?.addEventListener('resize', () => this.unsettle())
     }
     // Whatever moves the buttons, or brings the page to the front, may put one under a finger that is already on its way.
-    const resized = new ResizeObserver(() => this.unsettle())
+    const resized = new ResizeObserver(() => {
+      body.style.setProperty('--top', `${top.offsetHeight}px`)
+      body.style.setProperty('--foot', `${foot.offsetHeight}px`)
+      this.unsettle()
+    })
     for (const part of [top, byId('card-head'), body, foot]) resized.observe(part)
     document.addEventListener('visibilitychange', () => this.unsettle())
     addEventListener('focus', () => this.unsettle())
     // So neither a double tap nor a run of taps that was meant for the last card gets through.
     byId('buttons').addEventListener('pointerdown', () => this.steady || this.unsettle())
+    // A browser gives a tap to whatever is under the finger as it lifts, even if that was not there when it came down.
+    addEventListener('pointerdown', () => { this.#pressedEarly = !this.steady })
+    addEventListener('pointerup', () => this.steady && this.#pressedEarly && this.unsettle())
     more.addEventListener('click', () => this.#scrollOn())
   }
 
@@ -42,6 +56,7 @@ export class Reading {
 
   unsettle() {
     this.steady = false
+    this.#pressedEarly = true
     clearTimeout(this.#timer)
     this.#timer = setTimeout(() => {
       this.steady = isVisible()
@@ -62,20 +77,22 @@ export class Reading {
   }
 
   #measure() {
-    const {top: start, bottom: end, width, height} = body.getBoundingClientRect()
+    const {top: start, bottom: end, left, right, width, height} = body.getBoundingClientRect()
     if (!isVisible() || !width) return
-    const was = this.allSeen
+    const was = {allSeen: this.allSeen, cutOff: this.cutOff}
+    const {offsetLeft, width: inView} = visualViewport ?? {offsetLeft: 0, width: innerWidth}
+    this.cutOff = left + margin < offsetLeft || right - margin > offsetLeft + inView
     // Lines lie elsewhere once they are wrapped anew.
     if (width !== this.#width) this.#seenTo = this.allSeen ? height : 0
     this.#width = width
     const {from, to} = this.#room()
-    if (from - start <= this.#seenTo + slack) {
+    if (!this.cutOff && from - start <= this.#seenTo + slack) {
       // The button that leads on covers some lines, and goes once the last is in view.
       const reach = end <= to + slack || more.hidden ? to : Math.min(to, more.getBoundingClientRect().top)
       this.#seenTo = Math.max(this.#seenTo, Math.min(reach - start, height))
     }
     this.allSeen = this.#seenTo + slack >= height
-    if (this.allSeen !== was) this.#changed()
+    if (this.allSeen !== was.allSeen || this.cutOff !== was.cutOff) this.#changed()
   }
 
   /** Scrolls to the first line that has not been in view, and no further than to the card's end. */

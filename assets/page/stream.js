@@ -10,7 +10,6 @@ const firstPause = 250
 /**
  * @typedef {object} Listener
  * @property {(news: News) => void} news
- * @property {() => void} beat Nothing has changed.
  * @property {(why: string) => void} lost
  * @property {() => void} unpaired
  */
@@ -96,7 +95,7 @@ export class Stream {
   #hear(news) {
     this.#pause = firstPause
     noteStamp(news.page.stamp)
+    // A line with only a stamp says that nothing has changed.
     if (news.version) this.#listener.news(news)
-    else this.#listener.beat()
   }
 }

@@ -176,7 +176,7 @@ func TestAPhoneGivesEveryAnswer(t *testing.T) {
 func TestAPhoneAnswersAnAgentOnAnSSHHost(t *testing.T) {
 	t.Parallel()
 	here, there := rig.New(t), answering(t, "claude")
-	remoteHost(t, here, there, there.Getenv("PATH"))
+	link := remoteHost(t, here, there, there.Getenv("PATH"))
 	here.Set("answers.enabled", "true")
 	here.Set("control.enabled", "true")
 	here.Daemon()
@@ -192,4 +192,8 @@ func TestAPhoneAnswersAnAgentOnAnSSHHost(t *testing.T) {
 	if !made(there, "first") {
 		t.Error("the allowed command did not run")
 	}
+	link.set(true, false)
+	phone.Until("the title doubts its count", func() bool {
+		return phone.Eval("document.title").Str == "(?) agentlight" && strings.Contains(phone.Text(), "box: connection lost")
+	})
 }
