@@ -228,7 +228,8 @@ func (s session) step(step string, turn *string, withStatus bool) {
 	for i := 1; i+1 < len(words); i += 2 {
 		calls = append(calls, fmt.Sprintf(`"tool_use_id":%q,%s`, words[i], input(words[i+1])))
 	}
-	event, fields := "", `"n":0`
+	var event string
+	fields := `"n":0`
 	switch words[0] {
 	case "busy", "idle", "waiting":
 		if withStatus {

@@ -14,6 +14,7 @@ import (
 	"github.com/go-text/typesetting/font/opentype"
 	"github.com/go-text/typesetting/fontscan"
 	"github.com/go-text/typesetting/language"
+	"github.com/go-text/typesetting/shaping"
 	"golang.org/x/image/font/sfnt"
 	"golang.org/x/image/math/fixed"
 
@@ -162,17 +163,37 @@ func (f *preferredFont) open() (err error) {
 // shapingTables are the parts of a font that say which glyphs go where on a horizontal line.
 var shapingTables = []string{"cmap", "head", "hhea", "hmtx", "maxp", "OS/2", "GDEF", "GSUB", "GPOS", "kern", "kerx", "morx", "ankr", "feat"}
 
-// outline returns a glyph of any face. s may be nil.
-func (s *systemFonts) outline(face *font.Face, glyph font.GID) (outline font.GlyphOutline, ok bool) {
-	i := -1
+// outlinesOf returns nil for a face that has its own. s may be nil.
+func (s *systemFonts) outlinesOf(face *font.Face) *sfnt.Font {
 	if s != nil {
-		i = slices.IndexFunc(s.preferred, func(f *preferredFont) bool { return f.face == face })
+		if i := slices.IndexFunc(s.preferred, func(f *preferredFont) bool { return f.face == face }); i >= 0 {
+			return s.preferred[i].outlines
+		}
 	}
-	if i < 0 {
+	return nil
+}
+
+// markInked gives glyphs the width that the shaper cannot know without their outlines.
+// The line wrapper takes one with none for a space, and would cut it off a line's end.
+func (s *systemFonts) markInked(run shaping.Output) {
+	if s.outlinesOf(run.Face) == nil {
+		return
+	}
+	for i, glyph := range run.Glyphs {
+		if outline, _ := s.outline(run.Face, glyph.GlyphID); len(outline.Segments) > 0 {
+			run.Glyphs[i].Width = glyph.Advance
+		}
+	}
+}
+
+// outline returns a glyph of any face.
+func (s *systemFonts) outline(face *font.Face, glyph font.GID) (outline font.GlyphOutline, ok bool) {
+	outlines := s.outlinesOf(face)
+	if outlines == nil {
 		return face.GlyphDataOutline(glyph)
 	}
 	// At this size one step of the fixed-point result is one unit of the font.
-	segments, err := s.preferred[i].outlines.LoadGlyph(nil, sfnt.GlyphIndex(glyph), fixed.Int26_6(face.Upem()), nil)
+	segments, err := outlines.LoadGlyph(nil, sfnt.GlyphIndex(glyph), fixed.Int26_6(face.Upem()), nil)
 	for _, segment := range segments {
 		traced := opentype.Segment{Op: segmentOps[segment.Op]}
 		for j, point := range segment.Args {

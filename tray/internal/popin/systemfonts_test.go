@@ -40,8 +40,12 @@ func TestANotedFontIsDrawnWithNoSearchAndAsIfReadWhole(t *testing.T) {
 			t.Fatal("the notes could not be written")
 		}
 		s, got, want := lacking(t, folder), draw.NewCanvas(200, 40, 1), draw.NewCanvas(200, 40, 1)
-		s.Set("AVéry", TextStyle{Size: style.Size}, 190).Draw(got, 5, 20, color.NRGBA{A: 255})
-		s.Set("AVéry", style, 190).Draw(want, 5, 20, color.NRGBA{A: 255})
+		noted, whole := s.Set("AVéry", TextStyle{Size: style.Size}, 190), s.Set("AVéry", style, 190)
+		if noted.Width != whole.Width {
+			t.Errorf("%s: the line is %v wide, want %v", name, noted.Width, whole.Width)
+		}
+		noted.Draw(got, 5, 20, color.NRGBA{A: 255})
+		whole.Draw(want, 5, 20, color.NRGBA{A: 255})
 		if s.system.all != nil {
 			t.Errorf("%s: all fonts were searched", name)
 		}

@@ -131,7 +131,9 @@ func (s *Typesetter) shapePart(runes []rune, start, end int, style TextStyle) []
 	}
 	var runs []shaping.Output
 	for _, part := range s.segmenter.Split(input, fallback{s, s.faceOf(style)}) {
-		runs = append(runs, s.shaper.Shape(part))
+		run := s.shaper.Shape(part)
+		s.system.markInked(run)
+		runs = append(runs, run)
 	}
 	return runs
 }
