@@ -34,13 +34,14 @@ func TestANotedFontIsDrawnWithNoSearchAndAsIfReadWhole(t *testing.T) {
 		folder := t.TempDir()
 		notes, _ := json.Marshal([]preferredFont{
 			{File: filepath.Join(folder, "removed.ttf"), Scripts: []language.Script{language.Latin}},
-			{File: file, Scripts: []language.Script{language.Latin, language.Common}},
+			{File: file, Scripts: []language.Script{language.Latin, language.Greek, language.Common}},
 		})
 		if err != nil || os.WriteFile(filepath.Join(folder, "preferred-zh.json"), notes, 0o600) != nil {
 			t.Fatal("the notes could not be written")
 		}
 		s, got, want := lacking(t, folder), draw.NewCanvas(200, 40, 1), draw.NewCanvas(200, 40, 1)
-		noted, whole := s.Set("AVéry", TextStyle{Size: style.Size}, 190), s.Set("AVéry", style, 190)
+		const text = "AVéry Ω" // of two scripts, since the wrapper passes a single run by
+		noted, whole := s.Set(text, TextStyle{Size: style.Size}, 190), s.Set(text, style, 190)
 		if noted.Width != whole.Width {
 			t.Errorf("%s: the line is %v wide, want %v", name, noted.Width, whole.Width)
 		}
