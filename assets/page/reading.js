@@ -3,6 +3,8 @@
 import {byId, isVisible} from './dom.js'
 
 const steadyFor = 500
+// While the page moves, a line counts once it has stayed in view this long. The End key and a hard fling pass over lines faster.
+const glance = 100
 // Positions come in fractions of a pixel.
 const slack = 2
 // The body's padding, which holds no text.
@@ -19,6 +21,12 @@ export class Reading {
   #pressedEarly = false
   /** How far down the body has been in view, from its start and with nothing skipped. */
   #seenTo = 0
+  /**
+   * The part of the body that was in view when it was last measured.
+   * @type {{from: number, to: number} | undefined}
+   */
+  #lastView
+  #glancing = 0
   #width = 0
   #timer = 0
   #changed
@@ -27,13 +35,13 @@ export class Reading {
   constructor(changed) {
     this.#changed = changed
     for (const view of [window, visualViewport]) {
-      view?.addEventListener('scroll', () => this.#measure(), {passive: true})
+      view?.addEventListener('scroll', () => this.#measureSoon(), {passive: true})
       view?.addEventListener('resize', () => this.unsettle())
     }
     // Whatever moves the buttons, or brings the page to the front, may put one under a finger that is already on its way.
     const resized = new ResizeObserver(() => {
-      body.style.setProperty('--top', `${top.offsetHeight}px`)
-      body.style.setProperty('--foot', `${foot.offsetHeight}px`)
+      document.documentElement.style.setProperty('--top', `${top.offsetHeight}px`)
+      document.documentElement.style.setProperty('--foot', `${foot.offsetHeight}px`)
       this.unsettle()
     })
     for (const part of [top, byId('card-head'), body, foot]) resized.observe(part)
@@ -50,6 +58,7 @@ export class Reading {
   /** Begins a new card. */
   restart() {
     this.#seenTo = 0
+    this.#lastView = undefined
     this.allSeen = false
     this.unsettle()
   }
@@ -76,6 +85,14 @@ export class Reading {
     }
   }
 
+  #measureSoon() {
+    if (this.#glancing) return
+    this.#glancing = setTimeout(() => {
+      this.#glancing = 0
+      this.#measure()
+    }, glance)
+  }
+
   #measure() {
     const {top: start, bottom: end, left, right, width, height} = body.getBoundingClientRect()
     if (!isVisible() || !width) return
@@ -86,13 +103,24 @@ export class Reading {
     if (width !== this.#width) this.#seenTo = this.allSeen ? height : 0
     this.#width = width
     const {from, to} = this.#room()
-    if (!this.cutOff && from - start <= this.#seenTo + slack) {
-      // The button that leads on covers some lines, and goes once the last is in view.
-      const reach = end <= to + slack || more.hidden ? to : Math.min(to, more.getBoundingClientRect().top)
-      this.#seenTo = Math.max(this.#seenTo, Math.min(reach - start, height))
-    }
+    // The button that leads on covers some lines, and goes once the last is in view.
+    const reach = end <= to + slack || more.hidden ? to : Math.min(to, more.getBoundingClientRect().top)
+    const stayed = this.#stayedInView({from: from - start, to: reach - start})
+    if (!this.cutOff && stayed.from <= this.#seenTo + slack) this.#seenTo = Math.max(this.#seenTo, Math.min(stayed.to, height))
     this.allSeen = this.#seenTo + slack >= height
     if (this.allSeen !== was.allSeen || this.cutOff !== was.cutOff) this.#changed()
+  }
+
+  /**
+   * Narrows the part of the body that is in view to what was so a glance ago too.
+   * @param {{from: number, to: number}} view
+   */
+  #stayedInView(view) {
+    const last = this.#lastView ?? view
+    this.#lastView = view
+    if (view.from === last.from) return view
+    this.#measureSoon()
+    return {from: Math.max(view.from, last.from), to: Math.min(view.to, last.to)}
   }
 
   /** Scrolls to the first line that has not been in view, and no further than to the card's end. */
@@ -101,6 +129,5 @@ export class Reading {
     const {from, to} = this.#room()
     const overlap = 24
     scrollBy(0, Math.min(start + this.#seenTo - from - overlap, Math.max(end - to, 0)))
-    this.#measure()
   }
 }

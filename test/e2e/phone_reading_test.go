@@ -35,10 +35,16 @@ func TestAClumsyFingerApprovesNothingUnread(t *testing.T) {
 	}
 
 	t.Log("a keyboard that closes brings Allow to where the keys were")
-	long := strings.Repeat("true\n", 40)
+	long := strings.Repeat("true\n", 35)
 	askToRun(agent, long+"make three")
 	phone.Await("make three")
-	readToTheEnd(phone, "Allow")
+	phone.Spot("Deny")
+	phone.Do("Input.dispatchTouchEvent", object{"type": "touchStart", "touchPoints": []object{{"x": 60, "y": 560}}})
+	for y := 540; y >= 100; y -= 20 {
+		phone.Do("Input.dispatchTouchEvent", object{"type": "touchMove", "touchPoints": []object{{"x": 60, "y": y}}})
+	}
+	phone.Do("Input.dispatchTouchEvent", object{"type": "touchEnd", "touchPoints": []any{}})
+	phone.Spot("Allow") // a swipe reads too
 	phone.Resize(360, 460)
 	phone.Until("the keyboard is up", func() bool { return phone.Eval("innerHeight").Int() == 460 })
 	if !buttonsWaitAfter(phone, func() { phone.Resize(360, 740) }) {
@@ -71,6 +77,38 @@ func TestAClumsyFingerApprovesNothingUnread(t *testing.T) {
 			t.Errorf("a bar covers %s", phone.Eval("document.activeElement.outerHTML"))
 		}
 	}
+}
+
+func TestKeysReadACardOnlyByShowingEachLine(t *testing.T) {
+	t.Parallel()
+	w, _ := pageWorld(t)
+	desk, _, _ := pairedPhone(w)
+	desk.Resize(1200, 800)
+	askToRun(w.StandIn("api"), strings.Repeat("true\n", 80))
+	desk.Spot("Deny")
+	// press returns once the page has come to rest again.
+	press := func(key string) {
+		desk.Eval(`window.rested = false; addEventListener('scrollend', () => { rested = true }, {once: true})`)
+		desk.Press(key)
+		desk.Until("the page has scrolled", func() bool { return desk.Eval("rested").Bool() })
+	}
+
+	press("End")
+	w.Holds("lines that flew past are not read", rig.Hold, func() bool { return !desk.Offers("Allow") })
+
+	desk.Eval(`scrollTo(0, 0)`)
+	room := desk.Eval(`document.querySelector('#more').getBoundingClientRect().top - document.querySelector('#top').offsetHeight`).Float()
+	press("PageDown")
+	step := desk.Eval("scrollY").Float()
+	if step > room {
+		t.Errorf("a page down goes %v pixels, and only %v are free of the bars", step, room)
+	}
+	desk.Fill("A reason", "typed in the foot")
+	desk.Press("Tab")
+	if now := desk.Eval("scrollY").Float(); now != step {
+		t.Errorf("the focus in the foot has scrolled the page from %v to %v", step, now)
+	}
+	readToTheEnd(desk, "Allow")
 }
 
 func TestACardArrivesOverASlowLink(t *testing.T) {

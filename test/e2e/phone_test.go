@@ -26,8 +26,9 @@ func awaitCardClosed(phone *rig.Phone) {
 // readToTheEnd taps its way through a long card.
 func readToTheEnd(phone *rig.Phone, yes string) {
 	phone.Until("the card has been read", func() bool {
-		if phone.Offers("Read on") {
-			phone.Tap("Read on")
+		// The button goes a moment after the last tap, so there is no waiting for it.
+		if at := phone.Eval(`(box => box.width ? {x: box.x + box.width / 2, y: box.y + box.height / 2} : undefined)(more.getBoundingClientRect())`); at.Exists() {
+			phone.Touch(at)
 		}
 		return phone.Offers(yes)
 	})

@@ -106,7 +106,7 @@ func (p *Phone) Speak(languages string) {
 	})
 }
 
-// Open goes to an address.
+// Open goes to an address. A page that holds typed text asks first, and nobody here answers.
 func (p *Phone) Open(address string) { p.Do("Page.navigate", object{"url": address}) }
 
 // Eval returns the value of an expression, or of the promise that it gives. An exception gives nothing.
@@ -188,9 +188,9 @@ func (p *Phone) Fill(name, text string) {
 	p.Do("Input.insertText", object{"text": text})
 }
 
-// Press presses Tab, Enter or Escape.
+// Press presses Tab, Enter, Escape, PageDown or End.
 func (p *Phone) Press(key string) {
-	code, text := map[string]int{"Tab": 9, "Enter": 13, "Escape": 27}[key], map[string]string{"Enter": "\r"}[key]
+	code, text := map[string]int{"Tab": 9, "Enter": 13, "Escape": 27, "PageDown": 34, "End": 35}[key], map[string]string{"Enter": "\r"}[key]
 	p.Do("Input.dispatchKeyEvent", object{"type": "keyDown", "key": key, "windowsVirtualKeyCode": code, "text": text})
 	p.Do("Input.dispatchKeyEvent", object{"type": "keyUp", "key": key, "windowsVirtualKeyCode": code})
 }
