@@ -104,10 +104,12 @@ func (c *core) applyPage(context.Context, callers.Identity, status.Action) error
 	_, err := c.syncPage()
 	if settings := c.store.Settings().Web; errors.Is(err, errPageNeedsDaemon) && settings.Enabled {
 		listener, err := web.Listen(settings)
-		if err != nil {
+		if err == nil {
+			return listener.Close()
+		} else if !c.store.Running() { // a daemon that is just starting takes the port before it takes calls
 			return err
 		}
-		return listener.Close()
+		return nil
 	} else if errors.Is(err, errPageNeedsDaemon) {
 		return nil
 	}
