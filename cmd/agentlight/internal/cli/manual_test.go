@@ -19,7 +19,11 @@ func describe(page *strings.Builder, cmd *cobra.Command) {
 	if len(cmd.Commands()) == 0 || cmd.HasAvailableLocalFlags() || cmd.Long != "" {
 		about := manual.Sentence(cmd.Short)
 		if cmd.Long != "" {
-			about = regexp.MustCompile(`\n  (\S+) +(.*)`).ReplaceAllString(cmd.Long, " `$1` gives: $2.")
+			item, as := regexp.MustCompile(`\n  (\S+) +(.*)`), " `$1` gives: $2."
+			if first := item.FindString(cmd.Long); first != "" && strings.Contains(cmd.Parent().Long, first) {
+				as = "" // the entry above has the list already
+			}
+			about = item.ReplaceAllString(cmd.Long, as)
 		}
 		fmt.Fprintf(page, "- `%s`\n\n  %s\n", strings.TrimSuffix(cmd.UseLine(), " [flags]"), strings.Join(strings.Fields(about), " "))
 		cmd.LocalFlags().VisitAll(func(flag *pflag.Flag) {
