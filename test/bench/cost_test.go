@@ -45,6 +45,7 @@ func BenchmarkTrayAtRest(b *testing.B) {
 	}
 	b.ReportMetric(familyMegabytes(process.PID, "Rss"), "rss-MB")
 	b.ReportMetric(familyMegabytes(process.PID, "Pss"), "pss-MB")
+	b.ReportMetric(familyMegabytes(process.PID, "Anonymous"), "own-MB") // the rest is the program's file
 	b.ReportMetric(float64(len(rig.Family(process.PID))-1), "children")
 }
 
