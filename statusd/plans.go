@@ -86,16 +86,8 @@ func (c *core) typeFeedback(ctx context.Context, row status.Session, view paneVi
 		return focus.NoDialog(answered, fresh)
 	}
 	if err := keyboard.Prompt(ctx, view.pane, view.rules, feedback, func() error { return c.stillThere(row, noOtherDialog) }); err != nil {
-		return feedbackError{err}
+		// Unconfirmed, so that no surface says that nothing was sent.
+		return status.Unconfirmed(fmt.Errorf("the plan was sent back, but as for the message, %s", err.Error()))
 	}
 	return nil
 }
-
-// feedbackError counts as unconfirmed, so that no surface says that nothing was sent.
-type feedbackError struct{ cause error }
-
-func (e feedbackError) Error() string {
-	return fmt.Sprintf("the plan was sent back, but as for the message, %v", e.cause)
-}
-
-func (feedbackError) Unwrap() error { return status.ErrUnconfirmed }
