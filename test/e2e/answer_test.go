@@ -157,6 +157,7 @@ func TestAnAllowByKeysIsForOneCallOnly(t *testing.T) {
 			w.Set("answers.enabled", "true")
 			w.Daemon()
 			agent := w.Agent(name, rig.Launch{})
+			w.AwaitSession(name)
 			for _, answer := range []string{status.Allow, status.Deny} {
 				agent.AwaitPrompt()
 				w.Reaches(name, status.Idle, status.Done)

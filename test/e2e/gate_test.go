@@ -12,7 +12,6 @@ import (
 	"testing"
 	"time"
 
-	"agentlight/internal/status"
 	"agentlight/test/rig"
 )
 
@@ -90,7 +89,7 @@ func TestAPromptIsRefusedWhileAMenuOrADraftIsInTheWay(t *testing.T) {
 	t.Parallel()
 	w := answering(t, "claude")
 	claude := w.Agent("claude", rig.Launch{})
-	w.Reaches("claude", status.Idle)
+	w.AwaitSession("claude")
 	claude.Draft("half a thought")
 	jumpRefused(t, w, "already holds text", "prompt", "api", "fix the build")
 	claude.Press("C-u")

@@ -69,6 +69,16 @@ func (w *World) Reaches(who string, states ...status.State) status.Session {
 	return row
 }
 
+// AwaitSession waits until an agent that has just started has named its session.
+// Until then it may have a row from its screen, under another id.
+func (w *World) AwaitSession(who string) {
+	w.t.Helper()
+	w.Until(who+" has named its session", func() bool {
+		row := w.Row(who)
+		return row.State == status.Idle && row.Source != status.FromScreen
+	})
+}
+
 // Settles is Reaches, and then checks that the state holds.
 func (w *World) Settles(who string, states ...status.State) status.Session {
 	w.t.Helper()

@@ -33,7 +33,10 @@ var ErrWaiting = errors.New("it is waiting for a decision, and a prompt would la
 // Unchanged checks a fresh snapshot against the session as the user saw it.
 func Unchanged(saw status.Session, fresh status.Snapshot) error {
 	i := slices.IndexFunc(fresh.Sessions, func(s status.Session) bool { return s.ID == saw.ID })
-	if i < 0 {
+	if i < 0 && slices.ContainsFunc(fresh.Sessions, func(s status.Session) bool { return s.Process == saw.Process }) {
+		// As after /clear, or when an agent's first hook names a row that only its screen had shown.
+		return errors.New("its agent has just begun a new session; try again")
+	} else if i < 0 {
 		return errors.New("its agent has gone")
 	}
 	switch now := fresh.Sessions[i]; {

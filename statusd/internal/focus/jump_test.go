@@ -19,12 +19,15 @@ func row(id string, state status.State, episode string, since int64) status.Sess
 func TestKeysGoOnlyToWhatTheUserSaw(t *testing.T) {
 	asking, restarted := row("a", status.AwaitingInput, "1", 0), row("a", status.AwaitingInput, "1", 0)
 	restarted.Process.Start++
+	stranger := restarted
+	stranger.ID = "b"
 	for _, c := range []struct {
 		saw, now status.Session
 		refusal  string
 	}{
 		{asking, asking, ""},
-		{asking, row("b", status.AwaitingInput, "1", 0), "has gone"},
+		{asking, stranger, "has gone"},
+		{asking, row("b", status.AwaitingInput, "1", 0), "a new session"},
 		{asking, restarted, "another process"},
 		{asking, row("a", status.AwaitingInput, "2", 0), "something else"},
 		{asking, row("a", status.Executing, "", 0), "from awaiting_input to executing"},
