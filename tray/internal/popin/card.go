@@ -96,6 +96,8 @@ func (c *openCard) hint() string {
 	switch {
 	case c.sending:
 		return "request.sending"
+	case c.Lack == status.LackAnswersOff && slices.ContainsFunc(c.Facts, func(f status.Fact) bool { return f.Kind == status.FactHost }):
+		return "request.lack.answers-off-remote" // the menu turns them on for this machine only
 	case c.Lack != "":
 		return "request.lack." + string(c.Lack)
 	case !c.Whole && c.Form != status.FormReply:

@@ -107,6 +107,19 @@ func listWith(r Renderer, card status.Card, others bool) Sheet {
 	return r.List(listing, Sheet{}, now)
 }
 
+func TestRemoteCardSaysThatAnswersMustBeOnAtBothEnds(t *testing.T) {
+	for want, facts := range map[string][]status.Fact{
+		"request.lack.answers-off":        {{Kind: status.FactSandbox}},
+		"request.lack.answers-off-remote": {{Kind: status.FactHost, Value: "box"}},
+	} {
+		card := openCard{Card: answerable(status.FormCommand, facts, lines(status.LineCode, "make"))}
+		card.Route, card.Answers, card.Lack = "", nil, status.LackAnswersOff
+		if got := card.hint(); got != want {
+			t.Errorf("with %v the hint is %q, want %q", facts, got, want)
+		}
+	}
+}
+
 func TestGoldenCards(t *testing.T) {
 	r, forms := renderer(t, "en", 1), everyForm()
 	r.Height = 560
