@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"unicode"
@@ -30,7 +31,9 @@ func installCommand(a *app) *cobra.Command {
 			if app := login.PrivateStore(a.dirs.Hook()); app != "" {
 				warn(cmd, fmt.Errorf("the hook is in the private store of %s, where no other program finds it; install again from a terminal outside that app", app))
 			}
-			if err == nil && !options.DryRun && !statusd.Open(a.dirs).Running() {
+			// A host that is set up over ssh, as by `remote add --install`, needs nothing running.
+			overSSH := os.Getenv("SSH_CONNECTION") != ""
+			if err == nil && !options.DryRun && !overSSH && !statusd.Open(a.dirs).Running() {
 				cmd.Println(asStarted("Now run `agentlight` to start the tray, or `agentlight setup` to keep it on."))
 			}
 			return err
