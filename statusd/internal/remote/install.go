@@ -108,7 +108,7 @@ func (s Sources) programsFor(kind string) (programs map[string][]byte, err error
 		return !fits
 	})
 	if len(matches) != 1 {
-		return nil, fmt.Errorf("it runs %s, so it needs one archive %s, and %d were found; build it with `make dist`, or name it with --archive", kind, pattern, len(matches))
+		return nil, fmt.Errorf("it runs %s, so it needs one archive %s, and %d were found; build it with `make dist`, and name it with --archive", kind, pattern, len(matches))
 	}
 	err = read(matches[0], func(name string, content io.Reader) (err error) {
 		if folder, base := path.Base(path.Dir(name)), path.Base(name); slices.Contains(programNames, base) && (folder == "bin" || folder == "MacOS") {

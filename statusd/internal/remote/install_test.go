@@ -60,7 +60,7 @@ func TestInstallTakesTheHostsArchiveAndAnInterruptedCopyChangesNothing(t *testin
 		}
 	}
 	hostIn(t, home, uname, "cat")
-	if _, err := r.Install(t.Context(), Sources{}); err == nil || !strings.Contains(err.Error(), "make dist") {
+	if _, err := r.Install(t.Context(), Sources{}); err == nil || !strings.Contains(err.Error(), "`make dist`, and name it with --archive") {
 		t.Errorf("with no archive: %v", err)
 	}
 	if report, err := r.Install(t.Context(), from); err != nil || report != "new install" || installed() != "agentlight=new agentlight-hook=new " {
