@@ -230,7 +230,7 @@ func (c *core) typePrompt(ctx context.Context, row status.Session, text terminal
 		err = view.pane.Typable()
 	}
 	if err != nil {
-		return err
+		return whyUnreadable(err)
 	}
 	release, err := c.takeKeyboard(row)
 	if err != nil {
