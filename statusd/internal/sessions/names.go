@@ -14,8 +14,8 @@ import (
 
 // label is all that a row's name is made from. It is zero for a row that is not shown.
 type label struct {
-	base, branch, place string
-	age                 int64 // the start of its process; numbers go by it, so that a /clear keeps them
+	base, host, branch, place string
+	age                       int64 // the start of its process; numbers go by it, so that a /clear keeps them
 }
 
 // family is the same for all names that could come to read alike.
@@ -30,7 +30,7 @@ func (t *Table) nameRows(resolved map[*entry]bool, now time.Time) {
 	for e := range resolved {
 		var next label
 		if row := e.result.Session; e.result.Shown {
-			next = label{row.Name, row.ShortBranch(), placeOf(row), row.Process.Start}
+			next = label{row.Name, text.Clean(row.Host, 24), row.ShortBranch(), placeOf(row), row.Process.Start}
 		}
 		if next == e.label {
 			continue
@@ -66,7 +66,7 @@ func (t *Table) nameRows(resolved map[*entry]bool, now time.Time) {
 	}
 }
 
-// tellApart adds to names that read alike the branch, then the name of the tab, then the
+// tellApart adds to names that read alike the host, then the branch, then the name of the tab, then the
 // place, then a number, each only where it makes a difference: "api (main, review)".
 func (t *Table) tellApart(members []*entry) {
 	added := map[*entry][]string{}
@@ -83,7 +83,7 @@ func (t *Table) tellApart(members []*entry) {
 		for _, group := range alike {
 			details := make([]string, len(group))
 			for i, e := range group {
-				details[i] = [...]string{e.label.branch, t.tabOf(e), e.label.place, strconv.Itoa(i + 1)}[min(step, 3)]
+				details[i] = [...]string{e.label.host, e.label.branch, t.tabOf(e), e.label.place, strconv.Itoa(i + 1)}[min(step, 4)]
 			}
 			differ := slices.ContainsFunc(details, func(detail string) bool { return detail != details[0] })
 			for i, e := range group {
@@ -104,5 +104,5 @@ func placeOf(row status.Session) string {
 			return host[0] + " " + text.Clean(id, 8)
 		}
 	}
-	return text.Clean(cmp.Or(row.Host, row.Pane["TERM_PROGRAM"]), 24)
+	return text.Clean(row.Pane["TERM_PROGRAM"], 24)
 }

@@ -59,7 +59,7 @@ func TestNamesakesAreToldApartByBranchThenPlaceThenNumber(t *testing.T) {
 
 func TestRemoteRowsAndAliasesAreUniqueToo(t *testing.T) {
 	s := newSession(t, "claude")
-	s.open(1, "api", "")
+	s.open(1, "api", "%1")
 	s.open(2, "web", "")
 	s.tell("remote", evidence.File{Remote: &evidence.HostReport{Sessions: []status.Session{
 		{ID: "far", Project: "API", Host: "box", State: status.Idle, Light: status.Off, Since: s.now.Add(time.Second)},
