@@ -33,6 +33,8 @@ var safetyHeaders = map[string]string{
 	"X-Accel-Buffering": "no",
 }
 
+var errUnknownHost = errors.New("the page is not offered at this address; if your tunnel has it, set web.url to it")
+
 // guard refuses what another site, or a name that was pointed at loopback, makes a browser send.
 func (s *Server) guard(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -41,8 +43,10 @@ func (s *Server) guard(next http.Handler) http.Handler {
 		}
 		settings := s.settings.Load().Web
 		switch origin := r.Header.Get("Origin"); {
+		case !knowsHost(settings, r.Host) && r.URL.Path == "/": // a person reads this in place of the page
+			http.Error(w, "agentlight: "+errUnknownHost.Error(), http.StatusForbidden)
 		case !knowsHost(settings, r.Host):
-			refuse(w, http.StatusForbidden, errors.New("the page is not offered at this address; if your tunnel has it, set web.url to it"))
+			refuse(w, http.StatusForbidden, errUnknownHost)
 		case origin != "" && !slices.Contains(originsOf(settings), origin):
 			refuse(w, http.StatusForbidden, errors.New("the call comes from another site; if that is your tunnel's address, set web.url to it"))
 		case r.ContentLength > link.MaxBody:

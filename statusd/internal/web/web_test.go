@@ -122,6 +122,9 @@ func TestOnlyOurOwnHostsAndOriginsAreServed(t *testing.T) {
 			}
 		}
 	}
+	if _, shown := s.call("GET", "/", "", "Host", "tunnel.test"); !strings.HasPrefix(shown, "agentlight: the page is not offered") {
+		t.Errorf("a browser at an unknown address shows %q", shown)
+	}
 }
 
 func TestAStrangerLearnsNothingAndDoesNothing(t *testing.T) {
