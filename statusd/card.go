@@ -73,6 +73,11 @@ func (c *core) presentAtRest(ctx context.Context, row status.Session, scope stat
 		p = c.presentPane(ctx, row, endOfPane)
 		p.NoRoute, p.Lack = "", "" // there is nothing to answer
 	}
+	if scope == status.ToAnswer && row.Light != status.Working && !c.desk.TakesPrompt(row.ID, row.Agent) {
+		if _, err := paneOf(ctx, row); errors.Is(err, ErrNoChannel) {
+			p.Lack = status.LackTerminal
+		}
+	}
 	return p
 }
 

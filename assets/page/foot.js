@@ -78,5 +78,6 @@ function forReply({row, card, mayAnswer, message, steady}) {
   if (row.light === 'working') return {offers: [], hint: '', field: '', unread: false}
   if (!mayAnswer) return {offers: [], hint: say('page.answers-off'), field: '', unread: false}
   const offers = [{answer: 'reply', label: say('page.send'), ready: steady && Boolean(card) && message.trim() !== ''}]
-  return {offers, hint: card?.no_route ?? '', field: say('page.reply'), unread: false}
+  const hint = card?.lack === 'terminal' ? say('page.terminal') : card?.no_route ?? ''
+  return {offers, hint, field: say('page.reply'), unread: false}
 }

@@ -100,6 +100,7 @@ type Scope string
 // The scopes.
 const (
 	Asked       Scope = ""        // only for a request of which nothing better is known
+	ToAnswer    Scope = "answer"  // as Asked; the card of a session at rest also says if no reply can reach it
 	AskedOrPane Scope = "or-pane" // also for a session that asks nothing
 	PaneOnly    Scope = "pane"    // always, and all of it
 	Whereabout  Scope = "where"   // never; the card says which ssh logins show it

@@ -107,6 +107,8 @@ func (e phoneErrand) replies() {
 	e.phone.Screenshot("reply")
 	if !strings.Contains(e.phone.Text(), "Shall I paint it?") {
 		e.t.Error("the last message left once it was seen")
+	} else if strings.Contains(e.phone.Text(), "in its terminal") {
+		e.t.Error("the page says that no reply can reach the agent")
 	}
 	e.phone.Tap("Send")
 	e.phone.Await("Sent")

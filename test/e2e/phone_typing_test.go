@@ -64,6 +64,7 @@ func TestTypedTextIsNeitherLostNorPassedOffAsMeantForAnotherCard(t *testing.T) {
 	awaitCardClosed(phone)
 	phone.Tap("Shall I paint it?")
 	phone.Until("the message is open", func() bool { return strings.Contains(phone.Eval(`card.innerText`).Str, "Shall I paint it?") })
+	phone.Await("Answer it in its terminal") // the stand-in has no pane, and the page says so before anything is typed
 	phone.Fill("Your reply", "yes, do")
 	shows(false, writtenEarlier)
 	finishSaying(t, agent, "Shall I burn it?")

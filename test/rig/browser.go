@@ -180,11 +180,21 @@ func (p *Phone) Tap(name string) {
 	p.Touch(p.Spot(name))
 }
 
-// Fill taps a field and types into it.
+// Fill taps a field and types into it. It follows a field that has moved from
+// under the finger, as that for a reply does when its card arrives.
 func (p *Phone) Fill(name, text string) {
 	p.b.w.t.Helper()
-	p.Tap(name)
-	p.Until("the field has the focus", func() bool { return p.Eval(`document.activeElement === ` + control(name)).Bool() })
+	tapped := p.Spot(name)
+	p.Touch(tapped)
+	p.Until("the field has the focus", func() bool {
+		if p.Eval(`document.activeElement === ` + control(name)).Bool() {
+			return true
+		} else if at := p.Spot(name); at.Raw != tapped.Raw {
+			tapped = at
+			p.Touch(at)
+		}
+		return false
+	})
 	p.Do("Input.insertText", object{"text": text})
 }
 

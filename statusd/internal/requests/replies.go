@@ -80,6 +80,14 @@ func (d *Desk) reviewReply(row status.Session, session string) {
 // ErrNoRoute means that a prompt cannot go by id, and that nothing was sent.
 var ErrNoRoute = errors.New("it takes no prompt by id now")
 
+// TakesPrompt reports whether a session at rest has a route for Prompt.
+func (d *Desk) TakesPrompt(session, agent string) bool {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	r, kept := d.replies[session]
+	return kept && r.route != nil || agentlogs.For(agent).StartTurn != nil && d.allowed.Answers && d.allowed.Sockets
+}
+
 // Prompt starts the next turn of a session that is at rest, and returns once the agent has taken the text.
 func (d *Desk) Prompt(ctx context.Context, session, prompt string) error {
 	record, err := d.records.Read(session)

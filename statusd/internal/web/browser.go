@@ -76,12 +76,13 @@ func (b forBrowser) worded(news status.News) status.News {
 }
 
 func (b forBrowser) Card(ctx context.Context, query status.CardQuery) (status.Card, error) {
-	scope := query.Scope
-	query.Scope = status.Asked
-	card, err := b.Service.Card(ctx, query)
-	if scope == brief {
+	if query.Scope == brief {
+		query.Scope = status.Asked
+		card, err := b.Service.Card(ctx, query)
 		return status.Card{Session: card.Session, RowEpisode: card.RowEpisode, Title: card.Title, Line: card.Line}, err
 	}
+	query.Scope = status.ToAnswer
+	card, err := b.Service.Card(ctx, query)
 	card.Text = "" // the page draws the lines
 	return card, err
 }
