@@ -14,6 +14,8 @@ const (
 	// denialLag is how long an answer waits for the interrupt that follows if it
 	// was a no, so that a denial never shows as green.
 	denialLag = 150 * time.Millisecond
+	// staleWaitLag is how long a busy agent's status may go on saying that it waits after an answer.
+	staleWaitLag = 2 * time.Second
 	// sameDialogWithin is how far a hook's request may precede the wait that it caused.
 	sameDialogWithin = time.Second
 	// longestStart is how long a program may take to get to its session, unless it waits at a dialog.
@@ -112,8 +114,7 @@ func (f facts) request(c *clock) (verdict, bool) {
 		}
 		return v, true
 	}
-	// The agent's status may still say waiting just after an answer. If it does 300 ms later, a new dialog is open.
-	if saysWaiting && (f.Updated.IsZero() || c.waited(f.own.Since, hookLag) && c.waited(f.Answered, 2*hookLag)) {
+	if saysWaiting && (f.Updated.IsZero() || c.waited(f.own.Since, hookLag) && f.waitOutlastsAnswer(c)) {
 		v := verdictFrom(f.own)
 		if f.logs.MissesCancel {
 			v.blind = whyCancelUntold
@@ -133,6 +134,15 @@ func (f facts) request(c *clock) (verdict, bool) {
 		return verdictFrom(Observation{Source: status.FromSide, State: status.AwaitingInput, Kind: status.Question, Since: since, Why: whyStartUpDialog}), true
 	}
 	return verdict{}, false
+}
+
+// waitOutlastsAnswer tells a new dialog from a status that has not yet caught up with the last answer.
+// A status keeps its time when one dialog follows another, so a wait that is older than the answer can be either.
+func (f facts) waitOutlastsAnswer(c *clock) bool {
+	if f.own.Since.After(f.Answered) {
+		return c.waited(f.Answered, 2*hookLag)
+	}
+	return c.waited(f.Answered, staleWaitLag)
 }
 
 func verdictFromRequest(q Request) verdict {

@@ -344,3 +344,15 @@ func TestStatusFileTellsALateStartFromATurnThatGoesOn(t *testing.T) {
 	playRace(t, "prompt p1, stop, 2000, start c1 make", nil, false).want(status.Executing)
 	playRace(t, "prompt p1, stop, 1000, start c1 make, 1000, end c1 make", nil, false).want(status.Thinking)
 }
+
+func TestAStatusFileThatTrailsAnAnswerIsNoSecondRequest(t *testing.T) {
+	const answered = "prompt p1, busy, 100, start c1 make, ask make, waiting, 2000, end c1 make, "
+	for steps, want := range map[string]int{
+		answered + "1500, busy, 2000, stop, idle": 1,
+		answered + "5000, busy, 2000, stop, idle": 2, // a dialog with no hook has taken its place
+	} {
+		if got := playRace(t, steps, nil, true).dialogs(); len(got) != want {
+			t.Errorf("%s: the dialogs were %q, want %d", steps, got, want)
+		}
+	}
+}
