@@ -26,6 +26,7 @@ type box struct {
 	cursor    int
 	suggested bool // typing replaces the text
 	sending   bool
+	refused   bool // the notice that says why stays as long as the box does
 }
 
 // insert types or pastes at the cursor.
@@ -65,7 +66,7 @@ func (m *model) boxKey(key string) tea.Cmd {
 		then := j.then
 		// The box closes only on success, so a refused prompt is not lost.
 		j.then = func(err error) tea.Cmd {
-			b.sending = false
+			b.sending, b.refused = false, err != nil
 			if err == nil && m.box == b {
 				m.box = nil
 			}
@@ -74,7 +75,7 @@ func (m *model) boxKey(key string) tea.Cmd {
 			}
 			return nil
 		}
-		b.sending = len(m.jobs) < maxJobs
+		b.sending, b.refused = len(m.jobs) < maxJobs, false
 		return m.start(j)
 	case b.multiline && (key == "ctrl+j" || key == "alt+enter" || key == "shift+enter"):
 		m.insert("\n")

@@ -131,6 +131,7 @@ func TestPromptIsEditedSentWholeAndKeptWhenRefused(t *testing.T) {
 	u.presses("ctrl+w")
 	u.refuse = fmt.Errorf("no luck: %w", statusd.ErrNoChannel)
 	u.presses("enter")
+	u.waits(2 * noticeFor)
 	u.sees("no luck", "press f", "two")
 	u.refuse = nil
 	u.presses("enter")

@@ -119,7 +119,7 @@ func (m *model) footer() (lines []line) {
 	}
 	// The status line is always there, so that a notice moves no row under the mouse.
 	notice := []line{{}}
-	if n := m.notice; n.until.After(m.now()) && n.failed {
+	if n := m.notice; n.failed && (n.until.After(m.now()) || m.box != nil && m.box.refused) {
 		notice = paragraph(m.width, span{text: n.text, style: t.hue("red")}, span{text: " ✕ ", style: t.hue("red")})
 	} else if n.until.After(m.now()) {
 		notice = paragraph(m.width, span{text: n.text, style: t.accent()}, span{text: " "})
