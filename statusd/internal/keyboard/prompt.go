@@ -49,7 +49,7 @@ var (
 
 const (
 	readEvery = 50 * time.Millisecond
-	// An agent that redraws may be caught without its input line.
+	// An agent that redraws may be caught with none or half of its input line.
 	redrawLimit = 500 * time.Millisecond
 	// drawLimit is how long a busy agent may take to show a paste, or to take it.
 	drawLimit = 5 * time.Second
@@ -150,10 +150,10 @@ func (t typist) lastLook(ctx context.Context, check func(screenrules.Screen) err
 			return screenrules.Screen{}, err
 		}
 		s, err := Read(ctx, t.pane)
-		if err == nil {
-			err = check(s)
+		if err != nil {
+			return s, err
 		}
-		if !errors.Is(err, errNoInput) || time.Now().After(deadline) {
+		if err := check(s); err == nil || errors.Is(err, errDialog) || time.Now().After(deadline) {
 			return s, err
 		}
 		if err := sleep(ctx, readEvery); err != nil {

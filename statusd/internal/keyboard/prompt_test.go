@@ -122,6 +122,22 @@ func TestWhatChangesAtTheLastMomentGetsNoKey(t *testing.T) {
 	}
 }
 
+func TestAHalfDrawnInputLineIsLookedAtAgain(t *testing.T) {
+	rules, _ := recorded(t, "claude/empty")
+	whole := [3]string{box(`Try "fix lint errors"`), box("fix it"), box("")}
+	a, looks := &fakeAgent{}, 0
+	a.screens = whole
+	err := prompt(t, a, rules, "fix it", func() error {
+		if a.screens, looks = whole, looks+1; looks%2 == 1 {
+			a.screens = [3]string{box("Tr"), box("fix"), box("")}
+		}
+		return nil
+	})
+	if err != nil || !slices.Equal(a.got, []string{"fix it", "\r"}) {
+		t.Errorf("the agent got %q, and the error is %v", a.got, err)
+	}
+}
+
 func TestAPromptNeedsAScreenAndARule(t *testing.T) {
 	rules, _ := recorded(t, "claude/empty")
 	for cause, rules := range map[error]*screenrules.Rules{terminal.ErrNoChannel: rules, errNoRule: nil} {
