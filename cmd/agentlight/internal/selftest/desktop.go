@@ -136,7 +136,10 @@ func checkJump(ctx context.Context, c *Check, folder string) (waiter *part) {
 	if err != nil {
 		return first
 	}
-	c.report("raise", cmp.Or(window.Raise(ctx, d, windows[0]), window.Raise(ctx, d, windows[1])))
+	// A window is listed before it is drawn, and takes the focus by itself only then, maybe just after the other was raised.
+	c.report("raise", eventually(ctx, func() error {
+		return cmp.Or(window.Raise(ctx, d, windows[0]), window.Raise(ctx, d, windows[1]))
+	}))
 	if home.ID != "" {
 		c.report("back", window.Raise(ctx, d, home))
 	}
