@@ -19,7 +19,7 @@ import (
 	"agentlight/test/rig/programs"
 )
 
-// The aim is a ratio of at most 1.25.
+// The aim is a ratio of at most 1.49.
 func BenchmarkHookAgainstEmptyProgram(b *testing.B) { hookAgainstEmptyProgram(b, rig.New(b)) }
 
 // A request's hook connects to the daemon, which here takes nothing.
@@ -114,7 +114,7 @@ func timeWithInput(b *testing.B, cmd *exec.Cmd) time.Duration {
 	return timeRun(b, cmd)
 }
 
-// The aim is under 12 ms at p99, with pop-in and notifications on as by default.
+// The aim is at most 9.1 ms at p99, with pop-in and notifications on as by default.
 func BenchmarkHookToIcon(b *testing.B) {
 	w := rig.New(b)
 	_, tray := startTray(w)
