@@ -1,6 +1,7 @@
 package agentlogs
 
 import (
+	"errors"
 	"path/filepath"
 	"time"
 
@@ -11,36 +12,43 @@ import (
 
 // The reader follows the session's status file, which alone tells of an approval and of /clear.
 func init() {
-	all = append(all, Signals{Agent: "cline", NewReader: func(World) Reader { return clineReader{} }})
+	all = append(all, Signals{Agent: "cline", NewReader: func(World) Reader { return new(clineReader) }})
 }
 
-type clineReader struct{}
+// clineReader keeps what the file said when it was last whole, since Cline rewrites it in place.
+type clineReader struct {
+	interactive, pending bool
+	ended                time.Time
+}
 
 func clineFile(r hooks.Record) string {
 	id := filepath.Base(r.Session)
 	return filepath.Join(r.Home, "data", "sessions", id, id+".json")
 }
 
-func (clineReader) Watch(r hooks.Record) []string {
+func (*clineReader) Watch(r hooks.Record) []string {
 	if r.Home == "" {
 		return nil
 	}
 	return []string{clineFile(r)}
 }
 
-func (clineReader) Read(r hooks.Record, now time.Time) (seen Summary) {
+func (c *clineReader) Read(r hooks.Record, now time.Time) (seen Summary) {
 	if r.Home == "" {
 		return seen
 	}
 	file, err := readObject(clineFile(r))
 	seen.Problem = problem(r, clineFile(r), err, now)
-	// A session that is resumed keeps the time of its last end.
-	ended := timeOf(file.Get("ended_at"), time.Time{})
-	seen.Left = file.Get("interactive").Bool() && ended.After(r.Turn.Active.Time())
-	if seen.Left && r.Turn.Open() { // its terminal has closed in mid-turn
-		seen.End = resolve.End{State: status.Idle, At: ended}
+	if !errors.Is(err, errChanged) {
+		c.interactive, c.pending = file.Get("interactive").Bool(), file.Get("status").Str == "pending"
+		c.ended = timeOf(file.Get("ended_at"), time.Time{})
 	}
-	if file.Get("status").Str == "pending" && r.Turn.Open() {
+	// A session that is resumed keeps the time of its last end.
+	seen.Left = c.interactive && c.ended.After(r.Turn.Active.Time())
+	if seen.Left && r.Turn.Open() { // its terminal has closed in mid-turn
+		seen.End = resolve.End{State: status.Idle, At: c.ended}
+	}
+	if c.pending && r.Turn.Open() {
 		// Each dialog comes right after the hook for its call, which so tells one from the next.
 		seen.Current = resolve.OwnStatus{State: status.AwaitingInput, Kind: status.Permission, Since: (r.Turn.Active + 1).Time()}
 	}

@@ -46,6 +46,8 @@ type copilotReader struct {
 	tail  tail
 	log   copilotLog
 	local localReader
+	// replaced is what the flag file said of a /new when it was last whole.
+	replaced bool
 }
 
 // hostLag is how long VS Code may take to answer a request of the Copilot engine by its own rules.
@@ -112,7 +114,10 @@ func (c *copilotReader) Read(r hooks.Record, now time.Time) Summary {
 		// The hook fires also when the editor will answer, so only a request that stays open in the log counts.
 		seen.Unattended = seen.Current.State != status.AwaitingInput
 	}
-	seen.Left = !r.Turn.Open() && c.superseded(r, flags)
+	if !errors.Is(flagErr, errChanged) { // else the file is being rewritten
+		c.replaced = !r.Turn.Open() && c.superseded(r, flags)
+	}
+	seen.Left = c.replaced && !r.Turn.Open()
 	if r.Lapses && !c.log.closed.Before(r.Turn.Active.Time()) && !c.log.closed.IsZero() {
 		seen.Left, seen.End = true, resolve.End{State: status.Idle, At: c.log.closed}
 	}

@@ -3,6 +3,7 @@ package sessions_test
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 
@@ -67,9 +68,33 @@ func TestAClineSessionThatEndsInMidTurnLeavesNoRow(t *testing.T) {
 	s := newSession(t, "cline")
 	s.hook("cline", "TaskStart", `{"taskId":"s","workspaceRoots":["/home/dev/shop"]}`, agentPID, nil)
 	s.want(status.Thinking)
-	s.write(filepath.Join(s.home, ".cline", "data", "sessions", "s", "s.json"),
-		fmt.Sprintf(`{"interactive":true,"status":"failed","ended_at":%q}`, s.now.Format(time.RFC3339Nano)))
+	file := filepath.Join(s.home, ".cline", "data", "sessions", "s", "s.json")
+	s.write(file, fmt.Sprintf(`{"interactive":true,"status":"failed","ended_at":%q}`, s.now.Format(time.RFC3339Nano)))
 	s.want(gone)
+	s.write(file, "") // it is being written again
+	if rows := s.rows(); len(rows) > 0 {
+		t.Errorf("the row came back as %s", rows[0].State)
+	}
+}
+
+func TestACopilotSessionThatWasReplacedStaysAwayWhileItsListIsRewritten(t *testing.T) {
+	s := newSession(t, "copilot")
+	s.send("SessionStart")
+	s.want(status.Idle)
+	opened := s.now
+	s.pass(time.Second)
+	list := filepath.Join(s.home, ".copilot", "open-sessions-state.json")
+	s.write(filepath.Join(s.home, ".copilot", "session-state", "next", fmt.Sprintf("inuse.%d.lock", agentPID)), "")
+	s.write(list, fmt.Sprintf(`{"s":{"openedAt":%q},"next":{"openedAt":%q}}`, opened.Format(time.RFC3339Nano), s.now.Format(time.RFC3339Nano)))
+	listed := func() bool {
+		return slices.ContainsFunc(s.rows(), func(row status.Session) bool { return row.ID == status.ID("copilot", "s") })
+	}
+	if listed() {
+		t.Fatal("it is still listed after /new")
+	}
+	if s.write(list, ""); listed() {
+		t.Error("it came back")
+	}
 }
 
 func TestClaudesAgentViewAndSpareWorkerHaveNoRows(t *testing.T) {
