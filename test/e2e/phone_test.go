@@ -190,6 +190,7 @@ func TestAPhoneAnswersAnAgentOnAnSSHHost(t *testing.T) {
 	errand.agent.Prompt("RUN touch first")
 	phone.Await("On box", "touch first")
 	phone.Tap("Allow")
+	phone.Await("Allowed")
 	errand.finish()
 	errand.run()
 	if !made(there, "first") {
