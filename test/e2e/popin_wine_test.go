@@ -81,7 +81,16 @@ func TestPopInAndTrayUnderWine(t *testing.T) {
 		return strings.Contains(title, "Notepad")
 	}
 	w.Until("Notepad has the keyboard", inNotepad)
-	w.Until("the hotkey opens the list", func() bool { s.pressHotkey(); return !s.box("").Empty() })
+	// Nothing tells when the key is registered. A press that is heard gets time to show, or the next would land in the open list.
+	var pressed time.Time
+	w.Until("the hotkey opens the list", func() bool {
+		opened := !s.box("").Empty()
+		if !opened && time.Since(pressed) > 10*time.Second {
+			s.pressHotkey()
+			pressed = time.Now()
+		}
+		return opened
+	})
 	s.moveFocus(s.awaitFocus(), "Down")
 	s.Xdotool("key", "Escape")
 	w.Until("the list has left, and Notepad has the keyboard again", func() bool { return s.box("").Empty() && inNotepad() })
