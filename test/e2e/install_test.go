@@ -34,9 +34,10 @@ func TestInstalledHooksFireAndTheirLossGoesUnnoticed(t *testing.T) {
 				t.Error("doctor calls the hooks trusted before any review")
 			}
 			agent := w.Agent(name, rig.Launch{})
-			agent.Prompt("SAY first answer")
+			// The answer is not in the prompt, whose echo oh-my-pi leaves out now and then, with or without hooks.
+			agent.Prompt(model.Saying("first answer"))
 			w.Until("a hook has written", func() bool { return !hooks.NewStore(w.Dirs).LastEvents()[name].IsZero() })
-			agent.Await(`(?s)first answer.*first answer`)
+			agent.Await(`first answer`)
 			agent.AwaitPrompt()
 			if got := installDoctor(w, name); !got.Get("dry_run_passed").Bool() || got.Get("trusted").Raw == "false" {
 				t.Errorf("doctor says %s", got)

@@ -39,7 +39,8 @@ func TestAFinishTellsWhatItSaidAndHowFullItIsAndTakesAReply(t *testing.T) {
 				agent.Type("halftyped")
 				agent.Await("halftyped")
 			}
-			panel.Await("Shall I go on")
+			// The panel shows a finish later than `status` does, since it first waits for the user's own stop hooks.
+			panel.Await(`done .* api (?s:.*)Shall I go on`)
 			panel.Press("p")
 			panel.Await("Prompt for")
 			panel.Enter("yes, and paint it")
