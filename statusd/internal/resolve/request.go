@@ -127,7 +127,7 @@ func (f facts) request(c *clock) (verdict, bool) {
 		return v, true
 	}
 	if f.screen.State == status.AwaitingInput {
-		return f.dialogOnScreen()
+		return f.dialogOnScreen(c)
 	}
 	// Where a screen is read, its rules know more of such a dialog.
 	if since := f.logs.Starting; !since.IsZero() && f.screen.State == "" && c.waited(since, longestStart) {

@@ -9,9 +9,12 @@ import (
 
 // This file holds the two rules by which what is on the screen now outranks what the hooks said before.
 
+// leftoverLife is how long a dialog that was answered before it was drawn may stay on the screen.
+const leftoverLife = time.Second
+
 // dialogOnScreen returns the request for a dialog that no other source holds open. It counts for as
 // long as it shows, unless its own request was seen answered: a screen trails the hooks.
-func (f facts) dialogOnScreen() (verdict, bool) {
+func (f facts) dialogOnScreen(c *clock) (verdict, bool) {
 	past := slices.Clone(f.Past)
 	for _, q := range f.Requests {
 		q.Left, q.Dropped = f.settled[q.ID].At, f.settled[q.ID].Presumed
@@ -20,7 +23,12 @@ func (f facts) dialogOnScreen() (verdict, bool) {
 	answered := false
 	for _, q := range slices.Backward(past) {
 		switch drawn := f.screen.Since; {
-		case drawn.After(q.Left), q.At.Sub(drawn) > screenLag: // another dialog's
+		case drawn.After(q.Left):
+			// It is another dialog, unless a busy agent drew this one late. Then it goes at once.
+			if drawn.Sub(q.Left) < screenLag && !f.screen.MovedOn && !c.waited(drawn, leftoverLife) {
+				answered = true
+			}
+		case q.At.Sub(drawn) > screenLag: // another dialog's
 		case q.Dropped:
 			v := verdictFromRequest(q) // under its old name, so that it raises no second alert
 			v.source, v.rule, v.why = f.screen.Source, f.screen.Rule, whyOnScreen(v.state)

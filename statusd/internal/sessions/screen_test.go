@@ -42,6 +42,30 @@ func TestAnotherRequestsAnswerDoesNotHideADialog(t *testing.T) {
 	s.want(status.Done)
 }
 
+func TestADialogThatIsFirstSeenAfterItsAnswerIsNoSecondRequest(t *testing.T) {
+	answered := func() session {
+		s := newSession(t, "claude")
+		s.send("UserPromptSubmit", "PreToolUse "+bashCall, "PermissionRequest "+bash, "PostToolUse "+bashCall)
+		s.pass(200 * time.Millisecond)
+		return s
+	}
+	s := answered()
+	s.screen(status.AwaitingInput, "approval")
+	s.pass(400 * time.Millisecond)
+	s.screen(status.Thinking, "spinner")
+	s.pass(time.Minute)
+	s.wantHistory(working, status.AwaitingInput, working)
+
+	s = answered()
+	s.screen(status.AwaitingInput, "approval")
+	s.pass(time.Second) // one that stays is another
+	s.want(status.AwaitingInput)
+
+	s = answered()
+	s.shows(resolve.Observation{State: status.AwaitingInput, MovedOn: true})
+	s.want(status.AwaitingInput)
+}
+
 func TestOnlyAScreenThatKeepsChangingReopensATurn(t *testing.T) {
 	s := newSession(t, "cursor")
 	s.send("beforeSubmitPrompt")
