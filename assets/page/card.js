@@ -13,8 +13,6 @@ import {Reading} from './reading.js'
 import {joinParts, say} from './words.js'
 
 const rereadAfter = 3000
-// On a busy machine, what is left of an answered dialog can pass for a request for this long after the answer.
-const leftoverLife = 5000
 
 const message = /** @type {HTMLTextAreaElement} */ (byId('message'))
 
@@ -47,11 +45,6 @@ export class OpenCard {
   #answered = new Set()
   /** An answer may have reached the open session, which has shown nothing since but what is left of that request. */
   #justAnswered = false
-  /**
-   * The row that the last answer may have reached. It outlives its card.
-   * @type {{row: Row, at: number} | undefined}
-   */
-  #lastAnswer
   #drawnButtons = ''
   #reading = new Reading(() => this.#drawFoot())
   #finished
@@ -97,14 +90,7 @@ export class OpenCard {
 
   /** Whether this page has answered the open request, may have, or is doing so. */
   get answeredHere() {
-    return this.#isSpent() || this.#justAnswered || this.#isLeftover()
-  }
-
-  /** Whether the open request is the one that was last answered, or came just after it with nothing of its own to decide. */
-  #isLeftover() {
-    const last = this.#lastAnswer
-    if (!last || last.row.id !== this.row?.id || this.row.state !== 'awaiting_input') return false
-    return last.row.episode === this.row.episode || performance.now() - last.at < leftoverLife && !isOwnRequest(this.#card)
+    return this.#isSpent() || this.#justAnswered
   }
 
   /** What the request was about, in a line. */
@@ -165,7 +151,7 @@ export class OpenCard {
     const same = card && before && (card.digest ?? JSON.stringify(card.lines)) === (before.digest ?? JSON.stringify(before.lines))
     this.#card = card
     if (same) return
-    if (isOwnRequest(card)) this.#justAnswered = false
+    if (card?.route && card.form !== 'screen') this.#justAnswered = false
     if (before && !this.#isSpent(before)) keepFreeText(before)
     if (card && offersQuestions(card)) takeBackFreeText(card)
     this.#fresh = false
@@ -228,7 +214,6 @@ export class OpenCard {
     const action = actionFor(answer, row, card, typed.trim())
     this.#sending.add(row.id)
     this.#justAnswered = action.verb === 'answer'
-    if (this.#justAnswered) this.#lastAnswer = {row, at: performance.now()}
     byId('card-name').focus({preventScroll: true})
     tellFailure('')
     this.#drawFoot()
@@ -243,24 +228,13 @@ export class OpenCard {
       this.#sending.delete(row.id)
       if (this.#card?.digest !== card.digest) keepFreeText(card)
       const refused = error instanceof Refusal && !error.unconfirmed
-      if (refused) {
-        this.#justAnswered = false
-        this.#lastAnswer = undefined
-      }
+      if (refused) this.#justAnswered = false
       tellFailure(`${joinParts(say(refused ? 'notice.failed' : 'outcome.unknown'), row.label)}\n${error instanceof Refusal ? error.message : say('page.unknown')}`)
     }
     this.#reading.unsettle()
     this.#draw()
     if (this.#live) void this.#fetch()
   }
-}
-
-/**
- * Whether a card can be answered and is more than a picture of the pane.
- * @param {Card | undefined} card
- */
-function isOwnRequest(card) {
-  return Boolean(card?.route) && card?.form !== 'screen'
 }
 
 /**

@@ -52,18 +52,6 @@ func TestThePageTellsTheTruthOfAnOutcomeThatComesLateOrNever(t *testing.T) {
 	phone.Await("Answer it in its terminal")
 	checkOwnAnswer()
 
-	t.Log("it may also do so after the card has closed")
-	hook := askToRun(agent, "make more")
-	phone.Await("make more")
-	phone.Eval(`performance.now = (frozen => () => frozen)(performance.now())`) // however slow this machine is
-	phone.Tap("Allow")
-	decisionOf(hook)
-	agent.Send("UserPromptSubmit")
-	awaitCardClosed(phone)
-	runHook(t, agent, "PermissionRequest", object{"tool_input": object{"command": "still left over"}})
-	phone.Await("still left over", "Answer it in its terminal")
-	checkOwnAnswer()
-
 	t.Log("a reply is confirmed only after its agent has finished again, and has then asked")
 	phone.Tap("Done")
 	phone.Fill("Your reply", "go on")
