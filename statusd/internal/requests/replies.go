@@ -85,7 +85,12 @@ func (d *Desk) TakesPrompt(session, agent string) bool {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	r, kept := d.replies[session]
-	return kept && r.route != nil || agentlogs.For(agent).StartTurn != nil && d.allowed.Answers && d.allowed.Sockets
+	return kept && r.route != nil || d.startsTurnsOf(agent)
+}
+
+// startsTurnsOf reports whether a prompt may go through the agent's own server. The caller holds the lock.
+func (d *Desk) startsTurnsOf(agent string) bool {
+	return agentlogs.For(agent).StartTurn != nil && d.allowed.Answers && d.allowed.Sockets
 }
 
 // Prompt starts the next turn of a session that is at rest, and returns once the agent has taken the text.
@@ -99,18 +104,18 @@ func (d *Desk) Prompt(ctx context.Context, session, prompt string) error {
 	ctx, cancel := context.WithTimeout(ctx, takeWait)
 	defer cancel()
 	d.mu.Lock()
-	r, allowed := cmp.Or(d.replies[session], new(reply)), d.allowed
+	r, byServer := cmp.Or(d.replies[session], new(reply)), d.startsTurnsOf(record.Agent)
 	waiting := r.route
 	r.route = nil // nothing is sent twice
 	d.mu.Unlock()
 	if waiting != nil {
 		defer waiting.end()
 	}
-	switch start := agentlogs.For(record.Agent).StartTurn; {
+	switch {
 	case waiting != nil && r.isLastOf(record):
 		err = waiting.send(ctx, hooks.Answer{Word: hooks.NextPrompt, Message: prompt})
-	case start != nil && allowed.Answers && allowed.Sockets:
-		if err = start(ctx, record, prompt); err != nil && !errors.Is(err, agentlogs.ErrNotSent) {
+	case byServer:
+		if err = agentlogs.For(record.Agent).StartTurn(ctx, record, prompt); err != nil && !errors.Is(err, agentlogs.ErrNotSent) {
 			err = status.ErrUnconfirmed
 		}
 	default:
