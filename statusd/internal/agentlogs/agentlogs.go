@@ -39,7 +39,7 @@ func (o Summary) Lasting() Summary {
 }
 
 func (o *Summary) readAgain(t time.Time) {
-	if o.Again.IsZero() || t.Before(o.Again) {
+	if !t.IsZero() && (o.Again.IsZero() || t.Before(o.Again)) {
 		o.Again = t
 	}
 }

@@ -2,7 +2,6 @@ package agentlogs
 
 import (
 	"cmp"
-	"errors"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -32,6 +31,7 @@ func init() {
 
 type claudeReader struct {
 	world World
+	file  followedObject
 	last  Summary
 	// restedAt is when the work that was under way at a Stop came to its end.
 	restedAt time.Time
@@ -69,7 +69,7 @@ func (c *claudeReader) Read(r hooks.Record, now time.Time) Summary {
 		return c.readStart(r, now)
 	}
 	var seen Summary
-	file, err := readObject(claudeFile(r))
+	file, err := c.file.read(claudeFile(r), "@this", now)
 	if err == nil && file.Get("sessionId").Str == r.Session {
 		seen, err = claudeStatus(file)
 		if file.Get("nameSource").Str == "user" {
@@ -90,9 +90,8 @@ func (c *claudeReader) Read(r hooks.Record, now time.Time) Summary {
 		if file.Get("kind").Str == "bg" {
 			c.findClients(r, file, &seen)
 		}
-	} else if errors.Is(err, errChanged) && c.last.Problem == nil {
-		seen = c.last // the agent may be rewriting the file; only a second failure counts
 	}
+	seen.readAgain(c.file.doubtedUntil)
 	seen.Problem = problem(r, claudeFile(r), err, now)
 	if menu := !seen.Answered.IsZero(); menu && c.last.Current.State == status.Idle {
 		seen.Current = c.last.Current // a menu that the user opened does not change the state

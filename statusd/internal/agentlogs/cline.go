@@ -1,7 +1,6 @@
 package agentlogs
 
 import (
-	"errors"
 	"path/filepath"
 	"time"
 
@@ -15,11 +14,7 @@ func init() {
 	all = append(all, Signals{Agent: "cline", NewReader: func(World) Reader { return new(clineReader) }})
 }
 
-// clineReader keeps what the file said when it was last whole, since Cline rewrites it in place.
-type clineReader struct {
-	interactive, pending bool
-	ended                time.Time
-}
+type clineReader struct{ file followedObject }
 
 func clineFile(r hooks.Record) string {
 	id := filepath.Base(r.Session)
@@ -37,18 +32,15 @@ func (c *clineReader) Read(r hooks.Record, now time.Time) (seen Summary) {
 	if r.Home == "" {
 		return seen
 	}
-	file, err := readObject(clineFile(r))
-	seen.Problem = problem(r, clineFile(r), err, now)
-	if !errors.Is(err, errChanged) {
-		c.interactive, c.pending = file.Get("interactive").Bool(), file.Get("status").Str == "pending"
-		c.ended = timeOf(file.Get("ended_at"), time.Time{})
-	}
+	file, err := c.file.read(clineFile(r), "{interactive,status,ended_at}", now)
+	seen.Problem, seen.Again = problem(r, clineFile(r), err, now), c.file.doubtedUntil
+	ended := timeOf(file.Get("ended_at"), time.Time{})
 	// A session that is resumed keeps the time of its last end.
-	seen.Left = c.interactive && c.ended.After(r.Turn.Active.Time())
+	seen.Left = file.Get("interactive").Bool() && ended.After(r.Turn.Active.Time())
 	if seen.Left && r.Turn.Open() { // its terminal has closed in mid-turn
-		seen.End = resolve.End{State: status.Idle, At: c.ended}
+		seen.End = resolve.End{State: status.Idle, At: ended}
 	}
-	if c.pending && r.Turn.Open() {
+	if file.Get("status").Str == "pending" && r.Turn.Open() {
 		// Each dialog comes right after the hook for its call, which so tells one from the next.
 		seen.Current = resolve.OwnStatus{State: status.AwaitingInput, Kind: status.Permission, Since: (r.Turn.Active + 1).Time()}
 	}

@@ -46,8 +46,7 @@ type copilotReader struct {
 	tail  tail
 	log   copilotLog
 	local localReader
-	// replaced is what the flag file said of a /new when it was last whole.
-	replaced bool
+	flags followedObject
 }
 
 // hostLag is how long VS Code may take to answer a request of the Copilot engine by its own rules.
@@ -77,8 +76,8 @@ func (c *copilotReader) Read(r hooks.Record, now time.Time) Summary {
 		return Summary{}
 	}
 	logErr := c.tail.follow(paths[0], &c.log)
-	flags, flagErr := readObject(paths[1])
-	seen := Summary{Logs: resolve.Logs{End: c.log.end}}
+	flags, flagErr := c.flags.read(paths[1], "@this", now)
+	seen := Summary{Logs: resolve.Logs{End: c.log.end}, Again: c.flags.doubtedUntil}
 	if name, byUser := copilotName(paths[2]); byUser {
 		seen.Name = name
 	}
@@ -109,15 +108,13 @@ func (c *copilotReader) Read(r hooks.Record, now time.Time) Summary {
 	if r.Lapses && logErr == nil {
 		due := c.log.asked.Add(hostLag)
 		if seen.Current.State == status.AwaitingInput && now.Before(due) {
-			seen.Current, seen.Again = resolve.OwnStatus{}, due
+			seen.Current = resolve.OwnStatus{}
+			seen.readAgain(due)
 		}
 		// The hook fires also when the editor will answer, so only a request that stays open in the log counts.
 		seen.Unattended = seen.Current.State != status.AwaitingInput
 	}
-	if !errors.Is(flagErr, errChanged) { // else the file is being rewritten
-		c.replaced = !r.Turn.Open() && c.superseded(r, flags)
-	}
-	seen.Left = c.replaced && !r.Turn.Open()
+	seen.Left = !r.Turn.Open() && c.superseded(r, flags)
 	if r.Lapses && !c.log.closed.Before(r.Turn.Active.Time()) && !c.log.closed.IsZero() {
 		seen.Left, seen.End = true, resolve.End{State: status.Idle, At: c.log.closed}
 	}

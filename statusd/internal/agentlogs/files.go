@@ -1,6 +1,7 @@
 package agentlogs
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -86,6 +87,32 @@ func readObject(path string) (gjson.Result, error) {
 		}
 		time.Sleep(2 * time.Millisecond)
 	}
+}
+
+// rewriteLimit is how long a file may stay half written before it counts as damaged.
+const rewriteLimit = 2 * time.Second
+
+// followedObject is a file for readObject that is read at each change. What it said
+// when it was last whole stands while its agent is rewriting it.
+type followedObject struct {
+	whole gjson.Result
+	// doubtedUntil is when the file must be whole again, and so must be read again. It is zero unless a rewrite is under way.
+	doubtedUntil time.Time
+}
+
+// read returns the fields that a gjson path selects. Only those are kept, since the file may hold a prompt.
+func (o *followedObject) read(path, fields string, now time.Time) (gjson.Result, error) {
+	object, err := readObject(path)
+	if errors.Is(err, errChanged) && o.whole.Exists() {
+		if o.doubtedUntil = cmp.Or(o.doubtedUntil, now.Add(rewriteLimit)); now.Before(o.doubtedUntil) {
+			return o.whole, nil
+		}
+	}
+	*o = followedObject{}
+	if err == nil {
+		o.whole = object.Get(fields)
+	}
+	return o.whole, err
 }
 
 // problem describes a failed read for doctor. A file may be missing for the first

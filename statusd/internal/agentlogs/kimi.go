@@ -28,9 +28,10 @@ func init() {
 const kimiLogLag = 2 * time.Second
 
 type kimiReader struct {
-	dir  string // the session's folder, once found
-	tail tail
-	log  kimiLog
+	dir   string // the session's folder, once found
+	tail  tail
+	log   kimiLog
+	state followedObject
 }
 
 // findKimiSession looks in each project's folder, since a resumed session stays in its first one.
@@ -65,7 +66,8 @@ func (k *kimiReader) Read(r hooks.Record, now time.Time) (seen Summary) {
 		return seen
 	}
 	logErr := k.tail.follow(paths[0], &k.log)
-	state, stateErr := readObject(paths[1])
+	state, stateErr := k.state.read(paths[1], "{isCustomTitle,title}", now)
+	seen.Again = k.state.doubtedUntil
 	seen.Problem = cmp.Or(problem(r, paths[0], logErr, now), problem(r, paths[1], stateErr, now))
 	if state.Get("isCustomTitle").Bool() {
 		seen.Name = strings.Clone(state.Get("title").Str)

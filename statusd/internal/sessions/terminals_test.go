@@ -77,6 +77,21 @@ func TestAClineSessionThatEndsInMidTurnLeavesNoRow(t *testing.T) {
 	}
 }
 
+func TestARequestInAFileThatStaysDamagedDoesNotStand(t *testing.T) {
+	s := newSession(t, "cline")
+	s.hook("cline", "TaskStart", `{"taskId":"s","workspaceRoots":["/home/dev/shop"]}`, agentPID, nil)
+	file := filepath.Join(s.home, ".cline", "data", "sessions", "s", "s.json")
+	s.write(file, `{"interactive":true,"status":"pending"}`)
+	s.pass(time.Second)
+	s.want(status.AwaitingInput)
+	s.write(file, `{"interac`)
+	if s.pass(time.Second); s.rows()[0].State != status.AwaitingInput {
+		t.Error("a rewrite ended the request")
+	}
+	s.pass(time.Second)
+	s.want(status.Thinking)
+}
+
 func TestACopilotSessionThatWasReplacedStaysAwayWhileItsListIsRewritten(t *testing.T) {
 	s := newSession(t, "copilot")
 	s.send("SessionStart")
