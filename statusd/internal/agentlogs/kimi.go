@@ -66,12 +66,10 @@ func (k *kimiReader) Read(r hooks.Record, now time.Time) (seen Summary) {
 		return seen
 	}
 	logErr := k.tail.follow(paths[0], &k.log)
-	state, stateErr := k.state.read(paths[1], "{isCustomTitle,title}", now)
-	seen.Again = k.state.doubtedUntil
+	// Any title but the user's own comes from a prompt, and so is not kept.
+	state, stateErr := k.state.read(paths[1], `{"name":[@this].#(isCustomTitle==true).title}`, now)
+	seen.Name, seen.Again = state.Get("name").Str, k.state.doubtedUntil
 	seen.Problem = cmp.Or(problem(r, paths[0], logErr, now), problem(r, paths[1], stateErr, now))
-	if state.Get("isCustomTitle").Bool() {
-		seen.Name = strings.Clone(state.Get("title").Str)
-	}
 	if logErr == nil {
 		k.log.tellOfSubagents(r, &seen)
 		seen.Retry = k.log.retry

@@ -307,6 +307,9 @@ func TestKimiIsNamedOnlyByTheUser(t *testing.T) {
 	if name := s.want(status.Thinking).Name; name != "billing" {
 		t.Errorf("its name is %q", name)
 	}
+	if s.write(s.kimiFile("state.json"), ""); s.rows()[0].Name != "billing" {
+		t.Error("a rewrite took its name")
+	}
 }
 
 func TestEscInClaudesGoalIsNoFinishIfItsStatusFileIsFirst(t *testing.T) {
