@@ -44,6 +44,7 @@ type Controller struct {
 
 	mu      sync.Mutex
 	scene   Scene
+	played  int // the last cue that a child has acted on
 	left    func(dismissed bool, err error)
 	changed chan struct{} // nil while there is no child
 }
@@ -61,8 +62,13 @@ func (r *Controller) Update(change func(*Scene)) {
 func (r *Controller) Cue(ctx context.Context, change func(*Scene), left func(dismissed bool, err error)) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	before := r.scene
 	r.scene.List, r.scene.Keyboard, r.scene.Offer = false, false, ""
 	change(&r.scene)
+	// The child gets only the newest scene, so a pill must not replace a list that is still on its way.
+	if before.List && r.changed != nil && r.played < before.Cue && r.scene.Offer == "" {
+		r.scene.List, r.scene.Keyboard = true, r.scene.Keyboard || before.Keyboard
+	}
 	if left != nil {
 		r.left = left
 	}
@@ -146,6 +152,9 @@ func (r *Controller) runChild(ctx context.Context, changed <-chan struct{}) (las
 			continue
 		}
 		last = report{Cue: max(last.Cue, news.Cue), Dismissed: news.Dismissed}
+		r.mu.Lock()
+		r.played = max(r.played, last.Cue)
+		r.mu.Unlock()
 		if news.Accepted {
 			go r.Accepted()
 		}

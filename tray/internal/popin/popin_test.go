@@ -55,6 +55,19 @@ func TestACueThatMeetsALeavingChildGetsANewOne(t *testing.T) {
 	}
 }
 
+func TestAPillDoesNotReplaceAListThatIsOnItsWay(t *testing.T) {
+	r := Controller{changed: make(chan struct{}, 1)} // as with a child that has yet to read
+	pill := func(s *Scene) { s.Subjects = []status.Session{session("a", status.AwaitingInput)} }
+	r.Cue(t.Context(), func(s *Scene) { s.List, s.Keyboard = true, true }, nil)
+	if r.Cue(t.Context(), pill, nil); !r.Scene().List || !r.Scene().Keyboard {
+		t.Error("the hotkey was lost")
+	}
+	r.played = r.Scene().Cue
+	if r.Cue(t.Context(), pill, nil); r.Scene().List || r.Scene().Keyboard {
+		t.Error("a later pill asks for the list or the keyboard")
+	}
+}
+
 func TestAnUpdateStartsNoChild(t *testing.T) {
 	var r Controller
 	if r.Update(func(s *Scene) { s.Language = "de" }); r.changed != nil || r.Scene().Language != "de" {
