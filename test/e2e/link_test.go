@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"encoding/json"
+	"fmt"
 	"image"
 	"net"
 	"os"
@@ -146,12 +147,24 @@ func TestALinkStandsInBesideAnotherAndYieldsToADaemon(t *testing.T) {
 		here.Run("agentlight", "remote", "add", name, "--command", "HOME="+there.Home+" exec agentlight link")
 	}
 	agent := there.StandIn("api")
+	// The socket of a link that has ended takes calls for a moment longer, so it matters who holds it.
+	heldBy := func(pids ...int) bool {
+		conn, err := net.Dial("unix", there.Dirs.RequestSocket())
+		if err != nil {
+			return false
+		}
+		defer conn.Close()
+		return slices.Contains(pids, peer.Of(conn))
+	}
+	awaitStandIn := func(links int) {
+		t.Helper()
+		there.Until(fmt.Sprint("one of ", links, " links holds requests"), func() bool {
+			live := linksOf(there)
+			return len(live) == links && heldBy(live...)
+		})
+	}
 	showsCard := func(host, command string) {
 		t.Helper()
-		there.Until("somebody holds requests", func() bool {
-			conn, err := net.Dial("unix", there.Dirs.RequestSocket())
-			return err == nil && conn.Close() == nil
-		})
 		agent.Send("UserPromptSubmit")
 		if err := agent.Hook("PermissionRequest", object{"tool_input": object{"command": command}}).Run(); err != nil {
 			t.Fatal(err)
@@ -163,19 +176,19 @@ func TestALinkStandsInBesideAnotherAndYieldsToADaemon(t *testing.T) {
 			})
 		})
 	}
+	here.Until("both are connected", func() bool { return len(here.Status().Hosts) == 2 })
+	awaitStandIn(2)
 	showsCard("first", "make one")
 	showsCard("second", "make two")
 	here.Run("agentlight", "remote", "remove", "first")
-	there.Until("one link is left", func() bool { return len(linksOf(there)) == 1 })
+	awaitStandIn(1)
 	showsCard("second", "make three")
 	daemon := there.Daemon()
-	there.Until("the daemon has taken over", func() bool {
-		conn, err := net.Dial("unix", there.Dirs.RequestSocket())
-		return err == nil && peer.Of(conn) == daemon.PID && conn.Close() == nil
-	})
+	there.Until("the daemon has taken over", func() bool { return heldBy(daemon.PID) })
 	showsCard("second", "make four")
 	there.Run("agentlight", "quit")
 	daemon.Stop()
+	awaitStandIn(1)
 	showsCard("second", "make five")
 	jumpRefused(t, there, "another machine is linked", "uninstall", "--purge")
 	here.Run("agentlight", "quit")

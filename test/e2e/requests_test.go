@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"encoding/json"
+	"maps"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
@@ -164,17 +165,17 @@ func TestTwoRequestsAtOnceEachGetTheirOwnAnswer(t *testing.T) {
 			w.WriteFile("other.txt", "The other file.\n")
 			agent := w.Agent(name, rig.Launch{})
 			agent.Prompt("TWO")
-			var first status.Card
-			w.Until("both are open", func() bool { first = awaitRequest(w, ".txt", route); return first.Others == 1 })
-			// Either may be the newer one.
-			order := []string{"other.txt", "outside.txt"}
-			if !strings.Contains(first.Text, order[0]) {
-				slices.Reverse(order)
-			}
-			answers := map[string]string{"other.txt": status.Allow, "outside.txt": status.Deny}
-			for _, file := range order {
-				mustAnswer(w, awaitRequest(w, file, route), answers[file])
-			}
+			w.Until("both are open", func() bool { return awaitRequest(w, ".txt", route).Others == 1 })
+			// The card is the newer request's until the screen shows a dialog, and then that dialog's.
+			// An answer that comes just after that change is refused.
+			owed := map[string]string{"other.txt": status.Allow, "outside.txt": status.Deny}
+			w.Until("each has taken its answer", func() bool {
+				card := awaitRequest(w, ".txt", route)
+				maps.DeleteFunc(owed, func(file, choice string) bool {
+					return strings.Contains(card.Text, file) && answer(w, card, choice) == nil
+				})
+				return len(owed) == 0
+			})
 			w.Reaches(name, status.Done)
 			transcripts := w.Run("sh", "-c", "cat ~/.claude/projects/*/*.jsonl 2>/dev/null || true")
 			allowed := made(w, "other.txt") || strings.Contains(transcripts, "The other file.")
