@@ -19,7 +19,7 @@ func (g groups) has(name string) bool { return len(g[name]) > 0 }
 
 // groups searches one stretch of text. A search that is too slow finds nothing.
 func (p *Pattern) groups(text []rune, in span) (groups, bool) {
-	match, err := p.compiled.FindRunesMatch(text[in.start:in.end])
+	match, err := p.first(text[in.start:in.end])
 	if match == nil || err != nil {
 		return nil, false
 	}
@@ -70,7 +70,7 @@ func (r *Rules) view(s Screen) (rows []rune, drawn looks) {
 // matches. Every other character keeps its place. It fails if frame is too slow.
 func without(frame *Pattern, text []rune, marks []span) ([]rune, bool) {
 	if frame != nil {
-		match, err := frame.compiled.FindRunesMatch(text)
+		match, err := frame.first(text)
 		for ; match != nil; match, err = frame.compiled.FindNextMatch(match) {
 			marks = append(marks, span{match.RuneIndex, match.RuneIndex + match.RuneLength})
 		}

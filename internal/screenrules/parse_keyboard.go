@@ -102,7 +102,7 @@ func (d *document) groupPattern(v *hujson.Value, key string) *Pattern {
 		d.failAt(v.StartOffset, "%s is empty, which would match everything", key)
 		return nil
 	}
-	pattern, err := CompilePattern("(?m)"+source, false, matchLimit)
+	pattern, err := CompilePattern("(?m)"+source, false, wholeScreenLimit)
 	if err != nil {
 		d.failAt(v.StartOffset, "bad pattern in %s: %v", key, err)
 	}

@@ -65,9 +65,18 @@ func startsLines(pattern string) bool {
 	return len(pattern) > 1 && pattern[0] == '^' && !strings.ContainsRune("?*{", rune(pattern[1]))
 }
 
+// first gives a search that ran out of time one more try, since the limit also counts
+// the time in which a busy machine did not run this process.
+func (p *Pattern) first(text []rune) (*regexp2.Match, error) {
+	if match, err := p.compiled.FindRunesMatch(text); err == nil {
+		return match, nil
+	}
+	return p.compiled.FindRunesMatch(text)
+}
+
 // Find returns where the first match starts, or -1.
 func (p *Pattern) Find(text []rune) (int, error) {
-	match, err := p.compiled.FindRunesMatch(text)
+	match, err := p.first(text)
 	switch {
 	case err != nil:
 		return -1, ErrTooSlow // err may quote the text

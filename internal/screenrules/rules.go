@@ -49,6 +49,9 @@ type Finding struct {
 // clock behind it ticks every 100 ms.
 const matchLimit = 100 * time.Millisecond
 
+// wholeScreenLimit bounds a search for a dialog or the input line. That is rare, and can take a hundred times as long as a rule.
+const wholeScreenLimit = 500 * time.Millisecond
+
 // Rules is one agent's rule file, ready to use from any goroutine.
 type Rules struct {
 	Kind     string
@@ -161,7 +164,7 @@ func (r *rule) match(p *page) (line string, ok bool, err error) {
 
 // matchLine returns the lowest line that a pattern finds, which is the newest.
 func (r *rule) matchLine(in region) (line string, ok bool, err error) {
-	deadline := time.Now().Add(matchLimit)
+	deadline, overran := time.Now().Add(matchLimit), false
 	for i := len(in.starts) - 1; i >= in.first; i-- {
 		for _, pattern := range r.anyLine {
 			if at, err := pattern.Find(in.line(i)); err != nil {
@@ -171,7 +174,10 @@ func (r *rule) matchLine(in region) (line string, ok bool, err error) {
 			}
 		}
 		if i > in.first && time.Now().After(deadline) {
-			return "", false, ErrTooSlow
+			if overran { // once can be the machine's doing, as in Pattern.first
+				return "", false, ErrTooSlow
+			}
+			deadline, overran = time.Now().Add(matchLimit), true
 		}
 	}
 	return "", false, nil
