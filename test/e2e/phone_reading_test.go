@@ -86,19 +86,19 @@ func TestKeysReadACardOnlyByShowingEachLine(t *testing.T) {
 	desk.Resize(1200, 800)
 	askToRun(w.StandIn("api"), strings.Repeat("true\n", 80))
 	desk.Spot("Deny")
-	// press returns once the page has come to rest again.
-	press := func(key string) {
+	// scroll returns once the page has come to rest again, so that no move's end is taken for the next one's.
+	scroll := func(move func()) {
 		desk.Eval(`window.rested = false; addEventListener('scrollend', () => { rested = true }, {once: true})`)
-		desk.Press(key)
+		move()
 		desk.Until("the page has scrolled", func() bool { return desk.Eval("rested").Bool() })
 	}
 
-	press("End")
+	scroll(func() { desk.Press("End") })
 	w.Holds("lines that flew past are not read", rig.Hold, func() bool { return !desk.Offers("Allow") })
 
-	desk.Eval(`scrollTo(0, 0)`)
+	scroll(func() { desk.Eval(`scrollTo(0, 0)`) })
 	room := desk.Eval(`document.querySelector('#more').getBoundingClientRect().top - document.querySelector('#top').offsetHeight`).Float()
-	press("PageDown")
+	scroll(func() { desk.Press("PageDown") })
 	step := desk.Eval("scrollY").Float()
 	if step > room {
 		t.Errorf("a page down goes %v pixels, and only %v are free of the bars", step, room)
