@@ -22,10 +22,11 @@ type node struct {
 
 // set adds the entries that systray does not have yet, and changes the others.
 func (m *menu) set(entries []Entry) {
-	if added := m.grow(nil, entries); len(added) > 0 {
-		go listen(added)
-	}
+	added := m.grow(nil, entries)
 	m.update(entries, true)
+	if len(added) > 0 {
+		go listen(added) // only now is it known what their clicks do
+	}
 }
 
 // grow returns the new entries that may take clicks.
@@ -34,6 +35,8 @@ func (m *menu) grow(parent *systray.MenuItem, entries []Entry) (added []*node) {
 		if i == len(*m) {
 			*m = append(*m, &node{item: add(parent, e), shown: Entry{Label: e.Label}})
 			if !e.Separator && len(e.Entries) == 0 {
+				// systray drops a click that it cannot hand over at once, and listen is not always waiting.
+				(*m)[i].item.ClickedCh = make(chan struct{}, 1)
 				added = append(added, (*m)[i])
 			}
 		}

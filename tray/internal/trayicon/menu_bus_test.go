@@ -4,6 +4,7 @@ package trayicon
 
 import (
 	"slices"
+	"sync"
 	"testing"
 
 	"fyne.io/systray"
@@ -23,4 +24,20 @@ func TestOnlyAnEntryThatIsOfferedTakesAClick(t *testing.T) {
 	if got := <-clicked; got != 2 || !slices.Equal(takes, []bool{false, false, true}) {
 		t.Errorf("entry %d ran, and these take a click: %v", got, takes)
 	}
+}
+
+func TestNoneOfManyClicksAtOnceIsLost(t *testing.T) {
+	defer systray.ResetMenu()
+	var ran sync.WaitGroup
+	var m menu
+	m.set(slices.Repeat([]Entry{{Click: ran.Done}}, 50))
+	for i, leaf := range m {
+		ran.Add(1)
+		select { // as systray hands a click over
+		case leaf.item.ClickedCh <- struct{}{}:
+		default:
+			t.Fatalf("the click on entry %d was dropped", i)
+		}
+	}
+	ran.Wait()
 }
