@@ -88,7 +88,7 @@ func TestACodePairsOneDeviceAndRevokingEndsIt(t *testing.T) {
 	fetched := func(path string) int { return strings.Count(w.ReadFile(proxy.Log), "GET "+path+" ") }
 	pages, scripts := fetched("/"), fetched("/main.js")
 	second.Open(neighbour.URL)
-	second.Until("the frame has loaded", func() bool { return second.Eval("document.title").Str == "loaded" })
+	second.Until("the frame has loaded", func() bool { return second.Eval("document.title").Str == "loaded" && fetched("/") > pages })
 	if fetched("/") != pages+1 || fetched("/main.js") != scripts {
 		t.Errorf("another site framed the page:\n%s", w.ReadFile(proxy.Log))
 	}
@@ -113,9 +113,9 @@ func TestThePageApprovesOnlyWhatItShowsAndNeverLies(t *testing.T) {
 	notes := w.Path("api/notes.txt")
 	hook = agent.Ask("Write", object{"file_path": notes, "content": "new\n"})
 	phone.Await("Creates", "not on a Friday")
-	allow := phone.Spot("Allow")
+	phone.Spot("Allow")
 	w.Run("ln", "-s", w.Path("elsewhere"), notes) // no news tells of this
-	phone.Touch(allow)
+	phone.Tap("Allow")
 	phone.Await("asks for something else", "Outside the project")
 	phone.Screenshot("stale")
 	if !hook.Running() {
@@ -131,10 +131,11 @@ func TestThePageApprovesOnlyWhatItShowsAndNeverLies(t *testing.T) {
 	hook = askToRun(agent, "make two")
 	phone.Await("make two")
 	other.Await("make two")
-	allow, deny := phone.Spot("Allow"), other.Spot("Deny")
+	phone.Spot("Allow")
+	other.Spot("Deny")
 	signal(t, proxy.PID, syscall.SIGSTOP) // so that both are on their way before either arrives
-	phone.Touch(allow)
-	other.Touch(deny)
+	phone.Tap("Allow")
+	other.Tap("Deny")
 	phone.Await("Sending…")
 	other.Await("Sending…")
 	signal(t, proxy.PID, syscall.SIGCONT)
@@ -173,11 +174,12 @@ func TestThePageApprovesOnlyWhatItShowsAndNeverLies(t *testing.T) {
 
 	t.Log("the keyboard reaches Allow, and never starts there")
 	phone.Spot("Allow")
-	phone.Until("Allow has the focus", func() bool {
-		phone.Press("Tab")
-		return phone.Eval("document.activeElement.innerText").Str == "Allow"
+	phone.Until("Tab and Enter have answered", func() bool {
+		if phone.Press("Tab"); phone.Eval("document.activeElement.innerText").Str == "Allow" {
+			phone.Press("Enter") // it does nothing if the buttons have just moved
+		}
+		return !hook.Running()
 	})
-	phone.Press("Enter")
 	if got := decisionOf(hook); got != "allow" {
 		t.Errorf("the agent was told %q", got)
 	}

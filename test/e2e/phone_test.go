@@ -23,13 +23,11 @@ func awaitCardClosed(phone *rig.Phone) {
 	phone.Until("the card has closed", func() bool { return phone.Eval(`document.querySelector('#card').hidden`).Bool() })
 }
 
-// readToTheEnd taps its way through a long card.
+// readToTheEnd pages through a long card.
 func readToTheEnd(phone *rig.Phone, yes string) {
 	phone.Until("the card has been read", func() bool {
-		// The button goes a moment after the last tap, so there is no waiting for it.
-		if at := phone.Eval(`(box => box.width ? {x: box.x + box.width / 2, y: box.y + box.height / 2} : undefined)(more.getBoundingClientRect())`); at.Exists() {
-			phone.Touch(at)
-		}
+		// The button goes a moment after the last page, and a finger on its way would land on what lies below.
+		phone.Eval(`more.checkVisibility() && more.click()`)
 		return phone.Offers(yes)
 	})
 }
@@ -69,6 +67,7 @@ func (e phoneErrand) allowsALongEdit() {
 		e.t.Errorf("Allow is offered unread, or the title %s has no count", e.phone.Eval("document.title"))
 	}
 	signalsFindNoMarker(e.t, e.here)
+	e.phone.Tap("Read on")
 	readToTheEnd(e.phone, "Allow")
 	e.phone.Screenshot("edit read")
 	e.phone.Tap("Allow")

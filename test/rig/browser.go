@@ -168,33 +168,26 @@ func (p *Phone) Spot(name string) (at gjson.Result) {
 	return at
 }
 
-// Touch taps a Spot with a finger.
-func (p *Phone) Touch(at gjson.Result) {
-	p.Do("Input.dispatchTouchEvent", object{"type": "touchStart", "touchPoints": []any{at.Value()}})
-	p.Do("Input.dispatchTouchEvent", object{"type": "touchEnd", "touchPoints": []any{}})
-}
-
-// Tap taps the control that a screen reader would call by that name.
+// Tap taps the control that a screen reader would call by that name. The page may move it, or turn it off for a
+// moment, while the finger is on its way, as when a notice fades. So a tap that did not click it is made again.
 func (p *Phone) Tap(name string) {
 	p.b.w.t.Helper()
-	p.Touch(p.Spot(name))
+	p.b.w.repeatUntil(func() {
+		at := p.Spot(name)
+		p.Eval(`window.tapped = false
+			removeEventListener('click', window.noteTap, true)
+			window.noteTap = event => { tapped ||= event.composedPath().includes(` + control(name) + `) }
+			addEventListener('click', noteTap, true)`)
+		p.Do("Input.dispatchTouchEvent", object{"type": "touchStart", "touchPoints": []any{at.Value()}})
+		p.Do("Input.dispatchTouchEvent", object{"type": "touchEnd", "touchPoints": []any{}})
+	}, Patience/30, "a tap has reached "+name, func() bool { return p.Eval("tapped").Bool() })
 }
 
-// Fill taps a field and types into it. It follows a field that has moved from
-// under the finger, as that for a reply does when its card arrives.
+// Fill taps a field and types into it.
 func (p *Phone) Fill(name, text string) {
 	p.b.w.t.Helper()
-	tapped := p.Spot(name)
-	p.Touch(tapped)
-	p.Until("the field has the focus", func() bool {
-		if p.Eval(`document.activeElement === ` + control(name)).Bool() {
-			return true
-		} else if at := p.Spot(name); at.Raw != tapped.Raw {
-			tapped = at
-			p.Touch(at)
-		}
-		return false
-	})
+	p.Tap(name)
+	p.Until("the field has the focus", func() bool { return p.Eval(`document.activeElement === ` + control(name)).Bool() })
 	p.Do("Input.insertText", object{"text": text})
 }
 
