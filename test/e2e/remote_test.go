@@ -82,24 +82,18 @@ func (l *remoteLink) set(down, frozen bool) {
 	}
 }
 
-func remoteListener(t *testing.T) net.Listener {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { listener.Close() })
-	return listener
-}
-
 // remoteHost starts a real sshd for the world there, which here knows as "box".
 func remoteHost(t *testing.T, here, there *rig.World, path string) *remoteLink {
 	rig.Need(t, "ssh", "sshd", "ssh-keygen")
 	for _, key := range []string{here.Path("key"), there.Path("host-key")} {
 		here.Run("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", key)
 	}
-	free, relay := remoteListener(t), remoteListener(t)
-	address := free.Addr().String()
-	free.Close()
+	relay, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { relay.Close() })
+	address := fmt.Sprint("127.0.0.1:", there.FreePort())
 	config := there.WriteFile("sshd_config", fmt.Sprintf(
 		"ListenAddress %s\nHostKey %s\nAuthorizedKeysFile %s\nPidFile none\nStrictModes no\nUsePAM no\nPermitUserRC no\n"+
 			"AuthenticationMethods publickey\nSetEnv HOME=%s ZDOTDIR=%[4]s XDG_CONFIG_HOME=%s XDG_STATE_HOME=%s PATH=%s TMUX_TMPDIR=%s\n"+

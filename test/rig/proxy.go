@@ -56,15 +56,6 @@ var proxyKeys = sync.OnceValue(func() keys {
 	}
 })
 
-// FreePort returns a port on loopback that nothing has now.
-func (w *World) FreePort() int {
-	w.t.Helper()
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	w.check(err)
-	w.check(listener.Close())
-	return listener.Addr().(*net.TCPAddr).Port
-}
-
 // Proxy is real nginx, which offers the page with TLS as a user's tunnel would.
 type Proxy struct {
 	*Process
