@@ -38,6 +38,7 @@ func TestAnAgentOnAnSSHHostIsLikeOneOnThisMachine(t *testing.T) {
 	here.Set("answers.enabled", "true")
 	here.Set("control.enabled", "true")
 	here.Set("popin.on", "requests")
+	here.Set("popin.hold", "10m")
 	screen.tray = awaitAlerts(here, here.Start("agentlight", "tray"))
 	if out := here.Run("agentlight", "remote", "add", "box", "--install"); !strings.Contains(out, "It answers") || !strings.Contains(there.ReadFile(".claude/settings.json"), "agentlight-hook") {
 		t.Fatalf("remote add printed %q", out)

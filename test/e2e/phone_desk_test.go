@@ -19,6 +19,7 @@ func TestTheMenuAndThePopInOpenThePageAtTheDesk(t *testing.T) {
 	w.Setenv("PATH", w.Path("bin")+":"+w.Getenv("PATH"))
 	w.Set("answers.enabled", "true")
 	w.Set("popin.on", "requests")
+	w.Set("popin.hold", "10m")
 	proxy, browser := w.Proxy(""), w.Browser()
 	screen.tray = awaitAlerts(w, w.Start("agentlight", "tray"))
 	desk, tray, opened := browser.Phone(), w.Tray(), 0
