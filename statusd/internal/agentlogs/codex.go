@@ -19,7 +19,6 @@ import (
 	"agentlight/internal/proc"
 	"agentlight/internal/stall"
 	"agentlight/internal/status"
-	"agentlight/statusd/internal/resolve"
 )
 
 // The reader follows the rollout for failed turns, the lock files for /new, and the
@@ -83,7 +82,7 @@ func (c *codexReader) Read(r hooks.Record, now time.Time) Summary {
 	}
 	for _, q := range r.Requests {
 		if at, ok := c.log.resultOf(q.Calls); ok {
-			c.approvals.settle(q.ID, resolve.Answer{At: at, Source: status.FromSide})
+			c.approvals.noteResult(q.ID, at)
 		}
 	}
 	// One daemon runs the commands of all sessions; each is told its thread.

@@ -31,7 +31,8 @@ func (f facts) answers(known map[string]Answer, c *clock) map[string]Answer {
 			continue // the agent itself says that this dialog is open
 		}
 		answer, ok := known[q.ID]
-		if !ok {
+		// A process may turn out to have run the command of another request.
+		if _, stillSeen := f.logs.Settled[q.ID]; !ok || answer.Source == status.FromProcess && !stillSeen {
 			answer, ok = f.answer(q, own, c)
 		}
 		if ok && answers == nil {

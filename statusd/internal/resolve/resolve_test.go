@@ -91,3 +91,14 @@ func TestDismissedWorkComesBackForGoodWithItsNextEvent(t *testing.T) {
 		t.Errorf("thinking again after a tool: %+v", got)
 	}
 }
+
+func TestARequestIsOpenAgainOnceItsProcessTurnsOutToBeAnothers(t *testing.T) {
+	e := workingIn("/src/api")
+	e.Record.Requests = []Request{{ID: "a", Episode: "request-a", At: tenOClock}}
+	e.Logs.Settled = map[string]Answer{"a": {At: tenOClock.Add(time.Second), Source: status.FromProcess}}
+	guessed := Resolve(e, tenMinutes, tenOClock.Add(time.Minute))
+	e.Logs.Settled, e.Answers = nil, guessed.Answers
+	if again := Resolve(e, tenMinutes, tenOClock.Add(time.Minute)).Session; guessed.Session.Light != status.Working || again.Episode != "request-a" {
+		t.Errorf("the row was %+v, and is %+v", guessed.Session, again)
+	}
+}

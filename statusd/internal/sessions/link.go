@@ -95,7 +95,6 @@ func (t *Table) readLogs(e *entry, live bool, now time.Time) (paths []string, fe
 	result, ok := e.logsRead.advance(t, path, func() logsResult {
 		watch := reader.Watch(r)
 		summary := reader.Read(r, now)
-		summary.Settled = maps.Clone(summary.Settled) // the reader's next run changes its own
 		return logsResult{summary, watch}
 	}, t.newsFor(e))
 	paths = e.paths
