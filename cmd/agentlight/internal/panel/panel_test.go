@@ -62,7 +62,8 @@ func (f *fake) Card(_ context.Context, q status.CardQuery) (status.Card, error) 
 			card.Lines = append(card.Lines, status.CardLine{Kind: status.LineCode, Spans: []status.Span{{Text: strings.TrimSuffix(row, "\n")}}})
 		}
 	}
-	card.Session, card.Episode, card.RowEpisode = q.Session, q.Episode, q.Episode
+	episode := cmp.Or(card.Episode, q.Episode)
+	card.Session, card.Episode, card.RowEpisode = q.Session, episode, episode
 	return card, nil
 }
 

@@ -81,7 +81,8 @@ func (m *model) takeCard(msg cardMsg) {
 // typed into stays in view while its row moves from one episode to the next.
 func (m *model) card() status.Card {
 	r, wanted := m.reading, m.query()
-	current := r.card.IsOf(m.agents.chosen) || m.agents.answering && r.query.Session == wanted.Session
+	// The Service resolves the row for itself, and may name its request otherwise. It also judges the answer.
+	current := r.card.IsOf(m.agents.chosen) || r.query == wanted || m.agents.answering && r.query.Session == wanted.Session
 	if m.agents.index() < 0 || r.query.Scope != wanted.Scope || !current {
 		return status.Card{}
 	}

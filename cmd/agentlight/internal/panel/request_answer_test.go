@@ -151,3 +151,12 @@ func TestAWrappedLineOfACommandCannotPassForANewOne(t *testing.T) {
 	u := newAnswerer(t, permission("echo "+strings.Repeat("x", 112)+"ls\nrm\ty"))
 	u.sees("\n  ↪ ls", "\n  rm    y")
 }
+
+func TestACardIsShownAndAnsweredUnderTheServicesNameForIt(t *testing.T) {
+	card := permission("make")
+	card.Episode = "another"
+	u := newAnswerer(t, card)
+	u.sees("y allow")
+	u.presses("y")
+	u.caused("answer api another allow to make")
+}
