@@ -59,7 +59,7 @@ func TestTwoCodexSessionsKeepTheirOwnStates(t *testing.T) {
 			first.Approve()
 			expect(status.Executing, status.AwaitingInput)
 			second.AwaitDialog()
-			second.Press("Escape")
+			second.Answer("Escape")
 			expect(status.Executing, status.Idle)
 			tool.Release()
 			expect(status.Done, status.Idle)

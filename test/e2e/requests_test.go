@@ -98,7 +98,7 @@ func TestTheFirstAnswerWinsAndNothingElseDecides(t *testing.T) {
 				t.Fatal("an old episode answered a new request")
 			}
 			agent.AwaitDialog()
-			agent.Press("Escape")
+			agent.Answer("Escape")
 			w.Reaches(name, status.Idle)
 			tooLate(escaped, status.Allow)
 

@@ -51,8 +51,6 @@ type driver struct {
 	greet func(*Pane)
 	// menu is set if the agent draws a dialog before that takes keys.
 	menu *menu
-	// deafAtFirst is set if it does so too, but has no menu whose moves would show when it listens.
-	deafAtFirst bool
 	// escTwice is set if one Esc does not end a turn.
 	escTwice bool
 	// launched is set if npm's command is a launcher whose child is the terminal program.
@@ -246,15 +244,17 @@ func (a *Agent) awaitKeysTaken() {
 func (a *Agent) Approve() {
 	a.w.t.Helper()
 	a.AwaitDialog()
-	if !a.driver.deafAtFirst {
-		a.Press(a.Yes())
-		return
-	}
-	a.pressUntil(a.Yes(), keyLost, a.Name+" takes the yes", func() bool { return !a.Shows(a.driver.dialog) })
+	a.Answer(a.Yes())
+}
+
+// Answer presses a key at the open dialog, and returns once that has gone. No other dialog may follow at once.
+func (a *Agent) Answer(key string) {
+	a.w.t.Helper()
+	a.pressUntil(key, keyLost, a.Name+" takes the answer", func() bool { return !a.Shows(a.driver.dialog) })
 }
 
 // Interrupt ends a running turn with Esc or the agent's own key, and returns the time of the last
-// key. At a dialog, Press(No()) is enough.
+// key. At a dialog, Answer(No()) is enough.
 func (a *Agent) Interrupt() (pressed time.Time) {
 	a.w.t.Helper()
 	press := func() {

@@ -182,9 +182,8 @@ var kimi = driver{
 
 var cline = driver{
 	ready: `What can I do for you|Ask anything`, dialog: `\[y\] Approve`, busy: `(?m)^ [⠁-⣿] `, limit: `Usage limit reached`, yes: "y",
-	deafAtFirst: true,
-	sideFiles:   []string{".cline/data/sessions/*/*_?????.json", ".cline/data/logs/cline.log"},
-	Habits:      Habits{GoesOnAfterNo: true, AsksForEcho: true, NoSubagentAsks: true, SubagentsNeverAsk: true, OnScreenOnly: scenario.Compaction, DelegatesWith: []string{"--auto-approve", "true"}},
+	sideFiles: []string{".cline/data/sessions/*/*_?????.json", ".cline/data/logs/cline.log"},
+	Habits:    Habits{GoesOnAfterNo: true, AsksForEcho: true, NoSubagentAsks: true, SubagentsNeverAsk: true, OnScreenOnly: scenario.Compaction, DelegatesWith: []string{"--auto-approve", "true"}},
 	prepare: func(w *World, _ string, _ Launch) (env, command []string) {
 		if w.ReadFile(".cline/data/settings/providers.json") == "" {
 			w.Run("cline", "auth", "--provider", "openai-compatible", "--apikey", fakeKey, "--modelid", "fake", "--baseurl", w.Model().URL+"/cline")

@@ -102,9 +102,9 @@ func (c *talk) conversation() {
 
 	c.ask("dialog", "RUN touch refused")
 	if c.Habits().GoesOnAfterNo {
-		c.step("esc-at-dialog", c.key(c.No()), status.Done)
+		c.step("esc-at-dialog", c.answer(c.No()), status.Done)
 	} else {
-		c.step("esc-at-dialog", c.key(c.No()), status.Idle)
+		c.step("esc-at-dialog", c.answer(c.No()), status.Idle)
 	}
 
 	c.stream("prompt")
@@ -120,14 +120,15 @@ func (c *talk) conversation() {
 	if c.Habits().AsksForEcho {
 		first := c.Screen()
 		c.truth(time.Now(), status.Executing)
-		c.key(c.Yes())()
+		c.did("presses " + c.Yes())
+		c.Press(c.Yes())
 		w.Until("the second call asks", func() bool { return c.Screen() != first && c.Shows(`\$ echo free`) })
 		c.truth(time.Now(), status.AwaitingInput)
 		c.AwaitDialog()
 		w.Reaches(agent, status.AwaitingInput)
 		c.watcher.CatchUp(agent) // the first call ran between the two dialogs
 	}
-	c.step("parallel-ends", c.key(c.Yes()), status.Done)
+	c.step("parallel-ends", c.answer(c.Yes()), status.Done)
 
 	if c.Habits().RetriesLimits {
 		c.draft("FAIL 400")
@@ -150,10 +151,10 @@ func (c *talk) did(action string) {
 	c.tape.note(time.Now(), scenario.Line{Kind: "user", Action: action})
 }
 
-func (c *talk) key(name string) func() {
+func (c *talk) answer(key string) func() {
 	return func() {
-		c.did("presses " + name)
-		c.Press(name)
+		c.did("presses " + key)
+		c.Answer(key)
 	}
 }
 
@@ -228,7 +229,7 @@ func (c *talk) ask(transition, prompt string) {
 
 func (c *talk) approve(tool *rig.Tool) {
 	c.t.Helper()
-	c.step("approve", c.key(c.Yes()), status.Executing)
+	c.step("approve", c.answer(c.Yes()), status.Executing)
 	c.w.Until("the tool runs", tool.Started)
 }
 
