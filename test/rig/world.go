@@ -14,6 +14,7 @@ import (
 	"github.com/godbus/dbus/v5"
 
 	"agentlight/internal/paths"
+	"agentlight/internal/proc"
 	"agentlight/test/rig/model"
 )
 
@@ -39,7 +40,7 @@ type World struct {
 }
 
 // New makes a world. When the test ends, so does everything started in it; a
-// failed test first logs every pane, every log and `agentlight explain`.
+// failed test first logs every pane, log and process, and `agentlight explain`.
 func New(t testing.TB) *World {
 	t.Helper()
 	if Bin() == "" {
@@ -97,6 +98,9 @@ func (w *World) dump() {
 		if log := p.Output(); log != "" {
 			w.t.Logf("%s printed:\n%s", p.name, log[max(0, len(log)-1500):])
 		}
+	}
+	for _, pid := range w.Members() {
+		w.t.Logf("process %d still runs: %.120s", pid, strings.Join(proc.Args(pid), " "))
 	}
 	for _, args := range [][]string{{"status", "--json"}, {"explain"}} {
 		out, err := w.Try("agentlight", args...)
