@@ -172,7 +172,14 @@ func TestTwoRequestsAtOnceEachGetTheirOwnAnswer(t *testing.T) {
 			w.Until("each has taken its answer", func() bool {
 				card := awaitRequest(w, ".txt", route)
 				maps.DeleteFunc(owed, func(file, choice string) bool {
-					return strings.Contains(card.Text, file) && answer(w, card, choice) == nil
+					if !strings.Contains(card.Text, file) {
+						return false
+					}
+					err := answer(w, card, choice)
+					if err != nil && !strings.Contains(err.Error(), "its dialog shows another now") {
+						t.Fatal(err)
+					}
+					return err == nil
 				})
 				return len(owed) == 0
 			})
