@@ -6,6 +6,7 @@ import (
 	"image"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -131,6 +132,11 @@ func TestXfceDrawsTheSubmenusAlsoAfterItsPanelRestarts(t *testing.T) {
 	desktop := w.X11()
 	w.Set("popin.on", "never")
 	w.Start("agentlight", "tray")
+	w.Tray()
+	// The panel stalls as at a busy login, for longer than the tray's pause between two changes of the menu.
+	signal(t, -desktop.Panel.PID, syscall.SIGSTOP)
+	time.Sleep(2 * time.Second)
+	signal(t, -desktop.Panel.PID, syscall.SIGCONT)
 	session := w.StandIn("api")
 	session.Send("UserPromptSubmit")
 	w.Until("the icon is green", func() bool { return desktop.IconColour() == rig.Green })

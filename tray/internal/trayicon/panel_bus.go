@@ -23,6 +23,8 @@ type panelItem struct {
 	conn *dbus.Conn // the one that the whole process shares
 	face Face
 	menu menu
+	// takesChanges is set once the panel has had the time to read the first levels of the menu.
+	takesChanges bool
 }
 
 // newPanelItem has systray offer its item to the panel. Only one may be open at a time.
@@ -35,7 +37,7 @@ func newPanelItem(face Face, entries []Entry) (*panelItem, error) {
 	p := &panelItem{conn: conn}
 	// Xfce drops an entry of which it learns before its parent, and answers on the bus may overtake each
 	// other. So it must meet the menu one level at a time. systray gives the first reader of a new
-	// menu its top level alone, and then the second. The third comes with the next change.
+	// menu its top level alone, and then the second. completeMenu adds the third.
 	systray.ResetMenu()
 	p.menu.set(topLevels(entries, 2))
 	p.setFace(face)

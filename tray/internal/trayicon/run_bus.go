@@ -119,6 +119,7 @@ func (it *Item) followHosts(ctx context.Context, conn *dbus.Conn, hosts <-chan *
 				return err
 			}
 			joined, lost = panel, item.conn.Context().Done()
+			go it.completeMenu(item, panel)
 		}
 		var missed <-chan time.Time
 		if inShell || panel != "" {
@@ -167,9 +168,23 @@ func (s *system) joinPanel() (item *panelItem, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.panel, err = newPanelItem(s.face, s.entries)
-	s.menuSent = time.Now()
-	s.sendMenuSoon()
 	return s.panel, err
+}
+
+// completeMenu gives a panel the whole menu once it has had the time to read the first levels. Nothing tells when
+// it has. A panel can stall for seconds at login, so only the time in which it answers calls counts.
+func (s *system) completeMenu(item *panelItem, panel string) {
+	const rounds = 10
+	ctx, cancel := context.WithTimeout(item.conn.Context(), busPatience)
+	defer cancel()
+	for range rounds {
+		_, _ = listedItems(ctx, item.conn, panel) // a refusal is an answer too
+		retry.Sleep(ctx, menuPause/rounds)
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	item.takesChanges = true
+	s.sendMenuSoon()
 }
 
 func (s *system) leavePanel() {
@@ -208,7 +223,7 @@ func (s *system) sendMenuSoon() {
 	if s.menuDue != nil {
 		s.menuDue.Stop()
 	}
-	if panel := s.panel; panel != nil {
+	if panel := s.panel; panel != nil && panel.takesChanges {
 		s.menuDue = time.AfterFunc(menuPause-time.Since(s.menuSent), func() {
 			s.mu.Lock()
 			defer s.mu.Unlock()
