@@ -27,7 +27,7 @@ type fullDesktop struct {
 func newFullDesktop(t *testing.T, w *rig.World, d *rig.Desktop, bar image.Rectangle) *fullDesktop {
 	w.Set("popin.hold", "10m") // until it is clicked, however slow the machine
 	w.Set("popin.on", "attention")
-	w.WriteFile(filepath.Join(w.Dirs.State, "offers.json"), `{"version": 1, "asked_hooks": true}`)
+	declineHooks(w)
 	jumpRecorder(w)
 	return &fullDesktop{popInScreen: &popInScreen{Desktop: d, t: t, w: w}, bar: bar, sessions: map[string]jumpSession{}}
 }

@@ -5,6 +5,7 @@ package e2e
 import (
 	"image"
 	"image/color"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
@@ -22,8 +23,14 @@ type popInScreen struct {
 	tray *rig.Process
 }
 
+// declineHooks keeps the pill that offers them from passing for a session's.
+func declineHooks(w *rig.World) {
+	w.WriteFile(filepath.Join(w.Dirs.State, "offers.json"), `{"version": 1, "asked_hooks": true}`)
+}
+
 func newPopInScreen(t *testing.T, w *rig.World, desktop *rig.Desktop) *popInScreen {
 	rig.Need(t, "xterm")
+	declineHooks(w)
 	s := &popInScreen{Desktop: desktop, t: t, w: w}
 	w.Start("xterm", "-maximized", "-bg", "white", "-e", "sh", "-c", `stty raw -echo; printf '\033[?9h'; cat >~/typed`)
 	w.Until("the terminal has the keyboard", func() bool {
@@ -159,6 +166,7 @@ func TestPopInIsSharpAtTwiceTheScaleInJapanese(t *testing.T) {
 	s := &popInScreen{Desktop: w.X11(), t: t, w: w}
 	w.Run("sh", "-c", "echo 'Xft.dpi: 192' | xrdb -nocpp -merge")
 	w.Setenv("LANG", "ja_JP.UTF-8")
+	declineHooks(w)
 	w.Set("popin.hold", "10m")
 	s.tray = w.Start("agentlight", "tray")
 	if tray := w.Tray(); !strings.HasPrefix(tray.Tooltip(), "実行中のエージェントなし") {
@@ -187,6 +195,7 @@ func TestPopInFallsBackToXWaylandAndThenToANotification(t *testing.T) {
 	t.Parallel()
 	w := rig.New(t)
 	s := &popInScreen{Desktop: w.Sway(rig.NoPanel), t: t, w: w}
+	declineHooks(w)
 	w.Set("popin.hold", "10m")
 	start := func(without ...string) {
 		cmd := w.Command("agentlight", "tray")
