@@ -86,20 +86,30 @@ func TestKeysReadACardOnlyByShowingEachLine(t *testing.T) {
 	desk.Resize(1200, 800)
 	askToRun(w.StandIn("api"), strings.Repeat("true\n", 80))
 	desk.Spot("Deny")
-	// scroll returns once the page has come to rest again, so that no move's end is taken for the next one's.
-	scroll := func(move func()) {
-		desk.Eval(`window.rested = false; addEventListener('scrollend', () => { rested = true }, {once: true})`)
-		move()
-		desk.Until("the page has scrolled", func() bool { return desk.Eval("rested").Bool() })
-	}
 
-	scroll(func() { desk.Press("End") })
+	desk.Until("End has gone to the end", func() bool {
+		desk.Press("End")
+		return desk.Eval(`scrollY + innerHeight + 1 >= document.documentElement.scrollHeight`).Bool()
+	})
 	w.Holds("lines that flew past are not read", rig.Hold, func() bool { return !desk.Offers("Allow") })
 
-	scroll(func() { desk.Eval(`scrollTo(0, 0)`) })
-	room := desk.Eval(`document.querySelector('#more').getBoundingClientRect().top - document.querySelector('#top').offsetHeight`).Float()
-	scroll(func() { desk.Press("PageDown") })
-	step := desk.Eval("scrollY").Float()
+	// restingAt returns how far the page is scrolled, once that has not changed for twenty frames.
+	restingAt := func() float64 {
+		return desk.Eval(`(async () => {
+			for (let still = 0, last; still < 20; last = scrollY, await new Promise(requestAnimationFrame)) still = last === scrollY ? still + 1 : 0
+			return scrollY
+		})()`).Float()
+	}
+	var room, step float64
+	desk.Until("Page Down has scrolled from the start", func() bool { // Chromium drops a key's scroll that meets a script's
+		if desk.Eval(`scrollTo(0, 0)`); restingAt() != 0 {
+			return false
+		}
+		room = desk.Eval(`document.querySelector('#more').getBoundingClientRect().top - document.querySelector('#top').offsetHeight`).Float()
+		desk.Press("PageDown")
+		step = restingAt()
+		return step > 0
+	})
 	if step > room {
 		t.Errorf("a page down goes %v pixels, and only %v are free of the bars", step, room)
 	}

@@ -5,9 +5,11 @@ package rig
 import (
 	"fmt"
 	"image"
-	"maps"
 	"strings"
 )
+
+// barHeight is that of the panel below, with its rim.
+const barHeight = 34
 
 // One panel along the top edge: a spacer that grows, then the tray.
 const xfcePanel = `<channel name="xfce4-panel" version="1.0">
@@ -66,12 +68,11 @@ func (w *World) xfceDisplay() *Desktop {
 // returns the size at which Xfce draws that, or zero if it does not open. shot names a screenshot of it.
 func (d *Desktop) OpenSubmenu(tray *Tray, path, shot string) (size image.Point) {
 	d.w.t.Helper()
-	closed := d.panelWindows()
 	opens := func(input ...string) bool {
-		before := d.panelWindows()
+		before := d.openMenus()
 		d.Xdotool(input...)
 		return poll(Patience/30, func() bool {
-			for id, drawn := range d.panelWindows() {
+			for id, drawn := range d.openMenus() {
 				if _, was := before[id]; !was {
 					size = drawn
 					return true
@@ -82,7 +83,7 @@ func (d *Desktop) OpenSubmenu(tray *Tray, path, shot string) (size image.Point) 
 	}
 	defer d.w.Until("the menu has closed", func() bool {
 		d.Xdotool("key", "Escape")
-		return maps.Equal(d.panelWindows(), closed)
+		return len(d.openMenus()) == 0
 	})
 	if !opens("mousemove", "1263", "16", "click", "1", "mousemove", "20", "700") { // a pointer that stays brings a tooltip
 		return image.Point{}
@@ -106,14 +107,14 @@ func (d *Desktop) OpenSubmenu(tray *Tray, path, shot string) (size image.Point) 
 	return size
 }
 
-// panelWindows returns the size of each window that the panel's tray shows, menus among them.
-func (d *Desktop) panelWindows() map[int]image.Point {
+// openMenus returns the size of each window that the panel's tray shows below the bar.
+func (d *Desktop) openMenus() map[int]image.Point {
 	out, _ := d.w.Try("xdotool", "search", "--onlyvisible", "--class", "wrapper", "getwindowgeometry", "--shell", "%@") // it fails if there is none
 	sizes := map[int]image.Point{}
 	for window := range strings.SplitSeq(out, "WINDOW=") {
 		var id int
 		var at, size image.Point
-		if _, err := fmt.Sscanf(window, "%d\nX=%d\nY=%d\nWIDTH=%d\nHEIGHT=%d", &id, &at.X, &at.Y, &size.X, &size.Y); err == nil {
+		if _, err := fmt.Sscanf(window, "%d\nX=%d\nY=%d\nWIDTH=%d\nHEIGHT=%d", &id, &at.X, &at.Y, &size.X, &size.Y); err == nil && at.Y+size.Y > barHeight {
 			sizes[id] = size
 		}
 	}
