@@ -43,7 +43,8 @@ func (it *Item) Locate() error {
 		if desktop.HasOwner(conn, desktop.ShellExtension) {
 			return desktop.NotAllowed("GNOME's extension draws it, and does not tell where")
 		}
-		items, err := listedItems(context.Background(), conn, desktop.TrayWatcher)
+		var items []string
+		err := askPanel(context.Background(), conn, desktop.TrayWatcher, "RegisteredStatusNotifierItems", &items)
 		if err == nil && !slices.ContainsFunc(items, func(item string) bool { return strings.HasPrefix(strings.Replace(item, "@", "/", 1)+"/", name+"/") }) {
 			return errors.New("the panel does not list it")
 		}

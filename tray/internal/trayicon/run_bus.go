@@ -147,21 +147,26 @@ func (it *Item) followHosts(ctx context.Context, conn *dbus.Conn, hosts <-chan *
 	}
 }
 
-// awaitPanel gives a panel time to answer. It may take its name before it can, and systray asks only once.
+// awaitPanel gives a panel time to get ready, since systray offers its item only once. It may take its
+// name before it can answer, and Waybar can overlook an item that comes before its own host has registered.
 func awaitPanel(ctx context.Context, conn *dbus.Conn, panel string) {
 	ctx, cancel := context.WithTimeout(ctx, panelGrace)
 	defer cancel()
-	for {
-		if _, err := listedItems(ctx, conn, panel); err == nil || !retry.Sleep(ctx, 100*time.Millisecond) {
+	for !hasHost(ctx, conn, panel) {
+		if !retry.Sleep(ctx, 100*time.Millisecond) {
 			return
 		}
 	}
 }
 
-func listedItems(ctx context.Context, conn *dbus.Conn, panel string) (items []string, err error) {
-	err = conn.Object(panel, "/StatusNotifierWatcher").
-		CallWithContext(ctx, "org.freedesktop.DBus.Properties.Get", 0, desktop.TrayWatcher, "RegisteredStatusNotifierItems").Store(&items)
-	return items, err
+func hasHost(ctx context.Context, conn *dbus.Conn, panel string) (has bool) {
+	return askPanel(ctx, conn, panel, "IsStatusNotifierHostRegistered", &has) == nil && has
+}
+
+// askPanel reads a property of the panel's list of items.
+func askPanel(ctx context.Context, conn *dbus.Conn, panel, property string, value any) error {
+	return conn.Object(panel, "/StatusNotifierWatcher").
+		CallWithContext(ctx, "org.freedesktop.DBus.Properties.Get", 0, desktop.TrayWatcher, property).Store(value)
 }
 
 func (s *system) joinPanel() (item *panelItem, err error) {
@@ -178,7 +183,7 @@ func (s *system) completeMenu(item *panelItem, panel string) {
 	ctx, cancel := context.WithTimeout(item.conn.Context(), busPatience)
 	defer cancel()
 	for range rounds {
-		_, _ = listedItems(ctx, item.conn, panel) // a refusal is an answer too
+		hasHost(ctx, item.conn, panel) // any answer will do
 		retry.Sleep(ctx, menuPause/rounds)
 	}
 	s.mu.Lock()
